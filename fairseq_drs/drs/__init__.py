@@ -1,0 +1,1 @@
+"""What a DRS is: clauses, files, releases, well-formedness and WordNet."""

@@ -1,0 +1,56 @@
+"""Telling from DRSs which PMB release they belong to."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from fairseq_drs.drs.clauses import SENSES, Drs
+from fairseq_drs.drs.releases import RELEASES, Release, releases_named_in
+from fairseq_drs.drs.wellformed import find_fault
+from fairseq_drs.errors import DrsError
+
+
+def detect_release(gold: Sequence[Drs], others: Sequence[Drs] = (), name: str = "") -> Release:
+    """The release that fits `gold` best, or else the one that the file's `name` gives.
+
+    Releases that fit equally well are no problem as long as they agree on which DRSs of `gold`
+    and `others` are well-formed, since the score is then the same. The oldest is returned.
+    """
+    used = _operators(gold)
+    unknown = {
+        release.name: sum(count for use, count in used.items() if _types(release, use) is None)
+        for release in RELEASES.values()
+    }
+    fitting = [RELEASES[key] for key, count in unknown.items() if count == min(unknown.values())]
+    fitting = [release for release in releases_named_in(name) if release in fitting] or fitting
+    if len(fitting) == 1:
+        return fitting[0]
+    used += _operators(others)
+    if len({(r.segmented, *(_types(r, use) for use in used)) for r in fitting}) == 1:
+        return fitting[0]
+    verdicts = {release.name: _ill_formed(gold, release) for release in fitting}
+    fewest = min(map(len, verdicts.values()))
+    fitting = [release for release in fitting if len(verdicts[release.name]) == fewest]
+    if len({(verdicts[r.name], _ill_formed(others, r)) for r in fitting}) > 1:
+        raise DrsError(
+            f"{name or 'the gold DRSs'}: the release could be "
+            f"{' or '.join(release.name for release in fitting)}, and they give different "
+            "results. Name it with --release."
+        )
+    return fitting[0]
+
+
+def _operators(drss: Sequence[Drs]) -> Counter[tuple[str, int]]:
+    return Counter(
+        [(c[1], len(c) - 2) for d in drss for c in d.clauses if len(c) > 2 and c[2] not in SENSES]
+    )
+
+
+def _types(release: Release, use: tuple[str, int]) -> str | None:
+    types = release.operators.get(use[0])
+    return types if types and len(types) == use[1] else None
+
+
+def _ill_formed(drss: Sequence[Drs], release: Release) -> tuple[int, ...]:
+    return tuple(index for index, drs in enumerate(drss) if find_fault(drs, release))

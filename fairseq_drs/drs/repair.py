@@ -1,0 +1,73 @@
+"""Making a parser's output well-formed, with the repairs that the published systems use."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from fairseq_drs.drs.boxes import BoxOrder
+from fairseq_drs.drs.clauses import PLACEHOLDER, Clause, Drs, is_concept
+from fairseq_drs.drs.releases import Release
+from fairseq_drs.drs.wellformed import clause_fault, find_fault, segments
+
+
+def repair(drs: Drs, release: Release) -> Drs:
+    """A well-formed DRS close to `drs`, or `PLACEHOLDER` if it has no usable clause."""
+    types: dict[str, str] = {}
+    clauses = [c for c in drs.clauses if clause_fault(c, release, types) is None]
+    # A round that does not finish merges two boxes, so this many are enough.
+    for _ in range(len(types) + 1):
+        clauses = _introduce_referents(list(dict.fromkeys(clauses)), release)
+        if release.segmented:
+            clauses = _declare_segments(clauses, release)
+        if BoxOrder(clauses, release).loop is not None:
+            clauses = _break_loops(clauses, release)
+        if find_fault(Drs(tuple(clauses)), release) is None:
+            return Drs(tuple(clauses))
+        clauses = _connect_loose_box(clauses, release)
+    return PLACEHOLDER
+
+
+def _introduce_referents(clauses: list[Clause], release: Release) -> list[Clause]:
+    """Give each unbound referent a REF, in its concept's box or else where it is first used."""
+    homes = {clause[3]: clause[0] for clause in reversed(clauses) if is_concept(clause)}
+    repaired = list(clauses)
+    for referent, index in reversed(BoxOrder(clauses, release).unbound.items()):
+        repaired.insert(index, (homes.get(referent, clauses[index][0]), "REF", referent))
+    return repaired
+
+
+def _declare_segments(clauses: list[Clause], release: Release) -> list[Clause]:
+    declared, related = segments(clauses, release)
+    unused = {(box, "DRS", segment) for box, segment in declared - related}
+    missing = [(box, "DRS", segment) for box, segment in sorted(related - declared)]
+    return [clause for clause in clauses if clause not in unused] + missing
+
+
+def _break_loops(clauses: list[Clause], release: Release) -> list[Clause]:
+    """Keep the REFs, then each other clause in turn unless it would close a loop."""
+    kept = [clause for clause in clauses if clause[1] == "REF"]
+    for clause in clauses:
+        if clause[1] != "REF":
+            trial = [*kept, clause]
+            if release.segmented:
+                trial = _declare_segments(trial, release) if clause[1] != "DRS" else kept
+            if BoxOrder(trial, release).loop is None:
+                kept = trial
+    position = {clause: index for index, clause in enumerate(clauses)}
+    return sorted(kept, key=lambda clause: position.get(clause, len(clauses)))
+
+
+def _connect_loose_box(clauses: list[Clause], release: Release) -> list[Clause]:
+    """Merge the smallest loose box into the largest."""
+    order = BoxOrder(clauses, release)
+    if order.loop is not None:
+        return clauses
+    loose = order.main_candidates() if release.segmented else order.islands()
+    if len(loose) < 2:
+        return clauses
+    sizes = Counter(clause[0] for clause in clauses)
+    smallest, *_, largest = sorted(loose, key=sizes.__getitem__)
+    return [
+        tuple(largest if field == smallest and i != 1 else field for i, field in enumerate(clause))
+        for clause in clauses
+    ]
