@@ -1,0 +1,1 @@
+"""The command ``fairseq-drs``: one thin module for each subcommand."""

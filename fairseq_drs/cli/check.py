@@ -1,0 +1,37 @@
+"""List each ill-formed DRS with its line and reason. Exits 1 if there is one."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from fairseq_drs.cli import flags
+from fairseq_drs.cli.terminal import printable
+from fairseq_drs.drs.checking import describe, problems_in
+from fairseq_drs.drs.corpus import Corpus
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a clause file, or - for standard input")
+    flags.add_release(parser, "told from FILE")
+    flags.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    corpus = Corpus.of(args.file, args.file)
+    release = corpus.release(args.release)
+    problems = problems_in(corpus, release)
+    if args.json:
+        result = {
+            "ill_formed": [problem.document for problem in problems],
+            "problems": list(map(asdict, problems)),
+            "checked": len(corpus.drss),
+            "release": release.name,
+        }
+        print(json.dumps(result))
+    else:
+        for problem in problems:
+            print(printable(describe(problem, corpus.name)))
+        print(f"{len(problems)} of {len(corpus.drss)} DRSs are ill-formed in PMB {release.name}.")
+    return 1 if problems else 0

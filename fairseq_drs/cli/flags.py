@@ -1,0 +1,35 @@
+"""Flags that several subcommands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+
+from fairseq_drs.drs.releases import LANGUAGES, RELEASES
+
+
+def add_release(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument("--release", choices=RELEASES, help=f"the PMB release (default: {default})")
+
+
+def at_least(minimum: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not text.isdecimal() or int(text) < minimum:
+            raise ArgumentTypeError(f"{text!r} is not a whole number of at least {minimum}")
+        return int(text)
+
+    return whole_number
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+
+
+def add_train(parser: ArgumentParser) -> None:
+    parser.add_argument("--train", metavar="FILE", help="training DRSs, for the infrequent senses")
+
+
+def add_language(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--lang", choices=LANGUAGES, default="en", help="the language (default: en)"
+    )

@@ -1,0 +1,57 @@
+"""Chooses a subcommand, and turns its errors into messages and exit statuses."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from fairseq_drs import __version__
+from fairseq_drs.cli.terminal import note
+from fairseq_drs.errors import DrsError
+
+COMMANDS = {
+    "score": "score predicted DRSs against gold ones",
+    "check": "list the ill-formed DRSs of a file",
+    "report": "compare systems, in an HTML page or as JSON",
+    "counter": "score with the flags and the output of Counter",
+    "download": "fetch and unpack a PMB release",
+    "prepare": "turn a PMB release into input for fairseq-preprocess",
+    "tags": "add a layer of tags to a data folder",
+    "tagger": "train a semantic tagger",
+    "recipe": "train, run and compare a published system",
+    "average": "average the weights of checkpoints",
+}
+BAD_INPUT = 2
+_INTERRUPTED, _CLOSED_PIPE = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(prog="fairseq-drs", description="Parse and score DRSs.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        if name in arguments[:1]:  # Only the chosen command pays for its imports.
+            module = importlib.import_module(f"fairseq_drs.cli.{name}")
+            command.description = module.__doc__
+            module.add_arguments(command)
+    args = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status: int | None = module.run(args)
+        sys.stdout.flush()
+        return status or 0
+    except DrsError as error:
+        note(f"error: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For the flush at exit.
+        return _CLOSED_PIPE

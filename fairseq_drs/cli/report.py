@@ -1,0 +1,104 @@
+"""Compare systems, each with one or more runs, in one HTML page or as JSON."""
+
+from __future__ import annotations
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fairseq_drs.cli import flags
+from fairseq_drs.cli.terminal import note, table, warn
+from fairseq_drs.errors import DrsError
+from fairseq_drs.report import page
+from fairseq_drs.report.comparison import Options, compare
+from fairseq_drs.scoring.details import Json
+from fairseq_drs.textfiles import STANDARD_STREAM, write_lines
+
+DEFAULT_PAGE = "report.html"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", metavar="GOLD", help="the gold clause file")
+    add("paths", nargs="*", metavar="SYSTEM", help="a clause file, or a folder of .txt runs")
+    add(
+        "--system",
+        action="append",
+        default=[],
+        nargs="+",
+        metavar=("NAME", "RUN"),
+        help="a system's name, then its runs (files or folders); may be repeated",
+    )
+    flags.add_release(parser, "told from GOLD")
+    add("--text", metavar="FILE", help="the sentences, one a line (default: GOLD.raw)")
+    add("--tags", metavar="FILE", help="semantic tags: a sentence a line, CoNLL or CoNLL-U")
+    flags.add_train(parser)
+    add("-o", "--output", metavar="FILE", help=f"the page (default: {DEFAULT_PAGE}, unless --json)")
+    flags.add_json(parser)
+    for name, minimum, purpose in (
+        ("trials", 1, "trials of the randomisation test"),
+        ("seed", 0, "seed of the randomisation test"),
+        ("examples", 1, "documents and confusions in each list"),
+    ):
+        add(
+            f"--{name}",
+            type=flags.at_least(minimum),
+            default=getattr(Options, name),
+            metavar="N",
+            help=f"{purpose} (default: %(default)s)",
+        )
+
+
+def run(args: Namespace) -> None:
+    systems = _systems(args)
+    output = args.output or (None if args.json else DEFAULT_PAGE)
+    inputs = [args.gold, args.text, args.tags, args.train, *sum(systems.values(), [])]
+    if output and os.path.isfile(output):
+        if any(path and os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):
+            raise DrsError(f"{output}: is one of the inputs. Name another --output.")
+    options = Options(
+        args.release, args.text, args.tags, args.train, args.trials, args.seed, args.examples
+    )
+    report = compare(systems, args.gold, options)
+    warn(report["warnings"])
+    if output:
+        write_lines(output, [page.render(report)])
+    if args.json:
+        print(json.dumps(report))
+    elif output != STANDARD_STREAM:
+        print_summary(report)
+        note(f"Wrote {output}")
+
+
+def print_summary(report: Json) -> None:
+    print(table(page.score_rows(report)))
+    if report["comparisons"]:
+        print("\n" + table(page.significance_rows(report), text_columns=2))
+    print(f"\nPMB {report['release']}\n{report['signature']}")
+
+
+def _systems(args: Namespace) -> dict[str, list[str]]:
+    stems = [Path(path).name if os.path.isdir(path) else Path(path).stem for path in args.paths]
+    given = [
+        [stem if stem and stems.count(stem) == 1 else path, path]
+        for stem, path in zip(stems, args.paths, strict=True)
+    ]
+    systems: dict[str, list[str]] = {}
+    for name, *paths in given + args.system:
+        if not paths:
+            raise DrsError(f"--system {name}: give a name, and then at least one run.")
+        while name in systems:
+            name += " (again)"
+        systems[name] = [run for path in paths for run in _runs(path)]
+    if not systems:
+        raise DrsError("name at least one system: a clause file, or a folder of runs.")
+    return systems
+
+
+def _runs(path: str) -> list[str]:
+    if not os.path.isdir(path):
+        return [path]
+    if runs := sorted(str(run) for run in Path(path).glob("[!.]*.txt")):
+        return runs
+    raise DrsError(f"{path}: this folder has no .txt file.")

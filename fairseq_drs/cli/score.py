@@ -1,0 +1,101 @@
+"""Score predicted DRSs against gold ones: Counter's figure, from an exact search."""
+
+from __future__ import annotations
+
+import gc
+import json
+from argparse import ArgumentParser, Namespace
+
+from fairseq_drs.cli import flags
+from fairseq_drs.cli.terminal import counts_table, side_by_side, warn
+from fairseq_drs.drs import files
+from fairseq_drs.drs.corpus import read_against
+from fairseq_drs.errors import DrsError
+from fairseq_drs.scoring import details
+from fairseq_drs.scoring.alignment import Alignment, align, side
+from fairseq_drs.scoring.breakdown import commonest_senses
+from fairseq_drs.scoring.clause_facts import Rules
+from fairseq_drs.scoring.differences import differences
+from fairseq_drs.scoring.scores import Score, align_all, faults_of, sides, summarise
+
+_LISTED = 20
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("predicted", metavar="PRED", help="a clause file, or - for standard input")
+    add("gold", metavar="GOLD", help="the gold clause file")
+    flags.add_release(parser, "told from GOLD")
+    flags.add_json(parser)
+    add("--detail", action="store_true", help="add scores by kind, and with perfect senses")
+    flags.add_train(parser)
+    add("--document", type=flags.at_least(1), metavar="N", help="show DRS N, clause by clause")
+
+
+def run(args: Namespace) -> None:
+    gc.disable()  # Almost all that is built lives to the end, so looking for cycles is waste.
+    try:
+        _score(args)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _score(args: Namespace) -> None:
+    (predicted,), gold = read_against([args.predicted], args.gold)
+    rules = Rules(gold.release(args.release, [predicted]))
+    if args.document:
+        if args.document > len(gold.drss):
+            raise DrsError(f"--document {args.document}: {gold.name} has {len(gold.drss)} DRSs.")
+        pair = (side(corpus.drss[args.document - 1], rules) for corpus in (predicted, gold))
+        _show_document(align(*pair), rules, args)
+        return
+    commonest = commonest_senses(files.stream(args.train)) if args.train else None
+    references = sides(gold, rules)
+    warn(faults_of(references, gold.name))
+    alignments = align_all(predicted, references, rules)
+    score = summarise(alignments, rules)
+    warn(details.budget_warnings(score))
+    detailed = args.detail or args.train
+    senses = details.sense_figures(alignments, rules, commonest) if detailed else {}
+    if args.json:
+        extra = {name: details.figures_json(counts) for name, counts in senses.items()}
+        print(json.dumps({**details.score_json(score), **extra}))
+        return
+    print(counts_table({"all": score, **(score.by_kind if detailed else {}), **senses}))
+    _print_footer(score, args)
+
+
+def _print_footer(score: Score, args: Namespace) -> None:
+    perfect = sum(map(details.is_perfect, score.documents))
+    zero = sum(counts.matched == 0 for counts in score.documents)
+    listed = ", ".join(map(str, score.ill_formed[:_LISTED]))
+    listed += ", ..." if len(score.ill_formed) > _LISTED else ""
+    print(
+        f"\n{len(score.documents)} documents: {perfect} perfect, {zero} zero, "
+        f"{len(score.ill_formed)} ill-formed{f' ({listed})' if listed else ''}"
+    )
+    print(f"PMB {score.release}{'' if args.release else ', told from the gold file'}")
+    print(score.signature)
+
+
+def _show_document(alignment: Alignment, rules: Rules, args: Namespace) -> None:
+    score = summarise([alignment], rules)
+    found = differences(alignment)
+    if args.json:
+        shown = {
+            "document": args.document,
+            **details.figures_json(score),
+            "at_most": alignment.match.upper_bound,
+            "signature": score.signature,
+            "mapping": found.mapping,
+            "matched_clauses": found.matched,
+            "only_predicted": found.only_predicted,
+            "only_gold": found.only_gold,
+        }
+        print(json.dumps(shown))
+        return
+    print(side_by_side(alignment), counts_table({f"DRS {args.document}": score}), sep="\n\n")
+    if score.unproven:
+        print(f"The work budget ran out: at most {alignment.match.upper_bound} clauses match.")
+    print(score.signature)

@@ -1,0 +1,1 @@
+"""Comparing systems: the figures, and the page that shows them."""

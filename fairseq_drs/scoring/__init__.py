@@ -1,0 +1,1 @@
+"""Scoring DRSs against gold ones. Nothing here imports torch or fairseq."""

@@ -1,0 +1,54 @@
+"""One predicted DRS matched against its gold DRS."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.wellformed import Fault, find_fault
+from fairseq_drs.scoring.clause_facts import Rules, Scored, scored_form
+from fairseq_drs.scoring.counts import Counts
+from fairseq_drs.scoring.facts import Fact, Match
+from fairseq_drs.scoring.matcher import best_match
+
+# An ill-formed DRS is one clause that matches nothing. Counter books it as a noun.
+_STAND_IN = ("b1", "ill_formed", '"n.00"', "x1")
+
+
+class Side(NamedTuple):
+    """A DRS, what is wrong with it if anything, and the form in which it is scored."""
+
+    drs: Drs
+    fault: Fault | None
+    scored: Scored
+
+
+class Alignment(NamedTuple):
+    predicted: Side
+    gold: Side
+    match: Match
+
+    @property
+    def counts(self) -> Counts:
+        return Counts(
+            len(self.match.pairs), len(self.predicted.scored.facts), len(self.gold.scored.facts)
+        )
+
+
+def side(drs: Drs, rules: Rules) -> Side:
+    return _side(drs, find_fault(drs, rules.release), rules)
+
+
+def rescored(checked: Side, rules: Rules) -> Side:
+    """The same DRS under other rules of the same release."""
+    return _side(checked.drs, checked.fault, rules)
+
+
+def _side(drs: Drs, fault: Fault | None, rules: Rules) -> Side:
+    if fault and not rules.score_ill_formed:
+        return Side(drs, fault, Scored([Fact(object(), ())], [_STAND_IN], []))
+    return Side(drs, fault, scored_form(drs, rules))
+
+
+def align(predicted: Side, gold: Side) -> Alignment:
+    return Alignment(predicted, gold, best_match(predicted.scored.facts, gold.scored.facts))

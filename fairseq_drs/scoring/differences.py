@@ -1,0 +1,68 @@
+"""How a prediction differs from its gold DRS, clause by clause."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from fairseq_drs.drs.clauses import Clause, is_concept
+from fairseq_drs.scoring.alignment import Alignment, Side
+from fairseq_drs.scoring.clause_facts import is_role
+
+
+class Differences(NamedTuple):
+    mapping: dict[str, str]  # Predicted variables to gold ones.
+    matched: list[tuple[str, str]]
+    only_predicted: list[str]
+    only_gold: list[str]
+
+
+def differences(alignment: Alignment) -> Differences:
+    predicted, gold, match = alignment
+    ours, theirs = predicted.scored, gold.scored
+    return Differences(
+        {ours.variables[p]: theirs.variables[g] for p, g in sorted(match.mapping.items())},
+        [(" ".join(ours.clauses[i]), " ".join(theirs.clauses[j])) for i, j in match.pairs],
+        [" ".join(clause) for clause in _unmatched(alignment, 0)],
+        [" ".join(clause) for clause in _unmatched(alignment, 1)],
+    )
+
+
+def _unmatched(alignment: Alignment, which: int) -> list[Clause]:
+    side: Side = (alignment.predicted, alignment.gold)[which]
+    if side.fault and not side.scored.variables:
+        return list(side.drs.clauses)
+    matched = {pair[which] for pair in alignment.match.pairs}
+    return [clause for index, clause in enumerate(side.scored.clauses) if index not in matched]
+
+
+def confusions(alignments: Iterable[Alignment]) -> dict[str, Counter[tuple[str, str]]]:
+    """(gold, predicted) roles and senses of clauses that are right but for that."""
+    found: dict[str, Counter[tuple[str, str]]] = {"roles": Counter(), "senses": Counter()}
+    for alignment in alignments:
+        if alignment.predicted.fault or alignment.gold.fault:
+            continue
+        mapping = differences(alignment).mapping
+        gold = dict(_places(_unmatched(alignment, 1), None))
+        for place, label in _places(_unmatched(alignment, 0), mapping):
+            if place in gold:
+                found[place[0]][gold.pop(place), label] += 1
+    return found
+
+
+def _places(
+    clauses: Iterable[Clause], mapping: dict[str, str] | None
+) -> Iterator[tuple[tuple[str, ...], str]]:
+    """For each role and concept: all but its role or sense, in gold's variables, and then that."""
+
+    def in_gold(*fields: str) -> list[str]:
+        return [f if mapping is None or f[0] == '"' else mapping.get(f, "") for f in fields]
+
+    for clause in clauses:
+        if is_concept(clause):
+            box, lemma, sense, term = clause
+            yield ("senses", lemma, *in_gold(box, term)), f"{lemma}.{sense[1:-1]}"
+        elif is_role(clause):
+            box, role, *arguments = clause
+            yield ("roles", *in_gold(box), *sorted(in_gold(*arguments))), role

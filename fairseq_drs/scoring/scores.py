@@ -1,0 +1,111 @@
+"""The score of a corpus."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from fairseq_drs import __version__
+from fairseq_drs.drs.checking import describe, problem_of
+from fairseq_drs.drs.corpus import Corpus, Documents, read_against
+from fairseq_drs.scoring.alignment import Alignment, Side, align, side
+from fairseq_drs.scoring.breakdown import counts_by_kind
+from fairseq_drs.scoring.clause_facts import Rules
+from fairseq_drs.scoring.counts import Counts
+
+
+@dataclass(frozen=True)
+class Score(Counts):
+    """The summed counts of a corpus, and so its `precision`, `recall` and `f1`.
+
+    Attributes:
+        documents: The counts of each document.
+        ill_formed: The numbers, from 1, of the ill-formed predictions.
+        unproven: For each document whose search ran out of budget, its number and the most
+            clauses that could match. Its `matched` is then a lower bound.
+        release: The PMB release whose rules were used.
+        signature: The version, and every setting that affects the score.
+    """
+
+    documents: tuple[Counts, ...] = field(default=(), repr=False)
+    ill_formed: tuple[int, ...] = ()
+    unproven: Mapping[int, int] = field(default_factory=dict, hash=False)
+    release: str = ""
+    signature: str = ""
+    _alignments: Sequence[Alignment] = field(default=(), repr=False, compare=False)
+
+    @cached_property
+    def by_kind(self) -> Mapping[str, Counts]:
+        """Operators, roles, concepts, nouns, verbs, adjectives, adverbs and events."""
+        return counts_by_kind(self._alignments)
+
+
+def score(predicted: Documents, gold: Documents, release: str | None = None) -> Score:
+    """Score predicted DRSs against gold ones, by the rules of Counter.
+
+    An ill-formed DRS counts as one clause that matches nothing. In `gold` it also gets a warning.
+
+    Args:
+        predicted: A DRS, several, or the path of a clause file.
+        gold: The same, with as many DRSs.
+        release: ``"2.2.0"``, ``"3.0.0"`` or ``"4.0.0"``. By default it is told from `gold`.
+
+    Raises:
+        DrsError: A file cannot be read, the two differ in length, or the release is unknown or
+            ambiguous.
+    """
+    (system,), reference = read_against([predicted], gold)
+    rules = Rules(reference.release(release, [system]))
+    alignments = align_all(system, sides(reference, rules), rules)
+    for message in faults_of((each.gold for each in alignments), reference.name):
+        warnings.warn(message, stacklevel=2)
+    return summarise(alignments, rules)
+
+
+def sides(corpus: Corpus, rules: Rules) -> list[Side]:
+    return [side(drs, rules) for drs in corpus.drss]
+
+
+def align_all(predicted: Corpus, gold: Sequence[Side], rules: Rules) -> list[Alignment]:
+    return list(map(align, sides(predicted, rules), gold))
+
+
+def faults_of(documents: Iterable[Side], file: str) -> list[str]:
+    return [
+        describe(problem_of(number, each.drs, each.fault), file)
+        for number, each in enumerate(documents, 1)
+        if each.fault
+    ]
+
+
+def summarise(alignments: Sequence[Alignment], rules: Rules) -> Score:
+    documents = tuple(each.counts for each in alignments)
+    numbered = list(enumerate(alignments, 1))
+    return Score(
+        sum(counts.matched for counts in documents),
+        sum(counts.predicted for counts in documents),
+        sum(counts.gold for counts in documents),
+        documents,
+        tuple(number for number, each in numbered if each.predicted.fault),
+        {n: a.match.upper_bound for n, a in numbered if a.match.upper_bound > len(a.match.pairs)},
+        rules.release.name,
+        signature(rules),
+        alignments,
+    )
+
+
+def signature(rules: Rules) -> str:
+    settings = {
+        "version": __version__,
+        "metric": "clauses",
+        "release": rules.release.name,
+        "ill-formed": "scored" if rules.score_ill_formed else "zero",
+        "synsets": "wordnet-3.0",
+        "senses": "ignored" if rules.ignore_senses else "scored",
+        "roles": "ignored" if rules.ignore_roles else "scored",
+        "concepts": "ignored" if rules.ignore_concepts else "scored",
+        "refs": "all" if rules.keep_refs else "needed",
+    }
+    return "|".join(f"{name}:{value}" for name, value in settings.items())
