@@ -1,0 +1,17 @@
+"""Average the weights of checkpoints from one run into a checkpoint for fairseq-generate."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("checkpoints", nargs="+", metavar="CHECKPOINT")
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
+
+
+def run(args: Namespace) -> None:
+    from fairseq_drs.tasks.averaging import average
+
+    average(args.checkpoints, args.output)
+    print(f"Wrote the mean of {len(args.checkpoints)} checkpoints to {args.output}.")

@@ -1,0 +1,53 @@
+"""Tokenise a PMB release and write its DRSs in relative notation, for fairseq-preprocess."""
+
+from __future__ import annotations
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fairseq_drs.cli.flags import add_language, add_release, at_least
+from fairseq_drs.cli.terminal import note
+from fairseq_drs.codec.subwords import SUBWORDS
+from fairseq_drs.data.prepare import Preparation, prepare, preprocess_arguments
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pmb", type=Path, metavar="PMB", help="the unpacked release, which holds en/gold")
+    add("output", type=Path, metavar="OUTPUT", help="the folder to write")
+    add_release(parser, "told from the DRSs")
+    add_language(parser)
+    add("--train-parts", default="gold", help="such as gold,silver,bronze (default: gold)")
+    add(
+        "--target-units",
+        choices=SUBWORDS,
+        default="word",
+        help="what a model writes; drs_transformer wants wordpiece (default: word)",
+    )
+    add(
+        "--source-units",
+        choices=[units for units in SUBWORDS if units != "char"],
+        default="word",
+        help="subwords to learn for the source 'piece' (default: none but words)",
+    )
+    add(
+        "--vocab-size",
+        type=at_least(1),
+        default=Preparation.vocabulary_size,
+        help="the most subwords to learn for a side (default: %(default)s)",
+    )
+
+
+def run(args: Namespace) -> None:
+    settings = Preparation(
+        args.release,
+        args.lang,
+        args.train_parts.split(","),
+        args.source_units,
+        args.target_units,
+        args.vocab_size,
+    )
+    folder = prepare(args.pmb, args.output, settings, note)
+    flags = shlex.join(preprocess_arguments(args.output, folder.manifest.splits, args.target_units))
+    print(f"Binarise it with:\n  fairseq-preprocess --user-dir fairseq_drs {flags}")

@@ -1,0 +1,123 @@
+"""Train a recipe's systems with the ordinary fairseq commands, parse, and write a report.
+
+Run again with the same flags, it goes on where it stopped.
+"""
+
+from __future__ import annotations
+
+import json
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fairseq_drs.cli import flags
+from fairseq_drs.cli.report import print_summary
+from fairseq_drs.cli.terminal import note
+from fairseq_drs.data import pmb
+from fairseq_drs.data.download import archive_name, download
+from fairseq_drs.drs.releases import RELEASES
+from fairseq_drs.errors import DrsError
+from fairseq_drs.recipes.plan import PACKAGE, Plan
+from fairseq_drs.recipes.recipe import Recipe, locate, read_recipe, shipped_names
+from fairseq_drs.recipes.steps import run_step
+from fairseq_drs.report import page
+from fairseq_drs.report.comparison import Options, compare
+from fairseq_drs.textfiles import read_lines, write_lines
+
+_RESOURCES = {
+    "glove": ("FILE", "GloVe vectors"),
+    "fasttext": ("FILE", "fastText vectors"),
+    "elmo": ("FOLDER", "ELMo vectors, as SPLIT.hdf5"),
+    "tags": ("FOLDER", "tags, as SPLIT.LAYER or SPLIT.conllu"),
+    "tagger": ("FILE", "a semantic tagger from `fairseq-drs tagger`"),
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("recipe", metavar="RECIPE", help=f"{', '.join(shipped_names())}, or a file of your own")
+    add("pmb", nargs="?", metavar="PMB", help="an unpacked release, or a release to download")
+    flags.add_release(parser, "told from the DRSs")
+    flags.add_language(parser)
+    add(
+        "--system", nargs="+", action="extend", default=[], metavar="NAME", help="systems or groups"
+    )
+    add("--seeds", nargs="+", type=flags.at_least(0), metavar="N", help="instead of the recipe's")
+    add("-o", "--output", type=Path, metavar="FOLDER", help="default: runs/RECIPE-RELEASE-LANG")
+    for name, (kind, content) in _RESOURCES.items():
+        add(f"--{name}", type=Path, metavar=kind, help=content)
+    add("--test", action="store_true", help="also parse the test sets, and report on them")
+    add("--small", action="store_true", help="use each architecture's _small twin")
+    for command in ("train", "generate"):
+        add(
+            f"--{command}-flags",
+            type=shlex.split,
+            default=[],
+            metavar="FLAGS",
+            help=f"more for fairseq-{command}, as in --{command}-flags='--fp16'",
+        )
+    add("--dry-run", action="store_true", help="print the commands, and run none")
+    add("--show", action="store_true", help="print the recipe's file, to read or to copy")
+
+
+def run(args: Namespace) -> None:
+    path = locate(args.recipe)
+    if args.show:
+        print("\n".join(read_lines(path)))
+        return
+    plan = _plan(read_recipe(path), args)
+    steps = plan.steps()
+    if plan.recipe.target_glove and not args.glove:
+        note("warning: without --glove, target concepts start at random, unlike in the paper.")
+    if args.dry_run:
+        print("\n".join(map(str, steps)))
+        return
+    for step in steps:
+        run_step(step, plan.output, [plan.output, plan.pmb, PACKAGE])
+    for split in plan.splits:
+        _report(plan, split)
+
+
+def _plan(recipe: Recipe, args: Namespace) -> Plan:
+    systems = recipe.select(args.system)
+    given = args.pmb or args.release
+    if given is None:
+        raise DrsError("name the PMB: an unpacked release, or the number of one to download.")
+    folder, release = Path(given), args.release
+    if given in RELEASES and not folder.is_dir():
+        folder, release = Path(archive_name(given)), given
+        if not folder.exists():
+            if args.dry_run:
+                raise DrsError(f"{folder}: no such folder. Run `fairseq-drs download {given}`.")
+            print(f"$ fairseq-drs download {given}", flush=True)
+            download(given, folder)
+    release = release or pmb.release_of(pmb.require(folder, args.lang, "gold", "dev")).name
+    output = args.output or Path("runs", f"{recipe.path.stem}-{release}-{args.lang}")
+    resources = {name: vars(args)[name].resolve() for name in _RESOURCES if vars(args)[name]}
+    if args.test:
+        pmb.require(folder, args.lang, "gold", "test")
+    return Plan(
+        recipe,
+        systems,
+        list(dict.fromkeys(args.seeds or recipe.seeds)),
+        folder.resolve(),
+        release,
+        args.lang,
+        output.resolve(),
+        resources,
+        pmb.held_out_splits(folder, args.lang) if args.test else ["dev"],
+        args.train_flags,
+        args.generate_flags,
+        args.small,
+    )
+
+
+def _report(plan: Plan, split: str) -> None:
+    runs = {s.name: [plan.parses(s, split, seed) for seed in plan.seeds] for s in plan.systems}
+    published = plan.recipe.published.get((plan.release, plan.language, split), {})
+    report = compare(runs, plan.gold(split), Options(plan.release, published=published))
+    path = plan.output / f"report-{split}.html"
+    write_lines(path, [page.render(report)])
+    write_lines(path.with_suffix(".json"), [json.dumps(report)])
+    print(f"\n{split}: {path}")
+    print_summary(report)

@@ -1,0 +1,38 @@
+"""Add a layer of tags to a prepared or binarised folder, from files or from a tagger."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fairseq_drs.data.folder import TAG_LAYERS, DataFolder
+from fairseq_drs.data.tags import import_tags
+from fairseq_drs.errors import DrsError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, metavar="DATA", help="the data folder")
+    parser.add_argument("layer", choices=TAG_LAYERS, help="which tags these are")
+    origin = parser.add_mutually_exclusive_group(required=True)
+    origin.add_argument(
+        "--split",
+        nargs=2,
+        action="append",
+        metavar=("SPLIT", "FILE"),
+        help="a split's tags: a line for each line of SPLIT.src, CoNLL-U, or the PMB's CoNLL",
+    )
+    origin.add_argument("--tagger", type=Path, metavar="FILE", help="from `fairseq-drs tagger`")
+
+
+def run(args: Namespace) -> None:
+    folder = DataFolder.open(args.data)
+    if args.split:
+        import_tags(folder, args.layer, dict(args.split))
+    elif args.layer == "sem":
+        from fairseq_drs.data.tagging import tag_folder
+
+        tag_folder(folder, args.tagger)
+    else:
+        raise DrsError(f"a tagger gives sem tags, not {args.layer}.")
+    tagged = [name for name, split in folder.manifest.splits.items() if args.layer in split.tags]
+    print(f"{args.data} has {args.layer} tags for {', '.join(tagged)}.")

@@ -1,0 +1,1 @@
+"""DRSs to token sequences and back."""

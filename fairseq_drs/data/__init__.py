@@ -1,0 +1,1 @@
+"""PMB folders, prepared data, datasets and the cache of encoder vectors."""

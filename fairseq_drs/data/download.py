@@ -1,0 +1,64 @@
+"""Fetching an official PMB archive."""
+
+from __future__ import annotations
+
+import http.client
+import shutil
+import urllib.request
+import zipfile
+import zlib
+from pathlib import Path
+
+from tqdm import tqdm
+
+from fairseq_drs.errors import DrsError
+
+OFFICIAL_SITE = "https://pmb.let.rug.nl/releases/"
+_TIMEOUT_SECONDS = 60
+
+
+def archive_name(release: str) -> str:
+    return f"exp_data_{release}"
+
+
+def is_release(folder: Path) -> bool:
+    return (folder / "en" / "gold").is_dir()
+
+
+def download(release: str, output: Path, site: str = OFFICIAL_SITE) -> None:
+    """Make `output` the folder that holds ``en/gold``. It appears whole or not at all."""
+    url = f"{site.rstrip('/')}/{archive_name(release)}.zip"
+    output = output.resolve()
+    scratch = output.with_name(f".{output.name}.partial")
+    try:
+        if output.exists() and any(output.iterdir()):
+            raise DrsError(f"{output}: holds other files. Name a new or an empty folder.")
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(parents=True)
+        _fetch(url, scratch / "archive.zip")
+        with zipfile.ZipFile(scratch / "archive.zip") as archive:
+            archive.extractall(scratch / "unpacked")
+        golds = [
+            gold for gold in scratch.glob("unpacked/**/en/gold") if "__MACOSX" not in gold.parts
+        ]
+        if not golds:
+            raise DrsError(f"{url}: the archive has no folder en/gold.")
+        min(golds, key=lambda gold: len(gold.parts)).parents[1].replace(output)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise DrsError(f"{url}: not a whole zip archive: {error}.") from error
+    except OSError as error:
+        raise DrsError(f"{output}: cannot write there: {error.strerror}.") from error
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _fetch(url: str, path: Path) -> None:
+    try:
+        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
+            size = int(response.headers.get("Content-Length", 0)) or None
+            with path.open("wb") as file, tqdm.wrapattr(file, "write", size, desc=url) as counted:
+                shutil.copyfileobj(response, counted)
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise DrsError(f"{url}: cannot download it: {error}") from error
+    if size and path.stat().st_size < size:
+        raise DrsError(f"{url}: the connection closed after {path.stat().st_size} of {size} bytes.")

@@ -1,0 +1,159 @@
+"""A data folder: what `prepare` writes, and what travels with it through binarisation."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import shutil
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from fairseq_drs.codec.subwords import SUBWORDS, Subwords
+from fairseq_drs.codec.target import TargetCodec
+from fairseq_drs.data.sentences import Sentence
+from fairseq_drs.drs import files
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.releases import get_release
+from fairseq_drs.errors import DrsError
+from fairseq_drs.textfiles import read_lines, replacing, write_lines
+
+FORMAT_VERSION = 1
+MANIFEST = "drs.json"
+SOURCE, TARGET = "src", "tgt"
+TAG_LAYERS = ("pos", "sem", "lem", "dep", "ccg")
+TAGGER = "tagger.safetensors"
+
+
+@dataclass(frozen=True)
+class Part:
+    """Consecutive documents of a split that came from one PMB file."""
+
+    name: str
+    language: str
+    documents: int
+
+
+@dataclass
+class Split:
+    parts: list[Part]
+    shape: str  # A digest of the lines' lengths, by which a binarised split is recognised.
+    tags: dict[str, str] = field(default_factory=dict)  # Each tag layer, and where it came from.
+
+    def __len__(self) -> int:
+        return sum(part.documents for part in self.parts)
+
+
+@dataclass
+class Manifest:
+    release: str
+    splits: dict[str, Split]
+    source_units: str = "word"
+    target_units: str = "word"
+    notation: str = "relative"
+    tokenizer: str = "moses"
+    format_version: int = FORMAT_VERSION
+
+
+def shape_of(source_lengths: Iterable[int], target_lengths: Iterable[int]) -> str:
+    lengths = [[int(length) for length in side] for side in (source_lengths, target_lengths)]
+    return hashlib.sha256(json.dumps(lengths).encode()).hexdigest()[:16]
+
+
+@dataclass
+class DataFolder:
+    path: Path
+    manifest: Manifest
+
+    @classmethod
+    def open(cls, path: Path) -> DataFolder:
+        file = path / MANIFEST
+        if not file.is_file():
+            raise DrsError(
+                f"{file}: no such file. Make the folder with `fairseq-drs prepare`, then "
+                "`fairseq-preprocess --user-dir fairseq_drs --task drs_parsing`."
+            )
+        try:
+            fields = json.loads("\n".join(read_lines(file)))
+            if fields["format_version"] > FORMAT_VERSION:
+                raise DrsError(
+                    f"{file}: format version {fields['format_version']} needs a newer fairseq-drs."
+                )
+            fields["splits"] = {
+                name: Split(**{**split, "parts": [Part(**part) for part in split["parts"]]})
+                for name, split in fields["splits"].items()
+            }
+            return cls(path, Manifest(**fields))
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise DrsError(f"{file}: damaged ({error!r}). Prepare the data again.") from error
+
+    def save_manifest(self) -> None:
+        write_lines(self.path / MANIFEST, [json.dumps(asdict(self.manifest), indent=2)])
+
+    @property
+    def language(self) -> str:
+        return self.manifest.splits["train"].parts[0].language
+
+    def file(self, split: str, suffix: str) -> Path:
+        return self.path / f"{split}.{suffix}"
+
+    def dictionary_file(self, name: str) -> Path:
+        return self.path / f"dict.{name}.txt"
+
+    def write_dictionary(self, name: str, counts: Counter[str]) -> None:
+        """Write symbols in the form of a fairseq dictionary, which has its own four."""
+        ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+        reserved = ("<s>", "<pad>", "</s>", "<unk>")
+        lines = (f"{symbol} {count}" for symbol, count in ranked if symbol not in reserved)
+        write_lines(self.dictionary_file(name), lines)
+
+    def subword_file(self, side: str) -> Path:
+        return self.path / f"subwords.{side}.model"
+
+    def subwords(self, side: str) -> Subwords:
+        units = self.manifest.source_units if side == SOURCE else self.manifest.target_units
+        try:
+            return SUBWORDS[units](self.subword_file(side))
+        except (OSError, RuntimeError, ValueError) as error:
+            raise DrsError(f"{self.subword_file(side)}: cannot load it: {error}") from error
+
+    def codec(self) -> TargetCodec:
+        return TargetCodec(get_release(self.manifest.release), self.subwords(TARGET))
+
+    def lines(self, split: str, suffix: str) -> list[str]:
+        lines = list(read_lines(self.file(split, suffix)))
+        self._check_count(split, suffix, len(lines))
+        return lines
+
+    def sentences(self, split: str) -> list[Sentence]:
+        pairs = zip(self.lines(split, "raw"), self.lines(split, SOURCE), strict=True)
+        return [
+            Sentence(text, words.split(), origin=(split, index))
+            for index, (text, words) in enumerate(pairs)
+        ]
+
+    def gold(self, split: str) -> list[Drs]:
+        drss = files.load(self.file(split, "clf"))
+        self._check_count(split, "clf", len(drss))
+        return drss
+
+    def _check_count(self, split: str, suffix: str, count: int) -> None:
+        if count != (expected := len(self.manifest.splits[split])):
+            raise DrsError(
+                f"{self.file(split, suffix)}: has {count:,} documents, but was prepared with "
+                f"{expected:,}. Prepare the data again."
+            )
+
+    def copy_to(self, destination: Path) -> None:
+        """Copy all that training and generation need besides the binarised files."""
+        if destination.resolve() == self.path.resolve():
+            return
+        paths = [self.subword_file(SOURCE), self.subword_file(TARGET), self.path / TAGGER]
+        paths += [self.dictionary_file(name) for name in ("char", "piece", *TAG_LAYERS)]
+        for name, split in self.manifest.splits.items():
+            paths += [self.file(name, suffix) for suffix in ("raw", SOURCE, "clf", *split.tags)]
+        for path in [*paths, self.path / MANIFEST]:
+            if path.exists():
+                with replacing(destination / path.name) as scratch:
+                    shutil.copyfile(path, scratch)

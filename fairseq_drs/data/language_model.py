@@ -1,0 +1,214 @@
+"""A pretrained Hugging Face encoder, which gives vectors for the words of a sentence."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from fairseq_drs.errors import DrsError
+
+FROZEN_DTYPE = torch.float16
+_MAX_WINDOW = 512
+_PIECES_AT_ONCE = 2048
+_MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
+
+
+class Pieces(NamedTuple):
+    """A sentence in the encoder's own pieces, cut into windows that it can take."""
+
+    windows: list[list[int]]
+    words: list[int]  # Each piece's word. Special pieces belong to the end of the sentence.
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    """Each part loads when first needed, so training on cached vectors loads no weights.
+
+    `layers` is ``last``, a number, or a range whose mean is taken, such as ``5-11`` (``middle``,
+    of 12 layers); 0 is the embeddings. `pieces` is ``first`` (a vector for each word, then one
+    for the end) or ``all``.
+    """
+
+    name: str
+    revision: str | None = None
+    layers: str = "last"
+    pieces: str = "first"
+
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        from transformers.utils import logging as hub_logging
+
+        # Loading logs each request, and each weight of the heads that we leave out.
+        disabled, bars = logging.root.manager.disable, hub_logging.is_progress_bar_enabled()
+        logging.disable(logging.WARNING)
+        if Path(self.name).is_dir():
+            hub_logging.disable_progress_bar()
+        try:
+            yield
+        except Exception as error:  # The hub, the tokenisers and the weights each have their own.
+            cause = " ".join(str(error).split())[:400]
+            raise DrsError(f"{self.name}: cannot load this encoder: {cause}") from error
+        finally:
+            logging.disable(disabled)
+            if bars:
+                hub_logging.enable_progress_bar()
+
+    @cached_property
+    def _config_file(self) -> Path:
+        from transformers.utils import cached_file
+
+        with self._loading():
+            if self.name.startswith(("/", ".")) and not Path(self.name).is_dir():
+                raise FileNotFoundError("no such folder.")
+            found = cached_file(self.name, "config.json", revision=self.revision)
+            if found is None:
+                raise FileNotFoundError("it has no config.json.")
+        return Path(found)
+
+    @cached_property
+    def identity(self) -> str:
+        """The hub's commit, or a digest of a folder's files."""
+        if not Path(self.name).is_dir():
+            return self._config_file.parent.name
+        digest = hashlib.sha256()
+        for path in sorted(Path(self.name).iterdir()):
+            if path.suffix in _MODEL_FILES:
+                with path.open("rb") as file:
+                    while block := file.read(1 << 20):
+                        digest.update(block)
+        return digest.hexdigest()[:40]
+
+    @cached_property
+    def _config(self) -> Any:
+        from transformers import AutoConfig
+
+        folder = self._config_file.parent
+        with self._loading():
+            return AutoConfig.from_pretrained(folder, trust_remote_code=False)
+
+    @property
+    def dimensions(self) -> int:
+        return int(self._config.hidden_size)
+
+    @cached_property
+    def layer_numbers(self) -> range:
+        top = self._config.num_hidden_layers
+        named = {"last": str(top), "middle": f"{top * 5 // 12}-{max(top - 1, 1)}"}
+        given = re.fullmatch(r"(\d+)(?:-(\d+))?", named.get(self.layers, self.layers))
+        if not given or not int(given[1]) <= int(given[2] or given[1]) <= top:
+            raise DrsError(
+                f"{self.name} has no layers {self.layers!r}. Give last, middle, or a number or a "
+                f"range within 0-{top}."
+            )
+        return range(int(given[1]), int(given[2] or given[1]) + 1)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        with self._loading():
+            tokenizer = AutoTokenizer.from_pretrained(
+                self.name,
+                revision=self.revision,
+                trust_remote_code=False,
+                add_prefix_space=True,
+                split_special_tokens=True,
+            )
+            if len(tokenizer) <= len(tokenizer.all_special_tokens):
+                raise FileNotFoundError("it has no tokenizer files.")
+        return tokenizer
+
+    def load_network(self) -> nn.Module:
+        from transformers import AutoModel
+
+        top = self.layer_numbers[-1]
+        # Loading draws random numbers, which must not make a run depend on the cache.
+        with self._loading(), torch.random.fork_rng(devices=[]):
+            network = AutoModel.from_pretrained(
+                self.name, revision=self.revision, dtype=torch.float32, trust_remote_code=False
+            )
+        if self._config.is_encoder_decoder:
+            network = network.get_encoder()
+        if hasattr(network, "pooler"):
+            network.pooler = None
+        if isinstance(
+            stack := getattr(getattr(network, "encoder", None), "layer", 0), nn.ModuleList
+        ):
+            del stack[max(top, 1) :]
+        loaded: nn.Module = network
+        return loaded
+
+    @cached_property
+    def _frozen_network(self) -> nn.Module:
+        return self.load_network().eval().requires_grad_(False)
+
+    def split(self, words: Sequence[str]) -> Pieces:
+        positions = getattr(self._config, "max_position_embeddings", _MAX_WINDOW)
+        whole = self._tokenizer(list(words) or ["."], is_split_into_words=True, verbose=False)
+        ids, owners = whole["input_ids"], whole.word_ids()
+        inside = [place for place, owner in enumerate(owners) if owner is not None]
+        start, end = (inside[0], inside[-1] + 1) if inside else (len(ids), len(ids))
+        # RoBERTa keeps two of its positions for padding.
+        room = min(_MAX_WINDOW, positions - 2) - (len(ids) - (end - start))
+        pieces = Pieces([], [])
+        for first in range(start, max(end, start + 1), room):
+            places = [*range(start), *range(first, min(first + room, end)), *range(end, len(ids))]
+            pieces.windows.append([ids[place] for place in places])
+            pieces.words.extend(len(words) if owners[p] is None else owners[p] for p in places)
+        return pieces
+
+    def vectors(self, network: nn.Module, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
+        """For each sentence, (positions, dimensions)."""
+        device = next(network.parameters()).device
+        split = [self.split(words) for words in sentences]
+        windows = [torch.tensor(window) for pieces in split for window in pieces.windows]
+        padding = self._tokenizer.pad_token_id or 0
+        ids = pad_sequence(windows, batch_first=True, padding_value=padding).to(device)
+        mask = pad_sequence([torch.ones_like(w) for w in windows], batch_first=True).to(device)
+        layers = network(
+            input_ids=ids, attention_mask=mask, output_hidden_states=True
+        ).hidden_states
+        states = torch.stack([layers[number] for number in self.layer_numbers]).mean(0)
+        vectors = states[mask.bool()].split([len(pieces.words) for pieces in split])
+        if self.pieces == "all":
+            return list(vectors)
+        return [
+            rows[_first_pieces(pieces.words, len(words))]
+            for rows, pieces, words in zip(vectors, split, sentences, strict=True)
+        ]
+
+    def frozen_vectors(
+        self, sentences: Sequence[Sequence[str]], device: torch.device
+    ) -> list[Tensor]:
+        """`vectors` of the pretrained weights, rounded as the cache stores them."""
+        network = self._frozen_network.to(device)
+        lengths = [len(self.split(words).words) for words in sentences]
+        waiting = sorted(range(len(sentences)), key=lambda index: -lengths[index])
+        done: dict[int, Tensor] = {}
+        with torch.no_grad(), torch.autocast(device.type, enabled=False):
+            while waiting:
+                size = max(1, _PIECES_AT_ONCE // lengths[waiting[0]])
+                batch, waiting = waiting[:size], waiting[size:]
+                vectors = self.vectors(network, [sentences[index] for index in batch])
+                done.update(zip(batch, (rows.to(FROZEN_DTYPE) for rows in vectors), strict=True))
+        return [done[index] for index in range(len(sentences))]
+
+
+def _first_pieces(owners: list[int], words: int) -> list[int]:
+    """The last piece stands for the end of the sentence, and for a word that has no piece."""
+    firsts = [len(owners) - 1] * (words + 1)
+    for place in reversed(range(len(owners))):
+        if owners[place] < words:
+            firsts[owners[place]] = place
+    return firsts

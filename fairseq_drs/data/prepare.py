@@ -1,0 +1,178 @@
+"""From a PMB release to the text files that `fairseq-preprocess` binarises."""
+
+from __future__ import annotations
+
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairseq_drs.codec import relative
+from fairseq_drs.codec.subwords import MIN_FREQUENCY, SUBWORDS
+from fairseq_drs.data import pmb
+from fairseq_drs.data.folder import (
+    MANIFEST,
+    SOURCE,
+    TARGET,
+    DataFolder,
+    Manifest,
+    Part,
+    Split,
+    shape_of,
+)
+from fairseq_drs.data.sentences import tokenize
+from fairseq_drs.drs.clauses import PLACEHOLDER
+from fairseq_drs.drs.releases import Release, get_release
+from fairseq_drs.drs.wellformed import find_fault
+from fairseq_drs.errors import DrsError
+from fairseq_drs.textfiles import read_lines, write_lines, writing
+
+SPACE = "▁"  # Stands between words in a sequence of characters.
+
+Report = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """What to take from a release, and how to split it."""
+
+    release: str | None = None
+    language: str = "en"
+    train_parts: Sequence[str] = ("gold",)
+    source_units: str = "word"
+    target_units: str = "word"
+    vocabulary_size: int = 25_000
+
+
+def prepare(
+    release_folder: Path, output: Path, settings: Preparation, report: Report
+) -> DataFolder:
+    """Write a data folder. Ill-formed training DRSs are dropped, and each is reported."""
+    language = settings.language
+    parts = dict.fromkeys(settings.train_parts)
+    inputs = {"train": [pmb.require(release_folder, language, part, "train") for part in parts]}
+    for split in pmb.held_out_splits(release_folder, language):
+        inputs[split] = [pmb.require(release_folder, language, "gold", split)]
+    first = inputs["train"][0]
+    release = get_release(settings.release) if settings.release else pmb.release_of(first)
+    report(f"PMB {release.name}, {language}")
+
+    manifest = Manifest(release.name, {}, settings.source_units, settings.target_units)
+    with _staged(output) as scratch:
+        folder = DataFolder(scratch, manifest)
+        written = {
+            split: _write_split(folder, split, paths, language, release, report)
+            for split, paths in inputs.items()
+        }
+        _learn_vocabularies(folder, settings)
+        for split, split_parts in written.items():
+            manifest.splits[split] = Split(split_parts, _split_targets(folder, split))
+        folder.save_manifest()
+    return DataFolder(output, manifest)
+
+
+@contextmanager
+def _staged(output: Path) -> Iterator[Path]:
+    """Build in a scratch folder, then move the files in. The manifest, moved last, commits them."""
+    scratch = output / ".partial"
+    ours = scratch.exists() or (output / MANIFEST).exists()
+    try:
+        if not ours and output.exists() and any(output.iterdir()):
+            raise DrsError(f"{output}: holds other files. Name a new or an empty folder.")
+        scratch.mkdir(parents=True, exist_ok=True)
+        for leftover in scratch.iterdir():
+            leftover.unlink()
+    except OSError as error:
+        raise DrsError(f"{output}: cannot write there: {error.strerror}.") from error
+    try:
+        yield scratch
+    except DrsError:
+        shutil.rmtree(scratch)
+        if not any(output.iterdir()):
+            output.rmdir()
+        raise
+    (output / MANIFEST).unlink(missing_ok=True)
+    for path in sorted(scratch.iterdir(), key=lambda path: path.name == MANIFEST):
+        path.replace(output / path.name)
+    scratch.rmdir()
+
+
+def _write_split(
+    folder: DataFolder,
+    split: str,
+    paths: Sequence[Path],
+    language: str,
+    release: Release,
+    report: Report,
+) -> list[Part]:
+    parts = []
+    with (
+        writing(folder.file(split, "raw")) as texts,
+        writing(folder.file(split, SOURCE)) as sources,
+        writing(folder.file(split, TARGET)) as targets,
+        writing(folder.file(split, "clf")) as golds,
+    ):
+        for path in paths:
+            total = ill_formed = 0
+            # Held-out sets stay whole, so that outputs line up with the official files.
+            action = "dropped" if split == "train" else "kept, scoring zero"
+            for text, drs in pmb.documents(path):
+                total += 1
+                if fault := find_fault(drs, release):
+                    ill_formed += 1
+                    report(f"{path}:{drs.lines[fault.clause]}: {fault.reason} ({action})")
+                    if split == "train":
+                        continue
+                print(text, file=texts)
+                print(" ".join(tokenize(text, language).words), file=sources)
+                print(
+                    " ".join(relative.encode(PLACEHOLDER if fault else drs, release)), file=targets
+                )
+                print(drs, end="\n\n", file=golds)
+            if ill_formed == total:
+                raise DrsError(f"{path}: no DRS in it is well-formed in PMB {release.name}.")
+            kept = total - ill_formed if split == "train" else total
+            report(f"{split}: {kept:,} documents from {path}; {ill_formed:,} ill-formed ({action})")
+            parts.append(Part(path.parent.name, language, kept))
+    return parts
+
+
+def _learn_vocabularies(folder: DataFolder, settings: Preparation) -> None:
+    counts: dict[str, Counter[str]] = {SOURCE: Counter(), TARGET: Counter()}
+    for side, units in ((SOURCE, settings.source_units), (TARGET, settings.target_units)):
+        for line in read_lines(folder.file("train", side)):
+            counts[side].update(line.split())
+        SUBWORDS[units].train(counts[side], settings.vocabulary_size, folder.subword_file(side))
+    characters: Counter[str] = Counter()
+    for word, count in counts[SOURCE].items():
+        for character in word + SPACE:
+            characters[character] += count
+    folder.write_dictionary("char", characters)
+    if pieces := folder.subwords(SOURCE).vocabulary():
+        folder.write_dictionary("piece", Counter(pieces))
+
+
+def _split_targets(folder: DataFolder, split: str) -> str:
+    """Rewrite a split's targets as subwords, and return the split's shape."""
+    subwords = folder.subwords(TARGET)
+    path = folder.file(split, TARGET)
+    write_lines(path, (" ".join(subwords.split(line.split())) for line in read_lines(path)))
+    source, target = (
+        [len(line.split()) for line in read_lines(folder.file(split, side))]
+        for side in (SOURCE, TARGET)
+    )
+    return shape_of(source, target)
+
+
+def preprocess_arguments(prepared: Path, splits: Iterable[str], target_units: str) -> list[str]:
+    """The flags with which `fairseq-preprocess` binarises a folder as the papers did."""
+    tests = [str(prepared / split) for split in splits if split not in ("train", "dev")]
+    return [
+        *("--task", "drs_parsing", "-s", SOURCE, "-t", TARGET),
+        *("--trainpref", str(prepared / "train"), "--validpref", str(prepared / "dev")),
+        *(("--testpref", ",".join(tests)) if tests else ()),
+        *(("--thresholdtgt", str(MIN_FREQUENCY)) if target_units == "word" else ()),
+        *("--destdir", str(prepared / "bin")),
+    ]

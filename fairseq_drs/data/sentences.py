@@ -1,0 +1,87 @@
+"""Raw text as words, each with its place in the text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+MAX_WORDS = 1000
+MAX_CHARACTERS = 10_000
+# Moses splits contractions only at a straight apostrophe. One character for one keeps offsets.
+_PLAIN = str.maketrans("‘’“”\ufeff", "''\"\" ")
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One document. `origin` is its split and its index there, unless it was typed in."""
+
+    text: str
+    words: Sequence[str]
+    origin: tuple[str, int] | None = None
+
+    @property
+    def too_long(self) -> bool:
+        return len(self.text) > MAX_CHARACTERS or len(self.words) > MAX_WORDS
+
+    @property
+    def readable(self) -> Sentence:
+        """What a model is given: nothing, if the sentence is over the limit."""
+        return Sentence("", (), self.origin) if self.too_long else self
+
+    @property
+    def spans(self) -> list[Span]:
+        return locate(self.words, self.text)
+
+
+@cache
+def _moses(language: str) -> Any:
+    from sacremoses import MosesTokenizer
+
+    return MosesTokenizer(lang=language)
+
+
+def tokenize(text: str, language: str) -> Sentence:
+    """Split a line with sacremoses. A line over the limit is only split at its spaces."""
+    text = unicodedata.normalize("NFC", text)
+    if len(text) > MAX_CHARACTERS:
+        return Sentence(text, text.split())
+    words = _moses(language).tokenize(text.translate(_PLAIN), escape=False)
+    return Sentence(text, words)
+
+
+def locate(tokens: Sequence[str], text: str) -> list[Span]:
+    """Each token's character offsets. One that the text lacks gets an empty span."""
+    text = text.translate(_PLAIN)
+    spans = [(0, 0)]
+    for token in tokens:
+        spans.append(_find(token.translate(_PLAIN), text, spans[-1][1]))
+    return spans[1:]
+
+
+def _find(token: str, text: str, cursor: int) -> Span:
+    def is_next(start: int) -> bool:
+        # Skipping a word would mean that the token is from later in the text.
+        return start >= 0 and sum(c.isalnum() for c in text[cursor:start]) <= 1
+
+    if is_next(start := text.find(token, cursor)):
+        return start, start + len(token)
+    # The PMB joins words into one token, as in Brad~Pitt and "blow torch" as blowtorch.
+    loose = re.compile(r"[\s~-]*".join(re.escape(c) for c in token if c not in "~ "))
+    found = loose.search(text, cursor)
+    return found.span() if found and is_next(found.start()) else (cursor, cursor)
+
+
+def carry_over(tags: Sequence[str], spans: Sequence[Span], targets: Sequence[Span]) -> list[str]:
+    """For each target span, the tag of the span that overlaps it most, or else is nearest."""
+
+    def tag_of(start: int, end: int) -> str:
+        overlaps = [min(end, last) - max(start, first) for first, last in spans]
+        return tags[overlaps.index(max(overlaps))]
+
+    return [tag_of(*target) for target in targets]

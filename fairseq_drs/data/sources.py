@@ -1,0 +1,145 @@
+"""Sources: the ways in which a model can see a sentence.
+
+Each gives a value for each of its positions, and a last position for the end of the sentence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from fairseq_drs.codec.subwords import Subwords
+from fairseq_drs.data.dictionaries import DrsDictionary
+from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.data.language_model import LanguageModel
+from fairseq_drs.data.prepare import SPACE
+from fairseq_drs.data.sentences import Sentence
+from fairseq_drs.data.vector_cache import VectorCache
+
+MAX_WORD_CHARACTERS = 50
+
+
+class Encoded(NamedTuple):
+    words: Sequence[int]  # The word at each position. The end counts as one more word.
+    values: Tensor | None  # (positions, ...); None where the model computes them itself.
+
+
+class Source:
+    padding = 0
+
+    def load(self, folder: DataFolder, split: str, documents: Sequence[int]) -> None:
+        """Get ready to encode these documents of a split."""
+
+    def require_raw_text(self) -> None:
+        """Raise a `DrsError` if a sentence that is typed in cannot be encoded."""
+
+    def encode(self, sentence: Sentence) -> Encoded:
+        raise NotImplementedError
+
+
+def each_word(sentence: Sentence) -> range:
+    return range(len(sentence.words) + 1)
+
+
+class Symbols(Source):
+    """One symbol of a dictionary for each word: by default, the word itself."""
+
+    def __init__(self, dictionary: DrsDictionary) -> None:
+        self.dictionary = dictionary
+        self.padding = dictionary.pad()
+
+    def split(self, sentence: Sentence) -> Sequence[Sequence[str]]:
+        """The symbols of each word."""
+        return [[word] for word in sentence.words]
+
+    def encode(self, sentence: Sentence) -> Encoded:
+        groups = self.split(sentence)
+        words = [word for word, group in enumerate(groups) for _ in group]
+        ids = self.dictionary.ids(symbol for group in groups for symbol in group)
+        return Encoded([*words, len(groups)], torch.tensor([*ids, self.dictionary.eos()]))
+
+
+class Characters(Symbols):
+    def split(self, sentence: Sentence) -> Sequence[Sequence[str]]:
+        return [word + SPACE for word in sentence.words]
+
+
+class Pieces(Symbols):
+    def __init__(self, dictionary: DrsDictionary, subwords: Subwords) -> None:
+        super().__init__(dictionary)
+        self._subwords = subwords
+
+    def split(self, sentence: Sentence) -> Sequence[Sequence[str]]:
+        return [self._subwords.split([word]) for word in sentence.words]
+
+
+class Spellings(Symbols):
+    """Each word's characters, as (positions, characters)."""
+
+    def encode(self, sentence: Sentence) -> Encoded:
+        rows = [self.dictionary.ids(word[:MAX_WORD_CHARACTERS]) for word in sentence.words]
+        rows.append([self.dictionary.eos()])
+        width = max(map(len, rows))
+        padded = [row + [self.padding] * (width - len(row)) for row in rows]
+        return Encoded(each_word(sentence), torch.tensor(padded))
+
+
+@dataclass
+class ContextualVectors(Source):
+    """A language model's vectors, from the cache if it has a folder and the sentence a split."""
+
+    model: LanguageModel
+    cache_folder: Path | None
+    device: torch.device
+    _caches: dict[str, VectorCache] = field(default_factory=dict)
+
+    def load(self, folder: DataFolder, split: str, documents: Sequence[int]) -> None:
+        if self.cache_folder is not None:
+            lines = [" ".join(sentence.readable.words) for sentence in folder.sentences(split)]
+            self._caches[split] = VectorCache(self.cache_folder, self.model, lines)
+            self._caches[split].fill(documents, self.device)
+
+    def encode(self, sentence: Sentence) -> Encoded:
+        words: Sequence[int] = each_word(sentence)
+        if self.model.pieces == "all":
+            words = self.model.split(sentence.words).words
+        if sentence.origin is None or self.cache_folder is None:
+            return Encoded(words, None)
+        split, index = sentence.origin
+        return Encoded(words, self._caches[split][index])
+
+
+def collate(sources: Mapping[str, Source], sentences: Sequence[Sentence]) -> dict[str, Any]:
+    """A batch for each source, padded on the right.
+
+    It has ``lengths`` (batch), ``words`` (batch, positions) and either ``values`` (batch,
+    positions, ...) or the ``sentences`` from which the model computes them.
+    """
+    sentences = [sentence.readable for sentence in sentences]
+    batches = {}
+    for key, source in sources.items():
+        encoded = [source.encode(sentence) for sentence in sentences]
+        batch: dict[str, Any] = {
+            "lengths": torch.tensor([len(words) for words, _ in encoded]),
+            "words": pad_sequence([torch.tensor(words) for words, _ in encoded], batch_first=True),
+        }
+        if values := [values for _, values in encoded if values is not None]:
+            batch["values"] = _pad(values, source.padding)
+        else:
+            batch["sentences"] = [list(sentence.words) for sentence in sentences]
+        batches[key] = batch
+    return batches
+
+
+def _pad(tensors: Sequence[Tensor], padding: int) -> Tensor:
+    shape = [max(sizes) for sizes in zip(*(tensor.shape for tensor in tensors), strict=True)]
+    padded = tensors[0].new_full([len(tensors), *shape], padding)
+    for row, tensor in zip(padded, tensors, strict=True):
+        row[tuple(map(slice, tensor.shape))] = tensor
+    return padded

@@ -1,0 +1,1 @@
+"""From the hypotheses of fairseq's search to DRSs."""

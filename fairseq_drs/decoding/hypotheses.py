@@ -1,0 +1,46 @@
+"""Reading what the search found."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fairseq.data import Dictionary
+from torch import Tensor
+
+from fairseq_drs.codec.target import TargetCodec
+from fairseq_drs.data.sentences import MAX_CHARACTERS, MAX_WORDS, Sentence
+from fairseq_drs.drs.clauses import Drs
+
+Hypothesis = dict[str, Tensor]
+Hypotheses = list[list[Hypothesis]]  # For each sentence, from best to worst.
+
+logger = logging.getLogger(__name__)
+
+
+class HypothesisReader(NamedTuple):
+    dictionary: Dictionary
+    codec: TargetCodec
+
+    def best(self, ranked: Sequence[Hypothesis]) -> Drs:
+        pieces = self.dictionary.string(ranked[0]["tokens"].tolist()) if ranked else ""
+        return self.codec.decode(pieces.split())
+
+    def discard_unread(self, hypotheses: Hypotheses, sentences: Sequence[Sentence]) -> None:
+        """Empty the output for a blank or overlong line, so that it becomes the placeholder."""
+        for ranked, sentence in zip(hypotheses, sentences, strict=True):
+            if sentence.too_long:
+                place = (
+                    f"{sentence.origin[0]}.raw:{sentence.origin[1] + 1}: "
+                    if sentence.origin
+                    else ""
+                )
+                logger.warning(
+                    f"{place}{sentence.text[:40]!r}... is over the limit of {MAX_WORDS:,} words or "
+                    f"{MAX_CHARACTERS:,} characters, and gets the placeholder DRS."
+                )
+            if not sentence.readable.words:
+                for hypothesis in ranked:
+                    for name in ("tokens", "positional_scores"):
+                        hypothesis[name] = hypothesis[name][-1:]  # Just the end of sentence.

@@ -1,0 +1,3 @@
+"""The registered architectures."""
+
+import fairseq_drs.registration  # noqa: F401

@@ -1,0 +1,31 @@
+"""Registers each preset as an architecture, which fills in the flags that the user left out."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from functools import partial
+
+from fairseq.models import register_model_architecture
+
+import fairseq_drs.models.lstm
+import fairseq_drs.models.transformer  # noqa: F401
+from fairseq_drs.presets import PRESETS, Settings
+
+
+def _fill_in(settings: Settings, args: Namespace) -> None:
+    given = {name for name, value in vars(args).items() if value is not None}
+    if "max_tokens" in given:
+        given.add("batch_size")
+    if "model_dim" in given:
+        given.add("target_embed_dim")
+    vars(args).update({name: value for name, value in settings.items() if name not in given})
+    if getattr(args, "batch_size_valid", None) is None:
+        args.batch_size_valid = getattr(args, "batch_size", None)
+    if "best_checkpoint_metric" not in given:
+        args.best_checkpoint_metric = "f1"
+        args.maximize_best_checkpoint_metric = True
+
+
+for _name, _settings in PRESETS.items():
+    _model = "drs_lstm" if _name.startswith("drs_lstm") else "drs_transformer"
+    register_model_architecture(_model, _name)(partial(_fill_in, _settings))

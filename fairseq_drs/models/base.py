@@ -1,0 +1,68 @@
+"""What all architectures share: their flags, and a forward pass over named sources."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Mapping
+from typing import Any
+
+from fairseq.models import FairseqEncoderDecoderModel
+from torch import Tensor
+
+from fairseq_drs.modules.embedders import Batch
+
+# fairseq's flags that an architecture sets unless the user does.
+TRAINING_FLAGS = (
+    "optimizer",
+    "criterion",
+    "lr",
+    "lr_scheduler",
+    "clip_norm",
+    "best_checkpoint_metric",
+    "num_workers",
+)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _widths(text: str) -> tuple[int, ...]:
+    return tuple(map(positive, text.split(",")))
+
+
+class DrsModel(FairseqEncoderDecoderModel):
+    @classmethod
+    def add_args(cls, parser: ArgumentParser) -> None:
+        parser.set_defaults(**dict.fromkeys(TRAINING_FLAGS))
+        add = parser.add_argument
+        add("--sources", help="what the encoders read: ',' between encoders, '+' within one")
+        add("--lm", help="the Hugging Face encoder, by name or folder")
+        add("--lm-revision", help="its branch, tag or commit")
+        add("--lm-layers", help="last, middle, a layer, or a range such as 5-11 to average")
+        add("--lm-pieces", choices=("first", "all"), help="which pieces of a word give vectors")
+        add("--tune-lm", action="store_true", help="train the encoder's weights too")
+        add("--elmo", metavar="FOLDER", help="holds train.hdf5, dev.hdf5 and so on")
+        add("--glove", metavar="FILE", help="vectors that start the source glove")
+        add("--fasttext", metavar="FILE", help="vectors that start the source fasttext")
+        add("--target-glove", metavar="FILE", help="vectors that start the target concepts")
+        add("--word-embed-dim", type=positive, help="size of word and piece embeddings")
+        add("--char-embed-dim", type=positive, help="size of embeddings in a character encoder")
+        add("--tag-embed-dim", type=positive, help="size of tag embeddings")
+        add("--target-embed-dim", type=positive, help="size of target embeddings")
+        add("--charcnn-embed-dim", type=positive, help="size of the char-CNN's embeddings")
+        add("--charcnn-filters", type=positive, help="the char-CNN's filters for each width")
+        add("--charcnn-widths", type=_widths, help="the char-CNN's widths, such as 1,2,3")
+        add("--dropout", type=float, help="dropout inside the model")
+        add("--source-dropout", type=float, help="dropout on the encoders' input")
+        add("--max-source-positions", type=positive, help="train on no more words than this")
+        add("--max-target-positions", type=positive, help="the longest output, in tokens")
+        add("--label-smoothing", type=float, help="label smoothing of the loss")
+        add("--warmup-updates", type=int, help="updates over which the learning rate rises")
+
+    def forward(
+        self, prev_output_tokens: Tensor, sources: Mapping[str, Batch], **unused: Tensor
+    ) -> Any:
+        return self.decoder(prev_output_tokens, encoder_out=self.encoder(sources=sources))

@@ -1,0 +1,1 @@
+"""Parts of networks: embedders, the char-CNN and the attentive LSTM."""

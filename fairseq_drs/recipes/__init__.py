@@ -1,0 +1,1 @@
+"""Recipes: data files, and the commands that follow from them."""

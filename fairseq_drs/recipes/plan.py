@@ -1,0 +1,155 @@
+"""From a recipe to the ordinary commands that carry it out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import fairseq_drs
+from fairseq_drs.data import pmb
+from fairseq_drs.data.folder import TAG_LAYERS
+from fairseq_drs.data.prepare import preprocess_arguments
+from fairseq_drs.errors import DrsError
+from fairseq_drs.presets import PRESETS
+from fairseq_drs.recipes.recipe import Recipe, Stage, System
+from fairseq_drs.recipes.steps import Step
+
+PACKAGE = Path(fairseq_drs.__file__).parent
+# fairseq takes the package for another one unless its path is spelled as Python spells it.
+_PLUGIN = ("--user-dir", str(PACKAGE))
+_TASK = (*_PLUGIN, "--task", "drs_parsing")
+
+
+@dataclass(frozen=True)
+class Plan:
+    recipe: Recipe
+    systems: Sequence[System]
+    seeds: Sequence[int]
+    pmb: Path
+    release: str
+    language: str
+    output: Path
+    resources: Mapping[str, Path]  # Any of glove, fasttext, elmo, tags and tagger.
+    splits: Sequence[str]  # The held-out splits to parse and report on.
+    train_flags: Sequence[str] = ()
+    generate_flags: Sequence[str] = ()
+    small: bool = False
+
+    def steps(self) -> list[Step]:
+        data = [step for system in self.systems for step in self._data_steps(system)]
+        runs = [
+            step
+            for seed in self.seeds
+            for system in self.systems
+            for step in self._run_steps(system, seed)
+        ]
+        return list({step.name: step for step in data + runs}.values())
+
+    def parses(self, system: System, split: str, seed: int) -> Path:
+        return self.output / "parses" / split / system.name / f"seed{seed}.txt"
+
+    def gold(self, split: str) -> Path:
+        return pmb.require(self.pmb, self.language, "gold", split)
+
+    def _parts(self, stage: Stage) -> list[str]:
+        has_gold = pmb.clause_file(self.pmb, self.language, "gold", "train").exists()
+        return stage.parts if has_gold else stage.parts_without_gold
+
+    def _prepared(self, system: System) -> Path:
+        name = "-".join(re.findall(r"\w+", " ".join(system.prepare))) or "words"
+        return self.output / "data" / name
+
+    def _flags(self, system: System, stage: Stage) -> list[str]:
+        foreign = self.recipe.outside_english if self.language != "en" else []
+        flags = [*system.train, *foreign, *stage.train, *self.train_flags]
+        architecture = _last_value(flags, "--arch") or ""
+        if architecture not in PRESETS:
+            raise DrsError(f"{self.recipe.path}: {system.name} needs an --arch of this plugin.")
+        if self.small and not architecture.endswith("_small"):
+            flags += ["--arch", f"{architecture}_small"]
+        return flags
+
+    def _sources(self, system: System) -> list[str]:
+        flags = self._flags(system, self.recipe.stages[0])
+        preset = PRESETS[_last_value(flags, "--arch") or ""]
+        return re.split("[+,]", _last_value(flags, "--sources") or preset["sources"])
+
+    def _resource(self, name: str, system: System) -> Path:
+        if name not in self.resources:
+            raise DrsError(f"the system {system.name} needs --{name}.")
+        return self.resources[name]
+
+    def _data_steps(self, system: System) -> Iterator[Step]:
+        prepared = self._prepared(system)
+        parts = list(dict.fromkeys(p for stage in self.recipe.stages for p in self._parts(stage)))
+        for part in parts:
+            pmb.require(self.pmb, self.language, part, "train")
+        yield Step(
+            f"prepare-{prepared.name}",
+            ["fairseq-drs", "prepare", str(self.pmb), str(prepared), "--release", self.release]
+            + ["--lang", self.language, "--train-parts", ",".join(parts), *system.prepare],
+        )
+        held_out = pmb.held_out_splits(self.pmb, self.language)
+        units = _last_value(system.prepare, "--target-units") or "word"
+        yield Step(
+            f"binarise-{prepared.name}",
+            ["fairseq-preprocess", *_PLUGIN, *preprocess_arguments(prepared, held_out, units)],
+            redone=prepared / "bin",
+        )
+        for layer in filter(TAG_LAYERS.__contains__, self._sources(system)):
+            yield Step(
+                f"tags-{prepared.name}-{layer}",
+                ["fairseq-drs", "tags", str(prepared / "bin"), layer, *self._tags(system, layer)],
+                advice=f"The text to tag is in {prepared}, as SPLIT.raw and SPLIT.src. ",
+            )
+
+    def _tags(self, system: System, layer: str) -> Iterator[str]:
+        if layer == "sem" and ("tagger" in self.resources or "tags" not in self.resources):
+            yield from ("--tagger", str(self._resource("tagger", system)))
+            return
+        folder = self._resource("tags", system)
+        for split in ("train", *pmb.held_out_splits(self.pmb, self.language)):
+            lines, columns = folder / f"{split}.{layer}", folder / f"{split}.conllu"
+            if not lines.exists() and columns.exists():
+                lines = columns
+            yield from ("--split", split, str(lines))
+
+    def _vector_flags(self, system: System) -> Iterator[str]:
+        for name in ("glove", "fasttext", "elmo"):
+            if name in self._sources(system):
+                yield from (f"--{name}", str(self._resource(name, system)))
+        words = _last_value(system.prepare, "--target-units") in (None, "word")
+        if self.recipe.target_glove and words and "glove" in self.resources and not self.small:
+            yield from ("--target-glove", str(self.resources["glove"]))
+
+    def _run_steps(self, system: System, seed: int) -> Iterator[Step]:
+        data = [str(self._prepared(system) / "bin"), *_TASK]
+        data += ["--vector-cache", str(self.output / "vectors")]
+        name = f"{system.name}-seed{seed}"
+        start: list[str] = []
+        best = None
+        for stage in self.recipe.stages:
+            if not stage.continues or best is None:
+                start = ["--finetune-from-model", str(best)] if best else []
+                best = self.output / "models" / name / stage.name / "checkpoint_best.pt"
+            yield Step(
+                f"train-{name}-{stage.name}",
+                ["fairseq-train", *data, "--train-parts", ",".join(self._parts(stage))]
+                + ["--seed", str(seed), "--save-dir", str(best.parent), *start]
+                + [*self._vector_flags(system), *self._flags(system, stage)],
+            )
+        for split in self.splits:
+            yield Step(
+                f"generate-{name}-{split}",
+                ["fairseq-generate", *data, "--path", str(best), "--gen-subset", split]
+                + ["--scoring", "drs", "--drs-output", str(self.parses(system, split, seed))]
+                + ["--quiet", *self.recipe.generate, *self.generate_flags],
+            )
+
+
+def _last_value(flags: Sequence[str], name: str) -> str | None:
+    words = [word for flag in flags for word in flag.split("=", 1)]
+    values = [value for flag, value in zip(words, words[1:], strict=False) if flag == name]
+    return values[-1] if values else None

@@ -1,0 +1,72 @@
+"""Running a command at most once, however often a recipe is started or killed."""
+
+from __future__ import annotations
+
+import fcntl
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairseq_drs.errors import DrsError
+from fairseq_drs.textfiles import read_lines, write_lines
+
+_MODULES = {
+    "fairseq-drs": "fairseq_drs",
+    "fairseq-preprocess": "fairseq_cli.preprocess",
+    "fairseq-train": "fairseq_cli.train",
+    "fairseq-generate": "fairseq_cli.generate",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str  # Unique within an output folder.
+    command: Sequence[str]
+    redone: Path | None = None  # A folder that the command cannot resume, so it starts afresh.
+    advice: str = ""
+
+    def __str__(self) -> str:
+        return shlex.join(self.command)
+
+
+def run_step(step: Step, output: Path, places: Sequence[Path]) -> None:
+    """Run a step unless it is done. `places` are folders that may move between runs."""
+    done = output / "steps" / f"{step.name}.done"
+    record = " ".join(step.command)
+    for number, place in enumerate(places):
+        record = record.replace(str(place), f"{{{number}}}")
+    try:
+        done.parent.mkdir(parents=True, exist_ok=True)
+        lock = done.with_suffix(".lock").open("w")
+    except OSError as error:
+        raise DrsError(f"{output}: cannot write there: {error.strerror}.") from error
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print(f"# waiting: another process is running {step.name}", flush=True)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        if done.exists():
+            if "\n".join(read_lines(done)) != record:
+                raise DrsError(
+                    f"{done}: this step was finished with other flags than `{step}`. "
+                    "Name another --output, or remove that file to run it again."
+                )
+            print(f"# done before: {step.name}", flush=True)
+            return
+        if step.redone:
+            shutil.rmtree(step.redone, ignore_errors=True)
+        print(f"$ {step}", flush=True)
+        program, *arguments = step.command
+        # The command inherits the lock, so one that outlives a killed recipe is waited for.
+        command = [sys.executable, "-m", _MODULES[program], *arguments]
+        if status := subprocess.run(command, pass_fds=[lock.fileno()]).returncode:
+            raise DrsError(
+                f"{program} stopped with status {status}. {step.advice}"
+                "Run the recipe again to go on from this step."
+            )
+        write_lines(done, [record])

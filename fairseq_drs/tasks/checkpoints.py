@@ -1,0 +1,57 @@
+"""What a checkpoint records about its data, and what it must not."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from typing import Any
+
+from fairseq_drs.data.inputs import Inputs
+from fairseq_drs.errors import DrsError
+from fairseq_drs.fairseq_patches import CHECKPOINT_FILE
+
+FORMAT_VERSION = 1
+_DATA_SETTINGS = ("release", "notation", "tokenizer", "target_units")
+
+
+def describe(inputs: Inputs) -> dict[str, Any]:
+    return {
+        "format_version": FORMAT_VERSION,
+        **{name: getattr(inputs.folder.manifest, name) for name in _DATA_SETTINGS},
+        "dictionaries": {name: each.digest for name, each in inputs.dictionaries.items()},
+    }
+
+
+def verify(state: dict[str, Any], inputs: Inputs) -> None:
+    """Refuse a checkpoint that was trained on data which this folder does not match."""
+    checkpoint, folder = state.get(CHECKPOINT_FILE, "the checkpoint"), inputs.folder
+    advice = "Use the data folder that it was trained on."
+    if "dictionaries" not in state:
+        raise DrsError(f"{checkpoint}: was not trained with --task drs_parsing.")
+    if (version := state["format_version"]) > FORMAT_VERSION:
+        raise DrsError(f"{checkpoint}: format version {version} needs a newer fairseq-drs.")
+    for name in _DATA_SETTINGS:
+        if state[name] != (ours := getattr(folder.manifest, name)):
+            raise DrsError(
+                f"{checkpoint}: was trained with {name.replace('_', ' ')} {state[name]}, but "
+                f"{folder.path} has {ours}, and so other dictionaries. {advice}"
+            )
+    for name, digest in state["dictionaries"].items():
+        path = folder.dictionary_file(name)
+        if not path.exists() or inputs.dictionary(name).digest != digest:
+            raise DrsError(
+                f"{checkpoint}: was trained with another dictionary than {path}. {advice}"
+            )
+
+
+def without_absolute_paths(settings: Any) -> Any:
+    """A copy of nested settings. Paths that are only a record keep just their last name."""
+    if isinstance(settings, Namespace):
+        return Namespace(**without_absolute_paths(vars(settings)))
+    if isinstance(settings, dict):
+        return {key: without_absolute_paths(value) for key, value in settings.items()}
+    if isinstance(settings, list):
+        return [without_absolute_paths(value) for value in settings]
+    if isinstance(settings, str) and os.path.isabs(settings.removeprefix("file://")):
+        return os.path.basename(os.path.normpath(settings))
+    return settings

@@ -1,0 +1,41 @@
+"""``fairseq-generate --scoring drs``."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from fairseq.scoring import BaseScorer, register_scorer
+
+from fairseq_drs.drs.releases import get_release
+from fairseq_drs.errors import DrsError
+from fairseq_drs.tasks.evaluation import Tally
+from fairseq_drs.tasks.outputs import GeneratedSplit
+
+
+@register_scorer("drs")
+class DrsScorer(BaseScorer):
+    """fairseq gives a scorer no ids, and references with unknown tokens blanked out.
+
+    So this one ignores those strings, and scores the parses that the task has collected.
+    """
+
+    generated: ClassVar[GeneratedSplit | None] = None  # Set by the task as it loads the split.
+
+    def __init__(self, cfg: Any) -> None:
+        super().__init__(cfg)
+        if self.generated is None:
+            raise DrsError("--scoring drs needs --task drs_parsing.")
+        self._generated = self.generated
+
+    def _figures(self) -> dict[str, float]:
+        folder = self._generated.folder
+        gold = folder.gold(self._generated.split)
+        return Tally.of(
+            self._generated.parses, gold, get_release(folder.manifest.release)
+        ).figures()
+
+    def score(self) -> float:
+        return self._figures()["f1"]
+
+    def result_string(self) -> str:
+        return " | ".join(f"{name} {value}" for name, value in self._figures().items())
