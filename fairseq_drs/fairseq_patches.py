@@ -10,22 +10,21 @@ import socket
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial, wraps
+from itertools import islice
 from types import TracebackType
 from typing import Any
 
 import torch
+from torch.multiprocessing.spawn import ProcessExitedException, spawn
 
 from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import replacing
+from fairseq_drs.textfiles import read_lines, replacing
 
 # Importing fairseq gives the root logger a handler and sets it to DEBUG.
-_handlers, _level, _disabled = (
-    logging.root.handlers[:],
-    logging.root.level,
-    logging.root.manager.disable,
-)
+_handlers, _level = logging.root.handlers[:], logging.root.level
+_disabled = logging.root.manager.disable
 logging.disable(logging.INFO)
 from fairseq import checkpoint_utils  # noqa: E402
 from fairseq.distributed import utils as distributed_utils  # noqa: E402
@@ -78,6 +77,18 @@ def _report_without_traceback(
         print(f"error: {error}", file=sys.stderr)
     else:
         original(kind, error, trace)
+
+
+def read_interactive_input_cleanly() -> None:
+    """fairseq-interactive keeps a byte-order mark, and crashes on another encoding."""
+    if command := sys.modules.get("fairseq_cli.interactive"):
+        vars(command)["buffered_read"] = _read_clean_lines
+
+
+def _read_clean_lines(path: str, buffer_size: int) -> Iterator[list[str]]:
+    lines = read_lines(path)
+    while buffer := [line.strip() for line in islice(lines, buffer_size)]:
+        yield buffer
 
 
 @_replaces(checkpoint_utils, "load_checkpoint_to_cpu")
@@ -173,8 +184,8 @@ def _distribute(original: Callable[..., None], cfg: Any, main: Any, **kwargs: An
     threads = max(1, torch.get_num_threads() // workers)
     worker = partial(_cpu_worker, threads=threads, main=main, cfg=cfg, kwargs=kwargs)
     try:
-        torch.multiprocessing.spawn(worker, nprocs=workers)
-    except torch.multiprocessing.ProcessExitedException as error:
+        spawn(worker, nprocs=workers)
+    except ProcessExitedException as error:
         raise DrsError(f"a worker stopped: {error}") from error
 
 

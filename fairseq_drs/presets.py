@@ -23,6 +23,7 @@ _COMMON: Settings = {
     "charcnn_embed_dim": 75,
     "charcnn_filters": 100,
     "charcnn_widths": (1, 2, 3),
+    "embed_max_norm": 0.0,
     "source_dropout": 0.0,
     "optimizer": "adam",
     "criterion": "label_smoothed_cross_entropy",
@@ -36,6 +37,7 @@ _PAPER_2020: Settings = {
     "lm": "google-bert/bert-base-uncased",
     "lm_pieces": "first",
     "target_embed_dim": 300,
+    "embed_max_norm": 3.0,
     "clip_norm": 0.9,
 }
 _LSTM: Settings = {
@@ -99,6 +101,7 @@ _SMALL: Settings = {
     "tag_embed_dim": 32,
     "charcnn_embed_dim": 32,
     "charcnn_filters": 32,
+    "embed_max_norm": 0.0,
     "source_dropout": 0.2,
     "label_smoothing": 0.1,
     "max_target_positions": 512,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -13,6 +14,7 @@ from fairseq_drs.errors import DrsError
 
 FilePath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # What UTF-16 and undecodable bytes leave behind.
 
 
 def display_name(path: FilePath) -> str:
@@ -23,7 +25,7 @@ def clean_lines(lines: Iterable[str], name: str) -> Iterator[str]:
     """Yield each line without its ending or a byte-order mark, with accents composed."""
     for number, line in enumerate(lines, 1):
         if "\0" in line or not line.isascii():
-            if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in line):
+            if _NOT_TEXT.search(line):
                 raise DrsError(
                     f"{name}:{number}: this is not UTF-8 text. Save it in the UTF-8 encoding."
                 )

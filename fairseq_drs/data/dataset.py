@@ -70,6 +70,7 @@ class DrsDataset(WholeDataset):
     """An index is a document's place in its split, even if only some parts are in use."""
 
     for_training = False
+    seed = 1
 
     def __init__(
         self,
@@ -95,7 +96,9 @@ class DrsDataset(WholeDataset):
             each.load(folder, self.split, self.documents)
 
     def ordered_indices(self) -> np.ndarray:
-        indices: np.ndarray = self.dataset.ordered_indices()
+        # The forks seed this by the epoch in which a run starts, so resuming would regroup batches.
+        with data_utils.numpy_seed(self.seed + 1):
+            indices: np.ndarray = self.dataset.ordered_indices()
         return indices[np.isin(indices, self.documents)]
 
     def filter_indices_by_size(self, indices: np.ndarray, max_sizes: Any) -> Any:

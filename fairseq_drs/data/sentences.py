@@ -72,7 +72,7 @@ def _find(token: str, text: str, cursor: int) -> Span:
     if is_next(start := text.find(token, cursor)):
         return start, start + len(token)
     # The PMB joins words into one token, as in Brad~Pitt and "blow torch" as blowtorch.
-    loose = re.compile(r"[\s~-]*".join(re.escape(c) for c in token if c not in "~ "))
+    loose = re.compile(r"\W*".join(re.escape(c) for c in token if c not in "~ "))
     found = loose.search(text, cursor)
     return found.span() if found and is_next(found.start()) else (cursor, cursor)
 

@@ -13,7 +13,7 @@ from fairseq_drs.textfiles import FilePath, read_lines
 def read_word_vectors(path: FilePath, wanted: Collection[str]) -> tuple[int, dict[str, np.ndarray]]:
     """The file's dimensions, and the vectors that it has for the wanted words."""
     dim = 0
-    vectors = {}
+    vectors: dict[str, np.ndarray] = {}
     for number, line in enumerate(read_lines(path), 1):
         if not (line := line.replace("\t", " ").strip(" ")):
             continue

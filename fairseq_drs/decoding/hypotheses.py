@@ -31,11 +31,8 @@ class HypothesisReader(NamedTuple):
         """Empty the output for a blank or overlong line, so that it becomes the placeholder."""
         for ranked, sentence in zip(hypotheses, sentences, strict=True):
             if sentence.too_long:
-                place = (
-                    f"{sentence.origin[0]}.raw:{sentence.origin[1] + 1}: "
-                    if sentence.origin
-                    else ""
-                )
+                origin = sentence.origin
+                place = f"{origin[0]}.raw:{origin[1] + 1}: " if origin else ""
                 logger.warning(
                     f"{place}{sentence.text[:40]!r}... is over the limit of {MAX_WORDS:,} words or "
                     f"{MAX_CHARACTERS:,} characters, and gets the placeholder DRS."

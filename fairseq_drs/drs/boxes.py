@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from fairseq_drs.drs.clauses import Clause
 from fairseq_drs.drs.releases import NESTING, Release
+from fairseq_drs.drs.syntax import syntax_of
 
 
 class BoxOrder:
@@ -28,20 +29,20 @@ class BoxOrder:
         homes: dict[str, list[str]] = {}
         uses: dict[tuple[str, str], int] = {}
         for index, clause in enumerate(clauses):
-            box, operator = clause[:2]
+            _, boxes, referents = syntax_of(clause, release)
+            box, operator = clause[0], clause[1]
             if box not in parents:
                 parents[box] = set()
-            types = release.argument_types(clause) or ""
-            if types == "x":
+            if operator == "REF" and len(clause) == 3:
                 homes.setdefault(clause[2], []).append(box)
                 continue
-            for kind, argument in zip(types, clause[2:], strict=False):
-                if kind == "b":
-                    self._link(box, operator, argument, release)
-                elif argument[0] != '"':
-                    uses.setdefault((box, argument), index)
-            if types == "bb" and operator in ("IMP", "DUP"):
-                self._link(clause[2], operator, clause[3], release)
+            for referent in referents:
+                uses.setdefault((box, referent), index)
+            if len(boxes) > 1:
+                for inner in boxes[1:]:
+                    self._link(box, operator, inner, release)
+                if operator in ("IMP", "DUP"):
+                    self._link(clause[2], operator, clause[3], release)
         for (box, referent), index in uses.items():
             if referent not in homes:
                 self.unbound.setdefault(referent, index)

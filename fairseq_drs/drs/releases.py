@@ -7,7 +7,7 @@ Types: ``b`` a box, ``x`` a referent, ``c`` a constant, ``t`` a referent or a co
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from fairseq_drs.drs.clauses import Clause, is_concept
 from fairseq_drs.errors import DrsError
@@ -30,7 +30,8 @@ NESTING = frozenset("NOT POS NEC DRS PRP Proposition IMP DIS DUP".split())
 CONCEPT_TYPES = "st"
 
 
-class Release(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Release:
     """The clause language of one PMB release."""
 
     name: str

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 
 from fairseq_drs.drs.boxes import BoxOrder
 from fairseq_drs.drs.clauses import PLACEHOLDER, Clause, Drs, is_concept
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.drs.wellformed import clause_fault, find_fault, segments
+from fairseq_drs.drs.syntax import syntax_of
+from fairseq_drs.drs.wellformed import find_fault, segments
 
 
 def repair(drs: Drs, release: Release) -> Drs:
     """A well-formed DRS close to `drs`, or `PLACEHOLDER` if it has no usable clause."""
-    types: dict[str, str] = {}
-    clauses = [c for c in drs.clauses if clause_fault(c, release, types) is None]
+    clauses = _readable(drs.clauses, release)
     # A round that does not finish merges two boxes, so this many are enough.
-    for _ in range(len(types) + 1):
+    for _ in range(3 * len(clauses)):
         clauses = _introduce_referents(list(dict.fromkeys(clauses)), release)
         if release.segmented:
             clauses = _declare_segments(clauses, release)
@@ -25,6 +26,18 @@ def repair(drs: Drs, release: Release) -> Drs:
             return Drs(tuple(clauses))
         clauses = _connect_loose_box(clauses, release)
     return PLACEHOLDER
+
+
+def _readable(clauses: Iterable[Clause], release: Release) -> list[Clause]:
+    """The clauses with right syntax. A variable with two types keeps the one it has most."""
+    parsed = [(clause, syntax_of(clause, release)) for clause in clauses]
+    votes = Counter(box for _, syntax in parsed for box in syntax.boxes)
+    votes.subtract(referent for _, syntax in parsed for referent in syntax.referents)
+    return [
+        clause
+        for clause, (fault, boxes, referents) in parsed
+        if not fault and all(votes[b] > 0 for b in boxes) and all(votes[x] <= 0 for x in referents)
+    ]
 
 
 def _introduce_referents(clauses: list[Clause], release: Release) -> list[Clause]:

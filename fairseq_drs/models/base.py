@@ -9,6 +9,8 @@ from typing import Any
 from fairseq.models import FairseqEncoderDecoderModel
 from torch import Tensor
 
+from fairseq_drs.data.inputs import Inputs
+from fairseq_drs.errors import DrsError
 from fairseq_drs.modules.embedders import Batch
 
 # fairseq's flags that an architecture sets unless the user does.
@@ -27,6 +29,13 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def inputs_of(task: Any) -> Inputs:
+    inputs = getattr(task, "inputs", None)
+    if not isinstance(inputs, Inputs):
+        raise DrsError("this architecture needs --task drs_parsing.")
+    return inputs
 
 
 def _widths(text: str) -> tuple[int, ...]:
@@ -52,6 +61,7 @@ class DrsModel(FairseqEncoderDecoderModel):
         add("--char-embed-dim", type=positive, help="size of embeddings in a character encoder")
         add("--tag-embed-dim", type=positive, help="size of tag embeddings")
         add("--target-embed-dim", type=positive, help="size of target embeddings")
+        add("--embed-max-norm", type=float, help="the greatest length of an embedding; 0 for any")
         add("--charcnn-embed-dim", type=positive, help="size of the char-CNN's embeddings")
         add("--charcnn-filters", type=positive, help="the char-CNN's filters for each width")
         add("--charcnn-widths", type=_widths, help="the char-CNN's widths, such as 1,2,3")

@@ -89,7 +89,8 @@ class EmbedderFactory:
         return embedders.SymbolEmbedder(name, table)
 
     def _table(self, dictionary: DrsDictionary, dim: int) -> nn.Embedding:
-        return embedders.embedding_table(len(dictionary), dim, dictionary.pad(), self._scale)
+        limit = self._args.embed_max_norm
+        return embedders.EmbeddingTable(len(dictionary), dim, dictionary.pad(), self._scale, limit)
 
     def _path(self, name: str) -> str:
         """The path in flag `name`, which from here on is stored relative to the data."""

@@ -11,7 +11,7 @@ from fairseq.data import Dictionary
 from fairseq.models import FairseqEncoder, FairseqIncrementalDecoder, register_model
 from torch import Tensor, nn
 
-from fairseq_drs.models.base import DrsModel, positive
+from fairseq_drs.models.base import DrsModel, inputs_of, positive
 from fairseq_drs.models.embedding import EmbedderFactory
 from fairseq_drs.modules.attentive_lstm import AttentiveCell, BiLstm, Memory
 from fairseq_drs.modules.embedders import Batch, JoinedEmbedders
@@ -40,7 +40,7 @@ class DrsLstmModel(DrsModel):
 
     @classmethod
     def build_model(cls, args: Namespace, task: Any) -> DrsLstmModel:
-        factory = EmbedderFactory(args, task.inputs, scale=1.0)
+        factory = EmbedderFactory(args, inputs_of(task), scale=1.0)
         inputs = factory.encoder_inputs()
         decoder = LstmDecoder(args, task.target_dictionary, factory.target_table(), len(inputs))
         return cls(LstmEncoders(args, inputs), decoder)
@@ -114,10 +114,9 @@ class LstmDecoder(FairseqIncrementalDecoder):
     def _sample(self, embedding: Tensor, last_output: Tensor) -> Tensor:
         """Scheduled sampling: some rows read their last prediction and not the gold token."""
         (rows,) = torch.where(torch.rand(len(embedding)) < self._sampling)
-        with torch.no_grad():
-            predicted = self.output(self.hidden(last_output[rows])).argmax(1)
-        # Detached, because a gradient for the whole table at each step is slow.
-        return embedding.index_put((rows,), self.table.weight.detach()[predicted])
+        with torch.no_grad():  # A gradient for the whole table at each step would be slow.
+            predicted = self.table(self.output(self.hidden(last_output[rows])).argmax(1))
+        return embedding.index_put((rows,), predicted)
 
     def reorder_incremental_state(
         self, incremental_state: dict[str, Any], new_order: Tensor

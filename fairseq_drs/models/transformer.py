@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,12 +22,14 @@ from fairseq.modules.transformer_sentence_encoder import init_bert_params
 from torch import Tensor, nn
 
 from fairseq_drs.errors import DrsError
-from fairseq_drs.models.base import DrsModel, positive
+from fairseq_drs.models.base import DrsModel, inputs_of, positive
 from fairseq_drs.models.embedding import EmbedderFactory
 from fairseq_drs.modules.embedders import Batch, JoinedEmbedders
 
 EncoderOutput = dict[str, list[Tensor]]
 _PADDING = 1  # The index that fairseq's position embeddings skip.
+
+logger = logging.getLogger(__name__)
 
 
 @register_model("drs_transformer")
@@ -56,9 +59,13 @@ class DrsTransformerModel(DrsModel):
                 f"--model-dim {args.model_dim} is not a multiple of "
                 f"--attention-heads {args.attention_heads}."
             )
-        bert = args.layer_style == "bert"
+        inputs, bert = inputs_of(task), args.layer_style == "bert"
+        if "2020" not in args.arch and inputs.folder.manifest.target_units == "word":
+            logger.warning(
+                "the 2023 paper writes WordPieces: prepare with --target-units wordpiece."
+            )
         vars(args).setdefault("target_embed_dim", args.model_dim)
-        factory = EmbedderFactory(args, task.inputs, scale=0.02 if bert else 0.3)
+        factory = EmbedderFactory(args, inputs, scale=0.02 if bert else 0.3)
         config = _config(args)
         encoder = TransformerEncoders(args, config, factory.encoder_inputs())
         table = factory.target_table()
@@ -114,10 +121,9 @@ class EncoderStack(nn.Module):
         dim, self._learned = config.encoder.embed_dim, config.encoder.learned_pos
         self._max_positions = config.max_source_positions
         self.project = nn.Linear(input_dim, dim) if input_dim != dim else nn.Identity()
-        self.layers = nn.ModuleList(
-            TransformerEncoderLayerBase(config) for _ in range(config.encoder.layers)
-        )
-        for layer in self.layers:
+        layers = [TransformerEncoderLayerBase(config) for _ in range(config.encoder.layers)]
+        self.layers = nn.ModuleList(layers)
+        for layer in layers:
             layer.can_use_fastpath = False  # fairseq 0.12.2's fast path fails on today's torch.
         if self.layers:
             self.positions = PositionalEmbedding(self._max_positions, dim, _PADDING, self._learned)

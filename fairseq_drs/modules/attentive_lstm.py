@@ -63,5 +63,6 @@ class AttentiveCell(nn.Module):
     def forward(self, embedding: Tensor, state: State, memories: Sequence[Memory]) -> State:
         """One step: (batch, embedding) and a state of two (batch, dim) -> the next state."""
         state = self.reading(embedding, state)
-        state = self.attending(torch.cat([m.attend(state[0]) for m in memories], 1), state)
-        return state
+        context = torch.cat([memory.attend(state[0]) for memory in memories], 1)
+        hidden, cell = self.attending(context, state)
+        return hidden, cell

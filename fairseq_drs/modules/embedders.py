@@ -26,11 +26,23 @@ class Embedder(nn.Module):
         self.register_buffer("like", torch.empty(0), persistent=False)
 
 
-def embedding_table(size: int, dim: int, padding: int, scale: float) -> nn.Embedding:
-    table = nn.Embedding(size, dim, padding_idx=padding)
-    with torch.no_grad():
-        table.weight.mul_(scale)
-    return table
+class EmbeddingTable(nn.Embedding):
+    """Shortens vectors to `limit`, unless that is 0.
+
+    torch's own `max_norm` rewrites the rows that it reads, which lets parallel workers drift apart.
+    """
+
+    def __init__(self, size: int, dim: int, padding: int, scale: float, limit: float) -> None:
+        super().__init__(size, dim, padding_idx=padding)
+        self.limit = limit
+        with torch.no_grad():
+            self.weight.mul_(min(scale, limit / dim**0.5) if limit else scale)
+
+    def forward(self, symbols: Tensor) -> Tensor:
+        vectors = super().forward(symbols)
+        if not self.limit:
+            return vectors
+        return vectors.flatten(0, -2).renorm(2, 0, self.limit).view_as(vectors)
 
 
 class SymbolEmbedder(Embedder):

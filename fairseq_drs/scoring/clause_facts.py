@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Clause, Drs, is_concept
+from fairseq_drs.drs.clauses import Clause, Drs, is_concept, is_constant
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wordnet import synset
 from fairseq_drs.scoring.facts import Fact
@@ -38,50 +40,51 @@ def is_role(clause: Clause) -> bool:
 
 def scored_form(drs: Drs, rules: Rules) -> Scored:
     """Undo inverted roles, drop redundant REFs, look up synsets and count equal clauses once."""
-    mentions = Counter([(clause[0], field) for clause in drs.clauses for field in clause[-2:]])
-    numbers: dict[tuple[str, bool], int] = {}
+    numbers: dict[str, int] = {}
     facts: dict[Fact, Clause] = {}
-    for clause in drs.clauses:
-        if len(clause) == 3 and clause[1] == "REF" and not rules.keep_refs:
-            if mentions[clause[0], clause[2]] > 1:
-                continue
-        facts.setdefault(_fact(clause, rules, numbers), clause)
-    return Scored(list(facts), list(facts.values()), [name for name, _ in numbers])
+    for clause in drs.clauses if rules.keep_refs else _without_redundant_refs(drs.clauses):
+        label, names, symmetric = _reading(clause, rules)
+        variables = tuple([numbers.setdefault(name, len(numbers)) for name in names])
+        facts.setdefault(Fact(label, variables, symmetric), clause)
+    return Scored(list(facts), list(facts.values()), [name[1:] for name in numbers])
 
 
-def _fact(clause: Clause, rules: Rules, numbers: dict[tuple[str, bool], int]) -> Fact:
+def _without_redundant_refs(clauses: Sequence[Clause]) -> list[Clause]:
+    mentions = Counter([(clause[0], field) for clause in clauses for field in clause[-2:]])
+    return [c for c in clauses if len(c) != 3 or c[1] != "REF" or mentions[c[0], c[2]] == 1]
+
+
+@lru_cache(maxsize=1 << 15)  # Most clauses of a file stand in it many times.
+def _reading(clause: Clause, rules: Rules) -> tuple[Hashable, list[str], bool]:
+    """A clause's label, its distinct variables (each after its type), and if it is symmetric."""
     if not 3 <= len(clause) <= 4:
-        return Fact(object(), ())
+        return clause, [], False
     operator, arguments = clause[1], clause[2:]
     types = rules.release.operators.get(operator, "tt")
     symmetric = False
     if is_concept(clause):
         operator, arguments, types = _concept(operator, clause[2], rules), clause[3:], "t"
-    elif operator.isupper():
-        symmetric = operator in _SYMMETRIC and len(arguments) == 2
-        if symmetric and '"' in arguments[0] + arguments[1]:
-            symmetric = False
-            arguments = tuple(sorted(arguments, key=lambda field: (field[0] == '"', field)))
-    else:
+    elif operator in _SYMMETRIC:
+        symmetric = True
+        arguments = tuple(sorted(arguments, key=lambda field: (is_constant(field), field)))
+    elif is_role(clause):
         if operator.endswith("Of") and operator != "Of":
             operator, arguments, types = operator[:-2], arguments[::-1], types[::-1]
         if rules.ignore_roles:
             operator = "Role"
 
     # The label holds the constants, and each variable's type and place among the distinct ones.
-    variables = [numbers.setdefault((clause[0], True), len(numbers))]
-    label: list[str | int] = [operator]
+    names = [f"b{clause[0]}"]
+    label = [operator]
     for argument, kind in zip(arguments, types + "t", strict=False):
-        if argument[0] == '"':
+        if is_constant(argument):
             label.append(argument)
             continue
-        number = numbers.setdefault((argument, kind == "b"), len(numbers))
-        if number not in variables:
-            variables.append(number)
-        label.append(~variables.index(number) if kind == "b" else variables.index(number))
-    if symmetric := symmetric and len(variables) == 3:
-        variables[1:] = sorted(variables[1:])
-    return Fact(tuple(label), tuple(variables), symmetric)
+        name = f"{'b' if kind == 'b' else 'x'}{argument}"
+        if name not in names:
+            names.append(name)
+        label.append(f"{name[0]}{names.index(name)}")
+    return " ".join(label), names, symmetric and len(names) == 3
 
 
 def _concept(lemma: str, sense: str, rules: Rules) -> str:

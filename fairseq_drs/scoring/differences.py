@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Clause, is_concept
+from fairseq_drs.drs.clauses import Clause, is_concept, is_constant
 from fairseq_drs.scoring.alignment import Alignment, Side
 from fairseq_drs.scoring.clause_facts import is_role
 
@@ -44,7 +44,7 @@ def confusions(alignments: Iterable[Alignment]) -> dict[str, Counter[tuple[str, 
         if alignment.predicted.fault or alignment.gold.fault:
             continue
         mapping = differences(alignment).mapping
-        gold = dict(_places(_unmatched(alignment, 1), None))
+        gold = dict(_places(_unmatched(alignment, 1), {name: name for name in mapping.values()}))
         for place, label in _places(_unmatched(alignment, 0), mapping):
             if place in gold:
                 found[place[0]][gold.pop(place), label] += 1
@@ -52,12 +52,12 @@ def confusions(alignments: Iterable[Alignment]) -> dict[str, Counter[tuple[str, 
 
 
 def _places(
-    clauses: Iterable[Clause], mapping: dict[str, str] | None
+    clauses: Iterable[Clause], mapping: dict[str, str]
 ) -> Iterator[tuple[tuple[str, ...], str]]:
     """For each role and concept: all but its role or sense, in gold's variables, and then that."""
 
     def in_gold(*fields: str) -> list[str]:
-        return [f if mapping is None or f[0] == '"' else mapping.get(f, "") for f in fields]
+        return [f if is_constant(f) else mapping.get(f, "unmapped") for f in fields]
 
     for clause in clauses:
         if is_concept(clause):

@@ -23,6 +23,9 @@ _Option = tuple[int, int, int, int, tuple[int, ...]]
 
 def best_match(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Match:
     """The best match. If a budget ran out, its upper bound is above its number of pairs."""
+    if predicted == gold:
+        identity = {variable: variable for fact in gold for variable in fact.variables}
+        return Match(tuple(enumerate(range(len(gold)))), identity, len(gold))
     if max(len(predicted), len(gold)) <= MAX_SEARCHED_FACTS:
         if (match := _branch_and_bound(predicted, gold)) is not None:
             return match
@@ -51,7 +54,9 @@ def _branch_and_bound(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Match 
                     rest.sort(key=len, reverse=True)
                     search(rest, [*chosen, option])
 
-    search(sorted(_options(predicted, gold), key=len, reverse=True), [])
+    # Facts with few options go first. Among equals, concepts do, so they decide tied mappings.
+    facts = _options(predicted, gold)
+    search(sorted(facts, key=lambda options: (-len(options), -len(options[0][4]))), [])
     if budget <= 0:
         return None
     mapping: dict[int, int] = {}

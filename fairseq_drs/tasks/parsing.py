@@ -26,6 +26,7 @@ from fairseq_drs.data.sources import collate
 from fairseq_drs.decoding.hypotheses import Hypotheses, HypothesisReader
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.errors import DrsError
+from fairseq_drs.fairseq_patches import read_interactive_input_cleanly
 from fairseq_drs.tasks import checkpoints, evaluation
 from fairseq_drs.tasks.outputs import GeneratedSplit, InteractiveOutput
 from fairseq_drs.tasks.scorer import DrsScorer
@@ -148,6 +149,7 @@ class DrsParsingTask(FairseqTask):
             raise DrsError("--drs-output needs the whole split, so it cannot be used with shards.")
         # With any other multiple, the forks drop the last batch.
         kwargs["required_batch_size_multiple"] = 1
+        dataset.seed = kwargs.get("seed", 1)
         return super().get_batch_iterator(dataset, *args, **kwargs)
 
     def filter_indices_by_size(
@@ -221,12 +223,13 @@ class DrsParsingTask(FairseqTask):
             )
         for source in self.inputs.sources.values():
             source.require_raw_text()
+        read_interactive_input_cleanly()
         return InteractiveOutput(self._reader.codec)
 
     def get_interactive_tokens_and_lengths(
         self, lines: Sequence[str], encode_fn: Callable[[str], str]
     ) -> tuple[list[Tensor], list[int]]:
-        tokens = [self.source_dictionary.pack_text(line.lstrip("\ufeff")) for line in lines]
+        tokens = [self.source_dictionary.pack_text(line) for line in lines]
         return tokens, [len(packed) for packed in tokens]
 
     def build_dataset_for_inference(

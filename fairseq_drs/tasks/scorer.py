@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from fairseq.dataclass import FairseqDataclass
 from fairseq.scoring import BaseScorer, register_scorer
 
 from fairseq_drs.drs.releases import get_release
@@ -12,7 +14,12 @@ from fairseq_drs.tasks.evaluation import Tally
 from fairseq_drs.tasks.outputs import GeneratedSplit
 
 
-@register_scorer("drs")
+@dataclass
+class DrsScorerConfig(FairseqDataclass):
+    """It has no flags, but fairseq's parser fails on a scorer without a config."""
+
+
+@register_scorer("drs", dataclass=DrsScorerConfig)
 class DrsScorer(BaseScorer):
     """fairseq gives a scorer no ids, and references with unknown tokens blanked out.
 

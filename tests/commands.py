@@ -1,0 +1,86 @@
+"""fairseq's commands, run inside the test process to spare each the cost of importing torch."""
+
+import contextlib
+import importlib
+import io
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from unittest import mock
+
+from examples import ROOT
+
+from fairseq_drs.data.prepare import Preparation, prepare, preprocess_arguments
+
+PLUGIN = ["--user-dir", str(ROOT / "fairseq_drs")]
+TASK = [*PLUGIN, "--task", "drs_parsing"]
+_TINY = "--word-embed-dim 8 --char-embed-dim 8 --tag-embed-dim 4 --target-embed-dim 16"
+_TINY += " --charcnn-embed-dim 4 --charcnn-filters 4 --batch-size 8 --no-epoch-checkpoints"
+_TINY += " --max-target-positions 200 --log-format simple"
+
+
+def fairseq(command, *arguments):
+    """Run ``fairseq-COMMAND``, and return what it printed."""
+    import fairseq_drs.tasks  # noqa: F401
+
+    module = importlib.import_module(f"fairseq_cli.{command}")
+    # fairseq remembers the best score on its functions.
+    vars(sys.modules["fairseq.checkpoint_utils"].save_checkpoint).clear()
+    vars(getattr(module, "should_stop_early", lambda: None)).clear()
+    argv = [f"fairseq-{command}", *map(str, arguments)]
+    with mock.patch.object(sys, "argv", argv), contextlib.redirect_stdout(io.StringIO()) as output:
+        module.cli_main()
+    return output.getvalue()
+
+
+def process(command, *arguments, **options):
+    """Run an installed command as a user does."""
+    return subprocess.run(
+        [os.path.join(os.path.dirname(sys.executable), command), *map(str, arguments)],
+        **{"capture_output": True, "text": True, "cwd": ROOT, "timeout": 600, **options},
+    )
+
+
+def binarised(pmb, folder, **settings):
+    prepared = prepare(pmb, folder, Preparation(**settings), lambda message: None).manifest
+    flags = preprocess_arguments(folder, prepared.splits, prepared.target_units)
+    fairseq("preprocess", *PLUGIN, *flags, "--thresholdtgt", 0)
+    return folder / "bin"
+
+
+def tiny(arch):
+    if "lstm" in arch:
+        sizes = "--encoder-hidden-size 8"
+    else:
+        sizes = "--model-dim 16 --ffn-dim 16 --attention-heads 2 --decoder-layers 1"
+        sizes += " --encoder-layers 1" if "nopt" in arch or "2020" in arch else ""
+    return ["--arch", arch, *_TINY.split(), *sizes.split()]
+
+
+def train(data, folder, arch, *flags):
+    fairseq("train", data, *TASK, *tiny(arch), "--save-dir", folder, "--max-update", 2, *flags)
+    return folder / "checkpoint_last.pt"
+
+
+def generate(data, checkpoint, *flags):
+    """The figures that ``--scoring drs`` prints for dev."""
+    flags = ["--gen-subset", "valid", "--beam", 1, "--num-workers", 0, *flags]
+    output = fairseq("generate", data, *TASK, "--path", checkpoint, "--scoring", "drs", *flags)
+    return figures(output.splitlines()[-1])
+
+
+def figures(line):
+    pairs = re.findall(r"\b(precision|recall|f1|ill_formed|documents) ([\d.]+)", line)
+    return {name: float(value) for name, value in pairs}
+
+
+def interactive(data, checkpoint, text, *flags):
+    """The block of clauses that is printed for each line."""
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(text.encode())
+        file.flush()
+        flags = ["--path", checkpoint, "--input", file.name, "--beam", 1, *flags]
+        output = fairseq("interactive", data, *TASK, *flags)
+    return re.findall(r"^D-\d+\t\S+\t\n(.*?)\n\n", output, re.MULTILINE | re.DOTALL)

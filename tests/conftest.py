@@ -1,0 +1,78 @@
+import shutil
+import string
+
+import pytest
+import sample_corpus
+from commands import binarised, train
+from examples import SHARED
+
+from fairseq_drs.cli.main import main
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "pmb").is_dir():
+        pytest.skip("needs the PMB and the reference scores in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs fairseq-drs, and returns its status, its output and its messages."""
+
+    def run(*arguments):
+        capfd.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return status, *capfd.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def pmb(tmp_path_factory):
+    """Ten dev documents, since the forks lose a last batch that is no multiple of eight."""
+    folder = tmp_path_factory.mktemp("pmb")
+    sample_corpus.write(folder, train=24, dev=10)
+    documents = list(sample_corpus.documents())
+    sample_corpus.write_split(folder / "en/gold/test.txt", documents[:3])
+    sample_corpus.write_split(folder / "en/silver/train.txt", documents[100:108])
+    sample_corpus.write_split(folder / "en/bronze/train.txt", documents[200:204])
+    return folder
+
+
+@pytest.fixture
+def own_pmb(pmb, tmp_path):
+    return shutil.copytree(pmb, tmp_path / "pmb")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """A tiny random BERT that spells out its input, and has only 64 positions."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("encoder")
+    letters = [*string.ascii_lowercase, *".,'"]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "not", *letters]
+    pieces += [f"##{letter}" for letter in letters]
+    BertTokenizer(vocab={piece: n for n, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 12, "intermediate_size": 16, "max_position_embeddings": 64}
+    config = BertConfig(vocab_size=len(pieces), num_hidden_layers=2, num_attention_heads=2, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def data(pmb, tmp_path_factory):
+    return binarised(pmb, tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="session")
+def checkpoint(data, encoder, tmp_path_factory):
+    """A model with a frozen encoder, trained until it writes clauses."""
+    flags = ["--lm", encoder, "--max-update", 300, "--lr", 0.02, "--warmup-updates", 50]
+    flags += ["--encoder-hidden-size", 32, "--max-target-positions", 90, "--batch-size", 12]
+    flags += ["--scheduled-sampling", 0, "--dropout", 0, "--encoder-input-size", 16]
+    flags += ["--validate-interval", 1000, "--save-interval", 1000]
+    return train(data, tmp_path_factory.mktemp("model"), "drs_lstm_bert_char_1enc_small", *flags)

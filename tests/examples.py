@@ -1,0 +1,71 @@
+"""DRSs for tests: a few written out, and seeded random ones."""
+
+from pathlib import Path
+
+from fairseq_drs import Drs, loads
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+GOLD = {
+    "2.2.0": SHARED / "pmb/exp_data_2.2.0/en/gold",
+    "3.0.0": SHARED / "pmb/pmb_exp_data_3.0.0/en/gold",
+    "4.0.0": SHARED / "pmb/exp_data_4.0.0/en/gold",
+}
+
+TWO = """\
+%%% Zoë did not sneeze.
+b1 REF x1             % Zoë [0...3]
+b1 Name x1 "zoë"      % Zoë [0...3]
+b1 female "n.02" x1   % Zoë [0...3]
+b1 PRESUPPOSITION b2
+b2 NEGATION b3        % not [8...11]
+b3 REF e1
+b3 sneeze "v.01" e1   % sneeze [12...18]
+b3 Agent e1 x1
+
+%%% A car.
+b1 REF x1
+b1 car "n.01" x1
+
+"""
+
+
+def drs(text):
+    """A DRS from clauses with semicolons between them."""
+    return Drs(tuple(tuple(clause.split()) for clause in text.split(";")))
+
+
+def two():
+    return loads(TWO)
+
+
+def random_drs(random, boxes=3, referents=4, conditions=6):
+    """Well-formed in 3.0.0, with so few labels that many mappings compete."""
+    clauses = [
+        (f"b{random.randrange(box)}", random.choice(["NEGATION", "CONTINUATION"]), f"b{box}")
+        for box in range(1, boxes)
+    ]
+    homes = [random.randrange(boxes) for _ in range(referents)]
+    clauses += [(f"b{home}", "REF", f"x{number}") for number, home in enumerate(homes)]
+    for _ in range(conditions):
+        one, other = random.randrange(referents), random.randrange(referents)
+        box = f"b{max(homes[one], homes[other])}"
+        second = random.choice([f"x{other}", f"x{other}", '"now"'])
+        if random.random() < 0.3:
+            clauses.append((box, random.choice(["cat", "car", "auto"]), '"n.01"', f"x{one}"))
+        else:
+            clauses.append(
+                (box, random.choice(["Agent", "PartOf", "Part", "EQU"]), f"x{one}", second)
+            )
+    return Drs(tuple(clauses))
+
+
+def disguised(original, random):
+    """The same meaning, with other variable names and in another order."""
+    names = sorted({f for c in original.clauses for f in (c[0], *c[2:]) if f[0] != '"'})
+    renamed = dict(
+        zip(names, (f"v{n}" for n in random.sample(range(10**6), len(names))), strict=True)
+    )
+    clauses = [(renamed[c[0]], c[1], *(renamed.get(f, f) for f in c[2:])) for c in original.clauses]
+    random.shuffle(clauses)
+    return Drs(tuple(clauses))
