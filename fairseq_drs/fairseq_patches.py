@@ -40,9 +40,10 @@ if "fairseq_cli" in sys.modules:
     if logging.root.level == logging.DEBUG:
         logging.root.setLevel(os.environ.get("LOGLEVEL", "INFO").upper())
     warnings.filterwarnings("ignore", module=r"fairseq\.|hydra\.")
-    warnings.filterwarnings(
-        "ignore", message="'pin_memory'|Support for mismatched key_padding_mask"
-    )
+    for _message in ("'pin_memory'", "Support for mismatched", r"\s*'config' is validated"):
+        warnings.filterwarnings("ignore", _message)
+    # It has four lines to say about each line that is typed in.
+    logging.getLogger("fairseq.tasks.fairseq_task").setLevel(logging.WARNING)
 
 # Legacy-style settings are a Namespace. Safe loading stays on for everything else.
 torch.serialization.add_safe_globals([argparse.Namespace])

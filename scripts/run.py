@@ -1,6 +1,7 @@
 """Set up .venv, then prepare, binarise, train, generate, score, and parse a sentence."""
 
 import argparse
+import os
 from pathlib import Path
 
 import environment
@@ -35,6 +36,7 @@ def main() -> None:
     environment.run("fairseq-drs", "recipe", recipe, pmb, "--system", system, "--output", output)
 
     print(f"\nParsing: {SENTENCE}", flush=True)
+    os.environ.setdefault("LOGLEVEL", "WARNING")
     environment.run(
         "fairseq-interactive",
         output / "data" / "words" / "bin",

@@ -64,6 +64,13 @@ def train(data, folder, arch, *flags):
     return folder / "checkpoint_last.pt"
 
 
+def saved(checkpoint):
+    import fairseq_drs.tasks  # noqa: F401, isort: skip
+    import torch
+
+    return torch.load(checkpoint)
+
+
 def generate(data, checkpoint, *flags):
     """The figures that ``--scoring drs`` prints for dev."""
     flags = ["--gen-subset", "valid", "--beam", 1, "--num-workers", 0, *flags]

@@ -5,7 +5,7 @@ import shlex
 import h5py
 import numpy as np
 import pytest
-from commands import binarised, generate, interactive, train
+from commands import binarised, generate, interactive, saved, train
 
 from fairseq_drs import DrsError, check, load, loads
 from fairseq_drs.cli.main import main
@@ -97,9 +97,7 @@ def test_subwords_on_both_sides(arch, units, pmb, tmp_path):
 
 
 def weights(checkpoint):
-    import torch
-
-    return torch.load(checkpoint)["model"]
+    return saved(checkpoint)["model"]
 
 
 def test_glove_starts_words_and_concepts_but_not_roles(stand_ins, tmp_path):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from commands import tiny
+from commands import saved, tiny
 from examples import ROOT
 
 from fairseq_drs.recipes.recipe import locate, read_recipe, shipped_names
@@ -59,7 +59,7 @@ def test_a_killed_two_stage_recipe_goes_on_to_its_report(cli, pmb, encoder, tmp_
     assert (len(system["f1"]["runs"]), system["published"]) == (2, 88.1)
     assert "published F1" in (tmp_path / "out/report-dev.html").read_text()
     pretrained, finetuned, other = (
-        torch.load(models / f"bert_char_1enc-{name}/checkpoint_best.pt")["model"]
+        saved(models / f"bert_char_1enc-{name}/checkpoint_best.pt")["model"]
         for name in ("seed1/pretrain", "seed1/finetune", "seed2/finetune")
     )
     torch.testing.assert_close(pretrained, finetuned)
