@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import logging
 import os
 import shutil
@@ -163,6 +164,8 @@ def _broadcast_without_torch_load(
 @_replaces(distributed_utils, "call_main")
 def _distribute(original: Callable[..., None], cfg: Any, main: Any, **kwargs: Any) -> None:
     """fairseq starts one worker for each GPU, and so none on a CPU."""
+    if cfg.common.bf16 and importlib.util.find_spec("torch_xla") is None:
+        raise DrsError("--bf16 is fairseq's flag for TPUs. Use --autocast-bf16.")
     settings = cfg.distributed_training
     if int(os.environ.get("WORLD_SIZE", 1)) > 1 and "LOCAL_RANK" in os.environ:
         if settings.distributed_init_method in (None, "env://"):  # Under torchrun.

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from fairseq_drs.data.folder import DataFolder
+from filelock import FileLock
+
+from fairseq_drs.data.folder import MANIFEST, DataFolder
 from fairseq_drs.data.sentences import Sentence, carry_over, locate
 from fairseq_drs.errors import DrsError
 from fairseq_drs.tag_files import Tagged, read_tags
@@ -33,10 +35,13 @@ def store_tags(
 ) -> None:
     for split, lines in tags.items():
         write_lines(folder.file(split, layer), map(" ".join, lines))
-        folder.manifest.splits[split].tags[layer] = origin
     if "train" in tags:
         folder.write_dictionary(layer, Counter(tag for line in tags["train"] for tag in line))
-    folder.save_manifest()
+    with FileLock(folder.path / f"{MANIFEST}.lock"):  # Another process may add another layer.
+        folder.manifest = DataFolder.open(folder.path).manifest
+        for split in tags:
+            folder.manifest.splits[split].tags[layer] = origin
+        folder.save_manifest()
 
 
 def on_our_words(document: Tagged, sentence: Sentence) -> list[str]:

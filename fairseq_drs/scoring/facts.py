@@ -25,6 +25,11 @@ class Match(NamedTuple):
     mapping: dict[int, int]  # Predicted variables to gold ones.
     upper_bound: int
 
+    @property
+    def gap(self) -> int:
+        """0 when the match is proven best."""
+        return self.upper_bound - len(self.pairs)
+
 
 Reading = tuple[int, tuple[int, ...]]  # A gold fact's index, and its variables in one order.
 

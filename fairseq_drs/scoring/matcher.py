@@ -13,8 +13,10 @@ from fairseq_drs.scoring.facts import Fact, Match, paired_by, readings_by_label
 
 MAX_SEARCHED_FACTS = 60
 SEARCH_BUDGET = 200_000  # Facts looked at.
-MAX_SOLVER_PAIRS = 12_000
-SOLVER_BUDGET = 200  # Nodes of the solver's tree.
+MAX_SOLVER_PAIRS = 40_000  # Pairs of facts with one label.
+RELAXATION_BUDGET = 200_000_000  # Those pairs, times simplex iterations.
+MAX_SOLVER_EFFORT = 40_000  # Those pairs, times the square of the gap that the relaxation leaves.
+SOLVER_NODES = 200
 
 # One way to match a fact: the variable pairs that it needs and those that it rules out, as bit
 # masks, then the indices of the two facts and the gold variables.
@@ -89,18 +91,26 @@ def _options(predicted: Sequence[Fact], gold: Sequence[Fact]) -> list[list[_Opti
 def _match_large(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Match:
     from fairseq_drs.scoring.greedy import greedy_mapping
 
-    predicted_labels = Counter(fact.label for fact in predicted)
-    gold_labels = Counter(fact.label for fact in gold)
-    bound = (predicted_labels & gold_labels).total()
-    mapping = greedy_mapping(predicted, gold)
-    pairs = tuple(paired_by(mapping, predicted, gold))
-    size = sum(count * gold_labels[label] for label, count in predicted_labels.items())
-    if len(pairs) < bound and size <= MAX_SOLVER_PAIRS:
-        # SciPy takes longer to import than a dev set takes to score.
-        from fairseq_drs.scoring.integer_program import solve
+    def improved(match: Match, mapping: dict[int, int], upper_bound: int) -> Match:
+        pairs = tuple(paired_by(mapping, predicted, gold))
+        if len(pairs) > len(match.pairs):
+            used = {variable for index, _ in pairs for variable in predicted[index].variables}
+            match = Match(pairs, {v: mapping[v] for v in sorted(used)}, match.upper_bound)
+        return match._replace(upper_bound=min(upper_bound, match.upper_bound))
 
-        solved, solver_bound = solve(predicted, gold, SOLVER_BUDGET)
-        bound = min(bound, solver_bound)
-        if len(solved_pairs := tuple(paired_by(solved, predicted, gold))) > len(pairs):
-            mapping, pairs = solved, solved_pairs
-    return Match(pairs, mapping, bound)
+    labels, gold_labels = (Counter(fact.label for fact in side) for side in (predicted, gold))
+    bound = (labels & gold_labels).total()
+    match = improved(Match((), {}, bound), greedy_mapping(predicted, gold), bound)
+    size = sum(count * gold_labels[label] for label, count in labels.items())
+    if not match.gap or size > MAX_SOLVER_PAIRS:
+        return match
+    # SciPy takes longer to import than a dev set takes to score.
+    from fairseq_drs.scoring.integer_program import IntegerProgram
+
+    program = IntegerProgram(predicted, gold)
+    if relaxed := program.relax(RELAXATION_BUDGET // size):
+        match = improved(match, *relaxed)
+        # The solver has no limit on its work within a node, which grows with these two.
+        if 0 < match.gap**2 * size <= MAX_SOLVER_EFFORT and (solved := program.solve(SOLVER_NODES)):
+            match = improved(match, *solved)
+    return match

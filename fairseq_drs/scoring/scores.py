@@ -89,7 +89,7 @@ def summarise(alignments: Sequence[Alignment], rules: Rules) -> Score:
         sum(counts.gold for counts in documents),
         documents,
         tuple(number for number, each in numbered if each.predicted.fault),
-        {n: a.match.upper_bound for n, a in numbered if a.match.upper_bound > len(a.match.pairs)},
+        {n: a.match.upper_bound for n, a in numbered if a.match.gap},
         rules.release.name,
         signature(rules),
         alignments,

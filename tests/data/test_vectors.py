@@ -1,5 +1,8 @@
+import os
 import shutil
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -100,3 +103,19 @@ def test_a_short_vector_is_named(tmp_path):
     (tmp_path / "f").write_text("a 1 2\nc 1 2\nb 3\n")
     with pytest.raises(DrsError, match="f:3: expected a word and 2 numbers"):
         read_word_vectors(tmp_path / "f", {"b"})
+
+
+def resident_bytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+@pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="needs Linux's /proc")
+def test_reading_the_cache_does_not_keep_it_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(vector_cache, "SHARD_DOCUMENTS", 16)
+    model = SimpleNamespace(name="wide", identity="", layer_numbers=[1], pieces="first")
+    model.dimensions = 1 << 16
+    model.frozen_vectors = lambda sentences, _: [torch.ones(2, 1 << 16).half() for _ in sentences]
+    cache = filled(tmp_path, model, [str(number) for number in range(400)])
+    before = resident_bytes()
+    assert sum(cache[index].nbytes for index in range(400)) > 100e6
+    assert resident_bytes() - before < 10e6

@@ -1,0 +1,45 @@
+"""Files that each format version wrote, on the model-labelled sample corpus. Never rewrite them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from commands import TASK, fairseq, generate, interactive, saved, train
+
+from fairseq_drs import DrsError
+
+HERE = Path(__file__).parent
+CHECKPOINTS = sorted(path.relative_to(HERE) for path in HERE.glob("*/*.pt"))
+
+
+def enter(version, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(HERE / version, tmp_path / "copy"))
+
+
+@pytest.mark.parametrize("path", CHECKPOINTS, ids=str)
+def test_a_checkpoint_gives_its_recorded_probabilities(path, tmp_path, monkeypatch):
+    enter(path.parent, tmp_path, monkeypatch)
+    flags = ["--path", path.name, "--gen-subset", "dev", "--score-reference"]
+    lines = map(str.split, fairseq("generate", "data", *TASK, *flags).splitlines())
+    found = {words[0]: float(words[1]) for words in lines if words[0].startswith("H-")}
+    expected = json.loads((HERE / path).with_suffix(".json").read_text())
+    assert len(found) == 3 and found == pytest.approx(expected, abs=2e-3)
+    assert len(interactive("data", path.name, "He laughed.\n", "--max-len-b", 9)) == 1
+
+
+@pytest.mark.parametrize("version", sorted({str(path.parent) for path in CHECKPOINTS}))
+def test_a_data_folder_still_trains(version, tmp_path, monkeypatch):
+    enter(version, tmp_path, monkeypatch)
+    checkpoint = train("data", tmp_path, "drs_lstm_word", "--sources", "piece+sem,char")
+    assert generate("data", checkpoint)["documents"] == 3
+
+
+def test_a_checkpoint_from_a_later_release_is_refused(tmp_path, monkeypatch):
+    enter("1", tmp_path, monkeypatch)
+    state = saved("lstm.pt")
+    state["task_state"]["format_version"] = 99
+    torch.save(state, "later.pt")
+    with pytest.raises(DrsError, match="later.pt: format version 99 needs a newer"):
+        generate("data", "later.pt")
