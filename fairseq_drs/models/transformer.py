@@ -145,6 +145,11 @@ class EncoderStack(nn.Module):
             states = layer(states, padding)
         return states if self._learned else self.norm(states)
 
+    def upgrade_state_dict_named(self, state_dict: dict[str, Tensor], name: str) -> None:
+        """Only official fairseq saves a buffer with sinusoids, and then insists on it."""
+        if self.layers and "_float_tensor" in self.positions.state_dict():
+            state_dict.setdefault(f"{name}.positions._float_tensor", torch.zeros(1))
+
 
 class TransformerEncoders(FairseqEncoder):
     """One stack for each input. The decoder attends over all their states at once."""

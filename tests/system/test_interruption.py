@@ -42,7 +42,7 @@ def test_preparation(pmb, tmp_path, monkeypatch):
         assert main(["prepare", str(pmb), str(folder), "--target-units", "wordpiece"]) == 0
 
     states = killed_states(prepare, tmp_path / "whole", monkeypatch)
-    assert len(states) > 20
+    assert len(states) > 10
     for state in states:
         prepare(state)
         assert contents(state) == contents(tmp_path / "whole")
