@@ -17,7 +17,6 @@ from fairseq.models.transformer.transformer_config import (
     TransformerConfig,
 )
 from fairseq.modules import PositionalEmbedding
-from fairseq.modules.transformer_layer import TransformerEncoderLayerBase
 from fairseq.modules.transformer_sentence_encoder import init_bert_params
 from torch import Tensor, nn
 
@@ -113,6 +112,21 @@ def _bert_head(dim: int, table: nn.Embedding) -> nn.Module:
     )
 
 
+def _encoder_layer(config: TransformerConfig) -> nn.Module:
+    """torch's layer, because that of fairseq 0.12.2 has a broken fast path with its own weights."""
+    layer = nn.TransformerEncoderLayer(
+        config.encoder.embed_dim,
+        config.encoder.attention_heads,
+        config.encoder.ffn_embed_dim,
+        config.dropout,
+        config.activation_fn,
+        norm_first=config.encoder.normalize_before,
+    )
+    layer.self_attn.dropout = config.attention_dropout
+    layer.dropout.p = config.activation_dropout
+    return layer
+
+
 class EncoderStack(nn.Module):
     """Self-attention over one input. With no layers it only fits the input to the decoder."""
 
@@ -121,10 +135,7 @@ class EncoderStack(nn.Module):
         dim, self._learned = config.encoder.embed_dim, config.encoder.learned_pos
         self._max_positions = config.max_source_positions
         self.project = nn.Linear(input_dim, dim) if input_dim != dim else nn.Identity()
-        layers = [TransformerEncoderLayerBase(config) for _ in range(config.encoder.layers)]
-        self.layers = nn.ModuleList(layers)
-        for layer in layers:
-            layer.can_use_fastpath = False  # fairseq 0.12.2's fast path fails on today's torch.
+        self.layers = nn.ModuleList(_encoder_layer(config) for _ in range(config.encoder.layers))
         if self.layers:
             self.positions = PositionalEmbedding(self._max_positions, dim, _PADDING, self._learned)
             self.norm = nn.LayerNorm(dim)
@@ -142,7 +153,7 @@ class EncoderStack(nn.Module):
             states = states + self.positions(padding.long())
         states = states.transpose(0, 1)
         for layer in self.layers:
-            states = layer(states, padding)
+            states = layer(states, src_key_padding_mask=padding)
         return states if self._learned else self.norm(states)
 
     def upgrade_state_dict_named(self, state_dict: dict[str, Tensor], name: str) -> None:

@@ -65,11 +65,10 @@ def test_full_scheduled_sampling_reads_the_models_own_predictions(data):
     torch.testing.assert_close(model.eval()(**inputs)[0], sampled)
 
 
-def test_transformers_share_no_settings_and_avoid_the_fast_path(data):
+def test_transformers_share_no_settings(data):
     first = build(data, "drs_transformer_2020", "--sources", "word")[1]
     second = build(data, "drs_transformer_2020", "--sources", "word", "--model-dim", 8)[1]
     assert (first.decoder.cfg.decoder.embed_dim, second.decoder.cfg.decoder.embed_dim) == (16, 8)
-    assert not first.encoder.stacks[0].layers[0].can_use_fastpath
 
 
 def test_an_architecture_sets_only_the_flags_that_are_left_out(data):
