@@ -14,14 +14,15 @@ import warnings
 from collections.abc import Callable, Iterator
 from functools import partial, wraps
 from itertools import islice
-from types import TracebackType
+from pathlib import Path
+from types import ModuleType, TracebackType
 from typing import Any
 
 import torch
 from torch.multiprocessing.spawn import ProcessExitedException, spawn
 
 from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import read_lines, replacing
+from fairseq_drs.textfiles import read_lines, replacing, write_lines
 
 # Importing fairseq gives the root logger a handler and sets it to DEBUG.
 _handlers, _level = logging.root.handlers[:], logging.root.level
@@ -67,6 +68,13 @@ def _replaces(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
     return install
 
 
+def _running_command(name: str) -> ModuleType | None:
+    """The module of ``fairseq-NAME``, whether its script started it or ``python -m``."""
+    main, name = sys.modules["__main__"], f"fairseq_cli.{name}"
+    started_as = getattr(getattr(main, "__spec__", None), "name", None)
+    return main if started_as == name else sys.modules.get(name)
+
+
 @_replaces(sys, "excepthook")
 def _report_without_traceback(
     original: Callable[..., None],
@@ -83,7 +91,7 @@ def _report_without_traceback(
 
 def read_interactive_input_cleanly() -> None:
     """fairseq-interactive keeps a byte-order mark, and crashes on another encoding."""
-    if command := sys.modules.get("fairseq_cli.interactive"):
+    if command := _running_command("interactive"):
         vars(command)["buffered_read"] = _read_clean_lines
 
 
@@ -91,6 +99,28 @@ def _read_clean_lines(path: str, buffer_size: int) -> Iterator[list[str]]:
     lines = read_lines(path)
     while buffer := [line.strip() for line in islice(lines, buffer_size)]:
         yield buffer
+
+
+def _binarise_again_if_killed(original: Callable[..., None], args: argparse.Namespace) -> None:
+    """fairseq-preprocess refuses to overwrite dictionaries, even those of a run that died."""
+    if args.task != "drs_parsing":
+        return original(args)
+    unfinished = Path(args.destdir, ".unfinished")
+    given = {args.source_lang: args.srcdict, args.target_lang: args.tgtdict or args.only_source}
+    for path in (Path(args.destdir, f"dict.{side}.txt") for side in given if not given[side]):
+        if path.exists() and not unfinished.exists():
+            raise DrsError(f"{path}: exists already. Remove it, or name another --destdir.")
+        path.unlink(missing_ok=True)
+    write_lines(unfinished, [])
+    try:
+        original(args)
+    except FileNotFoundError as error:
+        raise DrsError(f"{error.filename}: no such file.") from error
+    return unfinished.unlink()
+
+
+if _preprocess := _running_command("preprocess"):
+    _replaces(_preprocess, "main")(_binarise_again_if_killed)
 
 
 @_replaces(checkpoint_utils, "load_checkpoint_to_cpu")

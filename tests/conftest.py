@@ -1,3 +1,4 @@
+import os
 import shutil
 import string
 
@@ -7,6 +8,9 @@ from commands import binarised, train
 from examples import SHARED
 
 from fairseq_drs.cli.main import main
+
+# The models are tiny, and some tests run two processes: more threads only get in the way.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")

@@ -4,11 +4,12 @@ import os
 import shutil
 
 import torch
-from commands import train
+from commands import PLUGIN, process, train
 
 from fairseq_drs.cli.main import main
 from fairseq_drs.data import vector_cache
 from fairseq_drs.data.language_model import LanguageModel
+from fairseq_drs.data.prepare import preprocess_arguments
 
 
 def killed_states(action, folder, monkeypatch):
@@ -46,6 +47,18 @@ def test_preparation(pmb, tmp_path, monkeypatch):
     for state in states:
         prepare(state)
         assert contents(state) == contents(tmp_path / "whole")
+
+
+def test_binarisation(pmb, tmp_path):
+    assert main(["prepare", str(pmb), str(tmp_path / "data")]) == 0
+    flags = [*PLUGIN, *preprocess_arguments(tmp_path / "data", ["dev"], "word")]
+    dev = (tmp_path / "data/dev.tgt").rename(tmp_path / "dev.tgt")
+    # Without this file it stops after writing the dictionaries, as if killed there.
+    assert process("fairseq-preprocess", *flags).stderr.endswith("dev.tgt: no such file.\n")
+    dev.rename(tmp_path / "data/dev.tgt")
+    assert process("fairseq-preprocess", *flags).returncode == 0
+    assert (tmp_path / "data/bin/valid.src-tgt.tgt.idx").exists()
+    assert "dict.src.txt: exists already" in process("fairseq-preprocess", *flags).stderr
 
 
 def test_caching(encoder, tmp_path, monkeypatch):
