@@ -30,6 +30,7 @@ _COMMON: Settings = {
     "lr_scheduler": "fixed",
     "warmup_updates": 0,
     "num_workers": 0,
+    "max_update": 0,
 }
 _PAPER_2020: Settings = {
     **_COMMON,
@@ -93,6 +94,32 @@ _TRANSFORMER_2023: Settings = {
 }
 _8X512: Settings = {"model_dim": 512, "attention_heads": 8, "decoder_layers": 8}
 _UNTRAINED: Settings = {**_TRANSFORMER_2023, "sources": "piece", "source_dropout": 0.1}
+_POINTER: Settings = {
+    "sources": "lm",
+    "lm": "FacebookAI/roberta-base",
+    "lm_revision": None,
+    "lm_layers": "5-8",
+    "lm_pieces": "mean",
+    "tune_lm": False,
+    "model_dim": 192,
+    "ffn_dim": 384,
+    "attention_heads": 6,
+    "encoder_layers": 2,
+    "decoder_layers": 3,
+    "pointer_dim": 128,
+    "dropout": 0.1,
+    "source_dropout": 0.2,
+    "max_source_positions": 100,
+    "criterion": "drs_pointer",
+    "optimizer": "adam",
+    "lr": [0.002],
+    "lr_scheduler": "polynomial_decay",
+    "warmup_updates": 200,
+    "max_update": 8000,
+    "clip_norm": 5.0,
+    "batch_size": 32,
+    "num_workers": 0,
+}
 
 _SMALL: Settings = {
     "lm_layers": "middle",
@@ -168,4 +195,4 @@ def _with_twins(presets: dict[str, Settings], small: Settings) -> dict[str, Sett
     return presets | twins
 
 
-PRESETS = _with_twins(_LSTMS, _SMALL_LSTM) | _with_twins(_TRANSFORMERS, _SMALL_TRANSFORMER)
+PRESETS = {"drs_pointer": _POINTER} | _with_twins(_LSTMS, _SMALL_LSTM) | _with_twins(_TRANSFORMERS, _SMALL_TRANSFORMER)

@@ -109,7 +109,7 @@ class DrsDataset(WholeDataset):
         if batch:
             sentences = [self.sentences[index] for index in batch["id"].tolist()]
             batch["net_input"]["sources"] = collate(self._sources, sentences)
-            batch["split"] = self.split
+            batch["split"], batch["sentences"] = self.split, sentences
         return batch
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import logging
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +18,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from fairseq_drs.data.sentences import with_spaces
 from fairseq_drs.errors import DrsError
 
 FROZEN_DTYPE = torch.float16
@@ -36,8 +39,8 @@ class LanguageModel:
     """Each part loads when first needed, so training on cached vectors loads no weights.
 
     `layers` is ``last``, a number, or a range whose mean is taken, such as ``5-11`` (``middle``,
-    of 12 layers); 0 is the embeddings. `pieces` is ``first`` (a vector for each word, then one
-    for the end) or ``all``.
+    of 12 layers); 0 is the embeddings. Several, with commas, are joined. `pieces` is ``all``, or gives a vector for each word and
+    one for the end: ``first``, or the ``mean`` of its pieces in normally spaced text.
     """
 
     name: str
@@ -99,13 +102,16 @@ class LanguageModel:
 
     @property
     def dimensions(self) -> int:
-        return int(self._config.hidden_size)
+        return int(self._config.hidden_size) * len(self.layer_groups)
 
     @cached_property
-    def layer_numbers(self) -> range:
+    def layer_groups(self) -> list[range]:
+        return [self._layer_numbers(group) for group in self.layers.split(",")]
+
+    def _layer_numbers(self, group: str) -> range:
         top = self._config.num_hidden_layers
         named = {"last": str(top), "middle": f"{top * 5 // 12}-{max(top - 1, 1)}"}
-        given = re.fullmatch(r"(\d+)(?:-(\d+))?", named.get(self.layers, self.layers))
+        given = re.fullmatch(r"(\d+)(?:-(\d+))?", named.get(group, group))
         if not given or not int(given[1]) <= int(given[2] or given[1]) <= top:
             raise DrsError(
                 f"{self.name} has no layers {self.layers!r}. Give last, middle, or a number or a "
@@ -132,7 +138,7 @@ class LanguageModel:
     def load_network(self) -> nn.Module:
         from transformers import AutoModel
 
-        top = self.layer_numbers[-1]
+        top = max(group[-1] for group in self.layer_groups)
         # Loading draws random numbers, which must not make a run depend on the cache.
         with self._loading(), torch.random.fork_rng(devices=[]):
             network = AutoModel.from_pretrained(
@@ -153,10 +159,22 @@ class LanguageModel:
     def _frozen_network(self) -> nn.Module:
         return self.load_network().eval().requires_grad_(False)
 
+    def _tokenize(self, words: list[str]) -> tuple[list[int], list[int | None]]:
+        """The pieces, and the word of each that is not special."""
+        if self.pieces != "mean":
+            whole = self._tokenizer(words, is_split_into_words=True, verbose=False)
+            return whole["input_ids"], whole.word_ids()
+        spaced = with_spaces(words)
+        ends = list(accumulate(map(len, spaced)))
+        whole = self._tokenizer("".join(spaced), return_offsets_mapping=True, verbose=False)
+        return whole["input_ids"], [
+            None if owner is None else bisect_left(ends, end)
+            for owner, (_, end) in zip(whole.word_ids(), whole["offset_mapping"], strict=True)
+        ]
+
     def split(self, words: Sequence[str]) -> Pieces:
         positions = getattr(self._config, "max_position_embeddings", _MAX_WINDOW)
-        whole = self._tokenizer(list(words) or ["."], is_split_into_words=True, verbose=False)
-        ids, owners = whole["input_ids"], whole.word_ids()
+        ids, owners = self._tokenize(list(words) or ["."])
         inside = [place for place, owner in enumerate(owners) if owner is not None]
         start, end = (inside[0], inside[-1] + 1) if inside else (len(ids), len(ids))
         # RoBERTa keeps two of its positions for padding.
@@ -179,12 +197,14 @@ class LanguageModel:
         layers = network(
             input_ids=ids, attention_mask=mask, output_hidden_states=True
         ).hidden_states
-        states = torch.stack([layers[number] for number in self.layer_numbers]).mean(0)
+        means = [torch.stack([layers[n] for n in group]).mean(0) for group in self.layer_groups]
+        states = torch.cat(means, 2)
         vectors = states[mask.bool()].split([len(pieces.words) for pieces in split])
         if self.pieces == "all":
             return list(vectors)
+        pool = _mean_pieces if self.pieces == "mean" else _first_pieces
         return [
-            rows[_first_pieces(pieces.words, len(words))]
+            pool(rows, pieces.words, len(words))
             for rows, pieces, words in zip(vectors, split, sentences, strict=True)
         ]
 
@@ -205,10 +225,17 @@ class LanguageModel:
         return [done[index] for index in range(len(sentences))]
 
 
-def _first_pieces(owners: list[int], words: int) -> list[int]:
+def _first_pieces(rows: Tensor, owners: list[int], words: int) -> Tensor:
     """The last piece stands for the end of the sentence, and for a word that has no piece."""
     firsts = [len(owners) - 1] * (words + 1)
     for place in reversed(range(len(owners))):
         if owners[place] < words:
             firsts[owners[place]] = place
-    return firsts
+    return rows[firsts]
+
+
+def _mean_pieces(rows: Tensor, owners: list[int], words: int) -> Tensor:
+    """The special pieces stand for the end of the sentence. A word with no piece is zero."""
+    index = torch.tensor(owners, device=rows.device)
+    sums = rows.new_zeros(words + 1, rows.size(1)).index_add(0, index, rows)
+    return sums / index.bincount(minlength=words + 1).clamp(min=1).unsqueeze(1)

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from fairseq_drs.drs.clauses import Span
+
 MAX_WORDS = 1000
 MAX_CHARACTERS = 10_000
 # Moses splits contractions only at a straight apostrophe. One character for one keeps offsets.
 _PLAIN = str.maketrans("‘’“”\ufeff", "''\"\" ")
-
-Span = tuple[int, int]
+_CLOSING = re.compile(r"[.,!?;:%)\]/]+|'(s|t|m|d|re|ve|ll|clock)?")
+_OPENING = frozenset("([$£€/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,11 @@ class Sentence:
     def spans(self) -> list[Span]:
         return locate(self.words, self.text)
 
+    @property
+    def spaced(self) -> list[bool]:
+        """Which words have white space before them."""
+        return [self.text[start - 1 : start].isspace() for start, _ in self.spans]
+
 
 @cache
 def _moses(language: str) -> Any:
@@ -53,6 +60,19 @@ def tokenize(text: str, language: str) -> Sentence:
         return Sentence(text, text.split())
     words = _moses(language).tokenize(text.translate(_PLAIN), escape=False)
     return Sentence(text, words)
+
+
+def with_spaces(words: Sequence[str]) -> list[str]:
+    """Each word with the space that usually goes before it, as an encoder saw text in training."""
+    spaced: list[str] = []
+    quoted = joins_next = False
+    for index, word in enumerate(words):
+        between_digits = word == ":" and "".join(words[index - 1 : index + 2 : 2]).isdecimal()
+        closing = _CLOSING.fullmatch(word) or (word == '"' and quoted)
+        spaced.append(word if joins_next or closing or not spaced else f" {word}")
+        quoted ^= word == '"'
+        joins_next = word in _OPENING or between_digits or (word == '"' and quoted)
+    return spaced
 
 
 def locate(tokens: Sequence[str], text: str) -> list[Span]:

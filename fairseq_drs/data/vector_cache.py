@@ -37,7 +37,7 @@ class VectorCache:
         """`lines` are the tokenised documents, with spaces between their words."""
         self._model = model
         self._lines = lines
-        settings = [FORMAT_VERSION, model.identity, list(model.layer_numbers), model.pieces]
+        settings = [FORMAT_VERSION, model.identity, *map(list, model.layer_groups), model.pieces]
         settings += [str(FROZEN_DTYPE), "" if Path(model.name).is_dir() else model.name]
         self._folder = folder
         self._paths = [

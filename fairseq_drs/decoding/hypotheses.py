@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fairseq.data import Dictionary
-from torch import Tensor
 
 from fairseq_drs.codec.target import TargetCodec
 from fairseq_drs.data.sentences import MAX_CHARACTERS, MAX_WORDS, Sentence
 from fairseq_drs.drs.clauses import Drs
 
-Hypothesis = dict[str, Tensor]
+Hypothesis = dict[str, Any]
 Hypotheses = list[list[Hypothesis]]  # For each sentence, from best to worst.
 
 logger = logging.getLogger(__name__)
@@ -24,6 +23,8 @@ class HypothesisReader(NamedTuple):
     codec: TargetCodec
 
     def best(self, ranked: Sequence[Hypothesis]) -> Drs:
+        if ranked and isinstance(finished := ranked[0].get("drs"), Drs):
+            return finished
         pieces = self.dictionary.string(ranked[0]["tokens"].tolist()) if ranked else ""
         return self.codec.decode(pieces.split())
 

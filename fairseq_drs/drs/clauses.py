@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 Clause = tuple[str, ...]
+Span = tuple[int, int]
 
 SENSES = frozenset(f'"{pos}.{number:02}"' for pos in "nvar" for number in range(100))
 
@@ -18,12 +19,19 @@ class Drs:
         comments: The comment lines of the DRS, each with its ``%``.
         anchors: What follows ``%`` on each clause's line; empty if not read from text.
         lines: The line number of each clause; empty if not read from text.
+        text: The text that a parser read, with its accents composed; else None.
+        spans: For each clause of a parse, the characters of `text` that it came from, as start
+            and end, or None; empty if not from a parser.
+        confidence: A parser's trust in the DRS, from 0 to 1; else None.
     """
 
     clauses: tuple[Clause, ...]
     comments: tuple[str, ...] = field(default=(), compare=False, repr=False)
     anchors: tuple[str, ...] = field(default=(), compare=False, repr=False)
     lines: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    text: str | None = field(default=None, compare=False, repr=False)
+    spans: tuple[Span | None, ...] = field(default=(), compare=False, repr=False)
+    confidence: float | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return "\n".join(" ".join(clause) for clause in self.clauses)

@@ -8,8 +8,11 @@ from functools import partial
 from fairseq.models import register_model_architecture
 
 import fairseq_drs.models.lstm
+import fairseq_drs.models.pointer
 import fairseq_drs.models.transformer  # noqa: F401
 from fairseq_drs.presets import PRESETS, Settings
+
+_MODELS = {"lstm": "drs_lstm", "transformer": "drs_transformer", "pointer": "drs_pointer_network"}
 
 
 def _fill_in(settings: Settings, args: Namespace) -> None:
@@ -27,5 +30,5 @@ def _fill_in(settings: Settings, args: Namespace) -> None:
 
 
 for _name, _settings in PRESETS.items():
-    _model = "drs_lstm" if _name.startswith("drs_lstm") else "drs_transformer"
+    _model = _MODELS[_name.split("_")[1]]
     register_model_architecture(_model, _name)(partial(_fill_in, _settings))

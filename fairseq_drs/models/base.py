@@ -22,6 +22,7 @@ TRAINING_FLAGS = (
     "clip_norm",
     "best_checkpoint_metric",
     "num_workers",
+    "max_update",
 )
 
 
@@ -42,17 +43,26 @@ def _widths(text: str) -> tuple[int, ...]:
     return tuple(map(positive, text.split(",")))
 
 
+def add_common_args(parser: ArgumentParser) -> None:
+    parser.set_defaults(**dict.fromkeys(TRAINING_FLAGS))
+    add = parser.add_argument
+    add("--lm", help="the Hugging Face encoder, by name or folder")
+    add("--lm-revision", help="its branch, tag or commit")
+    add("--lm-layers", help="last, middle, a layer, or a range such as 5-11 to average")
+    add("--tune-lm", action="store_true", help="train the encoder's weights too")
+    add("--dropout", type=float, help="dropout inside the model")
+    add("--source-dropout", type=float, help="dropout on the encoders' input")
+    add("--max-source-positions", type=positive, help="train on no more words than this")
+    add("--warmup-updates", type=int, help="updates over which the learning rate rises")
+
+
 class DrsModel(FairseqEncoderDecoderModel):
     @classmethod
     def add_args(cls, parser: ArgumentParser) -> None:
-        parser.set_defaults(**dict.fromkeys(TRAINING_FLAGS))
+        add_common_args(parser)
         add = parser.add_argument
         add("--sources", help="what the encoders read: ',' between encoders, '+' within one")
-        add("--lm", help="the Hugging Face encoder, by name or folder")
-        add("--lm-revision", help="its branch, tag or commit")
-        add("--lm-layers", help="last, middle, a layer, or a range such as 5-11 to average")
-        add("--lm-pieces", choices=("first", "all"), help="which pieces of a word give vectors")
-        add("--tune-lm", action="store_true", help="train the encoder's weights too")
+        add("--lm-pieces", choices=("first", "mean", "all"), help="which pieces of a word give vectors")
         add("--elmo", metavar="FOLDER", help="holds train.hdf5, dev.hdf5 and so on")
         add("--glove", metavar="FILE", help="vectors that start the source glove")
         add("--fasttext", metavar="FILE", help="vectors that start the source fasttext")
@@ -65,12 +75,8 @@ class DrsModel(FairseqEncoderDecoderModel):
         add("--charcnn-embed-dim", type=positive, help="size of the char-CNN's embeddings")
         add("--charcnn-filters", type=positive, help="the char-CNN's filters for each width")
         add("--charcnn-widths", type=_widths, help="the char-CNN's widths, such as 1,2,3")
-        add("--dropout", type=float, help="dropout inside the model")
-        add("--source-dropout", type=float, help="dropout on the encoders' input")
-        add("--max-source-positions", type=positive, help="train on no more words than this")
         add("--max-target-positions", type=positive, help="the longest output, in tokens")
         add("--label-smoothing", type=float, help="label smoothing of the loss")
-        add("--warmup-updates", type=int, help="updates over which the learning rate rises")
 
     def forward(
         self, prev_output_tokens: Tensor, sources: Mapping[str, Batch], **unused: Tensor

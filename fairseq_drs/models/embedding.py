@@ -75,7 +75,7 @@ class EmbedderFactory:
     def _embedder(self, name: str) -> embedders.Embedder:
         args = self._args
         if name == "lm":
-            return self._language_model()
+            return self.language_model()
         if name == "elmo":
             return self._elmo()
         if name in ("glove", "fasttext"):
@@ -100,7 +100,7 @@ class EmbedderFactory:
         setattr(self._args, name, portable(path, data))
         return resolved(path, data)
 
-    def _language_model(self) -> embedders.Embedder:
+    def language_model(self) -> embedders.Embedder:
         args = self._args
         local = Path(resolved(args.lm, self._inputs.folder.path)).is_dir()
         name = self._path("lm") if local else resolved(args.lm, self._inputs.folder.path)

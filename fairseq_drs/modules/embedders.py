@@ -25,6 +25,10 @@ class Embedder(nn.Module):
         self.like: Tensor
         self.register_buffer("like", torch.empty(0), persistent=False)
 
+    def embed(self, sentences: Sentences) -> list[Tensor]:
+        """Each sentence's vectors, for an embedder that computes them from words."""
+        raise NotImplementedError
+
 
 class EmbeddingTable(nn.Embedding):
     """Shortens vectors to `limit`, unless that is 0.
@@ -90,11 +94,13 @@ class FrozenEmbedder(Embedder):
         super().__init__(source, dim)
         self._compute = compute
 
+    def embed(self, sentences: Sentences) -> list[Tensor]:
+        return self._compute(sentences, self.like.device)
+
     def forward(self, batch: Batch) -> Tensor:
         vectors: Tensor | None = batch.get("values")
         if vectors is None:
-            computed = self._compute(batch["sentences"], self.like.device)
-            vectors = pad_sequence(computed, batch_first=True)
+            vectors = pad_sequence(self.embed(batch["sentences"]), batch_first=True)
         return vectors.to(self.like)
 
 
@@ -112,8 +118,11 @@ class TunedEmbedder(Embedder):
         self.network = network
         self._compute = compute
 
+    def embed(self, sentences: Sentences) -> list[Tensor]:
+        return self._compute(self.network, sentences)
+
     def forward(self, batch: Batch) -> Tensor:
-        return pad_sequence(self._compute(self.network, batch["sentences"]), batch_first=True)
+        return pad_sequence(self.embed(batch["sentences"]), batch_first=True)
 
 
 class LayerMix(Embedder):

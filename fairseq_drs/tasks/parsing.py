@@ -28,6 +28,7 @@ from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches import read_interactive_input_cleanly
 from fairseq_drs.tasks import checkpoints, evaluation
+from fairseq_drs.tasks.generator import PointerGenerator
 from fairseq_drs.tasks.outputs import GeneratedSplit, InteractiveOutput
 from fairseq_drs.tasks.scorer import DrsScorer
 
@@ -188,6 +189,10 @@ class DrsParsingTask(FairseqTask):
     # Generation
 
     def build_generator(self, models: Sequence[Any], args: Any, **kwargs: Any) -> Any:
+        if any(pointers := [hasattr(model, "parse") for model in models]):
+            if not all(pointers):
+                raise DrsError("drs_pointer joins an ensemble only with others of its kind.")
+            return PointerGenerator(self.target_dictionary, self._reader.codec.release)
         limit = (getattr(args, "max_len_a", 0), getattr(args, "max_len_b", 200))
         if limit == _FAIRSEQ_MAX_LENGTH:  # Too short for long DRSs: leave it to the model.
             args = copy.deepcopy(args)
@@ -249,7 +254,8 @@ class DrsParsingTask(FairseqTask):
         # The search reads nothing from these tokens but their number, for --max-len-a.
         lengths = torch.tensor([len(s.readable.words) + 1 for s in sentences]).to(packed)
         tokens = packed.new_zeros(len(sentences), int(lengths.max()))
-        batch = {"net_input": {"src_tokens": tokens, "src_lengths": lengths, "sources": sources}}
+        net_input = {"src_tokens": tokens, "src_lengths": lengths, "sources": sources}
+        batch = {"net_input": net_input, "sentences": sentences}
         hypotheses: Hypotheses = super().inference_step(generator, models, batch, *args, **kwargs)
         self._reader.discard_unread(hypotheses, sentences)
         return hypotheses

@@ -1,0 +1,197 @@
+"""Parsing with `drs_pointer`: two passes of the network, with no search, and then assembly."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from fairseq_drs.codec.candidates import Candidate, propose
+from fairseq_drs.codec.graph import MAIN, SAME, SEGMENT, Edge, Kind
+from fairseq_drs.codec.inventory import NONE, OWN_SLOTS, ROOT, SLOTS, SOMETHING, Inventory
+from fairseq_drs.data.pointer_batches import Proposals, collate_candidates, collate_nodes
+from fairseq_drs.data.segments import segments
+from fairseq_drs.data.sentences import Sentence
+from fairseq_drs.decoding.assembly import Assembly, Choice, Line
+from fairseq_drs.decoding.documents import joined
+from fairseq_drs.drs.clauses import PLACEHOLDER, Drs, Span
+from fairseq_drs.drs.releases import Release
+from fairseq_drs.modules.pointer import IMPOSSIBLE, Links, Nodes, PointerNetwork, edge_normaliser
+
+_NODE_THRESHOLD = 0.5
+_EDGE_THRESHOLD = 0.5
+_PAIRS_AT_ONCE = 8000  # Of words. The scores of pairs take most of a batch's memory.
+
+Words = Sequence[str]
+
+
+class _Segment(NamedTuple):
+    document: int
+    words: Words
+    spans: Sequence[Span]
+    candidates: Sequence[Candidate]
+
+
+class _Scored(NamedTuple):
+    nodes: Sequence[Choice]
+    parents: np.ndarray
+    edges: Sequence[tuple[Edge, float]]
+
+
+@dataclass(frozen=True)
+class PointerDecoder:
+    """`embed` gives each sentence's vectors, as (words + 1, dimensions)."""
+
+    network: PointerNetwork
+    inventory: Inventory
+    release: Release
+    embed: Callable[[Sequence[Words]], Sequence[Tensor]]
+
+    @torch.no_grad()
+    def parse(self, sentences: Sequence[Sentence], cached: Tensor | None = None) -> list[Drs]:
+        """`cached` has the padded vectors of the whole documents, if they are at hand."""
+        parts = [part for n, each in enumerate(sentences) for part in _segments(n, each.readable)]
+        vectors = {
+            n: cached[part.document, : len(part.words) + 1]
+            for n, part in enumerate(parts)
+            if cached is not None and part.words == sentences[part.document].words
+        }
+        if missing := [n for n in range(len(parts)) if n not in vectors]:
+            vectors.update(zip(missing, self.embed([parts[n].words for n in missing]), strict=True))
+        scored: dict[int, _Scored] = {}
+        for batch in _batches([len(part.words) for part in parts]):
+            found = self._score([parts[n] for n in batch], [vectors[n] for n in batch])
+            scored.update(zip(batch, found, strict=True))
+        names: list[Counter[str]] = [Counter() for _ in sentences]
+        assembled: list[list[tuple[str, list[Line]]]] = [[] for _ in sentences]
+        for n, part in enumerate(parts):
+            assembly = Assembly(*scored[n], self.release, names[part.document])
+            assembled[part.document].append((assembly.main, assembly.lines))
+        return [
+            joined(each, sentence.text, self.release)
+            if each
+            else replace(PLACEHOLDER, text=sentence.text, spans=(None, None), confidence=0.0)
+            for each, sentence in zip(assembled, sentences, strict=True)
+        ]
+
+    def _score(self, parts: Sequence[_Segment], vectors: Sequence[Tensor]) -> Iterator[_Scored]:
+        like = self.network.input.weight
+        proposals = [Proposals.of(part.candidates, self.inventory, Counter()) for part in parts]
+        reading = self.network.read(
+            pad_sequence([rows.to(like) for rows in vectors], batch_first=True),
+            torch.tensor([len(part.words) for part in parts], device=like.device),
+            collate_candidates(proposals, like.device),
+        )
+        picks = (torch.cat(both, 2) for both in zip(*map(_pick, reading[-2:]), strict=True))
+        chosen = [
+            self._choose(*each)
+            for each in zip(parts, proposals, *(p.cpu().numpy() for p in picks), strict=True)
+        ]
+        nodes = collate_nodes([table for _, table in chosen], proposals, like.device)
+        links = self.network.link(reading, nodes)
+        parents = links.parents.softmax(2).cpu().numpy()
+        for (choices, _), chances, edges in zip(
+            chosen, parents, self._edges(links, nodes), strict=True
+        ):
+            yield _Scored(choices, chances[: len(choices), : len(choices)], edges)
+
+    def _choose(
+        self,
+        part: _Segment,
+        proposals: Proposals,
+        filled: np.ndarray,
+        best: np.ndarray,
+        chances: np.ndarray,
+    ) -> tuple[list[Choice], np.ndarray]:
+        """A sentence's nodes, and their table for `collate_nodes`. The arrays are (words, slots)."""
+        end = len(part.words)
+        numbers = {(w, s, c): n for n, (w, _, s, c, _) in enumerate(proposals.table.tolist())}
+        choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
+        reach = [-1] * OWN_SLOTS  # The last word that a chosen candidate covers.
+        for word, slot in np.argwhere(filled[:end] > _NODE_THRESHOLD).tolist():
+            choice, chance = int(best[word, slot]), float(chances[word, slot])
+            if slot >= OWN_SLOTS:
+                label, last = self.inventory.labels[choice], word
+                if rows[-1][0] == word and SLOTS[slot] != Kind.CONSTANT:
+                    last = max(word, *reach)  # A name's class comes from the whole name.
+                rows.append((word, slot, choice, -1))
+            else:
+                number = numbers[word, slot, choice]
+                _, last, label, _ = part.candidates[number]
+                if word <= reach[slot]:
+                    continue
+                reach[slot] = last
+                rows.append((word, slot, NONE, number))
+            choices.append(Choice(label, (part.spans[word][0], part.spans[last][1]), chance))
+        if all(SLOTS[row[1]] != Kind.CONCEPT for row in rows):
+            choices.append(Choice(SOMETHING, (part.spans[0][0], part.spans[-1][1]), 0.0))
+            rows.append((0, OWN_SLOTS, self.inventory.label_numbers[SOMETHING], -1))
+        return choices, np.array(rows)
+
+    def _edges(self, links: Links, nodes: Nodes) -> list[list[tuple[Edge, float]]]:
+        """Each sentence's edges: for a pair of nodes, the best that their kinds allow, or none."""
+        kinds = nodes.slot.new_tensor(SLOTS)[nodes.slot].masked_fill(nodes.padding, len(Kind))
+        allowed = self._allowed_roles().to(kinds.device)[kinds.unsqueeze(2), kinds.unsqueeze(1)]
+        roles = links.roles.masked_fill(~allowed, IMPOSSIBLE)
+        normaliser = edge_normaliser(roles)
+        scores, best = roles.max(3)
+        linked = 1 - (-normaliser).exp()
+        taken = (linked > _EDGE_THRESHOLD) & (scores > scores.transpose(1, 2))
+        columns = (best, links.in_target_box > 0, (scores - normaliser).exp())
+        edges: list[list[tuple[Edge, float]]] = [[] for _ in kinds]
+        for (row, source, target), role, in_target_box, chance in zip(
+            taken.nonzero().tolist(), *(column[taken].tolist() for column in columns), strict=True
+        ):
+            edge = Edge(source, self.inventory.roles[role], target, in_target_box)
+            edges[row].append((edge, chance))
+        return [sorted(each, key=lambda pair: -pair[1]) for each in edges]
+
+    def _allowed_roles(self) -> Tensor:
+        """(kind of source, kind of target, role). A last kind, for padding, allows nothing."""
+        allowed = np.zeros((len(Kind) + 1, len(Kind) + 1, len(self.inventory.roles)), bool)
+        terms = slice(Kind.CONCEPT, Kind.CONSTANT + 1)
+        ends: dict[str | None, tuple[slice | int, slice | int]] = {
+            "tt": (terms, terms),
+            "tc": (terms, Kind.CONSTANT),
+            "b": (Kind.BOX, Kind.BOX),
+            None: (Kind.CONCEPT, Kind.CONCEPT),
+        }
+        for number, role in enumerate(self.inventory.roles):
+            types = self.release.operators.get(role)
+            if (types or role == SAME) and types in ends and role != SEGMENT:
+                allowed[(*ends[types], number)] = True
+        return torch.from_numpy(allowed)
+
+
+def _pick(scores: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """For each slot: the chance that it is filled, its best filler, and that filler's chance."""
+    chances = scores.float().softmax(3)
+    filled = 1 - chances[..., NONE]
+    chances[..., NONE] = 0
+    highest, best = chances.max(3)
+    return filled, best, highest
+
+
+def _segments(document: int, sentence: Sentence) -> Iterator[_Segment]:
+    spans, spaced = sentence.spans, sentence.spaced
+    for places in segments(sentence.words, spaced):
+        part = slice(places.start, places.stop)
+        words = sentence.words[part]
+        if len(words) > 2 and "".join(words).isupper():  # A cased encoder can hardly read these.
+            words = [words[0].capitalize(), *(w if w == "I" else w.lower() for w in words[1:])]
+        yield _Segment(document, words, spans[part], propose(words, spaced[part]))
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    waiting = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    while waiting:
+        size = max(1, _PAIRS_AT_ONCE // (lengths[waiting[0]] + 1) ** 2)
+        batch = [n for n in waiting[:size] if 3 * lengths[n] + 6 >= 2 * lengths[waiting[0]]]
+        yield batch
+        waiting = waiting[len(batch) :]

@@ -1,0 +1,57 @@
+"""Transformer layers that know only how far apart two words are, so any length works."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+_BOUNDS = (0, 1, 2, 3, 4, 6, 9, 14)
+_TO_END, _FROM_END = 2 * len(_BOUNDS) + 1, 2 * len(_BOUNDS) + 2
+DISTANCES = _FROM_END + 1
+
+
+def distances(queries: Tensor, keys: Tensor, end: Tensor) -> Tensor:
+    """Places (batch, q) and (batch, k), and each sentence's end (batch) -> (batch, q, k).
+
+    The end stands for the whole sentence, so it is equally far from every word.
+    """
+    gap = keys.unsqueeze(1) - queries.unsqueeze(2)
+    steps = len(_BOUNDS) + gap.sign() * torch.bucketize(gap.abs(), gap.new_tensor(_BOUNDS))
+    steps = steps.masked_fill(queries.eq(end.unsqueeze(1)).unsqueeze(2), _FROM_END)
+    return steps.masked_fill(keys.eq(end.unsqueeze(1)).unsqueeze(1), _TO_END)
+
+
+class RelativeLayer(nn.Module):
+    """Pre-norm attention and feed-forward. `relations` is how many ways two positions relate."""
+
+    def __init__(self, dim: int, ffn_dim: int, heads: int, relations: int, dropout: float) -> None:
+        super().__init__()
+        self.heads = heads
+        self.norm = nn.LayerNorm(dim)
+        self.query = nn.Linear(dim, dim)
+        self.key_value = nn.Linear(dim, 2 * dim)
+        self.output = nn.Linear(dim, dim)
+        # Heads start out with different reaches, half of them to the left and half to the right.
+        offsets = (torch.arange(relations) % DISTANCES - len(_BOUNDS)).unsqueeze(1)
+        offsets = offsets * (offsets <= len(_BOUNDS))
+        sides = torch.arange(heads) % 2 * 2 - 1
+        self.bias = nn.Parameter(-(offsets - sides).abs() * 0.5 ** (torch.arange(heads) // 2 - 1.0))
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(dim), nn.Linear(dim, ffn_dim), nn.GELU(), nn.Linear(ffn_dim, dim)
+        )
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, states: Tensor, relations: Tensor, padding: Tensor) -> Tensor:
+        """(batch, n, dim), (batch, n, n), (batch, n) -> (batch, n, dim)."""
+        normal = self.norm(states)
+        query, key, value = (
+            each.unflatten(2, (self.heads, -1)).transpose(1, 2)
+            for each in (self.query(normal), *self.key_value(normal).chunk(2, 2))
+        )
+        bias = functional.embedding(relations, self.bias).permute(0, 3, 1, 2)
+        scores = query @ key.transpose(2, 3) / query.size(3) ** 0.5 + bias
+        weights = scores.masked_fill(padding[:, None, None], -torch.inf).softmax(3)
+        states = states + self.dropout(self.output((weights @ value).transpose(1, 2).flatten(2)))
+        result: Tensor = states + self.dropout(self.feed_forward(states))
+        return result
