@@ -1,4 +1,4 @@
-"""Read, check and score Discourse Representation Structures. The parsers are a fairseq plugin.
+"""Parse text into Discourse Representation Structures, and read, check and score them.
 
 Importing this package loads neither torch nor fairseq. The names below are its whole public API.
 """
@@ -9,6 +9,7 @@ from fairseq_drs.drs.checking import Problem, check
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.files import dump, dumps, load, loads
 from fairseq_drs.errors import DrsError
+from fairseq_drs.parser import Parser, parse
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.scores import Score, score
 
@@ -16,6 +17,7 @@ __all__ = [
     "Counts",
     "Drs",
     "DrsError",
+    "Parser",
     "Problem",
     "Score",
     "check",
@@ -23,5 +25,6 @@ __all__ = [
     "dumps",
     "load",
     "loads",
+    "parse",
     "score",
 ]

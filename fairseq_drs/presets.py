@@ -98,7 +98,7 @@ _POINTER: Settings = {
     "sources": "lm",
     "lm": "FacebookAI/roberta-base",
     "lm_revision": None,
-    "lm_layers": "5-8",
+    "lm_layers": "1-4,5-8",
     "lm_pieces": "mean",
     "tune_lm": False,
     "model_dim": 192,
@@ -106,16 +106,18 @@ _POINTER: Settings = {
     "attention_heads": 6,
     "encoder_layers": 2,
     "decoder_layers": 3,
-    "pointer_dim": 128,
+    "pointer_dim": 112,
     "dropout": 0.1,
     "source_dropout": 0.2,
     "max_source_positions": 100,
     "criterion": "drs_pointer",
     "optimizer": "adam",
+    "adam_betas": "(0.9, 0.98)",
+    "weight_decay": 0.05,
     "lr": [0.002],
     "lr_scheduler": "polynomial_decay",
     "warmup_updates": 200,
-    "max_update": 8000,
+    "max_update": 6000,
     "clip_norm": 5.0,
     "batch_size": 32,
     "num_workers": 0,
@@ -195,4 +197,8 @@ def _with_twins(presets: dict[str, Settings], small: Settings) -> dict[str, Sett
     return presets | twins
 
 
-PRESETS = {"drs_pointer": _POINTER} | _with_twins(_LSTMS, _SMALL_LSTM) | _with_twins(_TRANSFORMERS, _SMALL_TRANSFORMER)
+PRESETS = (
+    {"drs_pointer": _POINTER}
+    | _with_twins(_LSTMS, _SMALL_LSTM)
+    | _with_twins(_TRANSFORMERS, _SMALL_TRANSFORMER)
+)

@@ -13,7 +13,7 @@ from fairseq_drs.drs.corpus import Corpus
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a clause file, or - for standard input")
+    parser.add_argument("file", metavar="FILE", help="clauses or SBN, or - for standard input")
     flags.add_release(parser, "told from FILE")
     flags.add_json(parser)
 

@@ -12,9 +12,9 @@ from fairseq_drs.drs.corpus import Corpus, read_against
 from fairseq_drs.drs.releases import releases_named_in
 from fairseq_drs.errors import DrsError
 from fairseq_drs.scoring.alignment import Alignment, align
-from fairseq_drs.scoring.clause_facts import Rules
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.details import budget_warnings
+from fairseq_drs.scoring.rules import Rules
 from fairseq_drs.scoring.scores import faults_of, sides, summarise
 from fairseq_drs.textfiles import write_lines
 

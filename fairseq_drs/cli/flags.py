@@ -5,11 +5,13 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
-from fairseq_drs.drs.releases import LANGUAGES, RELEASES
+from fairseq_drs.drs.releases import LANGUAGES, RELEASE_NAMES
 
 
 def add_release(parser: ArgumentParser, default: str) -> None:
-    parser.add_argument("--release", choices=RELEASES, help=f"the PMB release (default: {default})")
+    parser.add_argument(
+        "--release", choices=RELEASE_NAMES, help=f"the PMB release (default: {default})"
+    )
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
@@ -23,6 +25,11 @@ def at_least(minimum: int) -> Callable[[str], int]:
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+
+
+def add_corrected(parser: ArgumentParser) -> None:
+    explanation = "score SBN without the accidents of the reference Smatch"
+    parser.add_argument("--corrected", action="store_true", help=explanation)
 
 
 def add_train(parser: ArgumentParser) -> None:

@@ -14,6 +14,7 @@ from fairseq_drs.cli.terminal import note
 from fairseq_drs.errors import DrsError
 
 COMMANDS = {
+    "parse": "parse text into DRSs",
     "score": "score predicted DRSs against gold ones",
     "check": "list the ill-formed DRSs of a file",
     "report": "compare systems, in an HTML page or as JSON",
@@ -24,6 +25,7 @@ COMMANDS = {
     "tagger": "train a semantic tagger",
     "recipe": "train, run and compare a published system",
     "average": "average the weights of checkpoints",
+    "export": "turn a checkpoint into a model folder",
 }
 BAD_INPUT = 2
 _INTERRUPTED, _CLOSED_PIPE = 130, 141

@@ -20,8 +20,13 @@ DEFAULT_PAGE = "report.html"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD", help="the gold clause file")
-    add("paths", nargs="*", metavar="SYSTEM", help="a clause file, or a folder of .txt runs")
+    add("gold", metavar="GOLD", help="the gold DRSs")
+    add(
+        "paths",
+        nargs="*",
+        metavar="SYSTEM",
+        help="a file of DRSs, or a folder of .txt or .sbn runs",
+    )
     add(
         "--system",
         action="append",
@@ -35,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tags", metavar="FILE", help="semantic tags: a sentence a line, CoNLL or CoNLL-U")
     flags.add_train(parser)
     add("-o", "--output", metavar="FILE", help=f"the page (default: {DEFAULT_PAGE}, unless --json)")
+    flags.add_corrected(parser)
     flags.add_json(parser)
     for name, minimum, purpose in (
         ("trials", 1, "trials of the randomisation test"),
@@ -58,7 +64,14 @@ def run(args: Namespace) -> None:
         if any(path and os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):
             raise DrsError(f"{output}: is one of the inputs. Name another --output.")
     options = Options(
-        args.release, args.text, args.tags, args.train, args.trials, args.seed, args.examples
+        args.release,
+        args.text,
+        args.tags,
+        args.train,
+        args.trials,
+        args.seed,
+        args.examples,
+        corrected=args.corrected,
     )
     report = compare(systems, args.gold, options)
     warn(report["warnings"])
@@ -92,13 +105,15 @@ def _systems(args: Namespace) -> dict[str, list[str]]:
             name += " (again)"
         systems[name] = [run for path in paths for run in _runs(path)]
     if not systems:
-        raise DrsError("name at least one system: a clause file, or a folder of runs.")
+        raise DrsError("name at least one system: a file of DRSs, or a folder of runs.")
     return systems
 
 
 def _runs(path: str) -> list[str]:
     if not os.path.isdir(path):
         return [path]
-    if runs := sorted(str(run) for run in Path(path).glob("[!.]*.txt")):
+    if runs := sorted(
+        str(run) for end in ("txt", "sbn") for run in Path(path).glob(f"[!.]*.{end}")
+    ):
         return runs
-    raise DrsError(f"{path}: this folder has no .txt file.")
+    raise DrsError(f"{path}: this folder has no .txt or .sbn file.")

@@ -1,4 +1,4 @@
-"""Score predicted DRSs against gold ones: Counter's figure, from an exact search."""
+"""Score predicted DRSs against gold ones: Counter's figure or Smatch, from an exact search."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.scoring import details
 from fairseq_drs.scoring.alignment import Alignment, align, side
 from fairseq_drs.scoring.breakdown import commonest_senses
-from fairseq_drs.scoring.clause_facts import Rules
 from fairseq_drs.scoring.differences import differences
+from fairseq_drs.scoring.rules import Rules
 from fairseq_drs.scoring.scores import Score, align_all, faults_of, sides, summarise
 
 _LISTED = 20
@@ -23,9 +23,10 @@ _LISTED = 20
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("predicted", metavar="PRED", help="a clause file, or - for standard input")
-    add("gold", metavar="GOLD", help="the gold clause file")
+    add("predicted", metavar="PRED", help="clauses or SBN, or - for standard input")
+    add("gold", metavar="GOLD", help="the gold DRSs")
     flags.add_release(parser, "told from GOLD")
+    flags.add_corrected(parser)
     flags.add_json(parser)
     add("--detail", action="store_true", help="add scores by kind, and with perfect senses")
     flags.add_train(parser)
@@ -43,7 +44,7 @@ def run(args: Namespace) -> None:
 
 def _score(args: Namespace) -> None:
     (predicted,), gold = read_against([args.predicted], args.gold)
-    rules = Rules(gold.release(args.release, [predicted]))
+    rules = Rules.usual(gold.release(args.release, [predicted]), args.corrected)
     if args.document:
         if args.document > len(gold.drss):
             raise DrsError(f"--document {args.document}: {gold.name} has {len(gold.drss)} DRSs.")
@@ -75,6 +76,8 @@ def _print_footer(score: Score, args: Namespace) -> None:
         f"\n{len(score.documents)} documents: {perfect} perfect, {zero} zero, "
         f"{len(score.ill_formed)} ill-formed{f' ({listed})' if listed else ''}"
     )
+    if score._averaged:
+        print("For all triples, precision, recall and F1 are means over documents.")
     print(f"PMB {score.release}{'' if args.release else ', told from the gold file'}")
     print(score.signature)
 

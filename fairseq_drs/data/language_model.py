@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import re
+import shutil
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from fairseq_drs.data.batching import like_lengths
 from fairseq_drs.data.sentences import with_spaces
 from fairseq_drs.errors import DrsError
 
@@ -32,6 +34,7 @@ class Pieces(NamedTuple):
 
     windows: list[list[int]]
     words: list[int]  # Each piece's word. Special pieces belong to the end of the sentence.
+    end: int  # The number of words.
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,9 @@ class LanguageModel:
     """Each part loads when first needed, so training on cached vectors loads no weights.
 
     `layers` is ``last``, a number, or a range whose mean is taken, such as ``5-11`` (``middle``,
-    of 12 layers); 0 is the embeddings. Several, with commas, are joined. `pieces` is ``all``, or gives a vector for each word and
-    one for the end: ``first``, or the ``mean`` of its pieces in normally spaced text.
+    of 12 layers); 0 is the embeddings. Several, with commas, are joined. `pieces` is ``all``, or
+    gives a vector for each word and one for the end: ``first``, or the ``mean`` of its pieces in
+    normally spaced text.
     """
 
     name: str
@@ -179,7 +183,7 @@ class LanguageModel:
         start, end = (inside[0], inside[-1] + 1) if inside else (len(ids), len(ids))
         # RoBERTa keeps two of its positions for padding.
         room = min(_MAX_WINDOW, positions - 2) - (len(ids) - (end - start))
-        pieces = Pieces([], [])
+        pieces = Pieces([], [], len(words))
         for first in range(start, max(end, start + 1), room):
             places = [*range(start), *range(first, min(first + room, end)), *range(end, len(ids))]
             pieces.windows.append([ids[place] for place in places])
@@ -188,8 +192,10 @@ class LanguageModel:
 
     def vectors(self, network: nn.Module, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         """For each sentence, (positions, dimensions)."""
+        return self._vectors(network, [self.split(words) for words in sentences])
+
+    def _vectors(self, network: nn.Module, split: Sequence[Pieces]) -> list[Tensor]:
         device = next(network.parameters()).device
-        split = [self.split(words) for words in sentences]
         windows = [torch.tensor(window) for pieces in split for window in pieces.windows]
         padding = self._tokenizer.pad_token_id or 0
         ids = pad_sequence(windows, batch_first=True, padding_value=padding).to(device)
@@ -197,32 +203,41 @@ class LanguageModel:
         layers = network(
             input_ids=ids, attention_mask=mask, output_hidden_states=True
         ).hidden_states
-        means = [torch.stack([layers[n] for n in group]).mean(0) for group in self.layer_groups]
-        states = torch.cat(means, 2)
+        stacks = (torch.stack([layers[n] for n in group]) for group in self.layer_groups)
+        states = torch.cat([stack.mean(0, dtype=torch.float32) for stack in stacks], 2)
         vectors = states[mask.bool()].split([len(pieces.words) for pieces in split])
         if self.pieces == "all":
             return list(vectors)
         pool = _mean_pieces if self.pieces == "mean" else _first_pieces
         return [
-            pool(rows, pieces.words, len(words))
-            for rows, pieces, words in zip(vectors, split, sentences, strict=True)
+            pool(rows, pieces.words, pieces.end)
+            for rows, pieces in zip(vectors, split, strict=True)
         ]
+
+    def batched_vectors(
+        self, network: nn.Module, sentences: Sequence[Sequence[str]]
+    ) -> list[Tensor]:
+        """`vectors` in batches of like lengths, without gradients, rounded as the cache is."""
+        split = [self.split(words) for words in sentences]
+        lengths = [len(pieces.words) for pieces in split]
+        done: dict[int, Tensor] = {}
+        with torch.no_grad(), torch.autocast(next(network.parameters()).device.type, enabled=False):
+            for batch in like_lengths(lengths, lambda length: _PIECES_AT_ONCE // length, 0.95):
+                vectors = self._vectors(network, [split[index] for index in batch])
+                done.update(zip(batch, (rows.to(FROZEN_DTYPE) for rows in vectors), strict=True))
+        return [done[index] for index in range(len(sentences))]
 
     def frozen_vectors(
         self, sentences: Sequence[Sequence[str]], device: torch.device
     ) -> list[Tensor]:
-        """`vectors` of the pretrained weights, rounded as the cache stores them."""
-        network = self._frozen_network.to(device)
-        lengths = [len(self.split(words).words) for words in sentences]
-        waiting = sorted(range(len(sentences)), key=lambda index: -lengths[index])
-        done: dict[int, Tensor] = {}
-        with torch.no_grad(), torch.autocast(device.type, enabled=False):
-            while waiting:
-                size = max(1, _PIECES_AT_ONCE // lengths[waiting[0]])
-                batch, waiting = waiting[:size], waiting[size:]
-                vectors = self.vectors(network, [sentences[index] for index in batch])
-                done.update(zip(batch, (rows.to(FROZEN_DTYPE) for rows in vectors), strict=True))
-        return [done[index] for index in range(len(sentences))]
+        return self.batched_vectors(self._frozen_network.to(device), sentences)
+
+    def copy_to(self, folder: Path) -> None:
+        """Copy the files of an encoder that is a folder."""
+        folder.mkdir()
+        for path in Path(self.name).iterdir():
+            if path.suffix in _MODEL_FILES:
+                shutil.copyfile(path, folder / path.name)
 
 
 def _first_pieces(rows: Tensor, owners: list[int], words: int) -> Tensor:

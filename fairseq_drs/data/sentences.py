@@ -11,8 +11,10 @@ from typing import Any
 
 from fairseq_drs.drs.clauses import Span
 
-MAX_WORDS = 1000
-MAX_CHARACTERS = 10_000
+MAX_WORDS = 2000
+MAX_CHARACTERS = 20_000
+LIMIT = f"over the limit of {MAX_WORDS:,} words and marks, or {MAX_CHARACTERS:,} characters"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 # Moses splits contractions only at a straight apostrophe. One character for one keeps offsets.
 _PLAIN = str.maketrans("‘’“”\ufeff", "''\"\" ")
 _CLOSING = re.compile(r"[.,!?;:%)\]/]+|'(s|t|m|d|re|ve|ll|clock)?")
@@ -55,7 +57,7 @@ def _moses(language: str) -> Any:
 
 def tokenize(text: str, language: str) -> Sentence:
     """Split a line with sacremoses. A line over the limit is only split at its spaces."""
-    text = unicodedata.normalize("NFC", text)
+    text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
     if len(text) > MAX_CHARACTERS:
         return Sentence(text, text.split())
     words = _moses(language).tokenize(text.translate(_PLAIN), escape=False)

@@ -21,6 +21,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from fairseq_drs.data.language_model import LanguageModel
+from fairseq_drs.data.locations import resolved
 from fairseq_drs.data.sentences import Sentence
 from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import replacing
@@ -125,7 +126,9 @@ class Tagger:
             raise DrsError(f"{path}: cannot load this tagger: {cause}.") from error
         if (version := about["format_version"]) > FORMAT_VERSION:
             raise DrsError(f"{path}: format version {version} needs a newer fairseq-drs.")
-        model = LanguageModel(**about["model"])
+        model = LanguageModel(
+            **about["model"] | {"name": resolved(about["model"]["name"], path.parent)}
+        )
         seen = frozenset(tensors.pop("seen").tolist())
         with torch.device("meta"):
             classifiers = _classifiers(about["folds"], model.dimensions, len(about["tags"]))

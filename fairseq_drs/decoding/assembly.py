@@ -47,13 +47,17 @@ class Assembly:
         self._kinds = [kind_of(node.label) for node in nodes]
         self._boxes = [n for n, kind in enumerate(self._kinds) if kind == Kind.BOX]
         self._concepts = [n for n, kind in enumerate(self._kinds) if kind == Kind.CONCEPT]
-        self._parent = {n: max(self._boxes, key=self._chances[n].__getitem__) for n in self._concepts}
+        self._parent = {
+            n: max(self._boxes, key=self._chances[n].__getitem__) for n in self._concepts
+        }
         self._grow_tree()
         self._dissolve_unwritable_boxes()
         self._referent = {n: n for n in self._concepts}
         for (source, label, target, _), _ in edges:
             if label == SAME and self._referent[target] == target:
-                self._referent = {n: target if r == source else r for n, r in self._referent.items()}
+                self._referent = {
+                    n: target if r == source else r for n, r in self._referent.items()
+                }
         self._names: dict[int, str] = {}
         self._counts = names
         self.lines = self._write(edges)
@@ -154,8 +158,10 @@ class Assembly:
             lines = frame
             for options in conditions:
                 lines += [line for line in options if not self._has_loop([*lines, line])][:1]
-        unique = {line.clause: line for line in reversed(lines)}
-        return sorted(reversed(unique.values()), key=lambda line: line.span or (0, 0))
+        unique: dict[Clause, Line] = {}
+        for line in lines:
+            unique.setdefault(line.clause, line)
+        return sorted(unique.values(), key=lambda line: line.span or (0, 0))
 
     def _placements(self, edge: Edge, chance: float) -> list[Line]:
         source, label, target, in_target_box = edge

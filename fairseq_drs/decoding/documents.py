@@ -9,7 +9,7 @@ from statistics import fmean
 from fairseq_drs.codec.graph import SEGMENT
 from fairseq_drs.decoding.assembly import Line
 from fairseq_drs.drs.boxes import BoxOrder
-from fairseq_drs.drs.clauses import Drs, Span
+from fairseq_drs.drs.clauses import Clause, Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.repair import repair
 
@@ -17,23 +17,23 @@ _NEXT = "CONTINUATION"
 _DISCOURSE = "b0"
 
 
-def joined(sentences: Sequence[tuple[str, list[Line]]], text: str, release: Release) -> Drs:
+def joined(sentences: Sequence[tuple[str, list[Line]]], release: Release) -> Drs:
     """Each sentence comes as its main box and its clauses, and continues the one before it."""
     if release.segmented:
         sentences = [_with_one_main_box(lines, release) for _, lines in sentences]
     lines = list(sentences[0][1])
     for (before, _), (main, own) in pairwise(sentences):
-        links = [(before, _NEXT, main)]
+        links: list[Clause] = [(before, _NEXT, main)]
         if release.segmented:
             segments = [(_DISCOURSE, SEGMENT, box) for box in (before, main)]
-            links = [*segments[before != sentences[0][0] :], (_DISCOURSE, _NEXT, before, main)]  # type: ignore[list-item]
+            links = [*segments[before != sentences[0][0] :], (_DISCOURSE, _NEXT, before, main)]
         lines += [*(Line(link, None, 1.0) for link in links), *own]
     return Drs(
         tuple(line.clause for line in lines),
-        anchors=tuple(_anchor(line.span, text) for line in lines),
-        text=text,
         spans=tuple(line.span for line in lines),
-        confidence=fmean(line.chance for line in lines if line.clause[1] != "REF" or len(lines) < 2),
+        confidence=fmean(
+            line.chance for line in lines if line.clause[1] != "REF" or len(lines) < 2
+        ),
     )
 
 
@@ -43,9 +43,3 @@ def _with_one_main_box(lines: list[Line], release: Release) -> tuple[str, list[L
     origins = {line.clause[1:]: line for line in lines}
     merged = [origins.get(c[1:], Line(c, None, 0.0))._replace(clause=c) for c in clauses]
     return BoxOrder(clauses, release).main_candidates()[0], merged
-
-
-def _anchor(span: Span | None, text: str) -> str:
-    if span is None:
-        return ""
-    return f"{'~'.join(text[slice(*span)].split())} [{span[0]}...{span[1]}]"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from fairseq.data import Dictionary
 
 from fairseq_drs.codec.target import TargetCodec
-from fairseq_drs.data.sentences import MAX_CHARACTERS, MAX_WORDS, Sentence
+from fairseq_drs.data.sentences import LIMIT, Sentence
 from fairseq_drs.drs.clauses import Drs
 
 Hypothesis = dict[str, Any]
@@ -35,10 +35,10 @@ class HypothesisReader(NamedTuple):
                 origin = sentence.origin
                 place = f"{origin[0]}.raw:{origin[1] + 1}: " if origin else ""
                 logger.warning(
-                    f"{place}{sentence.text[:40]!r}... is over the limit of {MAX_WORDS:,} words or "
-                    f"{MAX_CHARACTERS:,} characters, and gets the placeholder DRS."
+                    f"{place}{sentence.text[:40]!r}... is {LIMIT}, and gets the placeholder DRS."
                 )
             if not sentence.readable.words:
                 for hypothesis in ranked:
+                    hypothesis.pop("drs", None)
                     for name in ("tokens", "positional_scores"):
                         hypothesis[name] = hypothesis[name][-1:]  # Just the end of sentence.

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from fairseq_drs.codec.candidates import Candidate, propose
 from fairseq_drs.codec.graph import MAIN, SAME, SEGMENT, Edge, Kind
 from fairseq_drs.codec.inventory import NONE, OWN_SLOTS, ROOT, SLOTS, SOMETHING, Inventory
+from fairseq_drs.data.batching import like_lengths
 from fairseq_drs.data.pointer_batches import Proposals, collate_candidates, collate_nodes
 from fairseq_drs.data.segments import segments
 from fairseq_drs.data.sentences import Sentence
@@ -46,14 +47,14 @@ class _Scored(NamedTuple):
 
 @dataclass(frozen=True)
 class PointerDecoder:
-    """`embed` gives each sentence's vectors, as (words + 1, dimensions)."""
+    """Averages the networks' scores. `embed` gives each sentence's vectors, (words + 1, dim)."""
 
-    network: PointerNetwork
+    networks: Sequence[PointerNetwork]
     inventory: Inventory
     release: Release
     embed: Callable[[Sequence[Words]], Sequence[Tensor]]
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def parse(self, sentences: Sequence[Sentence], cached: Tensor | None = None) -> list[Drs]:
         """`cached` has the padded vectors of the whole documents, if they are at hand."""
         parts = [part for n, each in enumerate(sentences) for part in _segments(n, each.readable)]
@@ -65,7 +66,8 @@ class PointerDecoder:
         if missing := [n for n in range(len(parts)) if n not in vectors]:
             vectors.update(zip(missing, self.embed([parts[n].words for n in missing]), strict=True))
         scored: dict[int, _Scored] = {}
-        for batch in _batches([len(part.words) for part in parts]):
+        lengths = [len(part.words) + 1 for part in parts]
+        for batch in like_lengths(lengths, lambda length: _PAIRS_AT_ONCE // length**2, 0.9):
             found = self._score([parts[n] for n in batch], [vectors[n] for n in batch])
             scored.update(zip(batch, found, strict=True))
         names: list[Counter[str]] = [Counter() for _ in sentences]
@@ -73,28 +75,26 @@ class PointerDecoder:
         for n, part in enumerate(parts):
             assembly = Assembly(*scored[n], self.release, names[part.document])
             assembled[part.document].append((assembly.main, assembly.lines))
-        return [
-            joined(each, sentence.text, self.release)
-            if each
-            else replace(PLACEHOLDER, text=sentence.text, spans=(None, None), confidence=0.0)
-            for each, sentence in zip(assembled, sentences, strict=True)
-        ]
+        return [joined(each, self.release) if each else PLACEHOLDER for each in assembled]
 
     def _score(self, parts: Sequence[_Segment], vectors: Sequence[Tensor]) -> Iterator[_Scored]:
-        like = self.network.input.weight
+        like = self.networks[0].input.weight
         proposals = [Proposals.of(part.candidates, self.inventory, Counter()) for part in parts]
-        reading = self.network.read(
+        inputs = (
             pad_sequence([rows.to(like) for rows in vectors], batch_first=True),
             torch.tensor([len(part.words) for part in parts], device=like.device),
             collate_candidates(proposals, like.device),
         )
-        picks = (torch.cat(both, 2) for both in zip(*map(_pick, reading[-2:]), strict=True))
+        readings = [network.read(*inputs) for network in self.networks]
+        slots = _means([(reading.own, reading.listed) for reading in readings])
+        picks = (torch.cat(both, 2) for both in zip(*map(_pick, slots), strict=True))
         chosen = [
             self._choose(*each)
             for each in zip(parts, proposals, *(p.cpu().numpy() for p in picks), strict=True)
         ]
         nodes = collate_nodes([table for _, table in chosen], proposals, like.device)
-        links = self.network.link(reading, nodes)
+        members = zip(self.networks, readings, strict=True)
+        links = Links(*_means(network.link(reading, nodes) for network, reading in members))
         parents = links.parents.softmax(2).cpu().numpy()
         for (choices, _), chances, edges in zip(
             chosen, parents, self._edges(links, nodes), strict=True
@@ -109,7 +109,7 @@ class PointerDecoder:
         best: np.ndarray,
         chances: np.ndarray,
     ) -> tuple[list[Choice], np.ndarray]:
-        """A sentence's nodes, and their table for `collate_nodes`. The arrays are (words, slots)."""
+        """A sentence's nodes, and their table for `collate_nodes`. Arrays are (words, slots)."""
         end = len(part.words)
         numbers = {(w, s, c): n for n, (w, _, s, c, _) in enumerate(proposals.table.tolist())}
         choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
@@ -169,6 +169,13 @@ class PointerDecoder:
         return torch.from_numpy(allowed)
 
 
+def _means(members: Iterable[Sequence[Tensor]]) -> list[Tensor]:
+    sums: list[Tensor] = []
+    for count, tensors in enumerate(members, 1):  # noqa: B007
+        sums = [a.add_(b) for a, b in zip(sums, tensors, strict=True)] if sums else list(tensors)
+    return [total.div_(count) for total in sums]
+
+
 def _pick(scores: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """For each slot: the chance that it is filled, its best filler, and that filler's chance."""
     chances = scores.float().softmax(3)
@@ -186,12 +193,3 @@ def _segments(document: int, sentence: Sentence) -> Iterator[_Segment]:
         if len(words) > 2 and "".join(words).isupper():  # A cased encoder can hardly read these.
             words = [words[0].capitalize(), *(w if w == "I" else w.lower() for w in words[1:])]
         yield _Segment(document, words, spans[part], propose(words, spaced[part]))
-
-
-def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
-    waiting = sorted(range(len(lengths)), key=lambda index: -lengths[index])
-    while waiting:
-        size = max(1, _PAIRS_AT_ONCE // (lengths[waiting[0]] + 1) ** 2)
-        batch = [n for n in waiting[:size] if 3 * lengths[n] + 6 >= 2 * lengths[waiting[0]]]
-        yield batch
-        waiting = waiting[len(batch) :]

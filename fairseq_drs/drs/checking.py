@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.clauses import Drs, Fault
 from fairseq_drs.drs.corpus import Corpus, Documents
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.drs.wellformed import Fault, find_fault
+from fairseq_drs.drs.wellformed import find_fault
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ def check(drss: Documents, release: str | None = None) -> list[Problem]:
     """One `Problem` for each ill-formed DRS, so an empty list if all are well-formed.
 
     Args:
-        drss: A DRS, several, or the path of a clause file.
-        release: ``"2.2.0"``, ``"3.0.0"`` or ``"4.0.0"``. By default it is told from the DRSs.
+        drss: A DRS, several, or the path of a file of clauses or SBN.
+        release: Such as ``"3.0.0"`` or ``"5.1.0"``. By default it is told from the DRSs.
 
     Raises:
         DrsError: The file cannot be read, or the release is unknown or ambiguous.

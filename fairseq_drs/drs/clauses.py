@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 Clause = tuple[str, ...]
 Span = tuple[int, int]
 
+CLAUSES, SBN = "clauses", "sbn"
 SENSES = frozenset(f'"{pos}.{number:02}"' for pos in "nvar" for number in range(100))
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 @dataclass(frozen=True)
 class Drs:
-    """A DRS in clause form. Two are equal when their clauses are, in order.
+    """A DRS, as clauses or in SBN. Two are equal when their clauses are, in order.
 
     Attributes:
-        clauses: Each clause as its fields, such as ``("b1", "Name", "x1", '"tom"')``.
+        clauses: Each clause as its fields, such as ``("b1", "Name", "x1", '"tom"')``. In SBN,
+            each concept or separator with its roles, such as ``("cat.n.01", "Name", '"Tom"')``.
         comments: The comment lines of the DRS, each with its ``%``.
         anchors: What follows ``%`` on each clause's line; empty if not read from text.
         lines: The line number of each clause; empty if not read from text.
-        text: The text that a parser read, with its accents composed; else None.
+        text: The text that a parser read or an SBN file gives, with accents composed; else None.
         spans: For each clause of a parse, the characters of `text` that it came from, as start
             and end, or None; empty if not from a parser.
         confidence: A parser's trust in the DRS, from 0 to 1; else None.
+        notation: ``"clauses"`` or ``"sbn"``.
     """
 
     clauses: tuple[Clause, ...]
@@ -32,13 +39,43 @@ class Drs:
     text: str | None = field(default=None, compare=False, repr=False)
     spans: tuple[Span | None, ...] = field(default=(), compare=False, repr=False)
     confidence: float | None = field(default=None, compare=False, repr=False)
+    notation: str = field(default=CLAUSES, repr=False)
 
     def __str__(self) -> str:
-        return "\n".join(" ".join(clause) for clause in self.clauses)
+        return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))
+
+
+class Fault(NamedTuple):
+    """Why a DRS is ill-formed, and the index of the clause that shows it."""
+
+    reason: str
+    clause: int = 0
 
 
 # Well-formed, so that every tool reads it, but its concept is in no gold DRS.
 PLACEHOLDER = Drs((("b1", "REF", "x1"), ("b1", "no_parse", '"n.00"', "x1")))
+# Any well-formed SBN shares a box with its gold, so only an ill-formed one scores zero.
+PLACEHOLDERS = {CLAUSES: PLACEHOLDER, SBN: Drs((("NO_PARSE",),), notation=SBN)}
+
+
+def one_line(text: str) -> str:
+    """The text with a space for each control character, so that offsets hold."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def with_text(drs: Drs, text: str) -> Drs:
+    """A parse with its text, and with that text as a comment and in the anchors of its spans."""
+    shown = one_line(text)
+    spans = drs.spans or (None,) * len(drs.clauses)
+    anchors = tuple(
+        f"{'~'.join(shown[slice(*span)].split())} [{span[0]}...{span[1]}]" if span else ""
+        for span in spans
+    )
+    trust = 0.0 if drs == PLACEHOLDERS[drs.notation] else drs.confidence
+    comments = (f"%%% {shown}".rstrip(),)
+    return replace(
+        drs, comments=comments, anchors=anchors, text=text, spans=spans, confidence=trust
+    )
 
 
 def is_concept(clause: Clause) -> bool:

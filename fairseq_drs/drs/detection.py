@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from fairseq_drs.drs.clauses import SENSES, Drs
-from fairseq_drs.drs.releases import RELEASES, Release, releases_named_in
+from fairseq_drs.drs.clauses import SBN, SENSES, Drs
+from fairseq_drs.drs.releases import RELEASES, SBN_RELEASES, Release, releases_named_in
+from fairseq_drs.drs.sbn.tokens import SEPARATORS
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError
 
@@ -17,6 +18,8 @@ def detect_release(gold: Sequence[Drs], others: Sequence[Drs] = (), name: str = 
     Releases that fit equally well are no problem as long as they agree on which DRSs of `gold`
     and `others` are well-formed, since the score is then the same. The oldest is returned.
     """
+    if gold and gold[0].notation == SBN:
+        return _sbn_release(gold, name)
     used = _operators(gold)
     unknown = {
         release.name: sum(count for use, count in used.items() if _types(release, use) is None)
@@ -39,6 +42,13 @@ def detect_release(gold: Sequence[Drs], others: Sequence[Drs] = (), name: str = 
             "results. Name it with --release."
         )
     return fitting[0]
+
+
+def _sbn_release(drss: Sequence[Drs], name: str) -> Release:
+    """All are read and scored alike, but 4.0.0 writes its separators as ``NEGATION -1``."""
+    signs = Counter(c[1][0] for drs in drss for c in drs.clauses if c[1:] and c[0] in SEPARATORS)
+    usual = SBN_RELEASES["4.0.0" if signs["-"] > signs["<"] else "5.1.0"]
+    return (releases_named_in(name, SBN) or [usual])[-1]
 
 
 def _operators(drss: Sequence[Drs]) -> Counter[tuple[str, int]]:

@@ -1,62 +1,85 @@
-"""Clause files: one clause a line, and a blank line between DRSs."""
+"""Files of DRSs. A clause file has one clause a line, and a blank line between DRSs."""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 from typing import TextIO
 
-from fairseq_drs.drs.clauses import Clause, Drs, is_concept
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Clause, Drs, is_concept, one_line
 from fairseq_drs.drs.releases import ALL_OPERATORS
+from fairseq_drs.drs.sbn import layouts
+from fairseq_drs.drs.sbn.tokens import CONCEPT, SEPARATORS
 from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import FilePath, clean_lines, display_name, read_lines, writing
 
-MAX_CLAUSES = 5000
+MAX_CLAUSES = 20_000
+_SAMPLE_LINES = 400  # From which a file's notation and layout are told.
 
 
 def load(file: FilePath | TextIO) -> list[Drs]:
-    """Read the DRSs of a clause file: a path, ``"-"`` for standard input, or an open text file.
+    """Read clauses or SBN from a path, ``"-"`` for standard input, or an open text file.
 
     A damaged DRS is returned as it stands; `check` says what is wrong with it.
 
     Raises:
-        DrsError: The file is unreadable, not UTF-8, empty or not clauses, or one of its DRSs
-            has over 5,000 clauses.
+        DrsError: The file is unreadable, not UTF-8, empty or in neither notation, or one of its
+            DRSs has over 20,000 clauses.
     """
     if isinstance(file, str) or hasattr(file, "__fspath__"):
         return list(stream(file))
     name = str(getattr(file, "name", "<file>"))
-    return list(_parse(clean_lines(file, name), name))
+    return list(without_last_blanks(parse(clean_lines(file, name), name)))
 
 
 def loads(text: str) -> list[Drs]:
     """Read the DRSs in a string, as `load` does from a file."""
-    return list(_parse(clean_lines(io.StringIO(text, newline=None), "<string>"), "<string>"))
+    lines = clean_lines(io.StringIO(text, newline=None), "<string>")
+    return list(without_last_blanks(parse(lines, "<string>")))
 
 
-def stream(path: FilePath) -> Iterator[Drs]:
+def stream(path: FilePath, usual: str = CLAUSES) -> Iterator[Drs]:
     """Like `load`, one DRS at a time."""
-    return _parse(read_lines(path), display_name(path))
+    return without_last_blanks(parse(read_lines(path), display_name(path), usual))
 
 
-def dumps(drss: Drs | Iterable[Drs]) -> str:
-    """Write DRSs as the text of a clause file, with their comments and anchors."""
-    return "".join(map(_format, [drss] if isinstance(drss, Drs) else drss))
+def dumps(drss: Drs | Iterable[Drs], layout: str | None = None) -> str:
+    """Write DRSs as the text of a file, with their comments and anchors.
+
+    Args:
+        layout: For SBN: ``"line"``, ``"seq2seq"``, ``"split"`` or ``"multiline"``. By default
+            the one that keeps the DRSs' ids, texts and comments.
+    """
+    drss = [drss] if isinstance(drss, Drs) else list(drss)
+    if layout not in (None, *layouts.LAYOUTS):
+        raise DrsError(f"{layout!r} is not a layout. Use one of {', '.join(layouts.LAYOUTS)}.")
+    if len({drs.notation for drs in drss}) > 1:
+        raise DrsError("one file cannot hold both clauses and SBN.")
+    own = (layouts.own_layout(drs) for drs in drss if drs.notation == SBN)
+    layout = layout or max(own, key=layouts.LAYOUTS.index, default="line")
+    return "".join(formatted(drs, layout, number) for number, drs in enumerate(drss, 1))
 
 
-def dump(drss: Drs | Iterable[Drs], file: FilePath | TextIO) -> None:
+def dump(drss: Drs | Iterable[Drs], file: FilePath | TextIO, layout: str | None = None) -> None:
     """Write DRSs to a path, which appears only when complete, or to an open text file."""
     if isinstance(file, str) or hasattr(file, "__fspath__"):
         with writing(file) as opened:
-            opened.write(dumps(drss))
+            opened.write(dumps(drss, layout))
     else:
-        file.write(dumps(drss))
+        file.write(dumps(drss, layout))
 
 
-def _format(drs: Drs) -> str:
+def formatted(drs: Drs, layout: str, number: int) -> str:
+    """The text of a file's DRS with this number. Clauses have only one layout."""
+    if drs.notation == SBN and layout != "multiline":
+        return layouts.on_one_line(drs, layout, number)
     # A DRS without clauses would vanish from the file, and shift all that follow it.
     if not drs.clauses:
-        raise DrsError("a DRS without clauses cannot be written to a clause file.")
+        if drs.notation != SBN:
+            raise DrsError("a DRS without clauses cannot be written to a clause file.")
+        drs = replace(drs, clauses=PLACEHOLDERS[SBN].clauses)
     lines = [" ".join(clause) for clause in drs.clauses]
     if any(drs.anchors):
         width = max(map(len, lines))
@@ -64,28 +87,69 @@ def _format(drs: Drs) -> str:
             f"{line:{width}}  % {anchor}" if anchor else line
             for line, anchor in zip(lines, drs.anchors, strict=True)
         ]
-    return "\n".join((*drs.comments, *lines, "\n"))
+    comments = drs.comments
+    if drs.text and (header := f"%%% {one_line(drs.text)}".rstrip()) not in comments:
+        comments += (header,)
+    return "\n".join((*comments, *lines, "\n"))
 
 
-def _parse(lines: Iterable[str], name: str) -> Iterator[Drs]:
+def is_blank_line(drs: Drs) -> bool:
+    return not drs.clauses and drs.text is None
+
+
+def without_last_blanks(drss: Iterable[Drs]) -> Iterator[Drs]:
+    """Empty lines at the end of a file are no DRSs, unless a gold file says so."""
+    blanks: list[Drs] = []
+    for drs in drss:
+        blanks.append(drs)
+        if not is_blank_line(drs):
+            yield from blanks
+            blanks = []
+
+
+def parse(lines: Iterable[str], name: str, usual: str = CLAUSES) -> Iterator[Drs]:
+    """The DRSs in clean lines. Those that look like neither notation are read as `usual`."""
+    lines = iter(lines)
+    sample = list(islice(lines, _SAMPLE_LINES))
+    lines = chain(sample, lines)
+    rows = [line.partition(" %")[0].split() for line in sample if line.lstrip()[:1] != "%"]
+    clauses = sum(_resembles_clause(tuple(row)) for row in rows if not _resembles_sbn(row))
+    sbns = sum(map(_resembles_sbn, rows))
+    if sbns < clauses or (sbns == clauses and usual == CLAUSES) or not sample:
+        return _clause_file(lines, name)
+    layout = layouts.layout_of(sample) if sbns else "line"
+    if layout == "multiline":
+        drss: Iterable[Drs] = map(layouts.from_block, _blocks(lines))
+    else:
+        drss = layouts.read_split(lines) if layout == "split" else layouts.read_lines(lines)
+    return (_within_limit(drs, name) for drs in drss)
+
+
+def _within_limit(drs: Drs, name: str) -> Drs:
+    if len(drs.clauses) > MAX_CLAUSES:
+        raise DrsError(
+            f"{name}:{drs.lines[0]}: this DRS is over the limit of {MAX_CLAUSES:,} clauses. "
+            "Are the blank lines between DRSs missing?"
+        )
+    return drs
+
+
+def _clause_file(lines: Iterable[str], name: str) -> Iterator[Drs]:
     first = None
     seen_clauses = False
     for drs in _blocks(lines):
         first = first or drs
-        seen_clauses = seen_clauses or _mostly_clauses(drs.clauses)
-        if len(drs.clauses) > MAX_CLAUSES:
-            if not seen_clauses:
-                break
-            raise DrsError(
-                f"{name}:{drs.lines[0]}: this DRS is over the limit of {MAX_CLAUSES:,} clauses. "
-                "Are the blank lines between DRSs missing?"
-            )
-        yield drs
+        seen_clauses = seen_clauses or 2 * sum(map(_resembles_clause, drs.clauses)) >= len(
+            drs.clauses
+        )
+        if len(drs.clauses) > MAX_CLAUSES and not seen_clauses:
+            break
+        yield _within_limit(drs, name)
     if first is None:
         raise DrsError(f"{name}: the file is empty: it holds no DRS.")
     if not seen_clauses:
         raise DrsError(
-            f"{name}:{first.lines[0]}: this looks like raw text, not clauses: "
+            f"{name}:{first.lines[0]}: this looks like raw text, not clauses or SBN: "
             f"{' '.join(first.clauses[0])[:60]!r}. A clause looks like 'b1 REF x1'."
         )
 
@@ -113,14 +177,15 @@ def _blocks(lines: Iterable[str]) -> Iterator[Drs]:
         yield Drs(tuple(clauses), tuple(comments), tuple(anchors), tuple(numbers))
 
 
-def _mostly_clauses(clauses: Sequence[Clause]) -> bool:
-    resembling = sum(
-        2 <= len(clause) <= 5
-        and (clause[1] in ALL_OPERATORS or is_concept(clause) or _is_box_name(clause[0]))
-        for clause in clauses
+def _resembles_clause(clause: Clause) -> bool:
+    return 2 <= len(clause) <= 5 and (
+        clause[1] in ALL_OPERATORS
+        or is_concept(clause)
+        or (clause[0][0] == "b" and clause[0][1:].isdigit())
     )
-    return 2 * resembling >= len(clauses)
 
 
-def _is_box_name(word: str) -> bool:
-    return word[0] == "b" and word[1:].isdigit()
+def _resembles_sbn(tokens: Sequence[str]) -> bool:
+    if not tokens or tokens[0] in SEPARATORS or tokens[-1] == str(PLACEHOLDERS[SBN]):
+        return bool(tokens)
+    return any(token[0] != '"' and len(token) < 200 and CONCEPT.match(token) for token in tokens)

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from fairseq_drs.drs.clauses import Clause, is_concept
+from fairseq_drs.drs.clauses import CLAUSES, SBN, Clause, is_concept
+from fairseq_drs.drs.sbn import tokens
 from fairseq_drs.errors import DrsError
 
 _COMPARISONS = "EQU NEQ APX LES LEQ TPR TAB TIN SZP SZN SXP SXN STI STO SY1 SY2 SXY"
@@ -32,11 +33,12 @@ CONCEPT_TYPES = "st"
 
 @dataclass(frozen=True, eq=False)
 class Release:
-    """The clause language of one PMB release."""
+    """The language of one PMB release, in one notation."""
 
     name: str
     operators: Mapping[str, str]
     segmented: bool  # Discourse relations join two segments inside a box, under one main box.
+    notation: str = CLAUSES
 
     def argument_types(self, clause: Clause) -> str | None:
         """The types that the clause's arguments should have; None for an unknown operator."""
@@ -70,14 +72,27 @@ RELEASES = {
     "4.0.0": Release("4.0.0", _VERSION_4, segmented=False),
 }
 ALL_OPERATORS = frozenset(_VERSION_2 | _VERSION_4)
+_SBN = dict.fromkeys(tokens.ROLES | tokens.OPERATORS, "tt") | dict.fromkeys(tokens.SEPARATORS, "b")
+SBN_RELEASES = {name: Release(name, _SBN, False, SBN) for name in ("4.0.0", "5.0.0", "5.1.0")}
+RELEASE_NAMES = tuple(RELEASES | SBN_RELEASES)
+_BY_NOTATION = {CLAUSES: RELEASES, SBN: SBN_RELEASES}
+NOTATION_NAMES = {CLAUSES: "clauses", SBN: "SBN"}
 
 
-def get_release(name: str) -> Release:
-    if name not in RELEASES:
-        raise DrsError(f"{name!r} is not a known PMB release. Use one of {', '.join(RELEASES)}.")
-    return RELEASES[name]
+def get_release(name: str, notation: str | None = None) -> Release:
+    """By default in clauses, if the release has them."""
+    if name not in RELEASE_NAMES:
+        known = ", ".join(RELEASE_NAMES)
+        raise DrsError(f"{name!r} is not a known PMB release. Use one of {known}.")
+    notation = notation or (CLAUSES if name in RELEASES else SBN)
+    if name not in _BY_NOTATION[notation]:
+        raise DrsError(
+            f"PMB {name} has no {NOTATION_NAMES[notation]}, which these DRSs are in. "
+            f"Use one of {', '.join(_BY_NOTATION[notation])}."
+        )
+    return _BY_NOTATION[notation][name]
 
 
-def releases_named_in(text: str) -> list[Release]:
+def releases_named_in(text: str, notation: str = CLAUSES) -> list[Release]:
     """The releases whose number stands in a file or folder name."""
-    return [release for name, release in RELEASES.items() if name in text]
+    return [release for name, release in _BY_NOTATION[notation].items() if name in text]

@@ -6,14 +6,17 @@ from collections import Counter
 from collections.abc import Iterable
 
 from fairseq_drs.drs.boxes import BoxOrder
-from fairseq_drs.drs.clauses import PLACEHOLDER, Clause, Drs, is_concept
+from fairseq_drs.drs.clauses import PLACEHOLDER, PLACEHOLDERS, SBN, Clause, Drs, is_concept
 from fairseq_drs.drs.releases import Release
+from fairseq_drs.drs.sbn.graph import repaired as repaired_sbn
 from fairseq_drs.drs.syntax import syntax_of
 from fairseq_drs.drs.wellformed import find_fault, segments
 
 
 def repair(drs: Drs, release: Release) -> Drs:
     """A well-formed DRS close to `drs`, or `PLACEHOLDER` if it has no usable clause."""
+    if drs.notation == SBN:
+        return repaired_sbn(drs) or PLACEHOLDERS[SBN]
     clauses = _readable(drs.clauses, release)
     # A round that does not finish merges two boxes, so this many are enough.
     for _ in range(3 * len(clauses)):

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from fairseq_drs.drs.boxes import BoxOrder
-from fairseq_drs.drs.clauses import Clause, Drs
+from fairseq_drs.drs.clauses import SBN, Clause, Drs, Fault
 from fairseq_drs.drs.releases import NESTING, Release
+from fairseq_drs.drs.sbn import graph as sbn
 from fairseq_drs.drs.syntax import syntax_of
-
-
-class Fault(NamedTuple):
-    """Why a DRS is ill-formed, and the index of the clause that shows it."""
-
-    reason: str
-    clause: int = 0
 
 
 def find_fault(drs: Drs, release: Release) -> Fault | None:
     """The first thing wrong with a DRS, or None if it is well-formed."""
+    if drs.notation == SBN:
+        return sbn.fault_of(sbn.read(drs))
     if not drs.clauses:
         return Fault("the DRS has no clauses.")
     boxes: set[str] = set()

@@ -62,7 +62,11 @@ class DrsModel(FairseqEncoderDecoderModel):
         add_common_args(parser)
         add = parser.add_argument
         add("--sources", help="what the encoders read: ',' between encoders, '+' within one")
-        add("--lm-pieces", choices=("first", "mean", "all"), help="which pieces of a word give vectors")
+        add(
+            "--lm-pieces",
+            choices=("first", "mean", "all"),
+            help="which pieces of a word give vectors",
+        )
         add("--elmo", metavar="FOLDER", help="holds train.hdf5, dev.hdf5 and so on")
         add("--glove", metavar="FILE", help="vectors that start the source glove")
         add("--fasttext", metavar="FILE", help="vectors that start the source fasttext")

@@ -18,10 +18,6 @@ from torch.nn import functional
 from fairseq_drs.codec.inventory import OWN_SLOTS, Inventory
 from fairseq_drs.data.pointer_batches import collate_candidates, collate_nodes, pad
 from fairseq_drs.data.pointer_targets import IGNORED, PointerTargets, Target
-from fairseq_drs.data.sentences import Sentence
-from fairseq_drs.decoding.pointer import PointerDecoder
-from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.drs.releases import get_release
 from fairseq_drs.errors import DrsError
 from fairseq_drs.models.base import add_common_args, inputs_of, positive
 from fairseq_drs.models.embedding import EmbedderFactory
@@ -35,7 +31,6 @@ class PointerModel(BaseFairseqModel):
         super().__init__()
         inputs = inputs_of(task)
         self.args = args
-        self._release = get_release(inputs.folder.manifest.release)
         self._targets = PointerTargets(inputs.folder)
         self.embedder: Embedder = EmbedderFactory(args, inputs, scale=1).language_model()
         if not hasattr(args, "inventory"):
@@ -85,10 +80,6 @@ class PointerModel(BaseFairseqModel):
             + _cross_entropy(links.parents, parents)
             + _edge_loss(links, nodes.padding, targets)
         )
-
-    def parse(self, sentences: Sequence[Sentence], sources: Mapping[str, Batch]) -> list[Drs]:
-        decoder = PointerDecoder(self.network, self.inventory, self._release, self.embedder.embed)
-        return decoder.parse(sentences, sources[self.embedder.source].get("values"))
 
 
 def _cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:

@@ -160,7 +160,9 @@ class PointerNetwork(nn.Module):
         rows = torch.arange(len(nodes.word), device=nodes.word.device).unsqueeze(1)
         chosen = functional.pad(reading.candidates, (0, 0, 1, 0))
         states = (
-            functional.embedding(rows * reading.words.size(1) + nodes.word, reading.words.flatten(0, 1))
+            functional.embedding(
+                rows * reading.words.size(1) + nodes.word, reading.words.flatten(0, 1)
+            )
             + self.slots(nodes.slot)
             + self.labels(nodes.label)
             + self.candidate_input(functional.embedding(nodes.candidate + 1, chosen))
@@ -174,7 +176,9 @@ class PointerNetwork(nn.Module):
         scores = self.pair_scores(functional.gelu(pairs)).float()
         itself = torch.eye(nodes.word.size(1), dtype=torch.bool, device=scores.device)
         absent = nodes.padding.unsqueeze(1) | itself
-        return Links(scores[..., 0].masked_fill(absent, IMPOSSIBLE), scores[..., 2:], scores[..., 1])
+        return Links(
+            scores[..., 0].masked_fill(absent, IMPOSSIBLE), scores[..., 2:], scores[..., 1]
+        )
 
 
 def edge_normaliser(roles: Tensor) -> Tensor:

@@ -14,11 +14,11 @@ from fairseq_drs.report.statistics import SIGNIFICANCE_LEVEL, randomisation_test
 from fairseq_drs.scoring import details
 from fairseq_drs.scoring.alignment import Alignment
 from fairseq_drs.scoring.breakdown import commonest_senses
-from fairseq_drs.scoring.clause_facts import Rules
-from fairseq_drs.scoring.counts import Counts
+from fairseq_drs.scoring.counts import Total
 from fairseq_drs.scoring.details import Json
 from fairseq_drs.scoring.differences import confusions, differences
-from fairseq_drs.scoring.scores import Score, align_all, faults_of, sides, signature, summarise
+from fairseq_drs.scoring.rules import Rules, signature
+from fairseq_drs.scoring.scores import Score, align_all, faults_of, sides, summarise
 from fairseq_drs.textfiles import FilePath
 
 _FIGURES = ("precision", "recall", "f1")
@@ -34,6 +34,7 @@ class Options:
     seed: int = 1
     examples: int = 10
     published: Mapping[str, float] = field(default_factory=dict)
+    corrected: bool = False
 
 
 @dataclass
@@ -48,7 +49,7 @@ class _System:
         self.mean_f1 = [fmean(counts.f1 for counts in runs) for runs in self.by_document]
 
     def f1_on(self, documents: Sequence[int]) -> float | None:
-        totals = (sum((s.documents[i] for i in documents), Counts()) for s in self.scores)
+        totals = (Total.of((s.documents[i] for i in documents), s._averaged) for s in self.scores)
         return fmean(total.f1 for total in totals) if documents else None
 
     def example(self, document: int) -> Json:
@@ -68,9 +69,9 @@ class _System:
 
 
 def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options: Options) -> Json:
-    """Compare systems, each with the clause files of its runs."""
+    """Compare systems, each with the files of its runs."""
     corpora, gold = read_against([path for paths in runs.values() for path in paths], gold_file)
-    rules = Rules(gold.release(options.release, corpora))
+    rules = Rules.usual(gold.release(options.release, corpora), options.corrected)
     texts = subsets.texts_of(gold, options.text)
     phenomena = subsets.by_phenomenon(options.tags, gold) if options.tags else {}
     commonest = commonest_senses(files.stream(options.train)) if options.train else None

@@ -47,6 +47,10 @@ def randomisation_test(
 
 
 def _mean_counts(runs: Sequence[Score]) -> np.ndarray:
-    counts = [[(d.matched, d.predicted + d.gold) for d in run.documents] for run in runs]
+    """For each document, its share of the numerator and of the denominator of F1."""
+    counts = [
+        [(d.f1, 1) if run._averaged else (d.matched, d.predicted + d.gold) for d in run.documents]
+        for run in runs
+    ]
     means: np.ndarray = np.mean(counts, axis=0)
     return means

@@ -29,13 +29,15 @@ _SMALLEST_GROUP = 10
 
 
 def texts_of(gold: Corpus, path: FilePath | None) -> list[str] | None:
-    """The sentences: from `path`, the ``.raw`` file beside the gold file, or its ``%%%`` lines."""
+    """The sentences: from `path`, the ``.raw`` file beside the gold file, or that file itself."""
     if path is None and os.path.isfile(f"{gold.name}.raw"):
         path = f"{gold.name}.raw"
     if path is not None:
         texts = [line for line in read_lines(path) if line.strip()]
         _require_one_each(len(texts), path, gold)
         return texts
+    if all(drs.text for drs in gold.drss):
+        return [drs.text or "" for drs in gold.drss]
     headers = [[c[3:] for c in drs.comments if c.startswith("%%%")] for drs in gold.drss]
     if not all(headers):
         return None

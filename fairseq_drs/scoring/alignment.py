@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.drs.wellformed import Fault, find_fault
-from fairseq_drs.scoring.clause_facts import Rules, Scored, scored_form
+from fairseq_drs.drs.clauses import SBN, Drs, Fault
+from fairseq_drs.drs.sbn import graph as sbn
+from fairseq_drs.drs.wellformed import find_fault
+from fairseq_drs.scoring.clause_facts import scored_form
 from fairseq_drs.scoring.counts import Counts
-from fairseq_drs.scoring.facts import Fact, Match
+from fairseq_drs.scoring.facts import Fact, Match, Scored
 from fairseq_drs.scoring.matcher import best_match
+from fairseq_drs.scoring.rules import Rules
+from fairseq_drs.scoring.sbn_facts import match_with_repeats, scored_triples
 
 # An ill-formed DRS is one clause that matches nothing. Counter books it as a noun.
 _STAND_IN = ("b1", "ill_formed", '"n.00"', "x1")
@@ -36,12 +39,16 @@ class Alignment(NamedTuple):
 
 
 def side(drs: Drs, rules: Rules) -> Side:
+    if rules.smatch:
+        graph = sbn.read(drs)
+        fault = sbn.fault_of(graph)
+        return Side(drs, fault, Scored([], [], []) if fault else scored_triples(graph, rules))
     return _side(drs, find_fault(drs, rules.release), rules)
 
 
 def rescored(checked: Side, rules: Rules) -> Side:
     """The same DRS under other rules of the same release."""
-    return _side(checked.drs, checked.fault, rules)
+    return side(checked.drs, rules) if rules.smatch else _side(checked.drs, checked.fault, rules)
 
 
 def _side(drs: Drs, fault: Fault | None, rules: Rules) -> Side:
@@ -51,4 +58,5 @@ def _side(drs: Drs, fault: Fault | None, rules: Rules) -> Side:
 
 
 def align(predicted: Side, gold: Side) -> Alignment:
-    return Alignment(predicted, gold, best_match(predicted.scored.facts, gold.scored.facts))
+    match = match_with_repeats if gold.drs.notation == SBN else best_match
+    return Alignment(predicted, gold, match(predicted.scored.facts, gold.scored.facts))

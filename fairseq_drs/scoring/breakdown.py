@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from fairseq_drs.drs.clauses import Clause, Drs, is_concept
+from fairseq_drs.drs.clauses import SBN, Clause, Drs, is_concept
+from fairseq_drs.drs.sbn.tokens import CONCEPT, SEPARATORS
 from fairseq_drs.scoring.alignment import Alignment, align, rescored
-from fairseq_drs.scoring.clause_facts import Rules, is_role
-from fairseq_drs.scoring.counts import Counts
+from fairseq_drs.scoring.clause_facts import is_role
+from fairseq_drs.scoring.counts import Counts, Total
+from fairseq_drs.scoring.rules import Rules
+from fairseq_drs.scoring.sbn_facts import BOX, INSTANCE, MEMBER
 
 _KINDS = {
     "operators": "O",
@@ -20,6 +23,7 @@ _KINDS = {
     "adverbs": "r",
     "events": "va",
 }
+_SBN_KINDS = {**_KINDS, "concepts": "nvarx", "names": "N", "boxes": "B"}
 
 
 def _counts_by(
@@ -41,20 +45,41 @@ def _kind(clause: Clause) -> str:
     return "R" if is_role(clause) else "O"
 
 
-def counts_by_kind(alignments: Iterable[Alignment]) -> dict[str, Counts]:
-    counts = _counts_by(_kind, alignments)
-    return {kind: sum((counts[key] for key in keys), Counts()) for kind, keys in _KINDS.items()}
+def _triple_kind(triple: Clause) -> str:
+    _, label, value = triple
+    if label == INSTANCE and value != BOX:
+        return value.split(".")[-2]
+    if label in (INSTANCE, MEMBER) or label in SEPARATORS:
+        return "B"
+    return "N" if label == "Name" else "O" if label.isupper() else "R"
+
+
+def counts_by_kind(alignments: Sequence[Alignment]) -> dict[str, Counts]:
+    sbn = bool(alignments) and alignments[0].gold.drs.notation == SBN
+    counts = _counts_by(_triple_kind if sbn else _kind, alignments)
+    kinds = _SBN_KINDS if sbn else _KINDS
+    return {kind: sum((counts[key] for key in keys), Counts()) for kind, keys in kinds.items()}
+
+
+def sense_of(clause: Clause) -> tuple[str, str] | None:
+    """The lemma and the sense, like ``n.01``, of a concept's clause, triple or SBN item."""
+    if is_concept(clause):
+        return clause[1], clause[2][1:-1]
+    if found := CONCEPT.match(clause[2] if clause[1:-1] == (INSTANCE,) else clause[0]):
+        lemma, pos, number = found[0].rsplit(".", 2)
+        return lemma, f"{pos}.{number}"
+    return None
 
 
 def with_perfect_senses(alignments: Iterable[Alignment], rules: Rules) -> Counts:
     """The counts when word senses are ignored."""
     rules = rules._replace(ignore_senses=True)
     again = (align(rescored(a.predicted, rules), rescored(a.gold, rules)) for a in alignments)
-    return sum((each.counts for each in again), Counts())
+    return Total.of((each.counts for each in again), rules.smatch)
 
 
 def commonest_senses(train: Iterable[Drs]) -> dict[str, str]:
-    counts = Counter(c[1:3] for drs in train for c in drs.clauses if is_concept(c))
+    counts = Counter(sense for drs in train for c in drs.clauses if (sense := sense_of(c)))
     return {lemma: sense for (lemma, sense), _ in reversed(counts.most_common())}
 
 
@@ -62,7 +87,8 @@ def of_infrequent_senses(alignments: Sequence[Alignment], commonest: dict[str, s
     """The counts of concepts whose lemma has another sense as its commonest in training."""
 
     def group(clause: Clause) -> str:
-        rare = is_concept(clause) and commonest.get(clause[1], clause[2]) != clause[2]
+        lemma, sense = sense_of(clause) or ("", "")
+        rare = commonest.get(lemma, sense) != sense
         return "infrequent" if rare else "other"
 
     return _counts_by(group, alignments)["infrequent"]

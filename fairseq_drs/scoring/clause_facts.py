@@ -5,33 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import Clause, Drs, is_concept, is_constant
-from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wordnet import synset
-from fairseq_drs.scoring.facts import Fact
+from fairseq_drs.scoring.facts import Fact, Scored
+from fairseq_drs.scoring.rules import Rules
 
 _SYMMETRIC = frozenset({"EQU", "NEQ", "APX", "TAB"})
-
-
-class Rules(NamedTuple):
-    """The settings that change a score."""
-
-    release: Release
-    score_ill_formed: bool = False
-    ignore_senses: bool = False
-    ignore_roles: bool = False
-    ignore_concepts: bool = False
-    keep_refs: bool = False
-
-
-class Scored(NamedTuple):
-    """A DRS as it is scored: its facts, the clause behind each, and its variables' names."""
-
-    facts: list[Fact]
-    clauses: list[Clause]
-    variables: list[str]
 
 
 def is_role(clause: Clause) -> bool:

@@ -7,8 +7,8 @@ from typing import Any
 
 from fairseq_drs.scoring import breakdown
 from fairseq_drs.scoring.alignment import Alignment
-from fairseq_drs.scoring.clause_facts import Rules
 from fairseq_drs.scoring.counts import Counts
+from fairseq_drs.scoring.rules import Rules
 from fairseq_drs.scoring.scores import Score
 
 Json = dict[str, Any]
@@ -24,7 +24,7 @@ def figures_json(counts: Counts) -> Json:
 
 
 def is_perfect(counts: Counts) -> bool:
-    return counts.matched == counts.predicted == counts.gold
+    return counts.matched >= counts.predicted == counts.gold > 0
 
 
 def score_json(score: Score) -> Json:

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Clause, is_concept, is_constant
+from fairseq_drs.drs.clauses import Clause, is_constant
+from fairseq_drs.drs.sbn.tokens import ROLES
 from fairseq_drs.scoring.alignment import Alignment, Side
+from fairseq_drs.scoring.breakdown import sense_of
 from fairseq_drs.scoring.clause_facts import is_role
 
 
@@ -60,9 +62,10 @@ def _places(
         return [f if is_constant(f) else mapping.get(f, "unmapped") for f in fields]
 
     for clause in clauses:
-        if is_concept(clause):
-            box, lemma, sense, term = clause
-            yield ("senses", lemma, *in_gold(box, term)), f"{lemma}.{sense[1:-1]}"
-        elif is_role(clause):
+        if sense := sense_of(clause):
+            yield ("senses", sense[0], *in_gold(clause[0], *clause[3:])), ".".join(sense)
+        elif len(clause) == 3 and clause[1] in ROLES:  # A triple.
+            yield ("roles", *sorted(mapping.get(end, f"?{end}") for end in clause[::2])), clause[1]
+        elif len(clause) == 4 and is_role(clause):
             box, role, *arguments = clause
             yield ("roles", *in_gold(box), *sorted(in_gold(*arguments))), role

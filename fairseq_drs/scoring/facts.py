@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from fairseq_drs.drs.clauses import Clause
+
 
 class Fact(NamedTuple):
     """A label over distinct variables, which are numbered from 0 on each side.
@@ -16,6 +18,14 @@ class Fact(NamedTuple):
     label: Hashable
     variables: tuple[int, ...]
     symmetric: bool = False
+
+
+class Scored(NamedTuple):
+    """A DRS as it is scored: its facts, the clause behind each, and its variables' names."""
+
+    facts: list[Fact]
+    clauses: list[Clause]
+    variables: list[str]
 
 
 class Match(NamedTuple):

@@ -7,18 +7,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from fairseq_drs import __version__
 from fairseq_drs.drs.checking import describe, problem_of
 from fairseq_drs.drs.corpus import Corpus, Documents, read_against
 from fairseq_drs.scoring.alignment import Alignment, Side, align, side
 from fairseq_drs.scoring.breakdown import counts_by_kind
-from fairseq_drs.scoring.clause_facts import Rules
-from fairseq_drs.scoring.counts import Counts
+from fairseq_drs.scoring.counts import Counts, Total
+from fairseq_drs.scoring.rules import Rules, signature
 
 
 @dataclass(frozen=True)
-class Score(Counts):
-    """The summed counts of a corpus, and so its `precision`, `recall` and `f1`.
+class Score(Total):
+    """The summed counts of a corpus, and its `precision`, `recall` and `f1`.
+
+    For clauses, those three follow from the sums. For SBN, each is the mean over documents.
 
     Attributes:
         documents: The counts of each document.
@@ -29,7 +30,6 @@ class Score(Counts):
         signature: The version, and every setting that affects the score.
     """
 
-    documents: tuple[Counts, ...] = field(default=(), repr=False)
     ill_formed: tuple[int, ...] = ()
     unproven: Mapping[int, int] = field(default_factory=dict, hash=False)
     release: str = ""
@@ -38,26 +38,32 @@ class Score(Counts):
 
     @cached_property
     def by_kind(self) -> Mapping[str, Counts]:
-        """Operators, roles, concepts, nouns, verbs, adjectives, adverbs and events."""
+        """Operators, roles, concepts, nouns, verbs, adjectives, adverbs and events.
+
+        SBN also has names and boxes. These figures always follow from summed counts.
+        """
         return counts_by_kind(self._alignments)
 
 
-def score(predicted: Documents, gold: Documents, release: str | None = None) -> Score:
-    """Score predicted DRSs against gold ones, by the rules of Counter.
+def score(
+    predicted: Documents, gold: Documents, release: str | None = None, *, corrected: bool = False
+) -> Score:
+    """Score predicted DRSs against gold ones: clauses as Counter does, and SBN with Smatch.
 
-    An ill-formed DRS counts as one clause that matches nothing. In `gold` it also gets a warning.
+    An ill-formed DRS matches nothing. In `gold` it also gets a warning.
 
     Args:
-        predicted: A DRS, several, or the path of a clause file.
+        predicted: A DRS, several, or the path of a file.
         gold: The same, with as many DRSs.
-        release: ``"2.2.0"``, ``"3.0.0"`` or ``"4.0.0"``. By default it is told from `gold`.
+        release: Such as ``"3.0.0"`` or ``"5.1.0"``. By default it is told from `gold`.
+        corrected: Score SBN without the accidents of the reference scorer.
 
     Raises:
-        DrsError: A file cannot be read, the two differ in length, or the release is unknown or
-            ambiguous.
+        DrsError: A file cannot be read, the two differ in length or notation, or the release is
+            unknown or ambiguous.
     """
     (system,), reference = read_against([predicted], gold)
-    rules = Rules(reference.release(release, [system]))
+    rules = Rules.usual(reference.release(release, [system]), corrected)
     alignments = align_all(system, sides(reference, rules), rules)
     for message in faults_of((each.gold for each in alignments), reference.name):
         warnings.warn(message, stacklevel=2)
@@ -93,19 +99,5 @@ def summarise(alignments: Sequence[Alignment], rules: Rules) -> Score:
         rules.release.name,
         signature(rules),
         alignments,
+        _averaged=rules.smatch,
     )
-
-
-def signature(rules: Rules) -> str:
-    settings = {
-        "version": __version__,
-        "metric": "clauses",
-        "release": rules.release.name,
-        "ill-formed": "scored" if rules.score_ill_formed else "zero",
-        "synsets": "wordnet-3.0",
-        "senses": "ignored" if rules.ignore_senses else "scored",
-        "roles": "ignored" if rules.ignore_roles else "scored",
-        "concepts": "ignored" if rules.ignore_concepts else "scored",
-        "refs": "all" if rules.keep_refs else "needed",
-    }
-    return "|".join(f"{name}:{value}" for name, value in settings.items())

@@ -11,8 +11,8 @@ from fairseq.logging import metrics
 from fairseq_drs.drs.clauses import PLACEHOLDER, Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.scoring.alignment import align, side
-from fairseq_drs.scoring.clause_facts import Rules
 from fairseq_drs.scoring.counts import Counts
+from fairseq_drs.scoring.rules import Rules
 
 _FIGURES = ("precision", "recall", "f1", "ill_formed", "documents")
 _PREFIX = "_drs_"  # fairseq does not print a meter whose name starts with an underscore.

@@ -10,10 +10,29 @@ import torch
 
 from fairseq_drs.codec.relative import SEPARATOR
 from fairseq_drs.data.dictionaries import DrsDictionary
+from fairseq_drs.decoding.pointer import PointerDecoder
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.scoring.alignment import align, side
-from fairseq_drs.scoring.clause_facts import Rules
+from fairseq_drs.errors import DrsError
+
+FINISHED = "DRS: "  # Starts a hypothesis that spells a DRS itself, and not in a model's notation.
+
+
+def is_pointer_ensemble(models: Sequence[Any]) -> bool:
+    """Whether these are of `drs_pointer`. Raises a `DrsError` if they cannot work together."""
+    if not any(hasattr(model, "inventory") for model in models):
+        return False
+    first, *others = models
+    if not all(hasattr(model, "inventory") for model in models):
+        raise DrsError("drs_pointer joins an ensemble only with others of its kind.")
+    for model in others:
+        if model.embedder.source != first.embedder.source or model.args.tune_lm:
+            raise DrsError(
+                "an ensemble of drs_pointer needs one frozen encoder, at the same layers."
+            )
+        if model.inventory != first.inventory:
+            raise DrsError("an ensemble of drs_pointer must be trained on the same data.")
+    return True
 
 
 class PointerGenerator(NamedTuple):
@@ -27,26 +46,17 @@ class PointerGenerator(NamedTuple):
         return int(self.dictionary.eos())
 
     def generate(self, models: Sequence[Any], sample: Any, **unused: Any) -> list[list[Any]]:
-        parses = [m.parse(sample["sentences"], sample["net_input"]["sources"]) for m in models]
-        return [[self._hypothesis(self._consensus(each))] for each in zip(*parses, strict=True)]
-
-    def _consensus(self, parses: Sequence[Drs]) -> Drs:
-        """Of an ensemble's parses, the one that agrees most with the others."""
-        if len(parses) == 1:
-            return parses[0]
-        sides = {parse: side(parse, Rules(self.release)) for parse in parses}
-
-        def merit(parse: Drs) -> tuple[float, float]:
-            agreement = sum(align(sides[parse], sides[other]).counts.f1 for other in parses)
-            return round(agreement, 6), parse.confidence or 0
-
-        return max(parses, key=merit)
+        networks, embedder = [model.network for model in models], models[0].embedder
+        decoder = PointerDecoder(networks, models[0].inventory, self.release, embedder.embed)
+        cached = sample["net_input"]["sources"][embedder.source].get("values")
+        return [[self._hypothesis(drs)] for drs in decoder.parse(sample["sentences"], cached)]
 
     def _hypothesis(self, drs: Drs) -> dict[str, Any]:
         score = math.log(max(drs.confidence or 0, 1e-9))
+        text = FINISHED + str(drs).replace("\n", f" {SEPARATOR} ")
         return {
             "drs": drs,
-            "tokens": self.dictionary.pack_text(str(drs).replace("\n", f" {SEPARATOR} ")),
+            "tokens": self.dictionary.pack_text(text),
             "score": score,
             "positional_scores": torch.tensor([score]),
             "alignment": None,

@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from fairseq_drs.codec.relative import SEPARATOR
 from fairseq_drs.codec.target import TargetCodec
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.drs import files
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.clauses import Drs, with_text
+from fairseq_drs.tasks.generator import FINISHED
 
 
 @dataclass
@@ -25,7 +27,7 @@ class GeneratedSplit:
         self.parses.update(parses)
         if self.output and len(self.parses) == len(self.folder.manifest.splits[self.split]):
             texts = self.folder.lines(self.split, "raw")
-            drss = (Drs(self.parses[i].clauses, (f"%%% {text}",)) for i, text in enumerate(texts))
+            drss = (with_text(self.parses[index], text) for index, text in enumerate(texts))
             files.dump(drss, self.output)
 
 
@@ -38,4 +40,7 @@ class InteractiveOutput(NamedTuple):
         return text
 
     def decode(self, hypothesis: str) -> str:
+        if hypothesis.startswith(FINISHED):
+            clauses = hypothesis.removeprefix(FINISHED).replace(f" {SEPARATOR} ", "\n")
+            return f"\n{clauses}\n"
         return f"\n{self.codec.decode(hypothesis.split())}\n"

@@ -21,14 +21,15 @@ from fairseq_drs.data.dataset import DrsDataset, WholeDataset
 from fairseq_drs.data.dictionaries import DrsDictionary
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
 from fairseq_drs.data.inputs import Inputs
-from fairseq_drs.data.sentences import tokenize
+from fairseq_drs.data.sentences import Sentence, tokenize
 from fairseq_drs.data.sources import collate
 from fairseq_drs.decoding.hypotheses import Hypotheses, HypothesisReader
+from fairseq_drs.devices import has_fast_bf16
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches import read_interactive_input_cleanly
 from fairseq_drs.tasks import checkpoints, evaluation
-from fairseq_drs.tasks.generator import PointerGenerator
+from fairseq_drs.tasks.generator import PointerGenerator, is_pointer_ensemble
 from fairseq_drs.tasks.outputs import GeneratedSplit, InteractiveOutput
 from fairseq_drs.tasks.scorer import DrsScorer
 
@@ -39,16 +40,6 @@ logger = logging.getLogger(__name__)
 
 def _flag(default: Any, explanation: str) -> Any:
     return field(default=default, metadata={"help": explanation})
-
-
-def _has_fast_bf16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        fast = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        fast = torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    if not fast:
-        logger.warning("--autocast-bf16 is ignored: this device has no fast bfloat16.")
-    return bool(fast)
 
 
 @dataclass
@@ -76,8 +67,10 @@ class DrsParsingTask(FairseqTask):
         self.folder = DataFolder.open(Path(cfg.data))
         cache = Path(cfg.vector_cache or self.folder.path / "vectors")
         self.inputs = Inputs(self.folder, None if cfg.no_vector_cache else cache, cfg.cpu)
-        self._reader = HypothesisReader(self.target_dictionary, self.folder.codec())
-        self._bf16 = cfg.autocast_bf16 and _has_fast_bf16(self.inputs.device)
+        self.reader = HypothesisReader(self.target_dictionary, self.folder.codec())
+        self._bf16 = cfg.autocast_bf16 and has_fast_bf16(self.inputs.device)
+        if cfg.autocast_bf16 and not self._bf16:
+            logger.warning("--autocast-bf16 is ignored: this device has no fast bfloat16.")
         self._max_target_length = 1 << 30
         self._gold: dict[str, list[Drs]] = {}
         self._generated: GeneratedSplit | None = None
@@ -179,7 +172,7 @@ class DrsParsingTask(FairseqTask):
         generator = self.build_generator([model], Namespace(beam=self.cfg.eval_beam))
         hypotheses = super().inference_step(generator, [model], sample)
         parses = self._parses(sample, hypotheses)
-        tally = evaluation.Tally.of(parses, self._gold[split], self._reader.codec.release)
+        tally = evaluation.Tally.of(parses, self._gold[split], self.reader.codec.release)
         return loss, sample_size, {**log, **tally.as_log()}
 
     def reduce_metrics(self, logging_outputs: Sequence[dict[str, Any]], criterion: Any) -> None:
@@ -189,10 +182,10 @@ class DrsParsingTask(FairseqTask):
     # Generation
 
     def build_generator(self, models: Sequence[Any], args: Any, **kwargs: Any) -> Any:
-        if any(pointers := [hasattr(model, "parse") for model in models]):
-            if not all(pointers):
-                raise DrsError("drs_pointer joins an ensemble only with others of its kind.")
-            return PointerGenerator(self.target_dictionary, self._reader.codec.release)
+        if is_pointer_ensemble(models):
+            if getattr(args, "score_reference", False):
+                raise DrsError("drs_pointer writes no sequence, so it has no --score-reference.")
+            return PointerGenerator(self.target_dictionary, self.reader.codec.release)
         limit = (getattr(args, "max_len_a", 0), getattr(args, "max_len_b", 200))
         if limit == _FAIRSEQ_MAX_LENGTH:  # Too short for long DRSs: leave it to the model.
             args = copy.deepcopy(args)
@@ -203,7 +196,10 @@ class DrsParsingTask(FairseqTask):
         self, generator: Any, models: Sequence[Any], sample: Any, *args: Any, **kwargs: Any
     ) -> Hypotheses:
         if "split" not in sample:
-            return self._parse_raw_text(generator, models, sample, *args, **kwargs)
+            packed = sample["net_input"]["src_tokens"]
+            texts = map(self.source_dictionary.unpack_text, packed)
+            sentences = [tokenize(text, self.folder.language) for text in texts]
+            return self.search(generator, models, sentences, packed.device, *args, **kwargs)
         hypotheses: Hypotheses = super().inference_step(generator, models, sample, *args, **kwargs)
         if self._generated is not None:
             self._generated.add(self._parses(sample, hypotheses))
@@ -213,8 +209,8 @@ class DrsParsingTask(FairseqTask):
         split = sample["split"]
         sentences = next(d.sentences for d in self.datasets.values() if d.split == split)
         indices = sample["id"].tolist()
-        self._reader.discard_unread(hypotheses, [sentences[index] for index in indices])
-        return dict(zip(indices, map(self._reader.best, hypotheses), strict=True))
+        self.reader.discard_unread(hypotheses, [sentences[index] for index in indices])
+        return dict(zip(indices, map(self.reader.best, hypotheses), strict=True))
 
     # fairseq-interactive
 
@@ -229,7 +225,7 @@ class DrsParsingTask(FairseqTask):
         for source in self.inputs.sources.values():
             source.require_raw_text()
         read_interactive_input_cleanly()
-        return InteractiveOutput(self._reader.codec)
+        return InteractiveOutput(self.reader.codec)
 
     def get_interactive_tokens_and_lengths(
         self, lines: Sequence[str], encode_fn: Callable[[str], str]
@@ -243,19 +239,23 @@ class DrsParsingTask(FairseqTask):
         dictionary = self.source_dictionary
         return WholeDataset(LanguagePairDataset(src_tokens, src_lengths, dictionary, **kwargs))
 
-    def _parse_raw_text(
-        self, generator: Any, models: Sequence[Any], sample: Any, *args: Any, **kwargs: Any
+    def search(
+        self,
+        generator: Any,
+        models: Sequence[Any],
+        sentences: Sequence[Sentence],
+        device: torch.device,
+        *args: Any,
+        **kwargs: Any,
     ) -> Hypotheses:
-        packed = sample["net_input"]["src_tokens"]
-        texts = map(self.source_dictionary.unpack_text, packed)
-        sentences = [tokenize(text, self.folder.language) for text in texts]
+        """The hypotheses for raw text."""
         sources = collate(self.inputs.sources, sentences)
-        sources = apply_to_sample(lambda tensor: tensor.to(packed.device), sources)
+        sources = apply_to_sample(lambda tensor: tensor.to(device), sources)
         # The search reads nothing from these tokens but their number, for --max-len-a.
-        lengths = torch.tensor([len(s.readable.words) + 1 for s in sentences]).to(packed)
-        tokens = packed.new_zeros(len(sentences), int(lengths.max()))
+        lengths = torch.tensor([len(s.readable.words) + 1 for s in sentences], device=device)
+        tokens = lengths.new_zeros(len(sentences), int(lengths.max()))
         net_input = {"src_tokens": tokens, "src_lengths": lengths, "sources": sources}
         batch = {"net_input": net_input, "sentences": sentences}
         hypotheses: Hypotheses = super().inference_step(generator, models, batch, *args, **kwargs)
-        self._reader.discard_unread(hypotheses, sentences)
+        self.reader.discard_unread(hypotheses, sentences)
         return hypotheses

@@ -1,0 +1,22 @@
+"""Turn a checkpoint into a model folder for `fairseq-drs parse`. Several become an ensemble."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("checkpoints", nargs="+", metavar="CHECKPOINT")
+    add("--data", type=Path, required=True, metavar="FOLDER", help="the data it was trained on")
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the folder to write")
+    add("--half", action="store_true", help="store the weights in 16 bits")
+
+
+def run(args: Namespace) -> None:
+    import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
+    from fairseq_drs.model_folders.export import export
+
+    export(args.checkpoints, args.data, args.output, args.half)
+    print(f"Wrote {args.output}. Use it with `fairseq-drs parse --model {args.output}`.")

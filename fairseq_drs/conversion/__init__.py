@@ -1,0 +1,1 @@
+"""Between clauses and SBN."""

@@ -1,0 +1,25 @@
+"""Batches for inference that waste little on padding."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+_FREE_PADDING = 48  # Positions that cost less than another call of a network.
+
+
+def like_lengths(
+    lengths: Sequence[int], size_for: Callable[[int], int], share: float = 0.0
+) -> Iterator[list[int]]:
+    """Indices, the longest first. `share` is how much of a batch must be more than padding."""
+    batch: list[int] = []
+    longest = real = 0
+    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+        real += lengths[index]
+        padded = longest * (len(batch) + 1)
+        if batch and (len(batch) >= size_for(longest) or real + _FREE_PADDING < share * padded):
+            yield batch
+            batch, real = [], lengths[index]
+        longest = longest if batch else lengths[index]
+        batch.append(index)
+    if batch:
+        yield batch

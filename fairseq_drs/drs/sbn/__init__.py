@@ -1,0 +1,1 @@
+"""SBN, the notation without variables that the PMB has used since release 4.0.0."""

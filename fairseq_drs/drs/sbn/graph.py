@@ -1,0 +1,212 @@
+"""An SBN as a graph: reading it, which also checks it, and writing it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from fairseq_drs.drs.clauses import SBN, Clause, Drs, Fault, Span
+from fairseq_drs.drs.sbn.tokens import CONCEPT, OPERATORS, ROLES, SEPARATORS
+
+_INDEX = re.compile(r"([-+<>])([0-9]{1,9})")
+PROPOSITION = "Proposition"
+
+
+class Node(NamedTuple):
+    """A concept, whose parent is its box, or a box, whose parent is the box that links to it."""
+
+    label: str  # A concept, or a separator. The first box has none.
+    parent: int | None
+    item: int = 0
+    span: Span | None = None
+
+    @property
+    def is_box(self) -> bool:
+        return "." not in self.label
+
+
+class Role(NamedTuple):
+    source: int
+    label: str
+    target: int | str  # A node, or a constant as it is written.
+    item: int = 0
+
+
+@dataclass
+class SbnGraph:
+    """Node 0 is the first box. Nodes and roles are in written order."""
+
+    nodes: list[Node] = field(default_factory=lambda: [Node("", None)])
+    roles: list[Role] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)  # What these are about was left out.
+
+    def add(self, node: Node) -> int:
+        self.nodes.append(node)
+        return len(self.nodes) - 1
+
+    def successors(self) -> list[list[int]]:
+        found: list[list[int]] = [[] for _ in self.nodes]
+        for number, node in enumerate(self.nodes):
+            if node.parent is not None:
+                found[node.parent].append(number)
+        for source, _, target, _ in self.roles:
+            if isinstance(target, int):
+                found[source].append(target)
+        return found
+
+
+class Acyclic:
+    """Adds roles to a graph, but none that would close a cycle."""
+
+    def __init__(self, graph: SbnGraph) -> None:
+        self._graph = graph
+        self._successors = graph.successors()
+
+    def add(self, role: Role) -> bool:
+        if isinstance(role.target, int):
+            seen, waiting = {role.target}, [role.target]
+            while waiting:
+                news = set(self._successors[waiting.pop()]) - seen
+                seen |= news
+                waiting += news
+            if role.source in seen:
+                return False
+            self._successors[role.source].append(role.target)
+        self._graph.roles.append(role)
+        return True
+
+
+def read(drs: Drs) -> SbnGraph:
+    """The graph of all that can be read, with the faults of the rest. It may have cycles."""
+    graph = SbnGraph()
+    boxes: list[int] = [0]
+    concepts: list[int] = []
+    links, roles = [], []
+
+    def fault(reason: str, item: int) -> None:
+        graph.faults.append(Fault(reason, item))
+
+    for item, fields in enumerate(drs.clauses):
+        if concept := CONCEPT.match(fields[0]):
+            concepts.append(graph.add(Node(concept[0], boxes[-1], item)))
+        for label, argument in _pairs(fields[1:] if concept else fields):
+            if label not in ROLES and label not in OPERATORS and label not in SEPARATORS:
+                fault(_unknown(label), item)
+            elif argument is None:
+                fault(f"{label!r} needs an argument.", item)
+            elif argument[0] == '"' != argument[-1]:
+                fault(f"the name {argument[:60]} has no closing quote.", item)
+            elif label in SEPARATORS:
+                if _INDEX.match(argument):
+                    links.append((len(boxes), argument))
+                    boxes.append(graph.add(Node(label, None, item)))
+            elif not concepts:
+                fault(f"{label!r} comes before any concept.", item)
+            else:
+                roles.append((len(concepts) - 1, len(boxes) - 1, label, argument, item))
+
+    for place, argument in links:
+        node, index = graph.nodes[boxes[place]], _INDEX.fullmatch(argument)
+        if not index or (origin := max(place + _offset(index), 0)) >= len(boxes):
+            fault(f"{node.label} {argument} points to no box.", node.item)
+        elif origin != place:
+            graph.nodes[boxes[place]] = node._replace(parent=boxes[origin])
+    for concept_place, box_place, label, argument, item in roles:
+        target: int | str = argument
+        if index := _INDEX.match(argument):
+            to_box = index[1] in "<>"
+            kind, among = ("box", boxes) if to_box else ("concept", concepts)
+            place = (box_place if to_box else concept_place) + _offset(index)
+            if to_box and label in OPERATORS:
+                fault(f"the operator {label!r} cannot take a box.", item)
+                continue
+            if not 0 <= place < len(among) or (to_box and index[0] != argument):
+                fault(f"{label} {argument[:60]} points to no {kind}.", item)
+                continue
+            target = among[place]
+        graph.roles.append(Role(concepts[concept_place], label, target, item))
+    return graph
+
+
+def _pairs(fields: Clause) -> Iterator[tuple[str, str | None]]:
+    """Each label with its argument. An unknown label takes none, so that reading can go on."""
+    remaining = iter(fields)
+    for label in remaining:
+        known = label in ROLES or label in OPERATORS or label in SEPARATORS
+        yield label, next(remaining, None) if known else None
+
+
+def _offset(index: re.Match[str]) -> int:
+    return int(index[2]) * (1 if index[1] in "+>" else -1)
+
+
+def _unknown(label: str) -> str:
+    import difflib  # Only damaged files pay for this import.
+
+    reason = f"{label[:60]!r} is not a concept, a role, an operator or a separator."
+    close = difflib.get_close_matches(label[:40], ROLES | OPERATORS | SEPARATORS, n=1, cutoff=0.75)
+    return f"{reason} Did you mean {close[0]!r}?" if close else reason
+
+
+def fault_of(graph: SbnGraph) -> Fault | None:
+    """The first thing wrong with a graph that was read, or None if it is well-formed."""
+    if graph.faults:
+        return min(graph.faults, key=lambda fault: fault.clause)
+    if len(graph.nodes) == 1:
+        return Fault("the DRS is empty.")
+    try:
+        TopologicalSorter(dict(enumerate(graph.successors()))).prepare()
+    except CycleError as error:
+        node = graph.nodes[max(error.args[1])]
+        return Fault(f"the edges form a cycle, through {node.label}.", node.item)
+    return None
+
+
+def write(graph: SbnGraph, old_style: bool = False) -> Drs:
+    """Boxes keep their order, each followed by its concepts. `old_style` is that of PMB 4.0.0."""
+    nodes = graph.nodes
+    members: dict[int | None, list[int]] = {n: [] for n, node in enumerate(nodes) if node.is_box}
+    for number, node in enumerate(nodes):
+        if not node.is_box:
+            members[node.parent].append(number)
+    places = {box: place for place, box in enumerate(members)}
+    places |= {c: place for place, c in enumerate(c for own in members.values() for c in own)}
+
+    def index(origin: int | None, target: int) -> str:
+        offset = places[target] - places[origin]
+        signs = "<>" if nodes[target].is_box and not old_style else "-+"
+        return f"{signs[offset > 0]}{abs(offset)}"
+
+    fields = [[node.label] for node in nodes]
+    for number, node in enumerate(nodes):
+        if number and node.is_box:
+            fields[number].append(index(number, number if node.parent is None else node.parent))
+    for source, label, target, _ in graph.roles:
+        if isinstance(target, int):
+            box = nodes[source].parent
+            if old_style and nodes[target].is_box and nodes[target].parent is None and target:
+                fields[target] = ["ATTRIBUTION", index(target, box or 0)]
+            target = index(box if nodes[target].is_box else source, target)
+        fields[source] += [label, target]
+    order = [n for box, own in members.items() for n in (box, *own) if n]
+    spans = tuple(nodes[n].span for n in order)
+    items = tuple(tuple(fields[n]) for n in order)
+    return Drs(items, spans=spans if any(spans) else (), notation=SBN)
+
+
+def repaired(drs: Drs) -> Drs | None:
+    """An SBN without its unreadable parts and its cycles, if anything is left."""
+    graph = read(drs)
+    if fault_of(graph) is None:
+        return drs
+    for number, node in enumerate(graph.nodes):
+        if node.is_box and (node.parent or 0) > number:
+            graph.nodes[number] = node._replace(parent=0)
+    roles, graph.roles = graph.roles, []
+    acyclic = Acyclic(graph)
+    for role in roles:
+        acyclic.add(role)
+    return write(graph) if len(graph.nodes) > 1 else None

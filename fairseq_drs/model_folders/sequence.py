@@ -1,0 +1,52 @@
+"""Running a folder of an LSTM or a Transformer, with fairseq's search."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from fairseq_drs.data.batching import like_lengths
+from fairseq_drs.data.sentences import Sentence
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.model_folders.description import DATA, Description
+from fairseq_drs.model_folders.weights import read_weights
+from fairseq_drs.tasks.parsing import DrsParsingConfig, DrsParsingTask
+
+_BEAM = 5  # As in fairseq-generate.
+_WORDS_AT_ONCE = 400
+
+
+def open_task(data: Path, cpu: bool = True) -> DrsParsingTask:
+    config = DrsParsingConfig(data=str(data), no_vector_cache=True, cpu=cpu, train_subset="train")
+    return DrsParsingTask(config)
+
+
+class SequenceDecoder:
+    def __init__(self, folder: Path, about: Description, device: torch.device) -> None:
+        self._device = device
+        self._task = open_task(folder / DATA, cpu=device.type == "cpu")
+        with torch.random.fork_rng(devices=[]):
+            self._models = [
+                self._task.build_model(Namespace(**about.settings), from_checkpoint=True)
+                for _ in range(about.members)
+            ]
+        read_weights(folder, self._models)
+        for model in self._models:
+            model.to(device).eval()
+        self._generator = self._task.build_generator(self._models, Namespace(beam=_BEAM))
+
+    def parse(self, sentences: Sequence[Sentence]) -> list[Drs]:
+        lengths = [len(sentence.readable.words) for sentence in sentences]
+        parses: dict[int, Drs] = {}
+        for batch in like_lengths(lengths, lambda length: _WORDS_AT_ONCE // (length + 5)):
+            texts = [sentences[n] for n in batch]
+            found = self._task.search(self._generator, self._models, texts, self._device)
+            for n, ranked in zip(batch, found, strict=True):
+                drs = self._task.reader.best(ranked)
+                trust = float(ranked[0]["score"].exp()) if ranked else 0.0
+                parses[n] = replace(drs, confidence=trust)
+        return [parses[n] for n in range(len(sentences))]

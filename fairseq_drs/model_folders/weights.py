@@ -1,0 +1,35 @@
+"""The weights file of a model folder."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from fairseq_drs.errors import DrsError
+from fairseq_drs.model_folders.description import DESCRIPTION, WEIGHTS
+
+
+def write_weights(folder: Path, members: Sequence[Mapping[str, Tensor]], half: bool) -> None:
+    tensors = {
+        f"{number}.{name}": (value.half() if half and value.is_floating_point() else value).clone()
+        for number, member in enumerate(members)
+        for name, value in member.items()
+    }
+    (folder / WEIGHTS).write_bytes(save(tensors))
+
+
+def read_weights(folder: Path, members: Sequence[nn.Module]) -> None:
+    """Fill these modules, which have the layout of the models that were exported."""
+    path = folder / WEIGHTS
+    try:
+        tensors = load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise DrsError(f"{path}: cannot load these weights: {error}") from error
+    try:
+        nn.ModuleList(members).load_state_dict(tensors)
+    except RuntimeError as error:
+        raise DrsError(f"{path}: these weights do not fit {DESCRIPTION}.") from error
