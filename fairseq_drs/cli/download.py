@@ -6,13 +6,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_drs.data.download import OFFICIAL_SITE, archive_name, download, is_release
-from fairseq_drs.drs.releases import RELEASES
+from fairseq_drs.drs.releases import RELEASE_NAMES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("release", choices=RELEASES, metavar="RELEASE", help=", ".join(RELEASES))
-    add("-o", "--output", type=Path, metavar="FOLDER", help="default: exp_data_RELEASE")
+    add("release", choices=RELEASE_NAMES, metavar="RELEASE", help=", ".join(RELEASE_NAMES))
+    add("-o", "--output", type=Path, metavar="FOLDER", help="default: the archive's name")
     add("--url", default=OFFICIAL_SITE, help="where the archives are (default: %(default)s)")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import LANGUAGES, RELEASE_NAMES
 
 
@@ -40,3 +41,19 @@ def add_language(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--lang", choices=LANGUAGES, default="en", help="the language (default: en)"
     )
+
+
+def add_languages(parser: ArgumentParser) -> None:
+    def languages(text: str) -> list[str]:
+        names = list(dict.fromkeys(text.split(",")))
+        if unknown := [name for name in names if name not in LANGUAGES]:
+            raise ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(LANGUAGES)}")
+        return names
+
+    explanation = f"one or more of {','.join(LANGUAGES)}, with commas (default: en)"
+    parser.add_argument("--lang", type=languages, default=["en"], help=explanation)
+
+
+def add_notation(parser: ArgumentParser) -> None:
+    explanation = "which to take from PMB 4.0.0, which has both (default: clauses)"
+    parser.add_argument("--notation", choices=(CLAUSES, SBN), help=explanation)

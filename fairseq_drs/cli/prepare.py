@@ -1,4 +1,4 @@
-"""Tokenise a PMB release and write its DRSs in relative notation, for fairseq-preprocess."""
+"""Tokenise a PMB release and write its DRSs as sequences, for fairseq-preprocess."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fairseq_drs.cli.flags import add_language, add_release, at_least
+from fairseq_drs.cli.flags import add_languages, add_notation, add_release, at_least
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.codec.subwords import SUBWORDS
 from fairseq_drs.data.prepare import Preparation, prepare, preprocess_arguments
@@ -14,10 +14,11 @@ from fairseq_drs.data.prepare import Preparation, prepare, preprocess_arguments
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("pmb", type=Path, metavar="PMB", help="the unpacked release, which holds en/gold")
+    add("pmb", type=Path, metavar="PMB", help="the unpacked release")
     add("output", type=Path, metavar="OUTPUT", help="the folder to write")
     add_release(parser, "told from the DRSs")
-    add_language(parser)
+    add_languages(parser)
+    add_notation(parser)
     add("--train-parts", default="gold", help="such as gold,silver,bronze (default: gold)")
     add(
         "--target-units",
@@ -47,6 +48,7 @@ def run(args: Namespace) -> None:
         args.source_units,
         args.target_units,
         args.vocab_size,
+        args.notation,
     )
     folder = prepare(args.pmb, args.output, settings, note)
     flags = shlex.join(preprocess_arguments(args.output, folder.manifest.splits, args.target_units))

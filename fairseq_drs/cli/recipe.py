@@ -15,7 +15,7 @@ from fairseq_drs.cli.report import print_summary
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.data import pmb
 from fairseq_drs.data.download import archive_name, download
-from fairseq_drs.drs.releases import RELEASES
+from fairseq_drs.drs.releases import RELEASE_NAMES
 from fairseq_drs.errors import DrsError
 from fairseq_drs.recipes.plan import PACKAGE, Plan
 from fairseq_drs.recipes.recipe import Recipe, locate, read_recipe, shipped_names
@@ -38,7 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("recipe", metavar="RECIPE", help=f"{', '.join(shipped_names())}, or a file of your own")
     add("pmb", nargs="?", metavar="PMB", help="an unpacked release, or a release to download")
     flags.add_release(parser, "told from the DRSs")
-    flags.add_language(parser)
+    flags.add_languages(parser)
+    flags.add_notation(parser)
     add(
         "--system", nargs="+", action="extend", default=[], metavar="NAME", help="systems or groups"
     )
@@ -73,7 +74,7 @@ def run(args: Namespace) -> None:
         print("\n".join(map(str, steps)))
         return
     for step in steps:
-        run_step(step, plan.output, [plan.output, plan.pmb, PACKAGE])
+        run_step(step, plan.output, [plan.output, plan.pmb.folder, PACKAGE])
     for split in plan.splits:
         _report(plan, split)
 
@@ -84,28 +85,30 @@ def _plan(recipe: Recipe, args: Namespace) -> Plan:
     if given is None:
         raise DrsError("name the PMB: an unpacked release, or the number of one to download.")
     folder, release = Path(given), args.release
-    if given in RELEASES and not folder.is_dir():
+    if given in RELEASE_NAMES and not folder.is_dir():
         folder, release = Path(archive_name(given)), given
         if not folder.exists():
             if args.dry_run:
                 raise DrsError(f"{folder}: no such folder. Run `fairseq-drs download {given}`.")
             print(f"$ fairseq-drs download {given}", flush=True)
             download(given, folder)
-    release = release or pmb.release_of(pmb.require(folder, args.lang, "gold", "dev")).name
-    output = args.output or Path("runs", f"{recipe.path.stem}-{release}-{args.lang}")
+    source = pmb.Pmb(folder.resolve(), args.notation)
+    release = release or pmb.release_of(source.require(args.lang[0], "gold", "dev")).name
+    output = args.output or Path("runs", f"{recipe.path.stem}-{release}-{'-'.join(args.lang)}")
     resources = {name: vars(args)[name].resolve() for name in _RESOURCES if vars(args)[name]}
     if args.test:
-        pmb.require(folder, args.lang, "gold", "test")
+        source.require(args.lang[0], "gold", "test")
+    held_out = source.held_out_splits(args.lang)
     return Plan(
         recipe,
         systems,
         list(dict.fromkeys(args.seeds or recipe.seeds)),
-        folder.resolve(),
+        source,
         release,
         args.lang,
         output.resolve(),
         resources,
-        pmb.held_out_splits(folder, args.lang) if args.test else ["dev"],
+        [split for split in held_out if args.test or split.startswith(("dev", pmb.UNSEEN))],
         args.train_flags,
         args.generate_flags,
         args.small,
@@ -114,7 +117,7 @@ def _plan(recipe: Recipe, args: Namespace) -> Plan:
 
 def _report(plan: Plan, split: str) -> None:
     runs = {s.name: [plan.parses(s, split, seed) for seed in plan.seeds] for s in plan.systems}
-    published = plan.recipe.published.get((plan.release, plan.language, split), {})
+    published = plan.recipe.published.get((plan.release, ",".join(plan.languages), split), {})
     report = compare(runs, plan.gold(split), Options(plan.release, published=published))
     path = plan.output / f"report-{split}.html"
     write_lines(path, [page.render(report)])

@@ -89,6 +89,6 @@ def open_class(tokens: Sequence[str]) -> list[bool]:
     """Which tokens are lemmas or constants, and so are spelled out at character level."""
     senses = [token in SENSES for token in tokens]
     return [
-        before_sense or (is_constant(token) and not sense)
+        before_sense or ('"' in token and not sense)
         for token, sense, before_sense in zip(tokens, senses, [*senses[1:], False], strict=False)
     ]

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from fairseq_drs.codec.relative import open_class
+from fairseq_drs.drs.sbn.tokens import CONCEPT
 from fairseq_drs.errors import DrsError
 
 CONTINUES = "##"
@@ -54,6 +55,7 @@ class Characters(_Marked):
     def split(self, tokens: Sequence[str]) -> list[str]:
         pieces = []
         for token, spelled in zip(tokens, open_class(tokens), strict=True):
+            spelled = spelled or CONCEPT.match(token) is not None
             pieces += [token[0], *(CONTINUES + c for c in token[1:])] if spelled else [token]
         return pieces
 

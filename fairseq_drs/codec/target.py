@@ -3,13 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from fairseq_drs.codec import relative
-from fairseq_drs.codec.subwords import Subwords
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.codec.subwords import UNKNOWN, Subwords
+from fairseq_drs.drs.clauses import SBN, Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.repair import repair
+from fairseq_drs.drs.sbn.tokens import LABELS, items_of
+
+
+def tokens_of(drs: Drs, release: Release) -> list[str]:
+    """SBN has no variables, and so is its own notation."""
+    return str(drs).split() if release.notation == SBN else relative.encode(drs, release)
+
+
+def _from_sbn_tokens(tokens: list[str]) -> Drs:
+    """An unknown concept still counts as one, so that the indices across it hold."""
+    known = (
+        token if token != UNKNOWN else "?" if before in LABELS else "entity.n.01"
+        for before, token in pairwise(["", *tokens])
+    )
+    return Drs(tuple(items_of(known)), notation=SBN)
 
 
 class TargetCodec(NamedTuple):
@@ -18,4 +34,5 @@ class TargetCodec(NamedTuple):
 
     def decode(self, pieces: Iterable[str]) -> Drs:
         """The well-formed DRS that any pieces spell, or the placeholder."""
-        return repair(relative.decode(self.subwords.join(pieces)), self.release)
+        read = _from_sbn_tokens if self.release.notation == SBN else relative.decode
+        return repair(read(self.subwords.join(pieces)), self.release)

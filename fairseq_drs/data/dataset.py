@@ -18,12 +18,20 @@ from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder, shape_of
 from fairseq_drs.data.sources import Source, collate
 from fairseq_drs.errors import DrsError
 
-_FAIRSEQ_NAMES = {"dev": "valid", "eval": "test1"}
+
+def _fairseq_names(folder: DataFolder) -> dict[str, str]:
+    """The name of each split after the `fairseq-preprocess` command that `prepare` prints."""
+    tests = (split for split in folder.manifest.splits if split not in ("train", "dev"))
+    return {"dev": "valid"} | {split: f"test{n or ''}" for n, split in enumerate(tests)}
 
 
 def load_binarised(folder: DataFolder, name: str) -> tuple[str, Any, Any]:
     """The prepared split that was binarised as `name`, and its source and target indices."""
-    name = _FAIRSEQ_NAMES.get(name, name)
+    names = _fairseq_names(folder)
+    if name not in names and name in names.values() and name != "valid" and "test" not in names:
+        known = ", ".join(folder.manifest.splits)
+        raise DrsError(f"{folder.path}: has no test set. Give --gen-subset one of {known}.")
+    name = names.get(name, name)
     sides = []
     for side in (SOURCE, TARGET):
         prefix = folder.path / f"{name}.{SOURCE}-{TARGET}.{side}"
@@ -45,7 +53,7 @@ def load_binarised(folder: DataFolder, name: str) -> tuple[str, Any, Any]:
             f"{prefix}.idx: not binarised from the files that were prepared with this folder. "
             "Run fairseq-preprocess again, into a new folder."
         )
-    usual = [split for split in matching if _FAIRSEQ_NAMES.get(split, split) == name]
+    usual = [split for split in matching if names.get(split, split) == name]
     return (usual or matching)[0], sides[0], sides[1]
 
 
@@ -118,7 +126,7 @@ def _documents_of(folder: DataFolder, split: str, wanted: Sequence[str]) -> list
     if unknown := set(wanted) - {part.name for part in parts}:
         raise DrsError(
             f"{folder.path}: {split} has no part {min(unknown)!r}, "
-            f"only {', '.join(part.name for part in parts)}."
+            f"only {', '.join(dict.fromkeys(part.name for part in parts))}."
         )
-    names = (part.name for part in parts for _ in range(part.documents))
+    names = (part.name for part in folder.parts(split))
     return [index for index, name in enumerate(names) if not wanted or name in wanted]

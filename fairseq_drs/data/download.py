@@ -11,22 +11,24 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from fairseq_drs.drs.releases import RELEASES
 from fairseq_drs.errors import DrsError
 
 OFFICIAL_SITE = "https://pmb.let.rug.nl/releases/"
 _TIMEOUT_SECONDS = 60
+_MARKS = ("en/gold", "split/en", "seq2seq/en")
 
 
 def archive_name(release: str) -> str:
-    return f"exp_data_{release}"
+    return f"exp_data_{release}" if release in RELEASES else f"pmb-{release}"
 
 
 def is_release(folder: Path) -> bool:
-    return (folder / "en" / "gold").is_dir()
+    return any((folder / inside).is_dir() for inside in _MARKS)
 
 
 def download(release: str, output: Path, site: str = OFFICIAL_SITE) -> None:
-    """Make `output` the folder that holds ``en/gold``. It appears whole or not at all."""
+    """Make `output` the folder that holds the release. It appears whole or not at all."""
     url = f"{site.rstrip('/')}/{archive_name(release)}.zip"
     output = output.resolve()
     scratch = output.with_name(f".{output.name}.partial")
@@ -38,12 +40,10 @@ def download(release: str, output: Path, site: str = OFFICIAL_SITE) -> None:
         _fetch(url, scratch / "archive.zip")
         with zipfile.ZipFile(scratch / "archive.zip") as archive:
             archive.extractall(scratch / "unpacked")
-        golds = [
-            gold for gold in scratch.glob("unpacked/**/en/gold") if "__MACOSX" not in gold.parts
-        ]
-        if not golds:
-            raise DrsError(f"{url}: the archive has no folder en/gold.")
-        min(golds, key=lambda gold: len(gold.parts)).parents[1].replace(output)
+        found = (path for mark in _MARKS for path in scratch.glob(f"unpacked/**/{mark}"))
+        if not (marks := [path for path in found if "__MACOSX" not in path.parts]):
+            raise DrsError(f"{url}: the archive has no folder en/gold or split/en.")
+        min(marks, key=lambda mark: len(mark.parts)).parents[1].replace(output)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise DrsError(f"{url}: not a whole zip archive: {error}.") from error
     except OSError as error:

@@ -6,7 +6,7 @@ import hashlib
 import json
 import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from fairseq_drs.codec.subwords import SUBWORDS, Subwords
 from fairseq_drs.codec.target import TargetCodec
 from fairseq_drs.data.sentences import Sentence
 from fairseq_drs.drs import files
-from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.drs.releases import get_release
+from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
+from fairseq_drs.drs.releases import Release, get_release
+from fairseq_drs.drs.sbn import layouts
 from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import read_lines, replacing, write_lines
 
@@ -92,8 +93,16 @@ class DataFolder:
         write_lines(self.path / MANIFEST, [json.dumps(asdict(self.manifest), indent=2)])
 
     @property
-    def language(self) -> str:
-        return self.manifest.splits["train"].parts[0].language
+    def release(self) -> Release:
+        return get_release(self.manifest.release, SBN if self.manifest.notation == SBN else CLAUSES)
+
+    @property
+    def languages(self) -> list[str]:
+        return list(dict.fromkeys(part.language for part in self.manifest.splits["train"].parts))
+
+    def parts(self, split: str) -> list[Part]:
+        """The part of each document."""
+        return [part for part in self.manifest.splits[split].parts for _ in range(part.documents)]
 
     def file(self, split: str, suffix: str) -> Path:
         return self.path / f"{split}.{suffix}"
@@ -119,7 +128,7 @@ class DataFolder:
             raise DrsError(f"{self.subword_file(side)}: cannot load it: {error}") from error
 
     def codec(self) -> TargetCodec:
-        return TargetCodec(get_release(self.manifest.release), self.subwords(TARGET))
+        return TargetCodec(self.release, self.subwords(TARGET))
 
     def lines(self, split: str, suffix: str) -> list[str]:
         lines = list(read_lines(self.file(split, suffix)))
@@ -127,14 +136,20 @@ class DataFolder:
         return lines
 
     def sentences(self, split: str) -> list[Sentence]:
-        pairs = zip(self.lines(split, "raw"), self.lines(split, SOURCE), strict=True)
+        columns = (self.lines(split, "raw"), self.lines(split, SOURCE), self.parts(split))
         return [
-            Sentence(text, words.split(), origin=(split, index))
-            for index, (text, words) in enumerate(pairs)
+            Sentence(text, words.split(), (split, index), part.language)
+            for index, (text, words, part) in enumerate(zip(*columns, strict=True))
         ]
 
+    def stream_gold(self, split: str) -> Iterator[Drs]:
+        path = self.file(split, "clf")
+        if self.manifest.notation == SBN:
+            return layouts.read_lines(read_lines(path))
+        return files.stream(path)
+
     def gold(self, split: str) -> list[Drs]:
-        drss = files.load(self.file(split, "clf"))
+        drss = list(self.stream_gold(split))
         self._check_count(split, "clf", len(drss))
         return drss
 

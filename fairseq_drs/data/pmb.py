@@ -2,52 +2,97 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from fairseq_drs.drs import files
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
 from fairseq_drs.drs.detection import detect_release
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import read_lines
 
+UNSEEN = "unseen"
 _ANCHOR_CHECKS = 20
+_HELD_OUT = {"dev": "dev/standard", "test": "test/standard", "long": "test/long"}
 
 
-def clause_file(pmb: Path, language: str, part: str, split: str) -> Path:
-    return pmb / language / part / f"{split}.txt"
+@dataclass(frozen=True)
+class Pmb:
+    """`notation` chooses between the two that release 4.0.0 has."""
 
+    folder: Path
+    notation: str | None = None
 
-def require(pmb: Path, language: str, part: str, split: str) -> Path:
-    path = clause_file(pmb, language, part, split)
-    if not pmb.is_dir():
-        raise DrsError(f"{pmb}: no such folder.")
-    if not path.is_file():
-        present = sorted(str(p.relative_to(pmb)) for p in pmb.glob("*/*/*.txt"))
-        raise DrsError(
-            f"{path}: no such file. {pmb} holds "
-            f"{', '.join(present) or 'no clause files; a release has en/gold/train.txt'}."
-        )
-    return path
+    @property
+    def _sbn_root(self) -> Path | None:
+        """From release 5.0.0 on, the folder that holds the languages."""
+        roots = (self.folder / "split", self.folder / "seq2seq", self.folder)
+        return next((root for root in roots if any(root.glob("*/dev/*.sbn"))), None)
 
+    def file(self, language: str, part: str, split: str) -> Path:
+        if root := self._sbn_root:
+            return root / language / f"{_HELD_OUT.get(split, f'{split}/{part}')}.sbn"
+        return self.folder / language / part / f"{split}.txt{'.sbn' * (self.notation == SBN)}"
 
-def held_out_splits(pmb: Path, language: str) -> list[str]:
-    """Dev, which is required, and the test sets that the release has."""
-    tests = (s for s in ("test", "eval") if clause_file(pmb, language, "gold", s).exists())
-    return ["dev", *tests]
+    def require(self, language: str, part: str, split: str) -> Path:
+        if not self.folder.is_dir():
+            raise DrsError(f"{self.folder}: no such folder.")
+        if self._sbn_root and self.notation == CLAUSES:
+            raise DrsError(f"{self.folder}: this release has only SBN, and no clauses.")
+        if not (path := self.file(language, part, split)).is_file():
+            found = (self._sbn_root or self.folder).glob(f"*/*/*{path.suffix}")
+            present = ", ".join(sorted(str(each.relative_to(self.folder)) for each in found))
+            nothing = "no DRS files; a release has en/gold/train.txt or split/en/train/gold.sbn"
+            raise DrsError(f"{path}: no such file. {self.folder} holds {present or nothing}.")
+        return path
+
+    def training_sets(
+        self, languages: Sequence[str], parts: Sequence[str]
+    ) -> list[tuple[str, str]]:
+        """Pairs of a part and a language. A part needs only one of the languages to have it."""
+        pairs = [(part, language) for part in dict.fromkeys(parts) for language in languages]
+        present = [pair for pair in pairs if self.file(pair[1], pair[0], "train").exists()]
+        for part, language in pairs:
+            if not all(any(name in pair for pair in present) for name in (part, language)):
+                self.require(language, part, "train")
+        return present
+
+    def held_out_splits(self, languages: Sequence[str]) -> dict[str, list[str]]:
+        """Each split with its languages: dev, any test sets, and dev's part that is unseen."""
+        splits = {"dev": list(languages)}
+        for split in ("test", "eval", "long"):
+            if own := [each for each in languages if self.file(each, "gold", split).exists()]:
+                splits[split] = own
+        if len(languages) == 1:
+            return splits
+        if (root := self._sbn_root) and root.name != "seq2seq":
+            splits[UNSEEN] = list(languages)
+        return splits | {f"{split}-{each}": [each] for split, own in splits.items() for each in own}
 
 
 def release_of(path: Path) -> Release:
-    """The release of a clause file inside a PMB folder."""
+    """The release of a file of DRSs inside a PMB folder."""
     sample = list(islice(files.stream(path), 2000))
-    return detect_release(sample, name=str(Path(*path.resolve().parts[-4:])))
+    return detect_release(sample, name=str(Path(*path.resolve().parts[-5:])))
 
 
 def documents(path: Path) -> Iterator[tuple[str, Drs]]:
-    """Each DRS of a clause file with its line of the ``.raw`` file beside it."""
-    raw = path.with_name(f"{path.name}.raw")
+    """Each DRS of a file with its text, which stands there or in the ``.raw`` file beside it."""
+    if path.suffix != ".sbn" or path.suffixes[-2:] == [".txt", ".sbn"]:
+        yield from _with_raw_texts(path)
+        return
+    for drs in files.stream(path, SBN):
+        if drs.text is not None:
+            yield drs.text, drs
+        elif drs.clauses:
+            raise DrsError(f"{path}:{drs.lines[0]}: this DRS comes without its text.")
+
+
+def _with_raw_texts(path: Path) -> Iterator[tuple[str, Drs]]:
+    raw = path.with_name(f"{path.name.removesuffix('.sbn')}.raw")
     if not raw.is_file():
         raise DrsError(f"{raw}: no such file. It must hold the text of {path}, a document a line.")
     texts = [text for text in read_lines(raw) if text.strip()]
@@ -71,5 +116,6 @@ def documents(path: Path) -> Iterator[tuple[str, Drs]]:
 
 def _anchored_in(drs: Drs, text: str) -> bool:
     """Whether most words that the anchors name occur in the text. True without anchors."""
-    words = {anchor.split()[0].split("~")[0] for anchor in set(drs.anchors) if "..." in anchor}
+    anchors = set(drs.anchors) if drs.notation == CLAUSES else ()
+    words = {anchor.split()[0].split("~")[0] for anchor in anchors if "..." in anchor}
     return 2 * sum(word in text for word in words) >= len(words)

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from fairseq_drs.codec import relative
 from fairseq_drs.codec.subwords import MIN_FREQUENCY, SUBWORDS
+from fairseq_drs.codec.target import tokens_of
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import (
     MANIFEST,
@@ -23,8 +24,9 @@ from fairseq_drs.data.folder import (
     shape_of,
 )
 from fairseq_drs.data.sentences import tokenize
-from fairseq_drs.drs.clauses import PLACEHOLDER
-from fairseq_drs.drs.releases import Release, get_release
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN
+from fairseq_drs.drs.releases import NOTATION_NAMES, get_release
+from fairseq_drs.drs.sbn.layouts import id_of
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import read_lines, write_lines, writing
@@ -39,32 +41,47 @@ class Preparation:
     """What to take from a release, and how to split it."""
 
     release: str | None = None
-    language: str = "en"
+    languages: Sequence[str] = ("en",)
     train_parts: Sequence[str] = ("gold",)
     source_units: str = "word"
     target_units: str = "word"
     vocabulary_size: int = 25_000
+    notation: str | None = None
+
+
+class _File(NamedTuple):
+    path: Path
+    part: str
+    language: str
 
 
 def prepare(
     release_folder: Path, output: Path, settings: Preparation, report: Report
 ) -> DataFolder:
     """Write a data folder. Ill-formed training DRSs are dropped, and each is reported."""
-    language = settings.language
-    parts = dict.fromkeys(settings.train_parts)
-    inputs = {"train": [pmb.require(release_folder, language, part, "train") for part in parts]}
-    for split in pmb.held_out_splits(release_folder, language):
-        inputs[split] = [pmb.require(release_folder, language, "gold", split)]
-    first = inputs["train"][0]
-    release = get_release(settings.release) if settings.release else pmb.release_of(first)
-    report(f"PMB {release.name}, {language}")
+    source, languages = pmb.Pmb(release_folder, settings.notation), settings.languages
+    inputs = {
+        "train": [
+            _File(source.require(language, part, "train"), part, language)
+            for part, language in source.training_sets(languages, settings.train_parts)
+        ]
+    }
+    for split, own in source.held_out_splits(languages).items():
+        name = split.split("-")[0].replace(pmb.UNSEEN, "dev")
+        inputs[split] = [_File(source.require(each, "gold", name), "gold", each) for each in own]
+    first = inputs["train"][0].path
+    notation = SBN if first.suffix == ".sbn" else CLAUSES
+    release = get_release(settings.release, notation) if settings.release else pmb.release_of(first)
+    report(f"PMB {release.name}, {', '.join(languages)}")
 
     manifest = Manifest(release.name, {}, settings.source_units, settings.target_units)
+    manifest.notation = SBN if notation == SBN else manifest.notation
+    trained: set[str | None] = set()
     with _staged(output) as scratch:
         folder = DataFolder(scratch, manifest)
         written = {
-            split: _write_split(folder, split, paths, language, release, report)
-            for split, paths in inputs.items()
+            split: _write_split(folder, split, own, trained, report)
+            for split, own in inputs.items()
         }
         _learn_vocabularies(folder, settings)
         for split, split_parts in written.items():
@@ -102,40 +119,45 @@ def _staged(output: Path) -> Iterator[Path]:
 def _write_split(
     folder: DataFolder,
     split: str,
-    paths: Sequence[Path],
-    language: str,
-    release: Release,
+    inputs: Sequence[_File],
+    trained: set[str | None],
     report: Report,
 ) -> list[Part]:
-    parts = []
+    """`trained` collects the ids of the training documents, which the unseen split leaves out."""
+    parts, release = [], folder.release
     with (
         writing(folder.file(split, "raw")) as texts,
         writing(folder.file(split, SOURCE)) as sources,
         writing(folder.file(split, TARGET)) as targets,
         writing(folder.file(split, "clf")) as golds,
     ):
-        for path in paths:
+        for path, part, language in inputs:
             total = ill_formed = 0
             # Held-out sets stay whole, so that outputs line up with the official files.
             action = "dropped" if split == "train" else "kept, scoring zero"
             for text, drs in pmb.documents(path):
+                if drs.notation != release.notation:
+                    raise DrsError(f"{path}: is not in {NOTATION_NAMES[release.notation]}.")
+                if split == "train" and drs.notation == SBN:
+                    trained.add(id_of(drs))
+                elif split.startswith(pmb.UNSEEN) and id_of(drs) in trained:
+                    continue
                 total += 1
                 if fault := find_fault(drs, release):
                     ill_formed += 1
                     report(f"{path}:{drs.lines[fault.clause]}: {fault.reason} ({action})")
                     if split == "train":
                         continue
+                placeholder = PLACEHOLDERS[release.notation]
                 print(text, file=texts)
                 print(" ".join(tokenize(text, language).words), file=sources)
-                print(
-                    " ".join(relative.encode(PLACEHOLDER if fault else drs, release)), file=targets
-                )
-                print(drs, end="\n\n", file=golds)
-            if ill_formed == total:
+                print(" ".join(tokens_of(placeholder if fault else drs, release)), file=targets)
+                print(drs, end="\n" if drs.notation == SBN else "\n\n", file=golds)
+            if ill_formed == total and not split.startswith(pmb.UNSEEN):
                 raise DrsError(f"{path}: no DRS in it is well-formed in PMB {release.name}.")
             kept = total - ill_formed if split == "train" else total
             report(f"{split}: {kept:,} documents from {path}; {ill_formed:,} ill-formed ({action})")
-            parts.append(Part(path.parent.name, language, kept))
+            parts.append(Part(part, language, kept))
     return parts
 
 

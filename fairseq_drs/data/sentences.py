@@ -16,8 +16,9 @@ MAX_CHARACTERS = 20_000
 LIMIT = f"over the limit of {MAX_WORDS:,} words and marks, or {MAX_CHARACTERS:,} characters"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Moses splits contractions only at a straight apostrophe. One character for one keeps offsets.
-_PLAIN = str.maketrans("‘’“”\ufeff", "''\"\" ")
+_PLAIN = str.maketrans("‘’“”„«»\ufeff", "''" + '"' * 5 + " ")
 _CLOSING = re.compile(r"[.,!?;:%)\]/]+|'(s|t|m|d|re|ve|ll|clock)?")
+_ELIDED = re.compile(r"[^\W\d]+'")  # As in Italian "l'acqua".
 _OPENING = frozenset("([$£€/")
 
 
@@ -28,6 +29,7 @@ class Sentence:
     text: str
     words: Sequence[str]
     origin: tuple[str, int] | None = None
+    language: str = "en"
 
     @property
     def too_long(self) -> bool:
@@ -36,7 +38,7 @@ class Sentence:
     @property
     def readable(self) -> Sentence:
         """What a model is given: nothing, if the sentence is over the limit."""
-        return Sentence("", (), self.origin) if self.too_long else self
+        return Sentence("", (), self.origin, self.language) if self.too_long else self
 
     @property
     def spans(self) -> list[Span]:
@@ -59,9 +61,9 @@ def tokenize(text: str, language: str) -> Sentence:
     """Split a line with sacremoses. A line over the limit is only split at its spaces."""
     text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
     if len(text) > MAX_CHARACTERS:
-        return Sentence(text, text.split())
+        return Sentence(text, text.split(), None, language)
     words = _moses(language).tokenize(text.translate(_PLAIN), escape=False)
-    return Sentence(text, words)
+    return Sentence(text, words, None, language)
 
 
 def with_spaces(words: Sequence[str]) -> list[str]:
@@ -73,7 +75,12 @@ def with_spaces(words: Sequence[str]) -> list[str]:
         closing = _CLOSING.fullmatch(word) or (word == '"' and quoted)
         spaced.append(word if joins_next or closing or not spaced else f" {word}")
         quoted ^= word == '"'
-        joins_next = word in _OPENING or between_digits or (word == '"' and quoted)
+        joins_next = (
+            word in _OPENING
+            or _ELIDED.fullmatch(word) is not None
+            or between_digits
+            or (word == '"' and quoted)
+        )
     return spaced
 
 

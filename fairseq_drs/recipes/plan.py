@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import fairseq_drs
-from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import TAG_LAYERS
+from fairseq_drs.data.pmb import Pmb
 from fairseq_drs.data.prepare import preprocess_arguments
 from fairseq_drs.errors import DrsError
 from fairseq_drs.presets import PRESETS
@@ -27,9 +27,9 @@ class Plan:
     recipe: Recipe
     systems: Sequence[System]
     seeds: Sequence[int]
-    pmb: Path
+    pmb: Pmb
     release: str
-    language: str
+    languages: Sequence[str]
     output: Path
     resources: Mapping[str, Path]  # Any of glove, fasttext, elmo, tags and tagger.
     splits: Sequence[str]  # The held-out splits to parse and report on.
@@ -51,23 +51,29 @@ class Plan:
         return self.output / "parses" / split / system.name / f"seed{seed}.txt"
 
     def gold(self, split: str) -> Path:
-        return pmb.require(self.pmb, self.language, "gold", split)
+        """The official file, or for several languages the copy that `prepare` made."""
+        if len(self.languages) == 1:
+            return self.pmb.require(self.languages[0], "gold", split)
+        return self._prepared(self.systems[0]) / f"{split}.clf"
 
     def _parts(self, stage: Stage) -> list[str]:
-        has_gold = pmb.clause_file(self.pmb, self.language, "gold", "train").exists()
-        return stage.parts if has_gold else stage.parts_without_gold
+        def present(part: str) -> bool:
+            return any(self.pmb.file(each, part, "train").exists() for each in self.languages)
+
+        parts = stage.parts if present("gold") else stage.parts_without_gold
+        return [part.rstrip("?") for part in parts if part[-1] != "?" or present(part[:-1])]
 
     def _prepared(self, system: System) -> Path:
         name = "-".join(re.findall(r"\w+", " ".join(system.prepare))) or "words"
         return self.output / "data" / name
 
     def _flags(self, system: System, stage: Stage) -> list[str]:
-        foreign = self.recipe.outside_english if self.language != "en" else []
+        foreign = self.recipe.outside_english if list(self.languages) != ["en"] else []
         flags = [*system.train, *foreign, *stage.train, *self.train_flags]
         architecture = _last_value(flags, "--arch") or ""
         if architecture not in PRESETS:
             raise DrsError(f"{self.recipe.path}: {system.name} needs an --arch of this plugin.")
-        if self.small and not architecture.endswith("_small"):
+        if self.small and f"{architecture}_small" in PRESETS:
             flags += ["--arch", f"{architecture}_small"]
         return flags
 
@@ -84,14 +90,15 @@ class Plan:
     def _data_steps(self, system: System) -> Iterator[Step]:
         prepared = self._prepared(system)
         parts = list(dict.fromkeys(p for stage in self.recipe.stages for p in self._parts(stage)))
-        for part in parts:
-            pmb.require(self.pmb, self.language, part, "train")
+        self.pmb.training_sets(self.languages, parts)
+        notation = ["--notation", self.pmb.notation] if self.pmb.notation else []
         yield Step(
             f"prepare-{prepared.name}",
-            ["fairseq-drs", "prepare", str(self.pmb), str(prepared), "--release", self.release]
-            + ["--lang", self.language, "--train-parts", ",".join(parts), *system.prepare],
+            ["fairseq-drs", "prepare", str(self.pmb.folder), str(prepared), *notation]
+            + ["--release", self.release, "--lang", ",".join(self.languages)]
+            + ["--train-parts", ",".join(parts), *system.prepare],
         )
-        held_out = pmb.held_out_splits(self.pmb, self.language)
+        held_out = self.pmb.held_out_splits(self.languages)
         units = _last_value(system.prepare, "--target-units") or "word"
         yield Step(
             f"binarise-{prepared.name}",
@@ -110,7 +117,7 @@ class Plan:
             yield from ("--tagger", str(self._resource("tagger", system)))
             return
         folder = self._resource("tags", system)
-        for split in ("train", *pmb.held_out_splits(self.pmb, self.language)):
+        for split in ("train", *self.pmb.held_out_splits(self.languages)):
             lines, columns = folder / f"{split}.{layer}", folder / f"{split}.conllu"
             if not lines.exists() and columns.exists():
                 lines = columns

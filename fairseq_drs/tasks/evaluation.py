@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from fairseq.logging import metrics
 
-from fairseq_drs.drs.clauses import PLACEHOLDER, Drs
+from fairseq_drs.drs.clauses import PLACEHOLDERS, Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.scoring.alignment import align, side
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.rules import Rules
 
 _FIGURES = ("precision", "recall", "f1", "ill_formed", "documents")
+_MILLION = 10**6
 _PREFIX = "_drs_"  # fairseq does not print a meter whose name starts with an underscore.
 
 
@@ -26,22 +27,33 @@ class Tally(NamedTuple):
     gold: int
     ill_formed: int  # Outputs that no repair could save, which became the placeholder.
     documents: int
+    # Smatch is a mean over documents. These are the sums of their figures, in millionths.
+    precisions: int = 0
+    recalls: int = 0
+    f1s: int = 0
 
     @classmethod
     def of(cls, parses: Mapping[int, Drs], gold: Sequence[Drs], release: Release) -> Tally:
         rules = Rules(release)
-        total = Counts()
-        for index, parse in parses.items():
-            total += align(side(parse, rules), side(gold[index], rules)).counts
-        ill_formed = sum(parse == PLACEHOLDER for parse in parses.values())
-        return cls(total.matched, total.predicted, total.gold, ill_formed, len(parses))
+        counts = [align(side(drs, rules), side(gold[n], rules)).counts for n, drs in parses.items()]
+        total = sum(counts, Counts())
+        ill_formed = sum(parse == PLACEHOLDERS[release.notation] for parse in parses.values())
+        sums = (
+            sum(round(getattr(each, figure) * _MILLION) for each in counts if rules.smatch)
+            for figure in _FIGURES[:3]
+        )
+        return cls(total.matched, total.predicted, total.gold, ill_formed, len(parses), *sums)
 
     def as_log(self) -> dict[str, int]:
         return {_PREFIX + name: count for name, count in self._asdict().items()}
 
     def figures(self) -> dict[str, float]:
         counts = Counts(self.matched, self.predicted, self.gold)
-        scores = (round(score, 2) for score in (counts.precision, counts.recall, counts.f1))
+        exact = [counts.precision, counts.recall, counts.f1]
+        if self.f1s:
+            sums = (self.precisions, self.recalls, self.f1s)
+            exact = [each / _MILLION / self.documents for each in sums]
+        scores = (round(score, 2) for score in exact)
         return dict(zip(_FIGURES, (*scores, self.ill_formed, self.documents), strict=True))
 
 

@@ -28,7 +28,7 @@ class GeneratedSplit:
         if self.output and len(self.parses) == len(self.folder.manifest.splits[self.split]):
             texts = self.folder.lines(self.split, "raw")
             drss = (with_text(self.parses[index], text) for index, text in enumerate(texts))
-            files.dump(drss, self.output)
+            files.dump(drss, self.output, "line")
 
 
 class InteractiveOutput(NamedTuple):

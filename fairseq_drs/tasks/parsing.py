@@ -47,8 +47,9 @@ class DrsParsingConfig(FairseqDataclass):
     # fairseq reads these annotations, and knows neither strings nor `str | None`.
     data: str = _flag(MISSING, "the binarised folder")
     train_parts: Optional[str] = _flag(None, "train on only these parts, such as gold")
+    lang: Optional[str] = _flag(None, "the language of raw text, if the data has several")
     eval_beam: int = _flag(1, "beam size with which validation decodes")
-    drs_output: Optional[str] = _flag(None, "write the parses to this clause file, in input order")
+    drs_output: Optional[str] = _flag(None, "write the parses to this file, in input order")
     vector_cache: Optional[str] = _flag(None, "folder for a frozen encoder's vectors")
     no_vector_cache: bool = _flag(False, "run a frozen encoder on every batch")
     autocast_bf16: bool = _flag(False, "train with bfloat16 arithmetic, on a CPU or a GPU")
@@ -65,6 +66,9 @@ class DrsParsingTask(FairseqTask):
         if cfg.eval_beam < 1:
             raise DrsError("--eval-beam must be at least 1.")
         self.folder = DataFolder.open(Path(cfg.data))
+        self._language = cfg.lang or self.folder.languages[0]
+        if self._language not in self.folder.languages:
+            raise DrsError(f"--lang {cfg.lang}: the data is in {', '.join(self.folder.languages)}.")
         cache = Path(cfg.vector_cache or self.folder.path / "vectors")
         self.inputs = Inputs(self.folder, None if cfg.no_vector_cache else cache, cfg.cpu)
         self.reader = HypothesisReader(self.target_dictionary, self.folder.codec())
@@ -198,7 +202,7 @@ class DrsParsingTask(FairseqTask):
         if "split" not in sample:
             packed = sample["net_input"]["src_tokens"]
             texts = map(self.source_dictionary.unpack_text, packed)
-            sentences = [tokenize(text, self.folder.language) for text in texts]
+            sentences = [tokenize(text, self._language) for text in texts]
             return self.search(generator, models, sentences, packed.device, *args, **kwargs)
         hypotheses: Hypotheses = super().inference_step(generator, models, sample, *args, **kwargs)
         if self._generated is not None:

@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from fairseq.dataclass import FairseqDataclass
 from fairseq.scoring import BaseScorer, register_scorer
 
-from fairseq_drs.drs.releases import get_release
 from fairseq_drs.errors import DrsError
 from fairseq_drs.tasks.evaluation import Tally
 from fairseq_drs.tasks.outputs import GeneratedSplit
@@ -37,9 +36,7 @@ class DrsScorer(BaseScorer):
     def _figures(self) -> dict[str, float]:
         folder = self._generated.folder
         gold = folder.gold(self._generated.split)
-        return Tally.of(
-            self._generated.parses, gold, get_release(folder.manifest.release)
-        ).figures()
+        return Tally.of(self._generated.parses, gold, folder.release).figures()
 
     def score(self) -> float:
         return self._figures()["f1"]

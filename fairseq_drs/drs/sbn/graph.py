@@ -9,7 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import SBN, Clause, Drs, Fault, Span
-from fairseq_drs.drs.sbn.tokens import CONCEPT, OPERATORS, ROLES, SEPARATORS
+from fairseq_drs.drs.sbn.tokens import CONCEPT, LABELS, OPERATORS, SEPARATORS
 
 _INDEX = re.compile(r"([-+<>])([0-9]{1,9})")
 PROPOSITION = "Proposition"
@@ -93,7 +93,7 @@ def read(drs: Drs) -> SbnGraph:
         if concept := CONCEPT.match(fields[0]):
             concepts.append(graph.add(Node(concept[0], boxes[-1], item)))
         for label, argument in _pairs(fields[1:] if concept else fields):
-            if label not in ROLES and label not in OPERATORS and label not in SEPARATORS:
+            if label not in LABELS:
                 fault(_unknown(label), item)
             elif argument is None:
                 fault(f"{label!r} needs an argument.", item)
@@ -135,8 +135,7 @@ def _pairs(fields: Clause) -> Iterator[tuple[str, str | None]]:
     """Each label with its argument. An unknown label takes none, so that reading can go on."""
     remaining = iter(fields)
     for label in remaining:
-        known = label in ROLES or label in OPERATORS or label in SEPARATORS
-        yield label, next(remaining, None) if known else None
+        yield label, next(remaining, None) if label in LABELS else None
 
 
 def _offset(index: re.Match[str]) -> int:
@@ -147,7 +146,7 @@ def _unknown(label: str) -> str:
     import difflib  # Only damaged files pay for this import.
 
     reason = f"{label[:60]!r} is not a concept, a role, an operator or a separator."
-    close = difflib.get_close_matches(label[:40], ROLES | OPERATORS | SEPARATORS, n=1, cutoff=0.75)
+    close = difflib.get_close_matches(label[:40], LABELS, n=1, cutoff=0.75)
     return f"{reason} Did you mean {close[0]!r}?" if close else reason
 
 

@@ -25,6 +25,7 @@ ROLES = frozenset(
     Player Precondition Product Proposition Quantity QuantityOf Recipient Result Role Source Start
     Stimulus Sub SubOf Theme Time Title Topic Unit User Value YearOfCentury""".split()
 )
+LABELS = SEPARATORS | OPERATORS | ROLES
 CONCEPT = re.compile(r".+\.[nvarx]\.[0-9]+")
 _BARE = re.compile(r"[+?-]|\w[\w:.,/-]*")
 _DECADE = re.compile(r"\d+X+")
