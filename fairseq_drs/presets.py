@@ -107,6 +107,7 @@ _POINTER: Settings = {
     "encoder_layers": 2,
     "decoder_layers": 3,
     "pointer_dim": 112,
+    "bridge_lemmas": 30_000,
     "dropout": 0.15,
     "source_dropout": 0.25,
     "max_source_positions": 100,

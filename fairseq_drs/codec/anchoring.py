@@ -32,17 +32,22 @@ class Anchor(NamedTuple):
 class Document:
     """A sentence with its graph, and what is known about their alignment before any learning."""
 
-    def __init__(self, words: Sequence[str], candidates: Sequence[Candidate], graph: Graph) -> None:
+    def __init__(
+        self, words: Sequence[str], candidates: Sequence[Candidate], graph: Graph, synonyms: bool
+    ) -> None:
+        def canonical(label: str) -> str:
+            return synset(label) if synonyms and kind_of(label) == Kind.CONCEPT else label
+
         self.graph = graph
         self.words = [word.lower() for word in words]
         self.shapes = [_shape(word, place) for place, word in enumerate(words)]
         self.kinds = [kind_of(node.label) for node in graph.nodes]
         spelling = defaultdict(list)
         for number, candidate in enumerate(candidates):
-            spelling[_canonical(candidate.label)].append(number)
+            spelling[canonical(candidate.label)].append(number)
         # For each node, the words that propose it. The longest candidate of a word comes last.
         self.proposed = [
-            {candidates[n].first: n for n in spelling.get(_canonical(node.label), ())}
+            {candidates[n].first: n for n in spelling.get(canonical(node.label), ())}
             for node in graph.nodes
         ]
         plain = [1.0 if any(c.isalnum() or c in "$£€%" for c in w) else _PUNCTUATION for w in words]
@@ -53,10 +58,6 @@ class Document:
                 self.prior[source, list(self.proposed[target])] *= _NAMED
         concepts = (n for n, kind in enumerate(self.kinds) if kind == Kind.CONCEPT)
         self.concepts = sorted(concepts, key=lambda n: graph.nodes[n].place)
-
-
-def _canonical(label: str) -> str:
-    return synset(label) if kind_of(label) == Kind.CONCEPT else label
 
 
 def _shape(word: str, place: int) -> str:

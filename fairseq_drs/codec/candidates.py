@@ -34,13 +34,13 @@ class Candidate(NamedTuple):
     features: tuple[str, ...]
 
 
-def propose(words: Sequence[str], spaced: Sequence[bool]) -> list[Candidate]:
-    """The candidates of a sentence. `spaced` says which words have white space before them."""
+def propose(words: Sequence[str], spaced: Sequence[bool], concepts: bool = True) -> list[Candidate]:
+    """An English sentence's candidates. `spaced` says which words have white space before them."""
     lower = [word.lower() for word in words]
     found: dict[tuple[int, int, str], tuple[str, ...]] = {}
     for first in range(len(words)):
         for last, (label, features) in (
-            *_concepts(lower, first),
+            *(_concepts(lower, first) if concepts else ()),
             *_numbers(lower, first),
             *_names(words, spaced, first),
         ):
@@ -70,14 +70,14 @@ def _concepts(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]
 @lru_cache(maxsize=1 << 11)
 def _concepts_of(word: str) -> list[Proposal]:
     """A word's senses. For a part of speech in which WordNet lacks it, it is its own lemma."""
-    found = [p for lemma in _CONTRACTED.get(word, "").split() for p in _senses(lemma, "v", "short")]
+    found = [p for lemma in _CONTRACTED.get(word, "").split() for p in senses(lemma, "v", "short")]
     if not word[0].isalnum() or _UNWRITABLE.search(word):
         return found
     bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
     forms = [word, bare, word.rstrip("."), word.replace("-", "_"), word.replace("-", "")]
     for pos in lexicon.PARTS_OF_SPEECH:
         stems = {s: how for form in forms for s, how in lexicon.stems(form, pos).items()}
-        found += [p for stem, how in stems.items() for p in _senses(stem, pos, how)]
+        found += [p for stem, how in stems.items() for p in senses(stem, pos, how)]
     known = {label[-4] for label, _ in found}
     for pos in "nva":
         stems = lexicon.stems(word, pos)
@@ -101,16 +101,16 @@ def _phrase_senses(words: tuple[str, ...]) -> list[Proposal]:
             for joint in ("_", "-", "") if len(words) == 2 else "_-":
                 lemma = joint.join(parts).replace(f"{joint}'", "'")
                 if lexicon.has(lemma, pos):
-                    found += [(s, (*f, f"joint {joint}")) for s, f in _senses(lemma, pos, how)]
+                    found += [(s, (*f, f"joint {joint}")) for s, f in senses(lemma, pos, how)]
     return found
 
 
-def _senses(lemma: str, pos: str, how: str) -> Iterator[Proposal]:
+def senses(lemma: str, pos: str, how: str) -> Iterator[Proposal]:
     if not lemma[0].isalnum():
         return
-    senses = lexicon.senses(lemma, pos)
-    total = sum(sense.uses + 1 for sense in senses)
-    for number, (synset, uses) in enumerate(senses, 1):
+    listed = lexicon.senses(lemma, pos)
+    total = sum(sense.uses + 1 for sense in listed)
+    for number, (synset, uses) in enumerate(listed, 1):
         about = lexicon.describe(synset)
         yield (
             f"{lemma}.{pos}.{number:02}",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from fairseq_drs.codec.candidates import Candidate, magnitude
@@ -17,6 +17,7 @@ NONE, ROOT = 0, 1  # Places in `Inventory.labels`.
 SOMETHING = "entity.n.01"
 _MIN_LABEL_COUNT = 2
 _MIN_FEATURE_COUNT = 8
+_MOST_FEATURES = 12_000
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,14 @@ class Inventory:
     roles: Sequence[str]  # Of edges.
     features: Sequence[str]  # Of candidates.
     senses: dict[str, int]  # How often each was the right candidate in training.
+    # For languages besides English: weighted labels of words, and the lemmas of the `LemmaSpace`.
+    glossary: dict[str, dict[str, int]] = field(default_factory=dict)
+    lemmas: Sequence[str] = ()
 
-    @classmethod
-    def of(
-        cls,
+    def completed(
+        self,
         labels: Counter[str],
         roles: Iterable[str],
-        senses: Counter[str],
         sentences: Iterable[tuple[Sequence[Candidate], Counter[str]]],
     ) -> Inventory:
         """`sentences` has the candidates of each training sentence, and the right ones' labels."""
@@ -43,13 +45,14 @@ class Inventory:
             if count >= _MIN_LABEL_COUNT or kind_of(label) == Kind.BOX
         ]
         kept = list(dict.fromkeys(["", MAIN, *kept, SOMETHING]))
-        counting = cls(kept, sorted({*roles, SAME}), (), dict(sorted(senses.items())))
         # Counting wrong candidates too keeps a feature's mere presence from marking the right one.
         seen: Counter[str] = Counter()
         for candidates, own in sentences:
-            seen.update({f for each in candidates for f in counting._features_of(each, own)})
-        common = (f for f, n in seen.items() if n >= _MIN_FEATURE_COUNT or "under" not in f)
-        return cls(kept, counting.roles, sorted(common), counting.senses)
+            seen.update({f for each in candidates for f in self._features_of(each, own)})
+        common = [f for f, n in seen.items() if n >= _MIN_FEATURE_COUNT or "under" not in f]
+        common.sort(key=lambda f: ("under" in f, -seen[f], f))
+        features = sorted(common[:_MOST_FEATURES])
+        return replace(self, labels=kept, roles=sorted({*roles, SAME}), features=features)
 
     @cached_property
     def label_numbers(self) -> dict[str, int]:
@@ -60,7 +63,7 @@ class Inventory:
         return {feature: number for number, feature in enumerate(self.features)}
 
     @cached_property
-    def _lemmas(self) -> Counter[str]:
+    def _lemma_counts(self) -> Counter[str]:
         return _by_lemma(self.senses)
 
     def feature_numbers(self, candidate: Candidate, own: Counter[str]) -> list[int]:
@@ -72,7 +75,7 @@ class Inventory:
         label = candidate.label
         if label[0] == '"':
             return candidate.features
-        right, total = self.senses.get(label, 0), self._lemmas.get(label[:-3], 0)
+        right, total = self.senses.get(label, 0), self._lemma_counts.get(label[:-3], 0)
         if own and total:
             right, total = max(right - own[label], 0), max(total - _by_lemma(own)[label[:-3]], 0)
         share = -(-4 * right // total) if total else 0

@@ -3,106 +3,217 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
+from torch import Tensor
 
+from fairseq_drs.codec import bridge
 from fairseq_drs.codec.anchoring import Aligner, Anchor, Document
 from fairseq_drs.codec.candidates import Candidate, propose
-from fairseq_drs.codec.graph import Graph, Kind, Node, to_graph
+from fairseq_drs.codec.graph import MAIN, Graph, Kind, Node, to_graph
 from fairseq_drs.codec.inventory import NONE, OWN_SLOTS, ROOT, SLOTS, Inventory
+from fairseq_drs.codec.sbn_graph import sbn_to_graph
+from fairseq_drs.data import bridged
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.pointer_batches import Proposals
 from fairseq_drs.data.sentences import Sentence
-from fairseq_drs.drs import files
-from fairseq_drs.drs.clauses import PLACEHOLDER, Drs
-from fairseq_drs.drs.releases import get_release
+from fairseq_drs.data.sources import ContextualVectors
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDER, SBN, Drs
+from fairseq_drs.drs.sbn.tokens import items_of
 from fairseq_drs.drs.wellformed import find_fault
+from fairseq_drs.modules.lemma_space import LemmaSpace
 
 IGNORED = -100
-_SAMPLE = 20_000  # The first training documents, from which alignment and inventory are learned.
+_SAMPLE = 30_000  # The most training documents from which alignment and inventory are learned.
 
 
 class Target(NamedTuple):
     proposals: Proposals
     choices: np.ndarray  # (words, slots): a candidate's column or a label's number; 0 for none.
+    accepted: np.ndarray  # (candidates,): whether it is as right as its slot's choice.
     nodes: np.ndarray  # As `collate_nodes` takes them.
     parents: np.ndarray  # (nodes,)
     edges: np.ndarray  # (edges, 4): source, role, target, and whether in the target's box.
+    silver: bool
 
 
-class _Aligned(NamedTuple):
-    candidates: Sequence[Candidate]
+class _Entry(NamedTuple):
+    sentence: Sentence
+    drs: str  # As text, a silver set takes a tenth of the memory.
+    silver: bool  # Not gold, in a language that has gold.
+
+
+class _Example(NamedTuple):
+    """Outside English, the candidates for concepts are added once the glossary is known."""
+
+    sentence: Sentence
     graph: Graph
-    anchors: Sequence[Anchor]
+    silver: bool
+    candidates: Sequence[Candidate]
+    near: bridge.Neighbours = ()
+    anchors: Sequence[Anchor] = ()
+    accepted: Sequence[int] = ()
+
+    @property
+    def translated(self) -> list[int]:
+        return [] if self.sentence.language == "en" else bridged.translated_nodes(self.graph)
 
     @property
     def senses(self) -> Counter[str]:
+        if self.sentence.language != "en":
+            return Counter(self.graph.nodes[n].label for n in self.translated if not self.silver)
         labels = (self.candidates[n].label for _, n in set(self.anchors) if n is not None)
         return Counter(label for label in labels if label[0] != '"')
+
+    @property
+    def glosses(self) -> bridge.Glosses:
+        weight = 1 if self.silver else bridge.GOLD_WEIGHT
+        return bridged.glosses_of(self.sentence, self.graph, self.anchors, weight)
+
+    def completed(self, inventory: Inventory, counted: bool) -> _Example:
+        """`counted` says that the inventory was learned from this very document."""
+        words, language = self.sentence.words, self.sentence.language
+        if language == "en":
+            return self
+        own: tuple[bridge.Glosses, Counter[str]]
+        own = (self.glosses, self.senses) if counted else ({}, Counter())
+        found = [
+            *self.candidates,
+            *bridge.propose_concepts(words, language, self.near, inventory, *own),
+        ]
+        anchors, accepted = bridged.with_candidates(
+            self.graph, self.anchors, found, not self.silver
+        )
+        return self._replace(candidates=found, near=(), anchors=anchors, accepted=accepted)
 
 
 class PointerTargets:
     """Each target is made when first asked for, so parsing never pays for alignment."""
 
-    def __init__(self, folder: DataFolder) -> None:
-        self._folder = folder
-        self._release = get_release(folder.manifest.release)
-        self._splits: dict[str, tuple[list[Sentence], list[str]]] = {}
+    def __init__(self, folder: DataFolder, source: ContextualVectors, most_lemmas: int) -> None:
+        self._folder, self._source, self._most_lemmas = folder, source, most_lemmas
+        self._entries = cache(self._read_entries)
+        self._vectors = cache(self._open_vectors)
         self._targets: dict[tuple[str, int], Target] = {}
 
-    def _read(self, split: str, index: int) -> tuple[list[Candidate], Document]:
-        if split not in self._splits:
-            # As text, a silver set takes a tenth of the memory.
-            texts = [str(drs) for drs in files.stream(self._folder.file(split, "clf"))]
-            self._splits[split] = self._folder.sentences(split), texts
-        sentence, text = (column[index] for column in self._splits[split])
-        assert isinstance(sentence, Sentence) and isinstance(text, str)
-        drs = Drs(tuple(tuple(line.split(" ")) for line in text.split("\n")))
-        graph = to_graph(PLACEHOLDER if find_fault(drs, self._release) else drs, self._release)
-        sentence = sentence.readable
-        candidates = propose(sentence.words, sentence.spaced)
-        if not sentence.words:
-            graph = Graph(graph.nodes[:1])
-        return candidates, Document(sentence.words, candidates, graph)
+    def _read_entries(self, split: str) -> list[_Entry]:
+        train = self._folder.manifest.splits["train"].parts
+        with_gold = {part.language for part in train if part.name == "gold"}
+        columns = self._folder.sentences(split), self._folder.stream_gold(split)
+        return [
+            _Entry(sentence.readable, str(drs), split == "train" and silver)
+            for sentence, drs, part in zip(*columns, self._folder.parts(split), strict=True)
+            for silver in [part.name != "gold" and part.language in with_gold]
+        ]
+
+    def _open_vectors(self, split: str) -> Callable[[int], Tensor]:
+        read = self._source.reader([" ".join(e.sentence.words) for e in self._entries(split)])
+        return lambda index: read(index)[:-1]
 
     @cached_property
-    def _learned(self) -> tuple[Aligner, list[_Aligned]]:
-        indices = islice(range(len(self._folder.manifest.splits["train"])), _SAMPLE)
-        read = [self._read("train", index) for index in indices]
+    def _sample(self) -> list[int]:
+        """Gold documents first, and the languages in turn."""
+        seen: Counter[tuple[bool, str]] = Counter()
+        ranked = []
+        for index, (sentence, _, silver) in enumerate(self._entries("train")):
+            seen[silver, sentence.language] += 1
+            ranked.append((silver, seen[silver, sentence.language], index))
+        return sorted(index for *_, index in sorted(ranked)[:_SAMPLE])
+
+    def _graph(self, entry: _Entry) -> Graph:
+        release = self._folder.release
+        if not entry.sentence.words:
+            return Graph([Node(MAIN)])
+        if release.notation == SBN:
+            drs = Drs(tuple(items_of(entry.drs.split())), notation=SBN)
+            return Graph([Node(MAIN)]) if find_fault(drs, release) else sbn_to_graph(drs)
+        drs = Drs(tuple(tuple(line.split(" ")) for line in entry.drs.split("\n")))
+        return to_graph(PLACEHOLDER if find_fault(drs, release) else drs, release)
+
+    @cached_property
+    def _bridge(self) -> tuple[list[str], dict[str, int], LemmaSpace]:
+        entries = [self._entries("train")[index] for index in self._sample]
+        sentences = (
+            (entry.sentence.language, self._vectors("train")(index))
+            for index, entry in zip(self._sample, entries, strict=True)
+            if entry.sentence.language != "en"
+        )
+        graphs = map(self._graph, entries)
+        lemmas, space = bridged.fit_space(graphs, sentences, self._source, self._most_lemmas)
+        return lemmas, {lemma: number for number, lemma in enumerate(lemmas)}, space
+
+    def space(self) -> LemmaSpace | None:
+        """A copy, which a model may move to its device."""
+        if self._folder.languages == ["en"]:
+            return None
+        space = LemmaSpace(len(self._bridge[0]), self._source.model.dimensions)
+        space.load_state_dict(self._bridge[2].state_dict())
+        return space
+
+    def _read(self, split: str, index: int) -> tuple[_Example, Document]:
+        sentence, _, silver = entry = self._entries(split)[index]
+        words, graph = sentence.words, self._graph(entry)
+        if sentence.language == "en":
+            candidates = propose(words, sentence.spaced)
+            document = Document(words, candidates, graph, self._folder.release.notation == CLAUSES)
+            return _Example(sentence, graph, silver, candidates), document
+        lemmas, numbers, space = self._bridge
+        vectors = self._vectors(split)(index)
+        near = space.nearest(vectors, sentence.language)
+        candidates = bridge.propose_constants(words, sentence.spaced, near, lemmas)
+        document = Document(words, candidates, graph, synonyms=False)
+        document.prior *= bridged.affinity(sentence, graph, vectors, space, numbers)
+        return _Example(sentence, graph, silver, candidates, near), document
+
+    @cached_property
+    def _learned(self) -> tuple[Aligner, Inventory, dict[int, _Example]]:
+        """The inventory has only its senses and its bridge so far."""
+        read = [self._read("train", index) for index in self._sample]
         aligner = Aligner([document for _, document in read])
-        return aligner, [_Aligned(own, each.graph, aligner.align(each)) for own, each in read]
+        examples = [example._replace(anchors=aligner.align(each)) for example, each in read]
+        senses = Counter(sense for each in examples for sense in each.senses.elements())
+        foreign = [each for each in examples if each.sentence.language != "en"]
+        glossary = bridged.glossary_of(each.glosses for each in foreign)
+        lemmas = self._bridge[0] if foreign else []
+        inventory = Inventory((), (), (), dict(sorted(senses.items())), glossary, lemmas)
+        completed = (each.completed(inventory, counted=True) for each in examples)
+        return aligner, inventory, dict(zip(self._sample, completed, strict=True))
 
     def inventory(self) -> Inventory:
+        _, inventory, sample = self._learned
         labels: Counter[str] = Counter()
-        senses: Counter[str] = Counter()
-        sample = self._learned[1]
-        for each in sample:
-            nodes = zip(each.graph.nodes, each.anchors, strict=True)
-            labels.update(node.label for node, anchor in nodes if anchor.candidate is None)
-            senses.update(each.senses)
-        roles = (edge.label for each in sample for edge in each.graph.edges)
-        return Inventory.of(labels, roles, senses, ((e.candidates, e.senses) for e in sample))
+        for each in sample.values():
+            translated = each.translated
+            labels.update(
+                node.label
+                for n, (node, anchor) in enumerate(zip(each.graph.nodes, each.anchors, strict=True))
+                if anchor.candidate is None and n not in translated
+                if not each.silver or node.kind == Kind.BOX
+            )
+        roles = (edge.label for each in sample.values() for edge in each.graph.edges)
+        return inventory.completed(
+            labels, roles, ((e.candidates, e.senses) for e in sample.values())
+        )
 
     def target(self, split: str, index: int, inventory: Inventory) -> Target:
         if (split, index) not in self._targets:
-            aligner, sample = self._learned
-            if split == "train" and index < len(sample):
-                aligned, own = sample[index], sample[index].senses
+            aligner, _, sample = self._learned
+            if split == "train" and index in sample:
+                example, own = sample[index], sample[index].senses
             else:
-                candidates, document = self._read(split, index)
-                aligned = _Aligned(candidates, document.graph, aligner.align(document))
-                own = Counter()
-            self._targets[split, index] = _target(aligned, own, inventory)
+                example, document = self._read(split, index)
+                example = example._replace(anchors=aligner.align(document))
+                example, own = example.completed(inventory, counted=False), Counter()
+            self._targets[split, index] = _target(example, own, inventory)
         return self._targets[split, index]
 
 
-def _target(aligned: _Aligned, own: Counter[str], inventory: Inventory) -> Target:
-    graph, anchors = aligned.graph, aligned.anchors
-    proposals = Proposals.of(aligned.candidates, inventory, own)
+def _target(example: _Example, own: Counter[str], inventory: Inventory) -> Target:
+    graph, anchors = example.graph, example.anchors
+    proposals = Proposals.of(example.candidates, inventory, own)
     end = anchors[0].word
     choices = np.zeros((end, len(SLOTS)), np.int32)
     rows = [(end, len(SLOTS) - 1, ROOT, -1)]
@@ -140,4 +251,7 @@ def _target(aligned: _Aligned, own: Counter[str], inventory: Inventory) -> Targe
         if role in inventory.roles and ends[0] != ends[1]:
             edges[frozenset(ends)] = (ends[0], inventory.roles.index(role), ends[1], in_target_box)
     table = np.array(list(edges.values()), np.int16).reshape(-1, 4)
-    return Target(proposals, choices, np.array(rows, np.int32), parents, table)
+    accepted = np.zeros(len(example.candidates), bool)
+    accepted[list(example.accepted)] = True
+    nodes = np.array(rows, np.int32)
+    return Target(proposals, choices, accepted, nodes, parents, table, example.silver)

@@ -5,7 +5,7 @@ Each gives a value for each of its positions, and a last position for the end of
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -104,6 +104,14 @@ class ContextualVectors(Source):
             lines = [" ".join(sentence.readable.words) for sentence in folder.sentences(split)]
             self._caches[split] = VectorCache(self.cache_folder, self.model, lines)
             self._caches[split].fill(documents, self.device)
+
+    def reader(self, lines: Sequence[str]) -> Callable[[int], Tensor]:
+        """Gives the vectors of any of these tokenised lines, by its index."""
+        if self.cache_folder is None:
+            return lambda index: self.model.frozen_vectors([lines[index].split()], self.device)[0]
+        cache = VectorCache(self.cache_folder, self.model, lines)
+        cache.fill(range(len(lines)), self.device)
+        return cache.__getitem__
 
     def encode(self, sentence: Sentence) -> Encoded:
         words: Sequence[int] = each_word(sentence)

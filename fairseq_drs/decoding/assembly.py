@@ -26,31 +26,53 @@ class Choice(NamedTuple):
     chance: float
 
 
+class Scored(NamedTuple):
+    nodes: Sequence[Choice]
+    parents: np.ndarray  # (nodes, nodes) of chances.
+    edges: Sequence[tuple[Edge, float]]  # With their chances, the likeliest first.
+
+
 class Line(NamedTuple):
     clause: Clause
     span: Span | None
     chance: float
 
 
-class Assembly:
-    """`parents` is (nodes, nodes) of chances. `edges` come with theirs, the likeliest first."""
+def likeliest_tree(
+    nodes: Sequence[Choice], chances: Sequence[Sequence[float]], embedded: Sequence[bool]
+) -> dict[int, int]:
+    """The parent of each concept and box. An `embedded` box hangs from a concept, if it can."""
+    boxes = [n for n, node in enumerate(nodes) if kind_of(node.label) == Kind.BOX]
+    concepts = [n for n, node in enumerate(nodes) if kind_of(node.label) == Kind.CONCEPT]
+    parents = {n: max(boxes, key=chances[n].__getitem__) for n in concepts}
+    options = [
+        (-chances[box][parent], box, parent)
+        for box in boxes[1:]
+        for parent in ([*concepts, 0] if embedded[box] else boxes)
+    ]
+    for _, box, parent in sorted(options):
+        if box not in parents and box not in _path_from(parent, parents):
+            parents[box] = parent
+    return parents
 
-    def __init__(
-        self,
-        nodes: Sequence[Choice],
-        parents: np.ndarray,
-        edges: Sequence[tuple[Edge, float]],
-        release: Release,
-        names: Counter[str],
-    ) -> None:
+
+def _path_from(node: int | None, parents: dict[int, int]) -> Iterator[int]:
+    while node is not None:
+        yield node
+        node = parents.get(node)
+
+
+class Assembly:
+    """One sentence's clauses. `names` counts the variables that its document has used."""
+
+    def __init__(self, scored: Scored, release: Release, names: Counter[str]) -> None:
+        nodes, parents, edges = scored
         self._nodes, self._chances, self._release = nodes, parents.tolist(), release
         self._kinds = [kind_of(node.label) for node in nodes]
         self._boxes = [n for n, kind in enumerate(self._kinds) if kind == Kind.BOX]
         self._concepts = [n for n, kind in enumerate(self._kinds) if kind == Kind.CONCEPT]
-        self._parent = {
-            n: max(self._boxes, key=self._chances[n].__getitem__) for n in self._concepts
-        }
-        self._grow_tree()
+        embedded = [self._types(n) == "xb" for n in range(len(nodes))]
+        self._parent = likeliest_tree(nodes, self._chances, embedded)
         self._dissolve_unwritable_boxes()
         self._referent = {n: n for n in self._concepts}
         for (source, label, target, _), _ in edges:
@@ -66,26 +88,10 @@ class Assembly:
     def _types(self, box: int) -> str | None:
         return self._release.operators.get(self._nodes[box].label.removesuffix(SECOND))
 
-    def _grow_tree(self) -> None:
-        """Give each box the likeliest parent that is not inside it. The main box always is one."""
-        options = [
-            (-self._chances[box][parent], box, parent)
-            for box in self._boxes[1:]
-            for parent in ([*self._concepts, 0] if self._types(box) == "xb" else self._boxes)
-        ]
-        for _, box, parent in sorted(options):
-            if box not in self._parent and box not in self._path_from(parent):
-                self._parent[box] = parent
-
-    def _path_from(self, node: int | None) -> Iterator[int]:
-        while node is not None:
-            yield node
-            node = self._parent.get(node)
-
     def _dissolve_unwritable_boxes(self) -> None:
         """Such a box leaves its content to the box that it hangs from."""
         while box := next((box for box in self._boxes[1:] if not self._is_writable(box)), None):
-            heir = next(n for n in self._path_from(self._parent[box]) if n in self._boxes)
+            heir = next(n for n in _path_from(self._parent[box], self._parent) if n in self._boxes)
             self._boxes.remove(box)
             del self._parent[box]
             self._parent = {n: heir if p == box else p for n, p in self._parent.items()}
@@ -130,7 +136,8 @@ class Assembly:
         if label == PRESUPPOSITION:
             return [(name(box), label, name(parent))] * (label in self._release.operators)
         if label.endswith(SECOND):
-            outer = (n for n in self._path_from(box) if not self._nodes[n].label.endswith(SECOND))
+            path = _path_from(box, self._parent)
+            outer = (n for n in path if not self._nodes[n].label.endswith(SECOND))
             holder, operator = name(self._parent[next(outer)]), label.removesuffix(SECOND)
             segment = [(holder, SEGMENT, name(box))] * (operator not in NESTING)
             return [*segment, (holder, operator, name(parent), name(box))]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from fairseq_drs.codec import bridge
 from fairseq_drs.codec.candidates import Candidate, propose
 from fairseq_drs.codec.graph import MAIN, SAME, SEGMENT, Edge, Kind
 from fairseq_drs.codec.inventory import NONE, OWN_SLOTS, ROOT, SLOTS, SOMETHING, Inventory
@@ -19,10 +21,12 @@ from fairseq_drs.data.batching import like_lengths
 from fairseq_drs.data.pointer_batches import Proposals, collate_candidates, collate_nodes
 from fairseq_drs.data.segments import segments
 from fairseq_drs.data.sentences import Sentence
-from fairseq_drs.decoding.assembly import Assembly, Choice, Line
+from fairseq_drs.decoding.assembly import Assembly, Choice, Scored
 from fairseq_drs.decoding.documents import joined
-from fairseq_drs.drs.clauses import PLACEHOLDER, Drs, Span
+from fairseq_drs.decoding.sbn_assembly import assemble_sbn
+from fairseq_drs.drs.clauses import PLACEHOLDERS, SBN, Drs, Span
 from fairseq_drs.drs.releases import Release
+from fairseq_drs.modules.lemma_space import LemmaSpace, Near
 from fairseq_drs.modules.pointer import IMPOSSIBLE, Links, Nodes, PointerNetwork, edge_normaliser
 
 _NODE_THRESHOLD = 0.5
@@ -36,13 +40,9 @@ class _Segment(NamedTuple):
     document: int
     words: Words
     spans: Sequence[Span]
-    candidates: Sequence[Candidate]
-
-
-class _Scored(NamedTuple):
-    nodes: Sequence[Choice]
-    parents: np.ndarray
-    edges: Sequence[tuple[Edge, float]]
+    spaced: Sequence[bool]
+    language: str
+    candidates: Sequence[Candidate] = ()
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class PointerDecoder:
     inventory: Inventory
     release: Release
     embed: Callable[[Sequence[Words]], Sequence[Tensor]]
+    space: LemmaSpace | None = None
 
     @torch.inference_mode()
     def parse(self, sentences: Sequence[Sentence], cached: Tensor | None = None) -> list[Drs]:
@@ -65,19 +66,45 @@ class PointerDecoder:
         }
         if missing := [n for n in range(len(parts)) if n not in vectors]:
             vectors.update(zip(missing, self.embed([parts[n].words for n in missing]), strict=True))
-        scored: dict[int, _Scored] = {}
+        scored: dict[int, Scored] = {}
         lengths = [len(part.words) + 1 for part in parts]
         for batch in like_lengths(lengths, lambda length: _PAIRS_AT_ONCE // length**2, 0.9):
-            found = self._score([parts[n] for n in batch], [vectors[n] for n in batch])
+            rows = [vectors[n] for n in batch]
+            found = self._score(list(self._with_candidates([parts[n] for n in batch], rows)), rows)
             scored.update(zip(batch, found, strict=True))
-        names: list[Counter[str]] = [Counter() for _ in sentences]
-        assembled: list[list[tuple[str, list[Line]]]] = [[] for _ in sentences]
+        documents: list[list[Scored]] = [[] for _ in sentences]
         for n, part in enumerate(parts):
-            assembly = Assembly(*scored[n], self.release, names[part.document])
-            assembled[part.document].append((assembly.main, assembly.lines))
-        return [joined(each, self.release) if each else PLACEHOLDER for each in assembled]
+            documents[part.document].append(scored[n])
+        return list(map(self._assemble, documents, sentences))
 
-    def _score(self, parts: Sequence[_Segment], vectors: Sequence[Tensor]) -> Iterator[_Scored]:
+    def _assemble(self, parts: Sequence[Scored], sentence: Sentence) -> Drs:
+        if not parts:
+            return PLACEHOLDERS[self.release.notation]
+        if self.release.notation == SBN:
+            return assemble_sbn(parts, sentence.text, self.release)
+        names: Counter[str] = Counter()
+        assemblies = (Assembly(part, self.release, names) for part in parts)
+        return joined([(each.main, each.lines) for each in assemblies], self.release)
+
+    def _with_candidates(
+        self, parts: Sequence[_Segment], vectors: Sequence[Tensor]
+    ) -> Iterator[_Segment]:
+        near: dict[str, Iterator[Near]] = {}
+        for language in {part.language for part in parts} - {"en"}:
+            assert self.space is not None
+            rows = [v[:-1] for v, p in zip(vectors, parts, strict=True) if p.language == language]
+            near[language] = iter(self.space.nearest(torch.cat(rows), language))
+        for part in parts:
+            _, words, _, spaced, language, _ = part
+            if language == "en":
+                yield part._replace(candidates=propose(words, spaced))
+                continue
+            own = list(islice(near[language], len(words)))
+            constants = bridge.propose_constants(words, spaced, own, self.inventory.lemmas)
+            concepts = bridge.propose_concepts(words, language, own, self.inventory, {}, Counter())
+            yield part._replace(candidates=constants + concepts)
+
+    def _score(self, parts: Sequence[_Segment], vectors: Sequence[Tensor]) -> Iterator[Scored]:
         like = self.networks[0].input.weight
         proposals = [Proposals.of(part.candidates, self.inventory, Counter()) for part in parts]
         inputs = (
@@ -99,7 +126,7 @@ class PointerDecoder:
         for (choices, _), chances, edges in zip(
             chosen, parents, self._edges(links, nodes), strict=True
         ):
-            yield _Scored(choices, chances[: len(choices), : len(choices)], edges)
+            yield Scored(choices, chances[: len(choices), : len(choices)], edges)
 
     def _choose(
         self,
@@ -162,6 +189,8 @@ class PointerDecoder:
             "b": (Kind.BOX, Kind.BOX),
             None: (Kind.CONCEPT, Kind.CONCEPT),
         }
+        if self.release.notation == SBN:
+            ends = {"tt": (Kind.CONCEPT, terms)}
         for number, role in enumerate(self.inventory.roles):
             types = self.release.operators.get(role)
             if (types or role == SAME) and types in ends and role != SEGMENT:
@@ -192,4 +221,4 @@ def _segments(document: int, sentence: Sentence) -> Iterator[_Segment]:
         words = sentence.words[part]
         if len(words) > 2 and "".join(words).isupper():  # A cased encoder can hardly read these.
             words = [words[0].capitalize(), *(w if w == "I" else w.lower() for w in words[1:])]
-        yield _Segment(document, words, spans[part], propose(words, spaced[part]))
+        yield _Segment(document, words, spans[part], spaced[part], sentence.language)

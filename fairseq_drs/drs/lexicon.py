@@ -61,6 +61,10 @@ def lineage(synset: int) -> Iterator[int]:
         current = describe(current).parent
 
 
+def lemmas() -> list[str]:
+    return list(dict.fromkeys(key[:-2] for key in _sections()[1]))
+
+
 def has(lemma: str, pos: str) -> bool:
     return f"{lemma}.{pos}" in _sections()[1]
 

@@ -18,11 +18,20 @@ from torch.nn import functional
 from fairseq_drs.codec.inventory import OWN_SLOTS, Inventory
 from fairseq_drs.data.pointer_batches import collate_candidates, collate_nodes, pad
 from fairseq_drs.data.pointer_targets import IGNORED, PointerTargets, Target
+from fairseq_drs.data.sources import ContextualVectors
 from fairseq_drs.errors import DrsError
 from fairseq_drs.models.base import add_common_args, inputs_of, positive
 from fairseq_drs.models.embedding import EmbedderFactory
 from fairseq_drs.modules.embedders import Batch, Embedder
-from fairseq_drs.modules.pointer import Links, PointerNetwork, Sizes, edge_normaliser
+from fairseq_drs.modules.lemma_space import LemmaSpace
+from fairseq_drs.modules.pointer import (
+    IMPOSSIBLE,
+    Candidates,
+    Links,
+    PointerNetwork,
+    Sizes,
+    edge_normaliser,
+)
 
 
 @register_model("drs_pointer_network")
@@ -31,11 +40,19 @@ class PointerModel(BaseFairseqModel):
         super().__init__()
         inputs = inputs_of(task)
         self.args = args
-        self._targets = PointerTargets(inputs.folder)
         self.embedder: Embedder = EmbedderFactory(args, inputs, scale=1).language_model()
+        if args.tune_lm and inputs.folder.languages != ["en"]:
+            raise DrsError("outside English, drs_pointer needs a frozen encoder: drop --tune-lm.")
+        source = inputs.sources[self.embedder.source]
+        assert isinstance(source, ContextualVectors)
+        self._targets = PointerTargets(inputs.folder, source, args.bridge_lemmas)
+        self.space: LemmaSpace | None = None
         if not hasattr(args, "inventory"):
             args.inventory = asdict(self._targets.inventory())
+            self.space = self._targets.space()
         self.inventory = Inventory(**args.inventory)
+        if self.inventory.lemmas and self.space is None:
+            self.space = LemmaSpace(len(self.inventory.lemmas), self.embedder.dim)
         self.sizes = Sizes(**{field.name: getattr(args, field.name) for field in fields(Sizes)})
         self.network = PointerNetwork(self.embedder.dim, self.sizes, self.inventory)
 
@@ -49,6 +66,7 @@ class PointerModel(BaseFairseqModel):
         add("--encoder-layers", type=positive, help="layers over the words")
         add("--decoder-layers", type=positive, help="layers over the nodes")
         add("--pointer-dim", type=positive, help="size of candidates and of pairs of nodes")
+        add("--bridge-lemmas", type=positive, help="the most English lemmas to translate words to")
 
     @classmethod
     def build_model(cls, args: Namespace, task: Any) -> PointerModel:
@@ -69,13 +87,14 @@ class PointerModel(BaseFairseqModel):
         targets = [self._targets.target(split, index, self.inventory) for index in documents]
         proposals = [target.proposals for target in targets]
         vectors, candidates = self.embedder(batch), collate_candidates(proposals, device)
-        reading = self.network.read(vectors, batch["lengths"] - 1, candidates)
+        silver = torch.tensor([target.silver for target in targets], device=device)
+        reading = self.network.read(vectors, batch["lengths"] - 1, candidates, silver)
         choices = pad([target.choices for target in targets], IGNORED, device, vectors.size(1))
         nodes = collate_nodes([target.nodes for target in targets], proposals, device)
         links = self.network.link(reading, nodes)
         parents = pad([target.parents for target in targets], IGNORED, device)
         return (
-            _cross_entropy(reading.own, choices[..., :OWN_SLOTS])
+            _candidate_loss(reading.own, choices[..., :OWN_SLOTS], candidates, targets)
             + _cross_entropy(reading.listed, choices[..., OWN_SLOTS:])
             + _cross_entropy(links.parents, parents)
             + _edge_loss(links, nodes.padding, targets)
@@ -86,6 +105,18 @@ def _cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:
     return functional.cross_entropy(
         scores.flatten(0, -2).float(), targets.flatten(), ignore_index=IGNORED, reduction="sum"
     )
+
+
+def _candidate_loss(
+    scores: Tensor, choices: Tensor, candidates: Candidates, targets: Sequence[Target]
+) -> Tensor:
+    """Cross-entropy in which several candidates of a slot can be right."""
+    right = functional.one_hot(choices.clamp(min=0), scores.size(3)).bool()
+    accepted = torch.from_numpy(np.concatenate([each.accepted for each in targets]))
+    places = (candidates.sentence, candidates.first, candidates.slot, candidates.column)
+    right[places] |= accepted.to(right.device)
+    chances = scores.float().log_softmax(3).masked_fill(~right, IMPOSSIBLE).logsumexp(3)
+    return -chances[choices != IGNORED].sum()
 
 
 def _edge_loss(links: Links, padding: Tensor, targets: Sequence[Target]) -> Tensor:

@@ -15,6 +15,7 @@ from fairseq_drs.modules.relative_attention import DISTANCES, RelativeLayer, dis
 
 IMPOSSIBLE = -1e4  # A score that is finite, also in half precision.
 _MEASURED_BATCHES = 200
+_MARK = 0.25
 
 
 @dataclass(frozen=True)
@@ -126,11 +127,20 @@ class PointerNetwork(nn.Module):
             nn.init.normal_(table.weight, std=0.5)
         nn.init.constant_(self.pair_scores.bias[2:], -5)
 
-    def read(self, vectors: Tensor, ends: Tensor, candidates: Candidates) -> Reading:
-        """Score what each word may bring, given its vector (batch, words + 1, input dim)."""
+    def read(
+        self, vectors: Tensor, ends: Tensor, candidates: Candidates, silver: Tensor | None = None
+    ) -> Reading:
+        """Score what each word may bring, given its vector (batch, words + 1, input dim).
+
+        The vectors of `silver` sentences get a mark, so that their faults are learned as theirs.
+        """
         places = torch.arange(vectors.size(1), device=ends.device).expand(len(ends), -1)
         padding = places > ends.unsqueeze(1)
-        vectors = self.source_dropout(self.standardiser(vectors, ~padding))
+        vectors = self.standardiser(vectors, ~padding)
+        if silver is not None:
+            signs = 1 - 2 * (torch.arange(vectors.size(2), device=ends.device) % 2)
+            vectors = vectors + (_MARK * silver.view(-1, 1, 1) * signs).to(vectors)
+        vectors = self.source_dropout(vectors)
         words, relations = self.input(vectors), distances(places, places, ends)
         for layer in self.word_layers:
             words = layer(words, relations, padding)

@@ -47,7 +47,8 @@ class PointerGenerator(NamedTuple):
 
     def generate(self, models: Sequence[Any], sample: Any, **unused: Any) -> list[list[Any]]:
         networks, embedder = [model.network for model in models], models[0].embedder
-        decoder = PointerDecoder(networks, models[0].inventory, self.release, embedder.embed)
+        inventory, space = models[0].inventory, models[0].space
+        decoder = PointerDecoder(networks, inventory, self.release, embedder.embed, space)
         cached = sample["net_input"]["sources"][embedder.source].get("values")
         return [[self._hypothesis(drs)] for drs in decoder.parse(sample["sentences"], cached)]
 
