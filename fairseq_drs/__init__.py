@@ -1,14 +1,17 @@
-"""Parse text into Discourse Representation Structures, and read, check and score them.
+"""Parse text into Discourse Representation Structures, and score, draw and reason with them.
 
 Importing this package loads neither torch nor fairseq. The names below are its whole public API.
 """
 
 __version__ = "0.1.0"
 
+from fairseq_drs.conversion.notations import convert
 from fairseq_drs.drs.checking import Problem, check
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.files import dump, dumps, load, loads
 from fairseq_drs.errors import DrsError
+from fairseq_drs.formats import render
+from fairseq_drs.logic.inference import Inference, entails
 from fairseq_drs.parser import Parser, parse
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.scores import Score, score
@@ -17,14 +20,18 @@ __all__ = [
     "Counts",
     "Drs",
     "DrsError",
+    "Inference",
     "Parser",
     "Problem",
     "Score",
     "check",
+    "convert",
     "dump",
     "dumps",
+    "entails",
     "load",
     "loads",
     "parse",
+    "render",
     "score",
 ]

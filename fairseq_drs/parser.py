@@ -9,9 +9,9 @@ from itertools import islice
 from typing import overload
 
 from fairseq_drs.data.sentences import LIMIT, Sentence, tokenize
-from fairseq_drs.drs.clauses import PLACEHOLDER, Drs, with_text
+from fairseq_drs.drs.clauses import PLACEHOLDERS, Drs, with_text
 from fairseq_drs.errors import DrsError
-from fairseq_drs.model_folders.description import DESCRIPTION, Description, locate
+from fairseq_drs.model_folders.description import DESCRIPTION, Description, choose
 from fairseq_drs.textfiles import FilePath
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
@@ -25,28 +25,37 @@ class Parser:
 
     Attributes:
         release: The PMB release whose DRSs it writes, such as ``"3.0.0"``.
+        notation: That of its DRSs, ``"clauses"`` or ``"sbn"``. `convert` gives the other.
+        lang: The language that it reads.
     """
 
-    def __init__(self, decode: Decode, release: str, language: str) -> None:
-        self.release = release
+    def __init__(self, decode: Decode, about: Description, lang: str) -> None:
+        self.release = about.release
+        self.notation = about.notation
+        self.lang = lang
         self._decode = decode
-        self._language = language
 
     @classmethod
     def load(
-        cls, model: FilePath = "en", *, device: str | None = None, exact: bool = False
+        cls,
+        model: FilePath | None = None,
+        *,
+        lang: str | None = None,
+        device: str | None = None,
+        exact: bool = False,
     ) -> Parser:
         """Load a shipped model by its name, or a folder from ``fairseq-drs export``.
 
         Args:
+            model: By default ``"en"`` for English, and ``"multilingual"`` for the others.
+            lang: ``"en"``, ``"de"``, ``"it"`` or ``"nl"``. By default the model's first.
             device: As torch names it, such as ``"cpu"``. By default a GPU, if there is one.
             exact: Compute in 32 bits, even where 16 are faster.
 
         Raises:
             DrsError: The folder is missing or damaged, or its encoder cannot be loaded.
         """
-        folder = locate(model)
-        about = Description.read(folder)
+        folder, about, lang = choose(model, lang)
         from fairseq_drs.devices import choose_device, encoder_dtype
 
         chosen = choose_device(device)
@@ -61,7 +70,7 @@ class Parser:
                 from fairseq_drs.model_folders.sequence import SequenceDecoder
 
                 decode = SequenceDecoder(folder, about, chosen).parse
-            return cls(decode, about.release, about.languages[0])
+            return cls(decode, about, lang)
         except (LookupError, TypeError, AttributeError) as error:
             raise DrsError(f"{folder / DESCRIPTION}: damaged ({error!r}).") from error
 
@@ -97,7 +106,7 @@ class Parser:
     def _read(self, text: str) -> Sentence:
         if not isinstance(text, str):
             raise TypeError(f"a text must be a str, not {type(text).__name__}")
-        return tokenize(text, self._language)
+        return tokenize(text, self.lang)
 
     def _parse(self, sentences: Sequence[Sentence]) -> list[Drs]:
         groups: list[list[Sentence]] = []
@@ -109,22 +118,23 @@ class Parser:
                     room = _CHUNK_WORDS
                 groups[-1].append(sentence)
                 room -= words
+        placeholder = PLACEHOLDERS[self.notation]
         found = (drs for group in groups for drs in self._decode(group))
         return [
-            with_text(next(found) if each.readable.words else PLACEHOLDER, each.text)
+            with_text(next(found) if each.readable.words else placeholder, each.text)
             for each in sentences
         ]
 
 
 @cache
-def _default_parser() -> Parser:
-    return Parser.load()
+def _default_parser(lang: str) -> Parser:
+    return Parser.load(lang=lang)
 
 
-def parse(text: str) -> Drs:
-    """The DRS of an English text, from the shipped model, which is loaded at the first call.
+def parse(text: str, lang: str = "en") -> Drs:
+    """The DRS of a text, from its language's shipped model, which is loaded at the first call.
 
     Raises:
         DrsError: The text is over the limit on length, or the encoder cannot be loaded.
     """
-    return _default_parser().parse(text)
+    return _default_parser(lang).parse(text)

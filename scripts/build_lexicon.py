@@ -26,7 +26,7 @@ def synset_lines(rows: dict[Key, list[str]], numbers: dict[Key, int]) -> Iterato
         end = start + 4 * int(row[start - 1])
         pointers = [(row[i], (row[i + 2], row[i + 1])) for i in range(start, end, 4)]
         upward = (_SIMILAR,) if row[2] == _SATELLITE else _PARENTS
-        parent = next((numbers[key] for symbol, key in pointers if symbol in upward), "")
+        parent, *others = [str(numbers[key]) for sign, key in pointers if sign in upward] or [""]
         frames = sorted({int(n) for n in row[end + 2 : row.index("|") : 3]})
         pertains = (
             lemmas_of(rows["n", row[i + 1]])[max(int(row[i + 3][2:], 16) - 1, 0)]
@@ -36,7 +36,7 @@ def synset_lines(rows: dict[Key, list[str]], numbers: dict[Key, int]) -> Iterato
         names = dict.fromkeys(name for name in pertains if name[0].isupper())
         proper = int(lemmas_of(row)[0][0].isupper())
         fields = (int(row[1]), proper, parent, ",".join(map(str, frames)), ",".join(names).lower())
-        yield " ".join(map(str, fields))
+        yield " ".join(map(str, (*fields, ",".join(others))))
 
 
 def sense_lines(wordnet: Path, numbers: dict[Key, int]) -> Iterator[str]:

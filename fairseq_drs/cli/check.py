@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from fairseq_drs.cli import flags
-from fairseq_drs.cli.terminal import printable
+from fairseq_drs.drawing.text import printable
 from fairseq_drs.drs.checking import describe, problems_in
 from fairseq_drs.drs.corpus import Corpus
 

@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import LANGUAGES, RELEASE_NAMES
+from fairseq_drs.drs.sbn.layouts import LAYOUTS
+from fairseq_drs.textfiles import STANDARD_STREAM
 
 
 def add_release(parser: ArgumentParser, default: str) -> None:
@@ -22,6 +24,25 @@ def at_least(minimum: int) -> Callable[[str], int]:
         return int(text)
 
     return whole_number
+
+
+def add_output(parser: ArgumentParser) -> None:
+    explanation = "default: standard output"
+    parser.add_argument("-o", "--output", default=STANDARD_STREAM, metavar="FILE", help=explanation)
+
+
+def add_sbn_style(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--layout", choices=LAYOUTS, default="line", help="of SBN (default: one DRS a line)")
+    add("--old-sbn", action="store_true", help="convert clauses to the SBN of PMB 4.0.0, not 5")
+
+
+def add_model(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--model", help="en, multilingual or a model folder (default: the one for --lang)")
+    add("--lang", choices=LANGUAGES, help="the language (default: the model's first)")
+    add("--device", help="such as cpu or cuda:1 (default: a GPU, if there is one)")
+    add("--exact", action="store_true", help="compute in 32 bits, even where 16 are faster")
 
 
 def add_json(parser: ArgumentParser) -> None:

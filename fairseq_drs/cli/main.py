@@ -17,6 +17,8 @@ COMMANDS = {
     "parse": "parse text into DRSs",
     "score": "score predicted DRSs against gold ones",
     "check": "list the ill-formed DRSs of a file",
+    "convert": "write DRSs in the other notation, as drawings or as logic",
+    "entails": "say whether one sentence follows from another",
     "report": "compare systems, in an HTML page or as JSON",
     "counter": "score with the flags and the output of Counter",
     "download": "fetch and unpack a PMB release",

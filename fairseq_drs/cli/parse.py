@@ -13,12 +13,15 @@ from itertools import chain
 
 from tqdm import tqdm
 
+from fairseq_drs.cli import flags
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
+from fairseq_drs.conversion.notations import in_notation
 from fairseq_drs.data.sentences import LIMIT
-from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.drs.files import dumps
-from fairseq_drs.model_folders.description import locate
+from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
+from fairseq_drs.errors import DrsError
+from fairseq_drs.formats import FORMATS, Writer
+from fairseq_drs.model_folders.description import choose
 from fairseq_drs.parser import CHUNK_TEXTS, Parser
 from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines, writing
 
@@ -26,48 +29,61 @@ from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines, wri
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
-    add("--model", default="en", help="a shipped model, or a model folder (default: en)")
-    add("--format", choices=("clauses", "json"), default="clauses", help="default: clauses")
-    add("-o", "--output", default=STANDARD_STREAM, metavar="FILE", help="default: standard output")
-    add("--device", help="such as cpu or cuda:1 (default: a GPU, if there is one)")
-    add("--exact", action="store_true", help="compute in 32 bits, even where 16 are faster")
+    add("--format", "--to", choices=(*FORMATS, "json"), default=CLAUSES, help="default: clauses")
+    add("--json", dest="format", action="store_const", const="json", help="as --format json")
+    flags.add_sbn_style(parser)
+    flags.add_model(parser)
+    flags.add_output(parser)
 
 
 def run(args: Namespace) -> int:
-    locate(args.model)
+    choose(args.model, args.lang)
     regular = os.path.isfile(sys.stdin.fileno() if args.file == STANDARD_STREAM else args.file)
     numbered = enumerate(read_lines(args.file), 1)
     chunks = iter(Chunks((each for each in numbered if each[1].strip()), CHUNK_TEXTS, not regular))
     # A file that cannot be read is reported before the wait for the model.
     first = [] if args.file == STANDARD_STREAM else [next(chunks, [])]
-    parser = Parser.load(args.model, device=args.device, exact=args.exact)
+    parser = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact)
     typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
     status = 0
     with (
         writing(args.output) as output,
         tqdm(unit=" lines", disable=typed or None, leave=False) as bar,
     ):
+        writer = Writer(output, args.format, args.layout, args.old_sbn)
         for chunk in chain(first, chunks):
             sentences = [parser._read(line) for _, line in chunk]
             parses = parser._parse(sentences)
             with bar.external_write_mode():
                 for (number, _), sentence, drs in zip(chunk, sentences, parses, strict=True):
+                    problem = None
+                    try:
+                        if args.format == "json":
+                            output.write(_as_json(number, drs))
+                        else:
+                            writer.write(drs)
+                    except DrsError as error:
+                        problem = str(error)
+                        writer.skip(drs)
                     if sentence.too_long:
-                        place, status = f"{display_name(args.file)}:{number}", 1
-                        message = f"{place}: this line is {LIMIT}, and gets the placeholder DRS."
-                        note(f"error: {message}")
-                    output.write(_as_json(number, drs) if args.format == "json" else dumps(drs))
+                        problem = f"this line is {LIMIT}, and gets the placeholder DRS."
+                    if problem:
+                        note(f"error: {display_name(args.file)}:{number}: {problem}")
+                        status = 1
                 output.flush()
             bar.update(len(chunk))
+        writer.finish()
     return status
 
 
 def _as_json(line: int, drs: Drs) -> str:
+    clauses = in_notation(drs, CLAUSES)
     fields = {
         "line": line,
         "text": drs.text,
-        "clauses": [" ".join(clause) for clause in drs.clauses],
-        "spans": drs.spans,
+        "clauses": [" ".join(clause) for clause in clauses.clauses],
+        "spans": clauses.spans,
         "confidence": round(drs.confidence or 0, 3),
+        **({"sbn": str(drs)} if drs.notation == SBN else {}),
     }
     return f"{json.dumps(fields)}\n"

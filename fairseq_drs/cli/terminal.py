@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import sys
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+from fairseq_drs.drawing.text import printable, width_of
 from fairseq_drs.scoring.alignment import Alignment
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.differences import differences
-
-
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def note(message: str) -> None:
@@ -25,18 +21,13 @@ def warn(messages: Iterable[str]) -> None:
         note(f"warning: {message}")
 
 
-def _width(text: str) -> int:
-    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
-    return len(text) + wide - sum(unicodedata.combining(c) > 0 for c in text)
-
-
 def table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
     """Aligned columns: text on the left, then figures on the right."""
     rows = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
 
     def padded(column: int, cell: str) -> str:
-        space = " " * (widths[column] - _width(cell))
+        space = " " * (widths[column] - width_of(cell))
         return cell + space if column < text_columns else space + cell
 
     return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows)

@@ -35,6 +35,11 @@ def kind_of(label: str) -> Kind:
     return Kind.CONCEPT if label == BARE or label[-3:-2] == "." else Kind.BOX
 
 
+def variable_letter(concept: str) -> str:
+    special = {"time.n.08": "t", "proposition.n.01": "p"}
+    return special.get(concept) or {"v": "e", "a": "s", "r": "s"}.get(concept[-4], "x")
+
+
 @dataclass
 class Node:
     label: str

@@ -6,7 +6,6 @@ import re
 
 from fairseq_drs.drs.sbn.tokens import constant, value_of
 
-DEICTIC = frozenset(['"now"', '"speaker"', '"hearer"', '"here"', '"unknown_ref"'])
 _PADDED = ("DayOfMonth", "MonthOfYear")
 _WITH_UNKNOWN_DIGITS = re.compile(r"[\dX]+")
 _NAME_WORD = re.compile(r"(?<![^\W_])(?<!')[^\W\d_]")

@@ -25,7 +25,8 @@ _SPELLED, _COGNATE = 1e3, 30.0
 
 def translated_nodes(graph: Graph) -> list[int]:
     """The concepts that translate a word. A name's class, such as ``city.n.01``, does not."""
-    named = {edge.source for edge in graph.edges if edge.label == "Name"}
+    constants = (edge for edge in graph.edges if graph.nodes[edge.target].kind == Kind.CONSTANT)
+    named = {edge.source for edge in constants if edge.label in ("Name", "EQU")}
     return [
         number
         for number, node in enumerate(graph.nodes)

@@ -53,13 +53,13 @@ class LanguageModel:
     pieces: str = "first"
 
     @contextmanager
-    def _loading(self) -> Iterator[None]:
+    def _loading(self, quiet: bool = False) -> Iterator[None]:
         from transformers.utils import logging as hub_logging
 
         # Loading logs each request, and each weight of the heads that we leave out.
         disabled, bars = logging.root.manager.disable, hub_logging.is_progress_bar_enabled()
         logging.disable(logging.WARNING)
-        if Path(self.name).is_dir():
+        if quiet or Path(self.name).is_dir():
             hub_logging.disable_progress_bar()
         try:
             yield
@@ -82,6 +82,21 @@ class LanguageModel:
             if found is None:
                 raise FileNotFoundError("it has no config.json.")
         return Path(found)
+
+    @property
+    def _is_downloaded(self) -> bool:
+        files = {path.name for path in self._config_file.parent.iterdir()}
+        return {"tokenizer.json", "model.safetensors"} <= files
+
+    @property
+    def _origin(self) -> dict[str, Any]:
+        """Once the files are here, the hub is not asked again."""
+        name = self._config_file.parent if self._is_downloaded else self.name
+        return {
+            "pretrained_model_name_or_path": name,
+            "revision": self.revision,
+            "trust_remote_code": False,
+        }
 
     @cached_property
     def identity(self) -> str:
@@ -129,11 +144,7 @@ class LanguageModel:
 
         with self._loading():
             tokenizer = AutoTokenizer.from_pretrained(
-                self.name,
-                revision=self.revision,
-                trust_remote_code=False,
-                add_prefix_space=True,
-                split_special_tokens=True,
+                **self._origin, add_prefix_space=True, split_special_tokens=True
             )
             if len(tokenizer) <= len(tokenizer.all_special_tokens):
                 raise FileNotFoundError("it has no tokenizer files.")
@@ -144,10 +155,8 @@ class LanguageModel:
 
         top = max(group[-1] for group in self.layer_groups)
         # Loading draws random numbers, which must not make a run depend on the cache.
-        with self._loading(), torch.random.fork_rng(devices=[]):
-            network = AutoModel.from_pretrained(
-                self.name, revision=self.revision, dtype=torch.float32, trust_remote_code=False
-            )
+        with self._loading(self._is_downloaded), torch.random.fork_rng(devices=[]):
+            network = AutoModel.from_pretrained(**self._origin, dtype=torch.float32)
         if self._config.is_encoder_decoder:
             network = network.get_encoder()
         if hasattr(network, "pooler"):

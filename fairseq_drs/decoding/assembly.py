@@ -12,7 +12,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.codec.graph import BARE, PRESUPPOSITION, SAME, SECOND, SEGMENT, Edge, Kind, kind_of
+from fairseq_drs.codec.graph import (
+    BARE,
+    PRESUPPOSITION,
+    SAME,
+    SECOND,
+    SEGMENT,
+    Edge,
+    Kind,
+    kind_of,
+    variable_letter,
+)
 from fairseq_drs.drs.boxes import BoxOrder
 from fairseq_drs.drs.clauses import Clause, Span
 from fairseq_drs.drs.releases import NESTING, Release
@@ -122,7 +132,9 @@ class Assembly:
             return label
         node = self._referent.get(node, node)
         if node not in self._names:
-            letter = "b" if self._kinds[node] == Kind.BOX else _letter(self._nodes[node].label)
+            letter = (
+                "b" if self._kinds[node] == Kind.BOX else variable_letter(self._nodes[node].label)
+            )
             self._counts[letter] += 1
             self._names[node] = f"{letter}{self._counts[letter]}"
         return self._names[node]
@@ -188,8 +200,3 @@ class Assembly:
 
     def _has_loop(self, lines: Sequence[Line]) -> bool:
         return BoxOrder((line.clause for line in lines), self._release).loop is not None
-
-
-def _letter(concept: str) -> str:
-    special = {"time.n.08": "t", "proposition.n.01": "p"}
-    return special.get(concept) or {"v": "e", "a": "s", "r": "s"}.get(concept[-4], "x")

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from fairseq_drs.errors import DrsError
 
 Clause = tuple[str, ...]
 Span = tuple[int, int]
@@ -43,6 +45,25 @@ class Drs:
 
     def __str__(self) -> str:
         return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))
+
+    def to_nltk(self) -> Any:
+        """This DRS as an ``nltk.sem.drt.DRS``, with presuppositions and modals resolved.
+
+        Raises:
+            DrsError: NLTK is not installed, or the DRS is ill-formed or the placeholder.
+        """
+        from fairseq_drs.logic.syntaxes import to_nltk
+
+        return to_nltk(self)
+
+    def _repr_svg_(self) -> str | None:
+        """For notebooks, which show the clauses of a DRS that cannot be drawn."""
+        from fairseq_drs.formats import render
+
+        try:
+            return render(self, "svg")
+        except DrsError:
+            return None
 
 
 class Fault(NamedTuple):

@@ -113,8 +113,8 @@ def parse(lines: Iterable[str], name: str, usual: str = CLAUSES) -> Iterator[Drs
     sample = list(islice(lines, _SAMPLE_LINES))
     lines = chain(sample, lines)
     rows = [line.partition(" %")[0].split() for line in sample if line.lstrip()[:1] != "%"]
-    clauses = sum(_resembles_clause(tuple(row)) for row in rows if not _resembles_sbn(row))
-    sbns = sum(map(_resembles_sbn, rows))
+    clauses = sum(_resembles_clause(tuple(row)) for row in rows if not resembles_sbn(row))
+    sbns = sum(map(resembles_sbn, rows))
     if sbns < clauses or (sbns == clauses and usual == CLAUSES) or not sample:
         return _clause_file(lines, name)
     layout = layouts.layout_of(sample) if sbns else "line"
@@ -185,7 +185,7 @@ def _resembles_clause(clause: Clause) -> bool:
     )
 
 
-def _resembles_sbn(tokens: Sequence[str]) -> bool:
+def resembles_sbn(tokens: Sequence[str]) -> bool:
     if not tokens or tokens[0] in SEPARATORS or tokens[-1] == str(PLACEHOLDERS[SBN]):
         return bool(tokens)
     return any(token[0] != '"' and len(token) < 200 and CONCEPT.match(token) for token in tokens)

@@ -31,6 +31,7 @@ class Synset(NamedTuple):
     parent: int | None  # The first hypernym, or the head of an adjective's cluster.
     frames: list[str]  # A verb's sentence frames.
     names: list[str]  # What an adjective pertains to, if that is a name.
+    other_parents: list[int]
 
 
 class Sense(NamedTuple):
@@ -47,8 +48,9 @@ def _sections() -> tuple[list[str], dict[str, str], dict[str, str]]:
 
 def describe(synset: int) -> Synset:
     topic, proper, parent, *lists = _sections()[0][synset].split(" ")
-    frames, names = ([item for item in text.split(",") if item] for text in lists)
-    return Synset(int(topic), proper == "1", int(parent) if parent else None, frames, names)
+    frames, names, others = ([item for item in text.split(",") if item] for text in lists)
+    first = int(parent) if parent else None
+    return Synset(int(topic), proper == "1", first, frames, names, list(map(int, others)))
 
 
 def lineage(synset: int) -> Iterator[int]:
@@ -59,6 +61,16 @@ def lineage(synset: int) -> Iterator[int]:
         seen.add(current)
         yield current
         current = describe(current).parent
+
+
+def hypernyms(synset: int) -> set[int]:
+    """A synset and its ancestors, also by way of second parents."""
+    found, waiting = set(), [synset]
+    while waiting:
+        for each in set(lineage(waiting.pop())) - found:
+            found.add(each)
+            waiting += describe(each).other_parents
+    return found
 
 
 def lemmas() -> list[str]:

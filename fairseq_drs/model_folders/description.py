@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from fairseq_drs.drs.clauses import CLAUSES
+from fairseq_drs.drs.releases import LANGUAGES
 from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import FilePath, read_lines, write_lines
 
@@ -23,6 +25,7 @@ class Description:
     languages: list[str]
     members: int  # Of the ensemble. The names of a member's weights start with its number.
     settings: dict[str, Any]  # The model's flags, as training filled them in.
+    notation: str = CLAUSES
     format_version: int = FORMAT_VERSION
 
     @classmethod
@@ -32,7 +35,10 @@ class Description:
             fields = json.loads("\n".join(read_lines(path)))
             if (version := fields["format_version"]) > FORMAT_VERSION:
                 raise DrsError(f"{path}: format version {version} needs a newer fairseq-drs.")
-            return cls(**fields)
+            about = cls(**fields)
+            if not about.languages or not set(about.languages) <= set(LANGUAGES):
+                raise ValueError("unknown languages")
+            return about
         except (ValueError, KeyError, TypeError) as error:
             raise DrsError(f"{path}: damaged ({error!r}). Export the model again.") from error
 
@@ -44,7 +50,19 @@ def shipped_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{DESCRIPTION}"))
 
 
-def locate(model: FilePath) -> Path:
+def choose(model: FilePath | None, language: str | None) -> tuple[Path, Description, str]:
+    """A model's folder and description, and the language. Either name may imply the other."""
+    if model is None:
+        model = "en" if language in (None, "en") else "multilingual"
+    folder = _locate(model)
+    about = Description.read(folder)
+    if language is not None and language not in about.languages:
+        known = ", ".join(about.languages)
+        raise DrsError(f"the model {model} was trained on {known}, not on {language}.")
+    return folder, about, language or about.languages[0]
+
+
+def _locate(model: FilePath) -> Path:
     """A shipped model by its name, or else a folder."""
     if model in shipped_names():
         return SHIPPED / model

@@ -50,8 +50,12 @@ def export(checkpoints: Sequence[str], data: Path, output: Path, half: bool) -> 
     for source in task.inputs.sources.values():
         source.require_raw_text()
 
-    manifest, settings = task.folder.manifest, models[0].settings
-    languages = list(dict.fromkeys(part.language for part in manifest.splits["train"].parts))
+    release, settings = task.folder.release, models[0].settings
+    about = Description(
+        architecture, release.name, task.folder.languages, len(models), settings, release.notation
+    )
+    for model in models[1:]:
+        model.space = None  # All members of a multilingual ensemble have the same.
     try:
         output.absolute().parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(".partial", dir=output.absolute().parent) as scratch:
@@ -61,7 +65,6 @@ def export(checkpoints: Sequence[str], data: Path, output: Path, half: bool) -> 
             if "inventory" not in settings:
                 _bring_data(task.inputs, folder)
             write_weights(folder, [model.state_dict() for model in models], half)
-            about = Description(architecture, manifest.release, languages, len(models), settings)
             about.write(folder)
             output.mkdir(exist_ok=True)
             (output / DESCRIPTION).unlink(missing_ok=True)

@@ -16,6 +16,7 @@ from fairseq_drs.decoding.pointer import PointerDecoder
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.model_folders.description import DATA, Description
 from fairseq_drs.model_folders.weights import read_weights
+from fairseq_drs.modules.lemma_space import LemmaSpace
 from fairseq_drs.modules.pointer import PointerNetwork, Sizes
 
 
@@ -35,8 +36,11 @@ def load_pointer(
             PointerNetwork(model.dimensions, sizes, inventory) for _ in range(about.members)
         ]
     tuned = {"embedder": nn.ModuleDict({"network": encoder})} if settings["tune_lm"] else {}
-    read_weights(folder, [nn.ModuleDict({"network": each, **tuned}) for each in networks])
-    for network in networks:
-        network.to(device).eval()
+    members = nn.ModuleList(nn.ModuleDict({"network": each, **tuned}) for each in networks)
+    space = LemmaSpace(len(inventory.lemmas), model.dimensions) if inventory.lemmas else None
+    members[0].register_module("space", space)
+    read_weights(folder, list(members))
+    members.to(device).eval()
     embed = partial(model.batched_vectors, encoder.to(device, dtype).eval())
-    return PointerDecoder(networks, inventory, get_release(about.release), embed)
+    release = get_release(about.release, about.notation)
+    return PointerDecoder(networks, inventory, release, embed, space)

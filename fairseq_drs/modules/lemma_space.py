@@ -13,7 +13,7 @@ from fairseq_drs.drs.releases import LANGUAGES
 
 _DIM = 128
 _WHITENING = 0.75  # Between keeping the spread of each direction (0) and levelling it (1).
-_FREQUENCY_BONUS = 0.02
+_FREQUENCY_BONUS = 0.04
 _NEIGHBOURS = 6
 
 Near = list[tuple[int, float]]  # The numbers of a word's nearest lemmas, with their cosines.

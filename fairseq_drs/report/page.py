@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from fairseq_drs.report.markup import Markup, join, table, tag
+from fairseq_drs.markup import Markup, join, table, tag
 from fairseq_drs.report.plot import length_plot
 from fairseq_drs.report.statistics import SIGNIFICANCE_LEVEL
 from fairseq_drs.scoring.details import Json

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from fairseq_drs.report.markup import Markup, join, tag
+from fairseq_drs.markup import Markup, join, tag
 from fairseq_drs.scoring.details import Json
 
 # The Okabe-Ito colours, which colour-blind readers can tell apart.

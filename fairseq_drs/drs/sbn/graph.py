@@ -164,17 +164,20 @@ def fault_of(graph: SbnGraph) -> Fault | None:
     return None
 
 
-def write(graph: SbnGraph, old_style: bool = False) -> Drs:
-    """Boxes keep their order, each followed by its concepts. `old_style` is that of PMB 4.0.0."""
-    nodes = graph.nodes
-    members: dict[int | None, list[int]] = {n: [] for n, node in enumerate(nodes) if node.is_box}
-    for number, node in enumerate(nodes):
-        if not node.is_box:
-            members[node.parent].append(number)
-    places = {box: place for place, box in enumerate(members)}
-    places |= {c: place for place, c in enumerate(c for own in members.values() for c in own)}
+def written_order(graph: SbnGraph) -> list[int]:
+    """Boxes keep their order, each followed by its concepts. The first box is not written."""
+    keys = [(n, 0) if node.is_box else (node.parent or 0, n) for n, node in enumerate(graph.nodes)]
+    return sorted(range(1, len(keys)), key=keys.__getitem__)
 
-    def index(origin: int | None, target: int) -> str:
+
+def write(graph: SbnGraph, old_style: bool = False) -> Drs:
+    """`old_style` is that of PMB 4.0.0."""
+    nodes, order = graph.nodes, written_order(graph)
+    places = {0: 0}
+    places |= {n: place for place, n in enumerate((n for n in order if nodes[n].is_box), 1)}
+    places |= {n: place for place, n in enumerate(n for n in order if not nodes[n].is_box)}
+
+    def index(origin: int, target: int) -> str:
         offset = places[target] - places[origin]
         signs = "<>" if nodes[target].is_box and not old_style else "-+"
         return f"{signs[offset > 0]}{abs(offset)}"
@@ -185,12 +188,11 @@ def write(graph: SbnGraph, old_style: bool = False) -> Drs:
             fields[number].append(index(number, number if node.parent is None else node.parent))
     for source, label, target, _ in graph.roles:
         if isinstance(target, int):
-            box = nodes[source].parent
+            box = nodes[source].parent or 0
             if old_style and nodes[target].is_box and nodes[target].parent is None and target:
-                fields[target] = ["ATTRIBUTION", index(target, box or 0)]
+                fields[target] = ["ATTRIBUTION", index(target, box)]
             target = index(box if nodes[target].is_box else source, target)
         fields[source] += [label, target]
-    order = [n for box, own in members.items() for n in (box, *own) if n]
     spans = tuple(nodes[n].span for n in order)
     items = tuple(tuple(fields[n]) for n in order)
     return Drs(items, spans=spans if any(spans) else (), notation=SBN)

@@ -1,0 +1,50 @@
+"""Write DRSs in the other notation, as drawings, or as logic.
+
+The exit status is 1 if a DRS could not be written. It is reported, and its place is kept.
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from fairseq_drs.cli import flags
+from fairseq_drs.cli.terminal import note
+from fairseq_drs.drs.checking import describe, problems_in
+from fairseq_drs.drs.clauses import PLACEHOLDERS
+from fairseq_drs.drs.corpus import Corpus
+from fairseq_drs.errors import DrsError
+from fairseq_drs.formats import FORMATS, Writer
+from fairseq_drs.textfiles import STANDARD_STREAM, writing
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
+    add("--to", "--format", required=True, choices=FORMATS, help="what to write")
+    flags.add_sbn_style(parser)
+    flags.add_release(parser, "told from FILE")
+    flags.add_output(parser)
+
+
+def run(args: Namespace) -> int:
+    corpus = Corpus.of(args.file, args.file)
+    problems = {each.document: each for each in problems_in(corpus, corpus.release(args.release))}
+    if args.to == corpus.notation:  # A change of layout loses nothing, even of a damaged DRS.
+        problems = {}
+    status = 0
+    with writing(args.output) as output:
+        writer = Writer(output, args.to, args.layout, args.old_sbn)
+        for number, drs in enumerate(corpus.drss, 1):
+            try:
+                if number in problems and drs != PLACEHOLDERS[drs.notation]:
+                    message = describe(problems[number], corpus.name)
+                else:
+                    writer.write(drs)
+                    continue
+            except DrsError as error:
+                message = f"{corpus.name}:{drs.lines[0]}: {error} (DRS {number})"
+            note(f"error: {message}")
+            writer.skip(drs)
+            status = 1
+        writer.finish()
+    return status

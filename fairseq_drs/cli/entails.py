@@ -1,0 +1,149 @@
+"""Say whether a hypothesis follows from a premise: entailment, contradiction or unknown.
+
+Each of the two is a sentence, or with --drs a DRS or a file of DRSs. The exit status is 1 if a
+pair of a file could not be decided because of its input; it is reported, and counts as unknown.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import NamedTuple
+
+from fairseq_drs.cli import flags
+from fairseq_drs.cli.terminal import note
+from fairseq_drs.drs import files
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.corpus import read_against
+from fairseq_drs.errors import DrsError
+from fairseq_drs.formats import render
+from fairseq_drs.logic import inference
+from fairseq_drs.logic.inference import Inference
+from fairseq_drs.parser import Parser
+from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines
+
+_REASONS = {
+    inference.TIMEOUT: "timeout: the prover ran out of time",
+    inference.INCONSISTENT: "inconsistent premise: the premise contradicts itself",
+}
+
+
+class _Pair(NamedTuple):
+    place: str
+    sides: tuple[str | Drs, str | Drs]
+
+
+def _seconds(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or not 0 < float(text) < math.inf:
+        raise ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
+    return float(text)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("premise", nargs="?", metavar="PREMISE")
+    add("hypothesis", nargs="?", metavar="HYPOTHESIS")
+    add("--pairs", metavar="FILE", help="a premise, a tab and a hypothesis on each line")
+    add("--drs", action="store_true", help="take DRSs, or files of DRSs, in place of text")
+    add("--show", action="store_true", help="also print the DRSs, the formulas and the axioms")
+    add(
+        "--timeout",
+        type=_seconds,
+        default=inference.DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="for the prover, on each pair (default: %(default)g)",
+    )
+    flags.add_model(parser)
+    flags.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    inference.require_prover()
+    pairs = list(_pairs(args))
+    read: Callable[[str], Drs] = _one_drs
+    if not args.drs:
+        read = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact).parse
+    single, status = len(pairs) == 1 and not args.pairs, 0
+    for place, sides in pairs:
+        try:
+            drss = [read(side) if isinstance(side, str) else side for side in sides]
+            found = inference.entails(drss[0], drss[1], args.timeout)
+        except DrsError as error:
+            if single:
+                raise DrsError(f"{place}{error}") from None
+            note(f"error: {place}{error}")
+            drss, found, status = [], Inference(inference.UNKNOWN, "bad input", "", "", ()), 1
+        if args.json:
+            print(json.dumps({**asdict(found), "drss": list(map(str, drss))}), flush=True)
+        else:
+            print(*_lines(found, drss if args.show else [], single), sep="\n", flush=True)
+    return status
+
+
+def _lines(found: Inference, shown: list[Drs], single: bool) -> Iterator[str]:
+    if found.reason is None:
+        yield found.verdict
+    elif single:
+        yield from (found.verdict, _REASONS[found.reason])
+    else:
+        yield f"{found.verdict}\t{found.reason}"
+    if shown:
+        yield f"\nPremise:\n{render(shown[0], 'box')}\n{found.premise}"
+        yield f"\nHypothesis:\n{render(shown[1], 'box')}\n{found.hypothesis}"
+        yield from ("\nAxioms:", *(found.axioms or ["none"]), "")
+
+
+def _pairs(args: Namespace) -> Iterator[_Pair]:
+    given = [side for side in (args.premise, args.hypothesis) if side is not None]
+    if len(given) != (0 if args.pairs else 2):
+        raise DrsError("give a PREMISE and a HYPOTHESIS, or else --pairs FILE.")
+    paths = [side == STANDARD_STREAM or os.path.exists(side) for side in given]
+    if args.pairs:
+        yield from _from_table(args.pairs)
+    elif not all(side.strip() for side in given):
+        raise DrsError("the premise and the hypothesis cannot be blank.")
+    elif not args.drs and all(map(os.path.isfile, given)):
+        raise DrsError("these are files. Add --drs if they hold DRSs, or use --pairs for text.")
+    elif args.drs and all(paths):
+        (premises,), hypotheses = read_against([args.premise], args.hypothesis)
+        for sides in zip(premises.drss, hypotheses.drss, strict=True):
+            places = zip((premises.name, hypotheses.name), sides, strict=True)
+            yield _Pair(" or ".join(f"{n}:{drs.lines[0]}" for n, drs in places) + ": ", sides)
+    else:
+        yield _Pair("", (args.premise, args.hypothesis))
+
+
+def _one_drs(side: str) -> Drs:
+    if not os.path.exists(side) and len(side.split()) == 1 and not files.resembles_sbn([side]):
+        raise DrsError(f"{side}: no such file.")
+    drss = files.load(side) if os.path.exists(side) else files.loads(side)
+    if len(drss) != 1:
+        raise DrsError(f"{side[:60]}: holds {len(drss):,} DRSs, where one is needed.")
+    return drss[0]
+
+
+def _from_table(path: str) -> Iterator[_Pair]:
+    """Further columns are ignored, and so is a header that names the first two."""
+    name, count = display_name(path), 0
+    for number, line in enumerate(read_lines(path), 1):
+        cells = [_unquoted(cell.strip()) for cell in line.split("\t")[:2]]
+        header = not count and [cell.lower() for cell in cells] == ["premise", "hypothesis"]
+        if header or not line.strip():
+            continue
+        if len(cells) < 2 or not all(cells):
+            raise DrsError(f"{name}:{number}: expected a premise, a tab and a hypothesis.")
+        count += 1
+        yield _Pair(f"{name}:{number}: ", (cells[0], cells[1]))
+    if not count:
+        raise DrsError(f"{name}: the file is empty: it holds no pair.")
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet saves a cell in quotes, and doubles those within it."""
+    inner = cell[1:-1]
+    saved = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', "")
+    return inner.replace('""', '"') if saved else cell

@@ -1,0 +1,63 @@
+"""A DRS in the other notation, with its text, comments and spans."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs
+from fairseq_drs.drs.sbn import graph as sbn
+from fairseq_drs.errors import DrsError
+
+
+def convert(drs: Drs, to: str) -> Drs:
+    """A DRS in the notation ``"clauses"`` (of PMB 4.0.0) or ``"sbn"`` (of PMB 5).
+
+    One that is in that notation already is returned as it is.
+
+    Raises:
+        DrsError: The DRS is ill-formed.
+    """
+    if to not in PLACEHOLDERS:
+        raise DrsError(f"{to!r} is not a notation. Use {CLAUSES} or {SBN}.")
+    return in_notation(drs, to)
+
+
+def in_notation(drs: Drs, notation: str, old_style: bool = False) -> Drs:
+    """`old_style` asks for the SBN of PMB 4.0.0."""
+    # Imported here, so that scoring does not wait for them.
+    from fairseq_drs.conversion.to_clauses import to_clauses
+    from fairseq_drs.conversion.to_sbn import to_sbn
+
+    if drs.notation == notation:
+        return drs
+    if drs == PLACEHOLDERS[drs.notation]:
+        return placeholder_for(drs, notation)
+    if notation == SBN:
+        graph = to_sbn(drs, text_of(drs) or "", old_style)
+        origins = [graph.nodes[node].item for node in sbn.written_order(graph)]
+        return _like(drs, sbn.write(graph, old_style), origins)
+    if fault := sbn.fault_of(sbn.read(drs)):
+        raise DrsError(f"this DRS is ill-formed: {fault.reason}")
+    clauses, items = zip(*to_clauses(drs), strict=True)
+    return _like(drs, Drs(clauses), items)
+
+
+def placeholder_for(drs: Drs, notation: str) -> Drs:
+    return _like(drs, PLACEHOLDERS[notation], [None] * len(PLACEHOLDERS[notation].clauses))
+
+
+def text_of(drs: Drs) -> str | None:
+    """A clause file of the PMB gives the tokens in a DRS's last comment."""
+    if drs.text is not None or not drs.comments:
+        return drs.text
+    return " ".join(word for word in drs.comments[-1].lstrip("%").split() if word != "ø")
+
+
+def _like(source: Drs, new: Drs, origins: Sequence[int | None]) -> Drs:
+    """`origins` has, for each new clause, the number of the one in `source` that it comes from."""
+    spans = tuple(None if n is None else source.spans[n] for n in origins if source.spans)
+    anchors = tuple("" if n is None else source.anchors[n] for n in origins if source.anchors)
+    text = text_of(source) if new.notation == SBN else source.text
+    carried = replace(source, clauses=new.clauses, notation=new.notation, lines=())
+    return replace(carried, spans=spans, anchors=anchors, text=text)

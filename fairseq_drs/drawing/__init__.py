@@ -1,0 +1,1 @@
+"""DRSs as nested boxes."""

@@ -1,0 +1,15 @@
+"""Users' text in cells of equal width, where it can give no orders."""
+
+from __future__ import annotations
+
+import unicodedata
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def width_of(text: str) -> int:
+    """In a terminal's cells: East Asian characters and emoji take two, and accents none."""
+    shown = [c for c in text if unicodedata.category(c) not in ("Mn", "Me")]
+    return len(shown) + sum(unicodedata.east_asian_width(c) in "WF" for c in shown)

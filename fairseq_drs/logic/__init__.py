@@ -1,0 +1,1 @@
+"""DRSs as first-order logic, and inference with them."""

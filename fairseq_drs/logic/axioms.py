@@ -1,0 +1,82 @@
+"""The background knowledge that a pair of DRSs needs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from fairseq_drs.drs import lexicon
+from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.logic.formulas import (
+    ACCESSIBLE,
+    EQUALS,
+    Formula,
+    Predication,
+    Quantification,
+    predicate,
+    whenever,
+)
+from fairseq_drs.logic.scopes import Operator, Reading, Scope
+
+_WORLD, _THING = "w1", "x1"
+_ANYTHING = ("entity.n.01", "thing.n.12")
+_IDENTITIES = ("be.v.01", "be.v.02", "be.v.06", "be.v.08")
+
+
+def axioms_for(readings: Sequence[Reading]) -> Iterator[Formula]:
+    scopes = [scope for reading in readings for scope in reading.top.walk()]
+    concepts = sorted({a.label for scope in scopes for a in scope.atoms if len(a.terms) == 1})
+    synsets = {concept: synset for concept in concepts if (synset := _synset(concept)) is not None}
+    for one, other in permutations(synsets, 2):
+        above = lexicon.hypernyms(synsets[one]) if one[-4] in "nv" else {synsets[one]}
+        if synsets[other] in above and other not in _ANYTHING:
+            yield whenever([_WORLD, _THING], [_holds(one, _THING)], _holds(other, _THING))
+    for concept in concepts:
+        if concept in _ANYTHING:
+            yield Quantification("all", (_WORLD, _THING), _holds(concept, _THING))
+        if concept in _IDENTITIES:
+            roles = [_holds("Theme", "e1", "x1"), _holds("Co-Theme", "e1", "x2")]
+            same = Predication(EQUALS, ("x1", "x2"))
+            yield whenever([_WORLD, "e1", "x1", "x2"], [_holds(concept, "e1"), *roles], same)
+    if any(each.operator is Operator.NECESSARILY for scope in scopes for each in scope.complexes):
+        some = Quantification("exists", ("w2",), Predication(ACCESSIBLE, (_WORLD, "w2")))
+        yield Quantification("all", (_WORLD,), some)
+
+
+def _holds(label: str, *terms: str) -> Formula:
+    return Predication(predicate(label), (_WORLD, *terms))
+
+
+def _synset(concept: str) -> int | None:
+    senses = dict(enumerate(lexicon.senses(concept[:-5], concept[-4]), 1))
+    return senses[number].synset if (number := int(concept[-2:])) in senses else None
+
+
+def shared_definites(premise: Reading, hypothesis: Reading) -> list[dict[str, str]]:
+    """For each of the two, a constant for each referent that both presuppose alike."""
+    ours, theirs = _described(premise), _described(hypothesis)
+    pairs = [
+        (*names, key[0]) for key in ours for names in zip(ours[key], theirs[key], strict=False)
+    ]
+    constants = [f"the_{number}_{label}" for number, (*_, label) in enumerate(pairs, 1)]
+    return [{pair[side]: c for pair, c in zip(pairs, constants, strict=True)} for side in (0, 1)]
+
+
+def _described(reading: Reading) -> dict[tuple[str, ...], list[str]]:
+    """Definites by their name, or else by their concept and all that is said with it."""
+    found = defaultdict(list)
+    for scope in reading.definites:
+        for name in scope.referents:
+            if key := _description(name, scope):
+                found[key].append(name)
+    return found
+
+
+def _description(name: str, scope: Scope) -> tuple[str, ...]:
+    own = [atom for atom in scope.atoms if atom.terms[0] == name]
+    if names := [a.terms[1] for a in own if a.label == "Name" and a.terms[1] != '"?"']:
+        return ("named", *names)
+    nouns = [atom.label for atom in own if atom.label[-5:-2] == ".n." and atom.label != "time.n.08"]
+    others = (part for a in scope.atoms for part in (a.label, *filter(is_constant, a.terms)))
+    return (predicate(nouns[0]), *sorted(others)) if nouns else ()
