@@ -19,7 +19,7 @@ _CAPTION = 100  # Characters.
 
 
 def render(drs: Drs, format: str) -> str:
-    """A DRS as ``"clauses"``, ``"sbn"``, ``"box"``, ``"svg"``, ``"latex"``, ``"tptp"`` or ``"fol"``.
+    """A DRS as ``clauses``, ``sbn``, ``box``, ``svg``, ``latex``, ``tptp`` or ``fol``.
 
     Raises:
         DrsError: The DRS is ill-formed, or its boxes nest over 60 deep.

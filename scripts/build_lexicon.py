@@ -51,7 +51,7 @@ def sense_lines(wordnet: Path, numbers: dict[Key, int]) -> Iterator[str]:
 
 def irregular_lines(wordnet: Path) -> Iterator[str]:
     for part, pos in PARTS_OF_SPEECH.items():
-        lemmas = defaultdict(list)
+        lemmas: dict[str, list[str]] = defaultdict(list)
         for form, *found in entries(wordnet / f"{part}.exc"):
             lemmas[form] += found
         yield from (" ".join([f"{form}.{pos}", *found]) for form, found in lemmas.items())

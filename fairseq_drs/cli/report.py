@@ -11,7 +11,7 @@ from fairseq_drs.cli import flags
 from fairseq_drs.cli.terminal import note, table, warn
 from fairseq_drs.errors import DrsError
 from fairseq_drs.report import page
-from fairseq_drs.report.comparison import Options, compare
+from fairseq_drs.report.comparison import Options, as_data, compare
 from fairseq_drs.scoring.details import Json
 from fairseq_drs.textfiles import STANDARD_STREAM, write_lines
 
@@ -78,7 +78,7 @@ def run(args: Namespace) -> None:
     if output:
         write_lines(output, [page.render(report)])
     if args.json:
-        print(json.dumps(report))
+        print(json.dumps(as_data(report)))
     elif output != STANDARD_STREAM:
         print_summary(report)
         note(f"Wrote {output}")

@@ -74,7 +74,8 @@ class Aligner:
         self._by_word: dict[tuple[str, str], float] = {}
         self._by_shape: dict[tuple[str, str], float] = {}
         for _ in range(_ROUNDS):
-            by_word, by_shape = defaultdict(float), defaultdict(float)
+            by_word: dict[tuple[str, str], float] = defaultdict(float)
+            by_shape: dict[tuple[str, str], float] = defaultdict(float)
             for document in documents:
                 for node, chances in self._chances(document):
                     label, proposed = document.graph.nodes[node].label, document.proposed[node]

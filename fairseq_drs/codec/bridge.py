@@ -109,7 +109,7 @@ def propose_concepts(
 
 
 def _from_glossary(glosses: Sequence[Counter[str]]) -> dict[str, list[str]]:
-    evidence = defaultdict(list)
+    evidence: dict[str, list[str]] = defaultdict(list)
     for kind, labels in zip(("word", "stem"), glosses, strict=False):
         lemmas: Counter[str] = Counter()
         for label, weight in labels.items():

@@ -80,8 +80,8 @@ def _concepts_of(word: str) -> list[Proposal]:
         found += [p for stem, how in stems.items() for p in senses(stem, pos, how)]
     known = {label[-4] for label, _ in found}
     for pos in "nva":
-        stems = lexicon.stems(word, pos)
-        for stem, how in stems.items() if not known else [(word, "")] * (pos not in known):
+        guesses = lexicon.stems(word, pos)
+        for stem, how in guesses.items() if not known else [(word, "")] * (pos not in known):
             features = (f"unlisted {pos} {how}", f"unlisted {pos} beside {''.join(sorted(known))}")
             found.append((f"{stem}.{pos}.01", features))
     if "-" in word.rstrip("-") and not known:

@@ -6,6 +6,7 @@ from __future__ import annotations
 CONVERSES = {"TSU": "TPR", "TCT": "TIN", "MOR": "LES", "ESU": "LEQ"}
 NEAREST_IN_CLAUSES = {"ANA": "EQU", "EPR": "LEQ", "Affectee": "Patient", "FeatureOf": "AttributeOf"}
 NEAREST_IN_SBN = {"NOT": "NEGATION", "POS": "POSSIBILITY", "NEC": "NECESSITY"}
+NEAREST_IN_SBN |= {"PRECONDITION": "CONSEQUENCE"}
 SYMMETRIC = frozenset(["EQU", "NEQ", "APX", "SXY"])
 # The tense of a clause stands inside these boxes in SBN, and outside them in clauses.
 TENSELESS = frozenset(["NEGATION", "POSSIBILITY", "NECESSITY"])

@@ -48,10 +48,11 @@ def placeholder_for(drs: Drs, notation: str) -> Drs:
 
 
 def text_of(drs: Drs) -> str | None:
-    """A clause file of the PMB gives the tokens in a DRS's last comment."""
-    if drs.text is not None or not drs.comments:
+    """A clause file of the PMB gives the tokens in the last of a DRS's ``%%%`` comments."""
+    headers = [comment for comment in drs.comments if comment.startswith("%%% ")]
+    if drs.text is not None or not headers:
         return drs.text
-    return " ".join(word for word in drs.comments[-1].lstrip("%").split() if word != "ø")
+    return " ".join(word for word in headers[-1].split()[1:] if word != "ø")
 
 
 def _like(source: Drs, new: Drs, origins: Sequence[int | None]) -> Drs:

@@ -42,6 +42,10 @@ class _Converter:
             if isinstance(role.target, int):
                 self._in[role.target].append(role)
         self._outer = {n: self._outer_box(n) for n, node in enumerate(nodes) if n and node.is_box}
+        # A precondition hangs from its consequence in SBN, and in clauses the reverse.
+        self._conditions = {
+            b: n for n, b in self._outer.items() if nodes[n].label == "PRECONDITION"
+        }
         concepts = [n for n, node in enumerate(nodes) if not node.is_box]
         self._constants = {n: value for n in concepts if (value := self._possessor(n))}
         self._home = {n: self._tense_box(n) for n in concepts if n not in self._constants}
@@ -132,11 +136,17 @@ class _Converter:
             if number in self._home:
                 yield from ((clause, node.item) for clause in self._concept(number))
             elif number in self._outer and node.label != "CONJUNCTION":
-                label = "ATTRIBUTION" if node.parent is None and self._in[number] else node.label
-                yield (
-                    (self._name(self._outer[number], True), label, self._name(number, True)),
-                    node.item,
-                )
+                yield self._link(number), node.item
+
+    def _link(self, box: int) -> Clause:
+        node, outer = self._nodes[box], self._outer[box]
+        if self._conditions.get(outer) == box:
+            return self._name(box, True), node.label, self._name(outer, True)
+        label = "ATTRIBUTION" if node.parent is None and self._in[box] else node.label
+        return self._name(outer, True), label, self._entrance(box)
+
+    def _entrance(self, box: int) -> str:
+        return self._name(self._conditions.get(box, box), True)
 
     def _concept(self, node: int) -> Iterator[Clause]:
         box, referent = self._name(self._home[node], True), self._name(node)
@@ -144,8 +154,10 @@ class _Converter:
         if node in self._hosts:
             yield box, PRESUPPOSITION, self._name(self._hosts[node], True)
         yield box, "REF", referent
+        owners = [role for role in self._out[node] if role.target in self._constants]
+        yield from filter(None, map(self._condition, owners))
         yield box, label[:-5], f'"{label[-4:].replace("x", "n")}"', referent
-        yield from filter(None, map(self._condition, self._out[node]))
+        yield from filter(None, (self._condition(r) for r in self._out[node] if r not in owners))
 
     def _condition(self, role: Role) -> Clause | None:
         source, label, target, _ = role
@@ -159,7 +171,7 @@ class _Converter:
             label = "Theme" if label == PROPOSITION else label
         elif self._nodes[target].is_box:
             box = self._hosts.get(box, box)
-            label, other = PROPOSITION, self._name(self._merged(target), True)
+            label, other = PROPOSITION, self._entrance(self._merged(target))
         else:
             label, other = (
                 {PROPOSITION: "Theme", "Name": "EQU"}.get(label, label),

@@ -68,7 +68,7 @@ class _Converter:
             self._embedded.append((link.referent, box := add(_NEXT, None)))
             return [box]
         if operator == "IMP":  # "If a, then b" is "not a without b".
-            return [first := add(_NOT, host), add(_NOT, first)]
+            return [antecedent := add(_NOT, host), add(_NOT, antecedent)]
         if operator == "DIS":
             return [add("ALTERNATION", host), add("ALTERNATION", host)]
         if operator == "DRS":

@@ -29,8 +29,8 @@ def load_binarised(folder: DataFolder, name: str) -> tuple[str, Any, Any]:
     """The prepared split that was binarised as `name`, and its source and target indices."""
     names = _fairseq_names(folder)
     if name not in names and name in names.values() and name != "valid" and "test" not in names:
-        known = ", ".join(folder.manifest.splits)
-        raise DrsError(f"{folder.path}: has no test set. Give --gen-subset one of {known}.")
+        splits = ", ".join(folder.manifest.splits)
+        raise DrsError(f"{folder.path}: has no test set. Give --gen-subset one of {splits}.")
     name = names.get(name, name)
     sides = []
     for side in (SOURCE, TARGET):

@@ -49,7 +49,7 @@ def _character(character: str) -> str:
     """pdfLaTeX stops at a character that it lacks, so such a one is wrapped in a command."""
     if character in _CHARACTERS or character.isascii() or character in _PLAIN_LETTERS:
         return _CHARACTERS.get(character, character)
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if ord(character) < 0x100 and base.isascii() and marks:
         return character
     return rf"{_FOREIGN}{{{ord(character):04X}}}{{{character}}}"

@@ -16,7 +16,8 @@ MARK = "#ffe3e0"
 
 def draw(figures: Iterable[list[Row]], mark: str = MARK) -> Markup:
     """One picture, with the figures below each other. `mark` is the colour of marked labels."""
-    grid = Grid.of([row for figure in figures for row in (*figure, [])][:-1])
+    blank: Row = []
+    grid = Grid.of([row for figure in figures for row in (*figure, blank)][:-1])
     width, height = round((grid.width + 2) * _CELL), (grid.height + 1) * _LINE
     return tag(
         "svg",
@@ -45,7 +46,8 @@ def _outline(outline: Outline) -> Iterator[Markup]:
     left, right = _x(column + 0.5), _x(column + width - 0.5)
     top, rule, bottom = (_y(line + offset) for offset in (0.5, HEAD - 0.5, height - 0.5))
     after_title = _x(column + 3.5 + width_of(title))
-    path = f"M{_x(column + 2.5)} {top}H{left}V{bottom}H{right}V{top}H{after_title}M{left} {rule}H{right}"
+    path = f"M{_x(column + 2.5)} {top}H{left}V{bottom}H{right}V{top}H{after_title}"
+    path += f"M{left} {rule}H{right}"
     dashes = {"stroke_dasharray": "4 3"} if dashed else {}
     yield tag("path", d=path, fill="none", stroke=_INK, **dashes)
     yield from _label(Placed(column + 3, line, width_of(title), title), _PALE, _PAPER)

@@ -65,7 +65,8 @@ def lineage(synset: int) -> Iterator[int]:
 
 def hypernyms(synset: int) -> set[int]:
     """A synset and its ancestors, also by way of second parents."""
-    found, waiting = set(), [synset]
+    found: set[int] = set()
+    waiting = [synset]
     while waiting:
         for each in set(lineage(waiting.pop())) - found:
             found.add(each)

@@ -80,7 +80,7 @@ class Scope:
 
 
 class Reading:
-    """Attributes: `top`, the outermost scope, and `definites`, the presuppositions that reach it."""
+    """`top` is the outermost scope, and `definites` are the presuppositions that reach it."""
 
     def __init__(self, drs: Drs) -> None:
         if drs == PLACEHOLDERS[drs.notation]:

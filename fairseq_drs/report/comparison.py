@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 from statistics import fmean
+from typing import Any
 
 from fairseq_drs.drs import files
 from fairseq_drs.drs.corpus import read_against
 from fairseq_drs.report import subsets
+from fairseq_drs.report.boxes import boxes
 from fairseq_drs.report.statistics import SIGNIFICANCE_LEVEL, randomisation_test, spread
 from fairseq_drs.scoring import details
 from fairseq_drs.scoring.alignment import Alignment
@@ -64,8 +67,16 @@ class _System:
             "f1": mean,
             "run": run + 1,
             "fault": fault.reason if fault else None,
+            "boxes": partial(boxes, alignment),
             **differences(alignment)._asdict(),
         }
+
+
+def as_data(report: Any) -> Any:
+    """A report without the functions that draw its examples."""
+    if isinstance(report, dict):
+        return {key: as_data(value) for key, value in report.items() if not callable(value)}
+    return list(map(as_data, report)) if isinstance(report, list) else report
 
 
 def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options: Options) -> Json:

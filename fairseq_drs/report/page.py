@@ -192,6 +192,6 @@ def _output(output: Json) -> Markup:
     missed = [tag("ins", f"+ {clause}") for clause in output["only_gold"]]
     rows = [*zip_longest(wrong, missed, fillvalue=""), *output["matched"]]
     fault = tag("p", f"Ill-formed: {output['fault']}", class_="warning") if output["fault"] else ""
-    return tag(
-        "div", fault, table([f"{output['system']}, run {output['run']}", "gold"], rows, "clauses")
-    )
+    title = f"{output['system']}, run {output['run']}"
+    clauses = tag("details", tag("summary", "As a table"), table([title, "gold"], rows, "clauses"))
+    return tag("div", tag("h4", title), fault, output["boxes"](), clauses)

@@ -26,12 +26,13 @@ def differences(alignment: Alignment) -> Differences:
     return Differences(
         {ours.variables[p]: theirs.variables[g] for p, g in sorted(match.mapping.items())},
         [(" ".join(ours.clauses[i]), " ".join(theirs.clauses[j])) for i, j in match.pairs],
-        [" ".join(clause) for clause in _unmatched(alignment, 0)],
-        [" ".join(clause) for clause in _unmatched(alignment, 1)],
+        [" ".join(clause) for clause in unmatched(alignment, 0)],
+        [" ".join(clause) for clause in unmatched(alignment, 1)],
     )
 
 
-def _unmatched(alignment: Alignment, which: int) -> list[Clause]:
+def unmatched(alignment: Alignment, which: int) -> list[Clause]:
+    """Of the predicted (0) or the gold DRS (1)."""
     side: Side = (alignment.predicted, alignment.gold)[which]
     if side.fault and not side.scored.variables:
         return list(side.drs.clauses)
@@ -46,8 +47,8 @@ def confusions(alignments: Iterable[Alignment]) -> dict[str, Counter[tuple[str, 
         if alignment.predicted.fault or alignment.gold.fault:
             continue
         mapping = differences(alignment).mapping
-        gold = dict(_places(_unmatched(alignment, 1), {name: name for name in mapping.values()}))
-        for place, label in _places(_unmatched(alignment, 0), mapping):
+        gold = dict(_places(unmatched(alignment, 1), {name: name for name in mapping.values()}))
+        for place, label in _places(unmatched(alignment, 0), mapping):
             if place in gold:
                 found[place[0]][gold.pop(place), label] += 1
     return found

@@ -166,7 +166,10 @@ def fault_of(graph: SbnGraph) -> Fault | None:
 
 def written_order(graph: SbnGraph) -> list[int]:
     """Boxes keep their order, each followed by its concepts. The first box is not written."""
-    keys = [(n, 0) if node.is_box else (node.parent or 0, n) for n, node in enumerate(graph.nodes)]
+    keys = [
+        (n, -1) if node.is_box else (node.parent or 0, node.item)
+        for n, node in enumerate(graph.nodes)
+    ]
     return sorted(range(1, len(keys)), key=keys.__getitem__)
 
 
