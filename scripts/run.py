@@ -1,4 +1,4 @@
-"""Set up .venv, then prepare, binarise, train, generate, score, and parse a sentence."""
+"""Set up .venv, and parse with the shipped model. Then prepare, binarise, train and score anew."""
 
 import argparse
 import os
@@ -25,6 +25,8 @@ def main() -> None:
     if args.pmb and not args.pmb.is_dir():
         parser.error(f"{args.pmb}: no such folder")
     environment.set_up()
+    print(f"The shipped model parses: {SENTENCE}", flush=True)
+    environment.run("fairseq-drs", "parse", text=f"{SENTENCE}\n")
 
     if args.pmb:
         pmb, recipe, system = args.pmb.resolve(), "small", "bert_char_1enc"
@@ -35,7 +37,7 @@ def main() -> None:
     output = (args.output or RUNS / f"{pmb.name}-parser").resolve()
     environment.run("fairseq-drs", "recipe", recipe, pmb, "--system", system, "--output", output)
 
-    print(f"\nParsing: {SENTENCE}", flush=True)
+    print(f"\nThe new model parses: {SENTENCE}", flush=True)
     os.environ.setdefault("LOGLEVEL", "WARNING")
     environment.run(
         "fairseq-interactive",

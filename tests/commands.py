@@ -51,6 +51,10 @@ def binarised(pmb, folder, **settings):
 
 
 def tiny(arch):
+    if arch == "drs_pointer":
+        sizes = "--model-dim 32 --ffn-dim 32 --attention-heads 2 --pointer-dim 16 --lm-layers 1,2"
+        sizes += " --encoder-layers 1 --decoder-layers 1 --bridge-lemmas 300 --batch-size 8"
+        return ["--arch", arch, *sizes.split(), "--no-epoch-checkpoints", "--log-format", "simple"]
     if "lstm" in arch:
         sizes = "--encoder-hidden-size 8"
     else:

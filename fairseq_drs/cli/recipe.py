@@ -21,7 +21,7 @@ from fairseq_drs.recipes.plan import PACKAGE, Plan
 from fairseq_drs.recipes.recipe import Recipe, locate, read_recipe, shipped_names
 from fairseq_drs.recipes.steps import run_step
 from fairseq_drs.report import page
-from fairseq_drs.report.comparison import Options, compare
+from fairseq_drs.report.comparison import Options, as_data, compare
 from fairseq_drs.textfiles import read_lines, write_lines
 
 _RESOURCES = {
@@ -121,6 +121,6 @@ def _report(plan: Plan, split: str) -> None:
     report = compare(runs, plan.gold(split), Options(plan.release, published=published))
     path = plan.output / f"report-{split}.html"
     write_lines(path, [page.render(report)])
-    write_lines(path.with_suffix(".json"), [json.dumps(report)])
+    write_lines(path.with_suffix(".json"), [json.dumps(as_data(report))])
     print(f"\n{split}: {path}")
     print_summary(report)

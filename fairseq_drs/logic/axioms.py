@@ -20,6 +20,7 @@ from fairseq_drs.logic.formulas import (
 from fairseq_drs.logic.scopes import Operator, Reading, Scope
 
 _WORLD, _THING = "w1", "x1"
+_NAMED = "named"
 _ANYTHING = ("entity.n.01", "thing.n.12")
 _IDENTITIES = ("be.v.01", "be.v.02", "be.v.06", "be.v.08")
 
@@ -54,13 +55,22 @@ def _synset(concept: str) -> int | None:
 
 
 def shared_definites(premise: Reading, hypothesis: Reading) -> list[dict[str, str]]:
-    """For each of the two, a constant for each referent that both presuppose alike."""
+    """For each of the two, constants for the referents that are presupposed more than once.
+
+    A name always means one individual. Equal descriptions are paired off in order.
+    """
     ours, theirs = _described(premise), _described(hypothesis)
-    pairs = [
-        (*names, key[0]) for key in ours for names in zip(ours[key], theirs[key], strict=False)
-    ]
-    constants = [f"the_{number}_{label}" for number, (*_, label) in enumerate(pairs, 1)]
-    return [{pair[side]: c for pair, c in zip(pairs, constants, strict=True)} for side in (0, 1)]
+    groups = []
+    for key, names in ours.items():
+        if key[0] == _NAMED:
+            groups.append((key[0], names, theirs[key]))
+        else:
+            groups += [(key[0], [a], [b]) for a, b in zip(names, theirs[key], strict=False)]
+    fixed: list[dict[str, str]] = [{}, {}]
+    for number, (label, *sides) in enumerate(groups, 1):
+        for constants, names in zip(fixed, sides, strict=True):
+            constants |= dict.fromkeys(names, f"the_{number}_{label}")
+    return fixed
 
 
 def _described(reading: Reading) -> dict[tuple[str, ...], list[str]]:
@@ -76,7 +86,7 @@ def _described(reading: Reading) -> dict[tuple[str, ...], list[str]]:
 def _description(name: str, scope: Scope) -> tuple[str, ...]:
     own = [atom for atom in scope.atoms if atom.terms[0] == name]
     if names := [a.terms[1] for a in own if a.label == "Name" and a.terms[1] != '"?"']:
-        return ("named", *names)
+        return (_NAMED, *names)
     nouns = [atom.label for atom in own if atom.label[-5:-2] == ".n." and atom.label != "time.n.08"]
     others = (part for a in scope.atoms for part in (a.label, *filter(is_constant, a.terms)))
     return (predicate(nouns[0]), *sorted(others)) if nouns else ()
