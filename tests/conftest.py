@@ -1,3 +1,4 @@
+import functools
 import os
 import shutil
 import string
@@ -5,8 +6,9 @@ import string
 import pytest
 import sample_corpus
 from commands import binarised, train
-from examples import SHARED
+from examples import SHARED, write_sbn_release
 
+from fairseq_drs import DrsError, Parser
 from fairseq_drs.cli.main import main
 
 # The models are tiny, and some tests run two processes: more threads only get in the way.
@@ -80,3 +82,30 @@ def checkpoint(data, encoder, tmp_path_factory):
     flags += ["--scheduled-sampling", 0, "--dropout", 0, "--encoder-input-size", 16]
     flags += ["--validate-interval", 1000, "--save-interval", 1000]
     return train(data, tmp_path_factory.mktemp("model"), "drs_lstm_bert_char_1enc_small", *flags)
+
+
+@pytest.fixture(scope="session")
+def sbn_pmb(tmp_path_factory):
+    return write_sbn_release(tmp_path_factory.mktemp("pmb") / "pmb-5.1.0")
+
+
+@pytest.fixture(scope="session")
+def sbn_data(sbn_pmb, tmp_path_factory):
+    settings = {"languages": ["en", "de"], "train_parts": ["gold", "silver"]}
+    return binarised(sbn_pmb, tmp_path_factory.mktemp("data"), **settings)
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """Gives a shipped model, whose encoder is downloaded once."""
+
+    @functools.cache
+    def load(model, lang="en"):
+        try:
+            return Parser.load(model, lang=lang)
+        except DrsError as error:
+            if "cannot load this encoder" not in str(error):
+                raise
+            pytest.skip(f"needs the encoder from Hugging Face: {error}")
+
+    return load

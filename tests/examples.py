@@ -1,8 +1,10 @@
 """DRSs for tests: a few written out, and seeded random ones."""
 
+from itertools import product
 from pathlib import Path
 
-from fairseq_drs import Drs, loads
+from fairseq_drs import Drs, check, loads
+from fairseq_drs.drs.releases import LANGUAGES
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -69,3 +71,68 @@ def disguised(original, random):
     clauses = [(renamed[c[0]], c[1], *(renamed.get(f, f) for f in c[2:])) for c in original.clauses]
     random.shuffle(clauses)
     return Drs(tuple(clauses))
+
+
+SBN_DEV = {lang: SHARED / f"pmb/pmb-5.1.0/split/{lang}/dev/standard.sbn" for lang in LANGUAGES}
+DEV_FILES = [*(folder / "dev.txt" for folder in GOLD.values()), *SBN_DEV.values()]
+OTTER = 'otter.n.01 Name "Bo Lind" NEGATION <1 hum.v.01 Agent -1 Time +1 time.n.08 TPR now'
+HOSTILE_NAMES = [
+    "<b>&amp;",
+    "a\\b%c$d#e_f{g}^",
+    "o'neil",
+    "\x1b[31m\x07",
+    "東京~😀",
+    "zoë",
+    "]]>",
+    "-[*]",
+]
+
+
+def sbn(text):
+    return loads(text)[0]
+
+
+def named(name):
+    return Drs(
+        (("b1", "REF", "x1"), ("b1", "cat", '"n.01"', "x1"), ("b1", "Name", "x1", f'"{name}"'))
+    )
+
+
+def random_well_formed(random, count=300):
+    """With every way in which PMB 3.0.0 links boxes."""
+    links = "NEGATION CONTINUATION POSSIBILITY NECESSITY CONDITION CONSEQUENCE ALTERNATION"
+    links = [*links.split(), "ATTRIBUTION", "PRECONDITION", "PRESUPPOSITION"]
+    for _ in range(count):
+        clauses = random_drs(random, boxes=random.randint(1, 6), conditions=9).clauses
+        found = Drs(
+            tuple((c[0], random.choice(links), c[2]) if c[1] in links else c for c in clauses)
+        )
+        if not check(found, "3.0.0"):
+            yield found
+
+
+def write_sbn_release(folder):
+    """A small model-labelled stand-in for PMB 5.1.0, in English and German."""
+    nouns = {"dog": "Hund", "cat": "Kater", "bird": "Vogel", "fox": "Fuchs"}
+    verbs = {"sleep": "schläft", "sing": "singt", "laugh": "lacht", "swim": "schwimmt"}
+    for lang in ("en", "de"):
+        records = []
+        for noun, verb, negated in product(nouns, verbs, (False, True)):
+            text = f"The {noun} does not {verb}." if negated else f"The {noun} {verb}s."
+            if lang == "de":
+                text = f"Der {nouns[noun]} {verbs[verb]}{' nicht' * negated}."
+            event = f"{verb}.v.01 Agent -1 Time +1 time.n.08 EQU now"
+            records.append(
+                f"p00/d{len(records):04}\n{text}\n{noun}.n.01 {'NEGATION <1 ' * negated}{event}\n\n"
+            )
+        sets = {
+            "dev/standard": records[::7],
+            "train/gold": [r for n, r in enumerate(records) if n % 7],
+        }
+        sets |= {"train/silver": records[1:4]} if lang == "de" else {}
+        for name, chosen in sets.items():
+            (path := folder / "split" / lang / f"{name}.sbn").parent.mkdir(
+                parents=True, exist_ok=True
+            )
+            path.write_text("".join(chosen), "utf-8")
+    return folder

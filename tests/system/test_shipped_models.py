@@ -1,0 +1,86 @@
+import unicodedata
+
+import pytest
+from commands import process
+from examples import GOLD, ROOT, SBN_DEV, drs
+
+from fairseq_drs import check, convert, dumps, entails, load, loads, render, score
+
+DEV_F1 = {"en": 90, "de": 80, "it": 80, "nl": 80}
+ODD_TEXTS = [
+    "“I’m sure,” she said. It’s Zoë’s café 😀!",
+    "See https://example.org/a?b=c&d=%20 for 50% off, 24/7.",
+    'Dwayne "The Rock" Johnson met O\'Neil.',
+    "b1 REF x1 *** $NEW @0 NEGATION <1 cat.n.01 % Agent -1",
+    "THE DOG BIT TOM.",
+    "the dog bit tom",
+    "...",
+    "東京 \x1b[31m \u200b",
+    "Tom saw a dog that barked. " * 280,
+    "and " * 1500,
+]
+
+
+def test_weights_are_small():
+    sizes = [path.stat().st_size for path in ROOT.glob("fairseq_drs/pretrained/*/*.safetensors")]
+    assert len(sizes) == 2 and max(sizes) <= 20e6
+
+
+def test_the_command_parses_an_unseen_word(shipped):
+    shipped("en")
+    done = process("fairseq-drs", "parse", input="Tom isn't afraid of pangolins.\n")
+    expected = drs(
+        'b1 REF x; b1 Name x "tom"; b1 male "n.02" x; b1 PRESUPPOSITION b2; b2 REF t;'
+        'b2 time "n.08" t; b2 EQU t "now"; b2 NEGATION b3; b3 REF s; b3 afraid "a.01" s;'
+        'b3 Time s t; b3 Experiencer s x; b3 Stimulus s y; b3 REF y; b3 pangolin "n.01" y'
+    )
+    assert done.stderr == "" and "% pangolins [20...29]" in done.stdout
+    assert score(loads(done.stdout), expected, "3.0.0").f1 == 100
+
+
+@pytest.mark.parametrize(("model", "lang"), [("en", "en"), ("multilingual", "de")])
+def test_real_text_is_well_formed_in_every_format(model, lang, shipped):
+    parser = shipped(model, lang)
+    parses = parser.parse(ODD_TEXTS)
+    assert loads(dumps(parses)) == parses and check(parses, parser.release) == []
+    assert check([convert(each, "sbn") for each in parses]) == []
+    assert all(render(each, name) for each in parses for name in ("box", "svg", "tptp"))
+    assert parser.parse(unicodedata.normalize("NFD", ODD_TEXTS[0])) == parser.parse(ODD_TEXTS[0])
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("de", "Der Hund schläft nicht."),
+        ("it", "Il cane non dorme."),
+        ("nl", "De hond slaapt niet."),
+    ],
+)
+def test_concepts_are_english(lang, text, shipped):
+    heads = {item[0] for item in shipped(None, lang).parse(text).clauses}
+    assert heads == {"dog.n.01", "NEGATION", "sleep.v.01", "time.n.08"}
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "verdict"),
+    [
+        ("A poodle is barking.", "A dog is barking.", "entailment"),
+        ("A dog is barking.", "A poodle is barking.", "unknown"),
+        ("Nobody is sleeping.", "A man is sleeping.", "contradiction"),
+    ],
+)
+def test_inference_from_text(premise, hypothesis, verdict, shipped):
+    assert entails(*shipped("en").parse([premise, hypothesis])).verdict == verdict
+
+
+def test_the_english_model_holds_its_dev_figure(shipped, shared):
+    texts = (GOLD["3.0.0"] / "dev.txt.raw").read_text("utf-8").splitlines()
+    result = score(shipped("en").parse(texts), GOLD["3.0.0"] / "dev.txt")
+    assert result.f1 >= 88.5 and not result.ill_formed
+
+
+@pytest.mark.parametrize("lang", DEV_F1)
+def test_the_multilingual_model_holds_its_dev_figures(lang, shipped, shared):
+    gold = load(SBN_DEV[lang])
+    result = score(shipped("multilingual", lang).parse([each.text for each in gold]), gold)
+    assert result.f1 >= DEV_F1[lang] and not result.ill_formed
