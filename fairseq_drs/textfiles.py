@@ -48,6 +48,12 @@ def read_lines(path: FilePath) -> Iterator[str]:
         raise DrsError(f"{display_name(path)}: cannot read it: {error.strerror}.") from error
 
 
+def protect_inputs(output: str | None, inputs: Iterable[str | None]) -> None:
+    if output and os.path.isfile(output):
+        if any(path and os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):
+            raise DrsError(f"{output}: is one of the inputs. Name another --output.")
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[str]:
     """Give a scratch path that takes the place of `path` once the block succeeds."""

@@ -1,19 +1,42 @@
 import doctest
+import os
 import re
+import subprocess
+import sys
 
+import pytest
 from examples import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("fairseq_drs/*/*/*.md")]
+# Commands that need no file of the reader's, each with the output that is shown, if any.
+QUICK = r"^(\$ )?((?:echo .*\| )fairseq-drs .*|fairseq-drs entails \".*)\n((?:(?!\$|```).*\n)*)"
+EXAMPLES = {
+    command: shown if prompt else None
+    for page in PAGES
+    for prompt, command, shown in re.findall(QUICK, page.read_text("utf-8"), re.MULTILINE)
+}
 
 
-def test_the_python_examples_run():
-    result = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
-    assert result.attempted > 0 and result.failed == 0
+def test_the_python_examples_run(shipped):
+    shipped("en")
+    for page in ("README.md", "docs/python.md"):
+        result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+        assert result.attempted > 0 and result.failed == 0
+
+
+@pytest.mark.parametrize("command", EXAMPLES)
+def test_the_quick_commands_print_what_is_shown(command, shipped):
+    shipped("multilingual" if "--lang" in command else "en")
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    options = {"env": {**os.environ, "PATH": path}, "capture_output": True, "encoding": "utf-8"}
+    output = subprocess.run(command, shell=True, check=True, **options).stdout.strip()
+    assert output and output == (EXAMPLES[command] or output).strip()
 
 
 def test_links_lead_somewhere():
     for page in PAGES:
         for file, anchor in re.findall(r"\]\((?!https)([^)#]*)#?([^)]*)\)", page.read_text()):
             text = (page.parent / file if file else page).read_text()
-            headings = [title.lower().replace(" ", "-") for title in re.findall("#+ (.*)", text)]
+            titles = re.findall("#+ (.*)", text.replace("`", ""))
+            headings = [title.lower().replace(" ", "-") for title in titles]
             assert not anchor or anchor in headings, (page.name, file, anchor)

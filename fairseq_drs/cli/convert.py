@@ -14,7 +14,7 @@ from fairseq_drs.drs.clauses import PLACEHOLDERS
 from fairseq_drs.drs.corpus import Corpus
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, Writer
-from fairseq_drs.textfiles import STANDARD_STREAM, writing
+from fairseq_drs.textfiles import STANDARD_STREAM, protect_inputs, writing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    protect_inputs(args.output, [args.file])
     corpus = Corpus.of(args.file, args.file)
     problems = {each.document: each for each in problems_in(corpus, corpus.release(args.release))}
     if args.to == corpus.notation:  # A change of layout loses nothing, even of a damaged DRS.

@@ -69,6 +69,8 @@ def run(args: Namespace) -> None:
 
 
 def _align(predicted: Corpus, gold: Corpus, rules: Rules, args: Namespace) -> dict[int, Alignment]:
+    if rules.smatch:
+        raise DrsError(f"{gold.name}: Counter scores clauses. For SBN, use `fairseq-drs score`.")
     ours, theirs = sides(predicted, rules), sides(gold, rules)
     faults = faults_of(ours, predicted.name) + faults_of(theirs, gold.name)
     if faults and args.ill == "error":

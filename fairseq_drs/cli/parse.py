@@ -23,7 +23,7 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, Writer
 from fairseq_drs.model_folders.description import choose
 from fairseq_drs.parser import CHUNK_TEXTS, Parser
-from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines, writing
+from fairseq_drs.textfiles import STANDARD_STREAM, display_name, protect_inputs, read_lines, writing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    protect_inputs(args.output, [args.file])
     choose(args.model, args.lang)
     regular = os.path.isfile(sys.stdin.fileno() if args.file == STANDARD_STREAM else args.file)
     numbered = enumerate(read_lines(args.file), 1)

@@ -13,7 +13,7 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.report import page
 from fairseq_drs.report.comparison import Options, as_data, compare
 from fairseq_drs.scoring.details import Json
-from fairseq_drs.textfiles import STANDARD_STREAM, write_lines
+from fairseq_drs.textfiles import STANDARD_STREAM, protect_inputs, write_lines
 
 DEFAULT_PAGE = "report.html"
 
@@ -60,9 +60,7 @@ def run(args: Namespace) -> None:
     systems = _systems(args)
     output = args.output or (None if args.json else DEFAULT_PAGE)
     inputs = [args.gold, args.text, args.tags, args.train, *sum(systems.values(), [])]
-    if output and os.path.isfile(output):
-        if any(path and os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):
-            raise DrsError(f"{output}: is one of the inputs. Name another --output.")
+    protect_inputs(output, inputs)
     options = Options(
         args.release,
         args.text,

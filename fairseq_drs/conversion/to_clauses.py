@@ -13,7 +13,7 @@ from fairseq_drs.drs.clauses import Clause, Drs
 from fairseq_drs.drs.releases import RELEASES
 from fairseq_drs.drs.repair import repair
 from fairseq_drs.drs.sbn.graph import PROPOSITION, Role, read
-from fairseq_drs.drs.structure import PRESUPPOSITION
+from fairseq_drs.drs.structure import DISCOURSE, PRESUPPOSITION
 
 RELEASE = RELEASES["4.0.0"]
 _MODIFIERS = ("AttributeOf", "ColourOf")
@@ -143,6 +143,8 @@ class _Converter:
         if self._conditions.get(outer) == box:
             return self._name(box, True), node.label, self._name(outer, True)
         label = "ATTRIBUTION" if node.parent is None and self._in[box] else node.label
+        if label in DISCOURSE and self._conditions.get(outer, box) < box:
+            outer = self._conditions[outer]  # What follows a conditional is no part of it.
         return self._name(outer, True), label, self._entrance(box)
 
     def _entrance(self, box: int) -> str:

@@ -29,10 +29,9 @@ class Corpus(NamedTuple):
         """Read a path, or take DRSs as they are and call them `name`."""
         if isinstance(documents, str | os.PathLike):
             name = display_name(documents)
-            drss = list(
-                files.parse(read_lines(documents), name, gold.notation if gold else CLAUSES)
-            )
-            return cls(name, _fitted(drss, len(gold.drss) if gold else 0))
+            usual, count = (gold.notation, len(gold.drss)) if gold else (CLAUSES, 0)
+            drss = files.parse(read_lines(documents), name, usual, count)
+            return cls(name, _fitted(list(drss), count))
         drss = [documents] if isinstance(documents, Drs) else list(documents)
         for number, drs in enumerate(drss, 1):
             if not isinstance(drs, Drs):

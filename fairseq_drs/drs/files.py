@@ -107,8 +107,8 @@ def without_last_blanks(drss: Iterable[Drs]) -> Iterator[Drs]:
             blanks = []
 
 
-def parse(lines: Iterable[str], name: str, usual: str = CLAUSES) -> Iterator[Drs]:
-    """The DRSs in clean lines. Those that look like neither notation are read as `usual`."""
+def parse(lines: Iterable[str], name: str, usual: str = CLAUSES, count: int = 0) -> Iterator[Drs]:
+    """The DRSs in clean lines. The `usual` notation and an expected `count` settle doubts."""
     lines = iter(lines)
     sample = list(islice(lines, _SAMPLE_LINES))
     lines = chain(sample, lines)
@@ -117,7 +117,7 @@ def parse(lines: Iterable[str], name: str, usual: str = CLAUSES) -> Iterator[Drs
     sbns = sum(map(resembles_sbn, rows))
     if sbns < clauses or (sbns == clauses and usual == CLAUSES) or not sample:
         return _clause_file(lines, name)
-    layout = layouts.layout_of(sample) if sbns else "line"
+    layout = layouts.layout_of(sample, count) if sbns else "line"
     if layout == "multiline":
         drss: Iterable[Drs] = map(layouts.from_block, _blocks(lines))
     else:

@@ -30,8 +30,7 @@ def test_english_words_propose(text, label):
 
 
 def test_cognates():
-    assert "electricity" in cognates("elettricità") or "electric" in cognates("elettrico")
-    assert "concert" in cognates("konzert")
+    assert "electric" in cognates("elettrico") and "culture" in cognates("kultur")
 
 
 def test_the_bridge_has_three_sources_and_forgets_a_documents_own_glosses():
@@ -43,7 +42,7 @@ def test_the_bridge_has_three_sources_and_forgets_a_documents_own_glosses():
 
     assert {"dog.n.01", "otter.n.01", "hund.n.01"} <= labels("Hund", {})
     assert "dog.n.01" not in labels("Hund", {"de hund": Counter({"dog.n.01": 4})})
-    assert "concert.n.01" in labels("Konzert", {})
+    assert "culture.n.01" in labels("Kultur", {})
     constants = bridge.propose_constants(
         ["drei", "3,5"], [False, True], [[(1, 1)], []], inventory.lemmas
     )

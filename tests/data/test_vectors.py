@@ -112,7 +112,7 @@ def resident_bytes():
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="needs Linux's /proc")
 def test_reading_the_cache_does_not_keep_it_in_memory(tmp_path, monkeypatch):
     monkeypatch.setattr(vector_cache, "SHARD_DOCUMENTS", 16)
-    model = SimpleNamespace(name="wide", identity="", layer_numbers=[1], pieces="first")
+    model = SimpleNamespace(name="wide", identity="", layer_groups=[[1]], pieces="first")
     model.dimensions = 1 << 16
     model.frozen_vectors = lambda sentences, _: [torch.ones(2, 1 << 16).half() for _ in sentences]
     cache = filled(tmp_path, model, [str(number) for number in range(400)])

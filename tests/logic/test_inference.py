@@ -80,7 +80,7 @@ def test_a_timeout_is_reported(cli, monkeypatch):
 
 def test_files_of_drss_and_what_is_shown(cli, tmp_path):
     (tmp_path / "a").write_text("poodle.n.01\ncat.n.01 Agnet -1\n")
-    (tmp_path / "b").write_text("dog.n.01\ndog.n.01\n")
+    (tmp_path / "b").write_text("dog.n.01\n\ndog.n.01\n")
     status, output, message = cli("entails", "--drs", tmp_path / "a", tmp_path / "b")
     assert (status, output) == (1, "entailment\nunknown\tbad input\n") and "a:2" in message
     shown = cli("entails", "--drs", "poodle.n.01", "dog.n.01", "--show")[1]

@@ -54,6 +54,8 @@ def trains_and_parses(data, arch, flags, folder):
 @pytest.mark.parametrize("arch", PRESETS)
 def test_every_architecture(arch, stand_ins, tmp_path):
     data, flags = stand_ins
+    if arch == "drs_pointer":  # It reads nothing but a language model.
+        flags = flags[:2]
     checkpoint = trains_and_parses(data, arch, flags, tmp_path)
     parses = interactive(data, checkpoint, "Anna saw a pangolin.\n", *SHORT)
     assert len(parses) == 1 and check(loads(parses[0]), "3.0.0") == []

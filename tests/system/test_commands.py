@@ -39,7 +39,7 @@ def test_interactive_parses_raw_text_as_generate_does_in_input_order(
 
 
 def test_blank_and_overlong_lines_get_the_placeholder_and_shift_nothing(data, checkpoint, caplog):
-    lines = ["", "He laughed.", "word " * 1001, "x" * 20000, "He laughed.", "so long " * 200]
+    lines = ["", "He laughed.", "word " * 2001, "x" * 20001, "He laughed.", "so long " * 200]
     blocks = interactive(data, checkpoint, "\n".join(lines), "--buffer-size", 9, "--max-tokens", 99)
     assert [block == str(PLACEHOLDER) for block in blocks] == [
         True,
@@ -50,7 +50,7 @@ def test_blank_and_overlong_lines_get_the_placeholder_and_shift_nothing(data, ch
         False,
     ]
     assert blocks[1] == blocks[4]
-    assert caplog.text.count("over the limit of 1,000 words") == 2
+    assert caplog.text.count("over the limit of 2,000 words") == 2
 
 
 def test_long_documents_are_skipped_only_in_training(own_pmb, tmp_path, caplog):

@@ -19,8 +19,11 @@ _COMMENT = re.compile(r"(?:^|\s)%(?:\s|$)")
 _HEADER = "%%% "
 
 
-def layout_of(sample: Sequence[str]) -> str:
-    """The layout of a file that starts with these lines. ``seq2seq`` is read as ``line`` is."""
+def layout_of(sample: Sequence[str], count: int) -> str:
+    """The layout of a file that starts with these lines. ``seq2seq`` is read as ``line`` is.
+
+    Lines of one item each are a DRS each only if there are `count` of them.
+    """
     lines = [line.strip() for line in sample if line.strip()]
     if not lines or _ID.fullmatch(lines[0]):
         return "split" if lines else "line"
@@ -29,7 +32,9 @@ def layout_of(sample: Sequence[str]) -> str:
         return "multiline"
     after_text = any("\t" in line and not is_head(line.split()[0]) for line in lines)
     several = sum(sum(map(is_head, tokens)) > 1 for tokens in content)
-    return "line" if after_text or 20 * several > len(content) else "multiline"
+    return (
+        "line" if after_text or 20 * several > len(content) or len(sample) == count else "multiline"
+    )
 
 
 def _on_line(number: int, sbn: str) -> Drs:
