@@ -48,6 +48,13 @@ def read_lines(path: FilePath) -> Iterator[str]:
         raise DrsError(f"{display_name(path)}: cannot read it: {error.strerror}.") from error
 
 
+def unquoted(cell: str) -> str:
+    """A spreadsheet saves a cell in quotes, and doubles those within it."""
+    cell = cell.strip()
+    saved = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
+    return cell[1:-1].replace('""', '"') if saved else cell
+
+
 def protect_inputs(output: str | None, inputs: Iterable[str | None]) -> None:
     if output and os.path.isfile(output):
         if any(path and os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):

@@ -24,7 +24,7 @@ from fairseq_drs.formats import render
 from fairseq_drs.logic import inference
 from fairseq_drs.logic.inference import Inference
 from fairseq_drs.parser import Parser
-from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines
+from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines, unquoted
 
 _REASONS = {
     inference.TIMEOUT: "timeout: the prover ran out of time",
@@ -127,23 +127,18 @@ def _one_drs(side: str) -> Drs:
 
 
 def _from_table(path: str) -> Iterator[_Pair]:
-    """Further columns are ignored, and so is a header that names the first two."""
-    name, count = display_name(path), 0
+    """A header may name the two columns. Without one they are the first two."""
+    name, count, columns = display_name(path), 0, [0, 1]
     for number, line in enumerate(read_lines(path), 1):
-        cells = [_unquoted(cell.strip()) for cell in line.split("\t")[:2]]
-        header = not count and [cell.lower() for cell in cells] == ["premise", "hypothesis"]
-        if header or not line.strip():
-            continue
-        if len(cells) < 2 or not all(cells):
-            raise DrsError(f"{name}:{number}: expected a premise, a tab and a hypothesis.")
-        count += 1
-        yield _Pair(f"{name}:{number}: ", (cells[0], cells[1]))
+        cells = dict(enumerate(map(unquoted, line.split("\t"))))
+        titles = {cell.lower(): place for place, cell in cells.items()}
+        if not count and {"premise", "hypothesis"} <= titles.keys():
+            columns = [titles["premise"], titles["hypothesis"]]
+        elif line.strip():
+            premise, hypothesis = (cells.get(place) for place in columns)
+            if not premise or not hypothesis:
+                raise DrsError(f"{name}:{number}: expected a premise, a tab and a hypothesis.")
+            count += 1
+            yield _Pair(f"{name}:{number}: ", (premise, hypothesis))
     if not count:
         raise DrsError(f"{name}: the file is empty: it holds no pair.")
-
-
-def _unquoted(cell: str) -> str:
-    """A spreadsheet saves a cell in quotes, and doubles those within it."""
-    inner = cell[1:-1]
-    saved = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', "")
-    return inner.replace('""', '"') if saved else cell

@@ -153,6 +153,8 @@ class _Converter:
     def _concept(self, node: int) -> Iterator[Clause]:
         box, referent = self._name(self._home[node], True), self._name(node)
         label = two_digit_sense(self._nodes[node].label)
+        if not (label[0].isalnum() or label[0] in ".'"):
+            label = f"'{label}"  # In a clause, a lemma may start with no other mark.
         if node in self._hosts:
             yield box, PRESUPPOSITION, self._name(self._hosts[node], True)
         yield box, "REF", referent

@@ -35,6 +35,10 @@ def test_what_clauses_write_differently_comes_back(text, clause):
     assert str(convert(clauses, "sbn")) == text
 
 
+def test_a_lemma_that_starts_with_a_mark_is_kept():
+    assert """b1 '$5 "n.01" x1""" in str(convert(sbn("$5.n.01"), "clauses"))
+
+
 def test_a_precondition_stays_the_antecedent():
     clauses = convert(sbn("stay.v.01 PRECONDITION <1 rain.v.01"), "clauses")
     assert str(convert(clauses, "sbn")) == "rain.v.01 CONSEQUENCE <1 stay.v.01"

@@ -22,6 +22,11 @@ def test_each_layout_reads_the_same_however_it_was_saved(layout, saved, tmp_path
     assert list(map(str, load(tmp_path / "file"))) == [OTTER, "cat.n.01"]
 
 
+def test_a_table_that_a_spreadsheet_saved():
+    (drs,) = loads('"Hi, ""Bo""."\t"otter.n.01 Name ""Bo"""\n')
+    assert (drs.text, str(drs)) == ('Hi, "Bo".', 'otter.n.01 Name "Bo"')
+
+
 def test_an_empty_line_is_an_ill_formed_prediction(cli, tmp_path):
     (tmp_path / "gold").write_text(SPLIT)
     (tmp_path / "predicted").write_text("\ncat.n.01\n")

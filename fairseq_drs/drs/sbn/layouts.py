@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from fairseq_drs.drs.clauses import SBN, Drs, one_line
 from fairseq_drs.drs.sbn.tokens import is_head, items_of
+from fairseq_drs.textfiles import unquoted
 
 LAYOUTS = ("line", "seq2seq", "split", "multiline")
 _ID = re.compile(r"p\d+/d\d+")
@@ -48,7 +49,10 @@ def read_lines(lines: Iterable[str]) -> Iterator[Drs]:
         *before, sbn = line.split("\t")
         if not sbn.strip() and before and any(map(is_head, before[-1].split())):
             sbn = before.pop()  # A tab at the end of the line.
-        yield replace(_on_line(number, sbn), text=" ".join(before).strip() or None)
+        text = " ".join(before).strip()
+        if sbn.startswith('"'):  # No SBN starts so, unless a spreadsheet has saved it.
+            sbn, text = unquoted(sbn), unquoted(text)
+        yield replace(_on_line(number, sbn), text=text or None)
 
 
 def read_split(lines: Iterable[str]) -> Iterator[Drs]:
