@@ -31,6 +31,10 @@ from fairseq_drs.modules.pointer import IMPOSSIBLE, Links, Nodes, PointerNetwork
 
 _NODE_THRESHOLD = 0.5
 _EDGE_THRESHOLD = 0.5
+# Long sentences make the network timid, so a word that would be lost needs less.
+_LAST_CHANCE = 0.005
+_ONLY_EDGE = 0.1  # For the best edge of a node that has no other.
+_REPEATED_ROLE = 0.9  # For a node's second edge with one label.
 _PAIRS_AT_ONCE = 8000  # Of words. The scores of pairs take most of a batch's memory.
 
 Words = Sequence[str]
@@ -141,7 +145,11 @@ class PointerDecoder:
         numbers = {(w, s, c): n for n, (w, _, s, c, _) in enumerate(proposals.table.tolist())}
         choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
         reach = [-1] * OWN_SLOTS  # The last word that a chosen candidate covers.
-        for word, slot in np.argwhere(filled[:end] > _NODE_THRESHOLD).tolist():
+        taken = filled[:end] > _NODE_THRESHOLD
+        lost = ~taken[:, : OWN_SLOTS + 2].any(1)
+        rescued = lost & (filled[:end, Kind.CONCEPT] > _LAST_CHANCE)
+        taken[:, Kind.CONCEPT] |= rescued
+        for word, slot in np.argwhere(taken).tolist():
             choice, chance = int(best[word, slot]), float(chances[word, slot])
             if slot >= OWN_SLOTS:
                 label, last = self.inventory.labels[choice], word
@@ -151,7 +159,7 @@ class PointerDecoder:
             else:
                 number = numbers[word, slot, choice]
                 _, last, label, _ = part.candidates[number]
-                if word <= reach[slot]:
+                if word <= (max(reach) if rescued[word] else reach[slot]):
                     continue
                 reach[slot] = last
                 rows.append((word, slot, NONE, number))
@@ -169,7 +177,10 @@ class PointerDecoder:
         normaliser = edge_normaliser(roles)
         scores, best = roles.max(3)
         linked = 1 - (-normaliser).exp()
-        taken = (linked > _EDGE_THRESHOLD) & (scores > scores.transpose(1, 2))
+        linked.diagonal(dim1=1, dim2=2).zero_()
+        only = (linked == linked.amax(2, keepdim=True)) & (linked > _ONLY_EDGE)
+        taken = (linked > _EDGE_THRESHOLD) | only | only.transpose(1, 2)
+        taken &= scores > scores.transpose(1, 2)
         columns = (best, links.in_target_box > 0, (scores - normaliser).exp())
         edges: list[list[tuple[Edge, float]]] = [[] for _ in kinds]
         for (row, source, target), role, in_target_box, chance in zip(
@@ -177,7 +188,7 @@ class PointerDecoder:
         ):
             edge = Edge(source, self.inventory.roles[role], target, in_target_box)
             edges[row].append((edge, chance))
-        return [sorted(each, key=lambda pair: -pair[1]) for each in edges]
+        return [list(_without_doubtful_repeats(each)) for each in edges]
 
     def _allowed_roles(self) -> Tensor:
         """(kind of source, kind of target, role). A last kind, for padding, allows nothing."""
@@ -196,6 +207,15 @@ class PointerDecoder:
             if (types or role == SAME) and types in ends and role != SEGMENT:
                 allowed[(*ends[types], number)] = True
         return torch.from_numpy(allowed)
+
+
+def _without_doubtful_repeats(edges: list[tuple[Edge, float]]) -> Iterator[tuple[Edge, float]]:
+    """The likeliest first. Pairs are scored apart, so a verb can have got two agents."""
+    seen = set()
+    for edge, chance in sorted(edges, key=lambda pair: -pair[1]):
+        if edge[:2] not in seen or chance > _REPEATED_ROLE:
+            yield edge, chance
+        seen.add(edge[:2])
 
 
 def _means(members: Iterable[Sequence[Tensor]]) -> list[Tensor]:

@@ -29,9 +29,10 @@ class SequenceDecoder:
     def __init__(self, folder: Path, about: Description, device: torch.device) -> None:
         self._device = device
         self._task = open_task(folder / DATA, cpu=device.type == "cpu")
+        settings = {**about.settings, "arch": about.architecture}
         with torch.random.fork_rng(devices=[]):
             self._models = [
-                self._task.build_model(Namespace(**about.settings), from_checkpoint=True)
+                self._task.build_model(Namespace(**settings), from_checkpoint=True)
                 for _ in range(about.members)
             ]
         read_weights(folder, self._models)

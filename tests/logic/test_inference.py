@@ -9,6 +9,8 @@ from examples import random_well_formed, sbn
 from fairseq_drs import entails
 
 TOM = 'male.n.02 Name "Tom"'
+TOM_SINGS = f"{TOM} sing.v.01 Agent -1"
+TOM_IS_A_MAN = f"{TOM} be.v.01 Theme -1 Co-Theme +1 man.n.01"
 PAST = "Time +1 time.n.08 TPR now"
 
 
@@ -46,12 +48,12 @@ def every(noun, verb):
         ("ALTERNATION <1 rain.v.01 ALTERNATION <2 snow.v.01", "rain.v.01", "unknown"),
         ("ALTERNATION <1 rain.v.01 ALTERNATION <2 snow.v.01", "precipitate.v.03", "entailment"),
         (
-            f"{TOM} sing.v.01 Agent -1 CONSEQUENCE <1 rain.v.01 CONTINUATION <2 {TOM} sing.v.01 Agent -1",
+            f"{TOM_SINGS} CONSEQUENCE <1 rain.v.01 CONTINUATION <2 {TOM_SINGS}",
             "rain.v.01",
             "entailment",
         ),
         (
-            f"{every('man.n.01', 'run.v.01')} CONTINUATION <3 {TOM} be.v.01 Theme -1 Co-Theme +1 man.n.01",
+            f"{every('man.n.01', 'run.v.01')} CONTINUATION <3 {TOM_IS_A_MAN}",
             f"{TOM} run.v.01 Agent -1",
             "entailment",
         ),
