@@ -8,7 +8,7 @@ import pytest
 import torch
 from commands import TASK, fairseq, generate, interactive, saved, train
 
-from fairseq_drs import DrsError
+from fairseq_drs import DrsError, Parser
 
 HERE = Path(__file__).parent
 CHECKPOINTS = sorted(path.relative_to(HERE) for path in HERE.glob("*/*.pt"))
@@ -43,3 +43,20 @@ def test_a_checkpoint_from_a_later_release_is_refused(tmp_path, monkeypatch):
     torch.save(state, "later.pt")
     with pytest.raises(DrsError, match="later.pt: format version 99 needs a newer"):
         generate("data", "later.pt")
+
+
+@pytest.mark.parametrize("folder", sorted(HERE.glob("*/folders/*")), ids=lambda path: path.name)
+def test_a_model_folder_gives_its_recorded_parse(folder):
+    expected = json.loads((folder.parent.parent / "parses.json").read_text())[folder.name]
+    drs = Parser.load(folder, lang=expected["lang"], exact=True).parse(expected["text"])
+    assert str(drs) == expected["drs"]
+    assert drs.confidence == pytest.approx(expected["confidence"], abs=2e-3)
+
+
+@pytest.mark.parametrize(("name", "data"), [("clauses", "data"), ("sbn", "sbn-data")])
+def test_a_pointer_checkpoint_gives_its_recorded_parse(name, data, tmp_path, monkeypatch):
+    enter("1", tmp_path, monkeypatch)
+    expected = json.loads(Path("parses.json").read_text())[name]
+    path, text = f"pointer/{name}.pt", f"{expected['text']}\n"
+    assert interactive(data, path, text, "--lang", expected["lang"]) == [expected["drs"]]
+    assert generate(data, path)["ill_formed"] == 0
