@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -33,12 +34,12 @@ class Document:
     """A sentence with its graph, and what is known about their alignment before any learning."""
 
     def __init__(
-        self, words: Sequence[str], candidates: Sequence[Candidate], graph: Graph, synonyms: bool
+        self, words: Sequence[str], candidates: Sequence[Candidate], graph: Graph, sbn: bool
     ) -> None:
-        def canonical(label: str) -> str:
-            return synset(label) if synonyms and kind_of(label) == Kind.CONCEPT else label
+        def canonical(label: str) -> str:  # Smatch knows no synonyms.
+            return synset(label) if not sbn and kind_of(label) == Kind.CONCEPT else label
 
-        self.graph = graph
+        self.graph, self.sbn = graph, sbn
         self.words = [word.lower() for word in words]
         self.shapes = [_shape(word, place) for place, word in enumerate(words)]
         self.kinds = [kind_of(node.label) for node in graph.nodes]
@@ -126,10 +127,11 @@ class Aligner:
         """Forward-backward over the concepts, which seldom go back to an earlier word."""
         size = len(document.words)
         step = np.where(np.tri(size, k=-1, dtype=bool), _BACKWARD, 1.0)
-        labels = [document.graph.nodes[node].label for node in document.concepts]
+        if document.sbn:
+            step **= 2
         steps = [
-            step - np.eye(size) * (1 - _REPEATED) if one == other else step
-            for one, other in zip(labels, labels[1:], strict=False)
+            step if _may_share_a_word(document, *pair) else step - np.eye(size) * (1 - _REPEATED)
+            for pair in pairwise(document.concepts)
         ]
         odds = [self._odds(document, node) for node in document.concepts]
         forward, backward = odds[:1], [np.ones(size)]
@@ -139,6 +141,14 @@ class Aligner:
             backward.append(move @ (backward[-1] / backward[-1].sum() * emitted))
         both = (one * other for one, other in zip(forward, reversed(backward), strict=False))
         return [weights / weights.sum() for weights in both]
+
+
+def _may_share_a_word(document: Document, one: int, other: int) -> bool:
+    """SBN keeps the order of the words, and within a word it writes a role's source first."""
+    nodes, edges = document.graph.nodes, document.graph.edges
+    if document.sbn and any((edge.source, edge.target) == (other, one) for edge in edges):
+        return False
+    return nodes[one].label != nodes[other].label
 
 
 def _tie(document: Document, node: int) -> str:

@@ -21,7 +21,7 @@ from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.pointer_batches import Proposals
 from fairseq_drs.data.sentences import Sentence
 from fairseq_drs.data.sources import ContextualVectors
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDER, SBN, Drs
+from fairseq_drs.drs.clauses import PLACEHOLDER, SBN, Drs
 from fairseq_drs.drs.sbn.tokens import items_of
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.modules.lemma_space import LemmaSpace
@@ -156,15 +156,16 @@ class PointerTargets:
     def _read(self, split: str, index: int) -> tuple[_Example, Document]:
         sentence, _, silver = entry = self._entries(split)[index]
         words, graph = sentence.words, self._graph(entry)
+        sbn = self._folder.release.notation == SBN
         if sentence.language == "en":
             candidates = propose(words, sentence.spaced)
-            document = Document(words, candidates, graph, self._folder.release.notation == CLAUSES)
+            document = Document(words, candidates, graph, sbn)
             return _Example(sentence, graph, silver, candidates), document
         lemmas, numbers, space = self._bridge
         vectors = self._vectors(split)(index)
         near = space.nearest(vectors, sentence.language)
         candidates = bridge.propose_constants(words, sentence.spaced, near, lemmas)
-        document = Document(words, candidates, graph, synonyms=False)
+        document = Document(words, candidates, graph, sbn)
         document.prior *= bridged.affinity(sentence, graph, vectors, space, numbers)
         return _Example(sentence, graph, silver, candidates, near), document
 

@@ -31,8 +31,6 @@ from fairseq_drs.modules.pointer import IMPOSSIBLE, Links, Nodes, PointerNetwork
 
 _NODE_THRESHOLD = 0.5
 _EDGE_THRESHOLD = 0.5
-# Long sentences make the network timid, so a word that would be lost needs less.
-_LAST_CHANCE = 0.005
 _ONLY_EDGE = 0.1  # For the best edge of a node that has no other.
 _REPEATED_ROLE = 0.9  # For a node's second edge with one label.
 _PAIRS_AT_ONCE = 8000  # Of words. The scores of pairs take most of a batch's memory.
@@ -147,7 +145,7 @@ class PointerDecoder:
         reach = [-1] * OWN_SLOTS  # The last word that a chosen candidate covers.
         taken = filled[:end] > _NODE_THRESHOLD
         lost = ~taken[:, : OWN_SLOTS + 2].any(1)
-        rescued = lost & (filled[:end, Kind.CONCEPT] > _LAST_CHANCE)
+        rescued = lost & (filled[:end, Kind.CONCEPT] > _last_chance(end))
         taken[:, Kind.CONCEPT] |= rescued
         for word, slot in np.argwhere(taken).tolist():
             choice, chance = int(best[word, slot]), float(chances[word, slot])
@@ -207,6 +205,11 @@ class PointerDecoder:
             if (types or role == SAME) and types in ends and role != SEGMENT:
                 allowed[(*ends[types], number)] = True
         return torch.from_numpy(allowed)
+
+
+def _last_chance(words: int) -> float:
+    """The threshold for a word that would bring nothing. Long sentences make the network timid."""
+    return float(np.clip(2 * 0.65**words, 0.002, 0.3))
 
 
 def _without_doubtful_repeats(edges: list[tuple[Edge, float]]) -> Iterator[tuple[Edge, float]]:
