@@ -1,4 +1,4 @@
-"""Time the whole `fairseq-drs score` process: on a file, on ten copies, and on joined documents."""
+"""Time the whole `fairseq-drs score` process. Clauses are also timed ten times over, and joined."""
 
 import argparse
 import json
@@ -47,13 +47,15 @@ def main() -> None:
     parser.add_argument("files", nargs=2, type=Path, metavar="FILE", help="predicted, then gold")
     parser.add_argument("--repeats", type=int, default=5, help="the median of these is shown")
     args = parser.parse_args()
+    once = measure("one file", args.files, args.repeats)
+    if fairseq_drs.load(args.files[1])[0].notation == "sbn":
+        return
     with tempfile.TemporaryDirectory() as scratch:
         copies, long = ([Path(scratch, f"{kind}{i}.txt") for i in (0, 1)] for kind in "cl")
         for path, copy, joins in zip(args.files, copies, long, strict=True):
             copy.write_text((path.read_text("utf-8") + "\n\n") * 10, "utf-8")
             drss = fairseq_drs.load(path)[:500]
             fairseq_drs.dump((joined(drss[i : i + 10]) for i in range(0, len(drss), 10)), joins)
-        once = measure("one file", args.files, args.repeats)
         print(f"  which is {measure('ten copies', copies, args.repeats) / once:.1f} times as long")
         measure("joined in tens", long, min(3, args.repeats))
 

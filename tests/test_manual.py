@@ -18,7 +18,7 @@ EXAMPLES = {
 
 
 def test_the_python_examples_run(shipped):
-    shipped("en")
+    shipped("en"), shipped("multilingual")
     for page in ("README.md", "docs/python.md"):
         result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
         assert result.attempted > 0 and result.failed == 0
