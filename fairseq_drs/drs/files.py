@@ -188,4 +188,6 @@ def _resembles_clause(clause: Clause) -> bool:
 def resembles_sbn(tokens: Sequence[str]) -> bool:
     if not tokens or tokens[0] in SEPARATORS or tokens[-1] == str(PLACEHOLDERS[SBN]):
         return bool(tokens)
-    return any(token[0] != '"' and len(token) < 200 and CONCEPT.match(token) for token in tokens)
+    # A whole token in quotes is a constant, but a spreadsheet opens a quote before a cell's first.
+    bare = (token for token in tokens if not token[0] == token[-1] == '"')
+    return any(len(token) < 200 and CONCEPT.match(token) for token in bare)

@@ -55,7 +55,7 @@ def test_blank_and_overlong_lines_get_the_placeholder_and_shift_nothing(data, ch
 
 def test_long_documents_are_skipped_only_in_training(own_pmb, tmp_path, caplog):
     documents = list(sample_corpus.documents())[:3]
-    long = [("word " * 1001, documents[0][1]), (documents[1][0], documents[1][1] * 30)]
+    long = [("word " * 2001, documents[0][1]), (documents[1][0], documents[1][1] * 30)]
     for split in ("train", "dev"):
         sample_corpus.write_split(own_pmb / f"en/gold/{split}.txt", long + documents)
     data = binarised(own_pmb, tmp_path / "data")
