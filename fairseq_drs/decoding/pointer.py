@@ -23,6 +23,7 @@ from fairseq_drs.data.segments import segments
 from fairseq_drs.data.sentences import Sentence
 from fairseq_drs.decoding.assembly import Assembly, Choice, Scored
 from fairseq_drs.decoding.documents import joined
+from fairseq_drs.decoding.grammar import false_generics
 from fairseq_drs.decoding.sbn_assembly import assemble_sbn
 from fairseq_drs.drs.clauses import PLACEHOLDERS, SBN, Drs, Span
 from fairseq_drs.drs.releases import Release
@@ -165,7 +166,10 @@ class PointerDecoder:
         if all(SLOTS[row[1]] != Kind.CONCEPT for row in rows):
             choices.append(Choice(SOMETHING, (part.spans[0][0], part.spans[-1][1]), 0.0))
             rows.append((0, OWN_SLOTS, self.inventory.label_numbers[SOMETHING], -1))
-        return choices, np.array(rows)
+        nodes = [(row[0], choice.label) for row, choice in zip(rows, choices, strict=True)]
+        wrong = false_generics(part.words, nodes) if part.language == "en" else set()
+        kept = [number for number in range(len(rows)) if number not in wrong]
+        return [choices[number] for number in kept], np.array(rows)[kept]
 
     def _edges(self, links: Links, nodes: Nodes) -> list[list[tuple[Edge, float]]]:
         """Each sentence's edges: for a pair of nodes, the best that their kinds allow, or none."""

@@ -73,6 +73,17 @@ def test_inference_from_text(premise, hypothesis, verdict, shipped):
     assert entails(*shipped("en").parse([premise, hypothesis])).verdict == verdict
 
 
+@pytest.mark.parametrize("noun", ["beagle", "pangolin", "whale", "young cobbler"])
+def test_the_subject_of_a_progressive_is_one_individual(noun, shipped):
+    assert len({clause[0] for clause in shipped("en").parse(f"A {noun} is swimming.").clauses}) == 1
+
+
+def test_a_generic_subject_stays_generic(shipped):
+    assert "CONDITION" in {
+        clause[1] for clause in shipped("en").parse("A seal is a mammal.").clauses
+    }
+
+
 def test_the_english_model_holds_its_dev_figure(shipped, shared):
     texts = (GOLD["3.0.0"] / "dev.txt.raw").read_text("utf-8").splitlines()
     result = score(shipped("en").parse(texts), GOLD["3.0.0"] / "dev.txt")
