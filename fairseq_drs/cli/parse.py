@@ -39,6 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     protect_inputs(args.output, [args.file])
     choose(args.model, args.lang)
+    # torch keeps a CPU kernel for each shape of batch, which a long file would grow by 200 MB.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "16")
     regular = os.path.isfile(sys.stdin.fileno() if args.file == STANDARD_STREAM else args.file)
     numbered = enumerate(read_lines(args.file), 1)
     chunks = iter(Chunks((each for each in numbered if each[1].strip()), CHUNK_TEXTS, not regular))
