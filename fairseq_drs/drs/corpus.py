@@ -30,8 +30,8 @@ class Corpus(NamedTuple):
         if isinstance(documents, str | os.PathLike):
             name = display_name(documents)
             usual, count = (gold.notation, len(gold.drss)) if gold else (CLAUSES, 0)
-            drss = files.parse(read_lines(documents), name, usual, count)
-            return cls(name, _fitted(list(drss), count))
+            drss = list(files.parse(read_lines(documents), name, usual, count))
+            return cls(name, _fitted(drss, count))
         drss = [documents] if isinstance(documents, Drs) else list(documents)
         for number, drs in enumerate(drss, 1):
             if not isinstance(drs, Drs):

@@ -1,15 +1,14 @@
-"""Matching as an integer program, solved by HiGHS through SciPy."""
+"""Matching as an integer program, solved by HiGHS."""
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, linprog, milp
-from scipy.sparse import coo_array
+import highspy
 
 from fairseq_drs.scoring.facts import Fact, readings_by_label
 
@@ -44,33 +43,45 @@ class IntegerProgram:
             exclusive["predicted variable", variable].append(column)
             exclusive["gold variable", gold_variable].append(column)
 
-        groups = [*needing.values(), *exclusive.values()]
-        entries = [(1, row, column) for row, group in enumerate(groups) for column in group]
-        entries += [(-1, row, self._columns[pair]) for row, (_, pair) in enumerate(needing)]
-        values, *places = np.array(entries, dtype=np.int32).T
-        self._matrix = coo_array((values, tuple(places)))
-        self._limits = [0] * len(needing) + [1] * len(exclusive)
-        self._costs = [-1] * fact_pairs + [0] * len(pairs)
+        rows = [
+            {**dict.fromkeys(group, 1), self._columns[pair]: -1}
+            for (_, pair), group in needing.items()
+        ]
+        rows += [dict.fromkeys(group, 1) for group in exclusive.values()]
+        self._model = model = highspy.HighsLp()
+        model.num_row_, model.num_col_ = len(rows), fact_pairs + len(pairs)
+        model.col_cost_ = [-1.0] * fact_pairs + [0.0] * len(pairs)
+        model.col_lower_, model.col_upper_ = [0.0] * model.num_col_, [1.0] * model.num_col_
+        model.row_lower_ = [-math.inf] * len(rows)
+        model.row_upper_ = [0.0] * len(needing) + [1.0] * len(exclusive)
+        model.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
+        model.a_matrix_.start_ = [0, *accumulate(map(len, rows))]
+        model.a_matrix_.index_ = [column for row in rows for column in row]
+        model.a_matrix_.value_ = [value for row in rows for value in row.values()]
 
     def relax(self, iterations: int) -> Solution | None:
         """Allow fractions, and round them. For real DRSs that is mostly the best mapping."""
-        options = {"maxiter": iterations}
-        result = linprog(
-            self._costs, self._matrix, self._limits, bounds=(0, 1), method="highs", options=options
-        )
-        return self._solution(result.x, result.fun) if result.success else None
+        solver = self._run(highspy.HighsVarType.kContinuous, simplex_iteration_limit=iterations)
+        if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            return None
+        return self._solution(solver.getSolution().col_value, solver.getObjectiveValue())
 
     def solve(self, nodes: int) -> Solution | None:
-        result = milp(
-            self._costs,
-            constraints=LinearConstraint(self._matrix, ub=self._limits),
-            integrality=1,
-            bounds=Bounds(0, 1),
-            options={"node_limit": nodes, "mip_rel_gap": 0},
-        )
-        return None if result.x is None else self._solution(result.x, result.mip_dual_bound)
+        solver = self._run(highspy.HighsVarType.kInteger, mip_max_nodes=nodes, mip_rel_gap=0.0)
+        if not (found := solver.getSolution()).value_valid:
+            return None
+        return self._solution(found.col_value, solver.getInfo().mip_dual_bound)
 
-    def _solution(self, values: np.ndarray, least_cost: float) -> Solution:
+    def _run(self, kind: highspy.HighsVarType, **options: float) -> highspy.Highs:
+        solver = highspy.Highs()
+        for name, value in {"output_flag": False, **options}.items():
+            solver.setOptionValue(name, value)
+        self._model.integrality_ = [kind] * self._model.num_col_
+        solver.passModel(self._model)
+        solver.run()
+        return solver
+
+    def _solution(self, values: Sequence[float], least_cost: float) -> Solution:
         mapping: dict[int, int] = {}
         taken = set()
         for variable, other in sorted(self._columns, key=lambda p: -values[self._columns[p]]):

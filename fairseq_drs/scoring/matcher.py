@@ -104,7 +104,7 @@ def _match_large(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Match:
     size = sum(count * gold_labels[label] for label, count in labels.items())
     if not match.gap or size > MAX_SOLVER_PAIRS:
         return match
-    # SciPy takes longer to import than a dev set takes to score.
+    # Most files need no solver, and so are spared its import.
     from fairseq_drs.scoring.integer_program import IntegerProgram
 
     program = IntegerProgram(predicted, gold)
