@@ -153,6 +153,7 @@ class LanguageModel:
     def load_network(self) -> nn.Module:
         from transformers import AutoModel
 
+        _ = self._tokenizer  # So that one load fetches, and checks, all of the encoder's files.
         top = max(group[-1] for group in self.layer_groups)
         # Loading draws random numbers, which must not make a run depend on the cache.
         with self._loading(self._is_downloaded), torch.random.fork_rng(devices=[]):

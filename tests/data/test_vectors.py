@@ -86,6 +86,12 @@ def test_an_encoder_that_cannot_load_is_named(encoder, tmp_path):
         filled(tmp_path / "cache", LanguageModel(str(broken)))
 
 
+def test_loading_the_network_needs_the_tokenizer_too(encoder, tmp_path):
+    partial = shutil.copytree(encoder, tmp_path / "partial", ignore=shutil.ignore_patterns("tok*"))
+    with pytest.raises(DrsError, match="partial: cannot load this encoder"):
+        LanguageModel(str(partial)).load_network()
+
+
 @pytest.mark.parametrize(
     "text",
     ["a 1 2\nb 3 4\n", "\ufeff2 2\r\na 1 2 \r\nb 3 4 \r\n", "c 0 0\n\nb . x 9 9\na\t1\t2\nb 3 4"],
