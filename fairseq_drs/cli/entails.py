@@ -15,6 +15,7 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from fairseq_drs.cli import flags
+from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.drs import files
 from fairseq_drs.drs.clauses import Drs
@@ -66,7 +67,9 @@ def run(args: Namespace) -> int:
     pairs = list(_pairs(args))
     read: Callable[[str], Drs] = _one_drs
     if not args.drs:
-        read = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact).parse
+        with long_lived():
+            parser = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact)
+        read = parser.parse
     single, status = len(pairs) == 1 and not args.pairs, 0
     for place, sides in pairs:
         try:

@@ -14,6 +14,7 @@ from itertools import chain
 from tqdm import tqdm
 
 from fairseq_drs.cli import flags
+from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.conversion.notations import in_notation
@@ -47,7 +48,8 @@ def run(args: Namespace) -> int:
     chunks = iter(Chunks((each for each in numbered if each[1].strip()), CHUNK_TEXTS, not regular))
     # A file that cannot be read is reported before the wait for the model.
     first = [] if args.file == STANDARD_STREAM else [next(chunks, [])]
-    parser = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact)
+    with long_lived():
+        parser = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact)
     typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
     status = 0
     with (

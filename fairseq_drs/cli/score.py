@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import gc
 import json
 from argparse import ArgumentParser, Namespace
 
 from fairseq_drs.cli import flags
+from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.terminal import counts_table, side_by_side, warn
 from fairseq_drs.drs import files
 from fairseq_drs.drs.corpus import read_against
@@ -33,16 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--document", type=flags.at_least(1), metavar="N", help="show DRS N, clause by clause")
 
 
+@long_lived()
 def run(args: Namespace) -> None:
-    gc.disable()  # Almost all that is built lives to the end, so looking for cycles is waste.
-    try:
-        _score(args)
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def _score(args: Namespace) -> None:
     (predicted,), gold = read_against([args.predicted], args.gold)
     rules = Rules.usual(gold.release(args.release, [predicted]), args.corrected)
     if args.document:
