@@ -6,4 +6,6 @@ import environment
 
 if __name__ == "__main__":
     environment.set_up()
-    environment.run("python", "-m", "pytest", *sys.argv[1:])
+    # A file's tests stay in one process, which trains the models that they share once.
+    parallel = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
+    environment.run("python", "-m", "pytest", *parallel, *sys.argv[1:])

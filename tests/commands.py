@@ -1,6 +1,7 @@
 """fairseq's commands, run inside the test process to spare each the cost of importing torch."""
 
 import contextlib
+import copy
 import importlib
 import io
 import os
@@ -19,6 +20,18 @@ TASK = [*PLUGIN, "--task", "drs_parsing"]
 _TINY = "--word-embed-dim 8 --char-embed-dim 8 --tag-embed-dim 4 --target-embed-dim 16"
 _TINY += " --charcnn-embed-dim 4 --charcnn-filters 4 --batch-size 8 --no-epoch-checkpoints"
 _TINY += " --max-target-positions 200 --log-format simple"
+_COMPOSED = {}
+
+
+def _remembering(compose):
+    """Hydra takes a second to compose fairseq's settings, and many tests have the same ones."""
+
+    def remembered(name, overrides, **options):
+        if (key := tuple(overrides)) not in _COMPOSED:
+            _COMPOSED[key] = compose(name, overrides=overrides, **options)
+        return copy.deepcopy(_COMPOSED[key])
+
+    return remembered
 
 
 def fairseq(command, *arguments):
@@ -30,7 +43,12 @@ def fairseq(command, *arguments):
     vars(sys.modules["fairseq.checkpoint_utils"].save_checkpoint).clear()
     vars(getattr(module, "should_stop_early", lambda: None)).clear()
     argv = [f"fairseq-{command}", *map(str, arguments)]
-    with mock.patch.object(sys, "argv", argv), contextlib.redirect_stdout(io.StringIO()) as output:
+    settings = sys.modules["fairseq.dataclass.utils"]
+    with (
+        mock.patch.object(sys, "argv", argv),
+        mock.patch.object(settings, "compose", _remembering(settings.compose)),
+        contextlib.redirect_stdout(io.StringIO()) as output,
+    ):
         module.cli_main()
     return output.getvalue()
 

@@ -1,4 +1,5 @@
 import functools
+import gc
 import os
 import shutil
 import string
@@ -13,6 +14,8 @@ from fairseq_drs.cli.main import main
 
 # The models are tiny, and some tests run two processes: more threads only get in the way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# With torch and transformers loaded, a search for cycles walks a million objects.
+gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session")

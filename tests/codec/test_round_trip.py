@@ -72,7 +72,7 @@ def test_gold_survives_subwords_and_binarisation(release, units, shared, tmp_pat
     data = binarised(tmp_path / "pmb", tmp_path / "data", release=release, target_units=units)
     folder, dictionary = DataFolder.open(data), DrsDictionary.read(data / "dict.tgt.txt")
     codec = folder.codec()
-    for split in ("train", "dev"):
+    for split in ("train", "dev") if (GOLD[release] / "train.txt").exists() else ("dev",):
         targets = load_binarised(folder, split)[2]
         decoded = [codec.decode(dictionary.string(ids.tolist()).split()) for ids in targets]
         assert score(decoded, gold / f"{split}.txt", release).f1 >= 99.9

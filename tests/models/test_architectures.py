@@ -1,6 +1,7 @@
 """Each kind of model is built, trained for two steps, saved, loaded and run."""
 
 import shlex
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -41,22 +42,25 @@ def stand_ins(pmb, encoder, tmp_path_factory):
     return data, flags + ["--glove", root / "glove", "--fasttext", root / "fasttext"]
 
 
-def trains_and_parses(data, arch, flags, folder):
-    checkpoint = train(data, folder, arch, *flags)
-    assert (
-        generate(data, checkpoint, *SHORT, "--beam", 2, "--drs-output", folder / "out")["documents"]
-        == 10
-    )
-    assert check(load(folder / "out"), "3.0.0") == []
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    """With relative paths, the tests share their composed settings."""
+    monkeypatch.chdir(tmp_path)
+
+
+def trains_and_parses(data, arch, flags):
+    checkpoint = train(data, Path("model"), arch, *flags)
+    assert generate(data, checkpoint, *SHORT, "--beam", 2, "--drs-output", "out")["documents"] == 10
+    assert check(load("out"), "3.0.0") == []
     return checkpoint
 
 
 @pytest.mark.parametrize("arch", PRESETS)
-def test_every_architecture(arch, stand_ins, tmp_path):
+def test_every_architecture(arch, stand_ins):
     data, flags = stand_ins
     if arch == "drs_pointer":  # It reads nothing but a language model.
         flags = flags[:2]
-    checkpoint = trains_and_parses(data, arch, flags, tmp_path)
+    checkpoint = trains_and_parses(data, arch, flags)
     parses = interactive(data, checkpoint, "Anna saw a pangolin.\n", *SHORT)
     assert len(parses) == 1 and check(loads(parses[0]), "3.0.0") == []
 
@@ -83,9 +87,9 @@ def recipe_sources():
         (TRANSFORMER, "--sources lm+charcnn+sem,char,dep --tune-lm --lm-pieces all"),
     ],
 )
-def test_every_combination_of_sources(arch, extra, stand_ins, tmp_path):
+def test_every_combination_of_sources(arch, extra, stand_ins):
     data, flags = stand_ins
-    trains_and_parses(data, arch, flags + shlex.split(extra), tmp_path)
+    trains_and_parses(data, arch, flags + shlex.split(extra))
 
 
 @pytest.mark.parametrize("arch", [LSTM, TRANSFORMER])
@@ -94,7 +98,7 @@ def test_subwords_on_both_sides(arch, units, pmb, tmp_path):
     source = "word" if units == "char" else units
     data = binarised(pmb, tmp_path / "data", source_units=source, target_units=units)
     flags = ["--sources", "char" if units == "char" else "piece", "--disable-validation"]
-    checkpoint = trains_and_parses(data, arch, flags, tmp_path)
+    checkpoint = trains_and_parses(data, arch, flags)
     assert len(interactive(data, checkpoint, "Ŋ 😀 <pad>\n", *SHORT)) == 1
 
 

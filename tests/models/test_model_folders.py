@@ -1,7 +1,6 @@
 """Training drs_pointer, training on SBN, and the folders that `export` makes."""
 
 import json
-import shutil
 
 import pytest
 from commands import generate, interactive, train
@@ -48,14 +47,6 @@ def test_sequence_models_train_on_sbn(arch, sbn_data, encoder, cli, tmp_path):
     assert figures["documents"] == len(load(tmp_path / "out")) == 10 and figures["f1"] > 20
     assert cli("export", checkpoint, "--data", sbn_data, "-o", tmp_path / "m")[0] == 0
     assert Parser.load(tmp_path / "m", lang="de").parse("Der Hund lacht.").notation == "sbn"
-
-
-def test_a_sequence_models_folder_stands_alone(checkpoint, data, cli, tmp_path):
-    assert cli("export", checkpoint, "--data", data, "-o", tmp_path / "made")[0] == 0
-    moved = shutil.move(tmp_path / "made", tmp_path / "moved")
-    assert {path.suffix for path in moved.rglob("*.*")} <= {".json", ".txt", ".safetensors"}
-    (typed,) = interactive(data, checkpoint, "Anna laughed.\n", "--beam", 5)
-    assert Parser.load(moved).parse("Anna laughed.") == loads(typed)[0]
 
 
 def test_a_tuned_encoder_travels_in_the_weights(data, encoder, cli, tmp_path):

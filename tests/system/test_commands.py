@@ -11,7 +11,7 @@ import torch
 from commands import TASK, binarised, fairseq, figures, generate, interactive, process, train
 from examples import ROOT
 
-from fairseq_drs import DrsError, load, loads, score
+from fairseq_drs import DrsError, Parser, load, loads, score
 from fairseq_drs.drs.clauses import PLACEHOLDER
 
 
@@ -132,6 +132,14 @@ def test_an_ensemble_may_mix_architectures_and_sources(data, checkpoint, tmp_pat
         data, tmp_path, "drs_transformer_2020", "--sources", "char", "--disable-validation"
     )
     assert generate(data, f"{other}:{checkpoint}")["f1"] > 20
+
+
+def test_a_sequence_models_folder_stands_alone(checkpoint, data, cli, tmp_path):
+    assert cli("export", checkpoint, "--data", data, "-o", tmp_path / "made")[0] == 0
+    moved = shutil.move(tmp_path / "made", tmp_path / "moved")
+    assert {path.suffix for path in moved.rglob("*.*")} <= {".json", ".txt", ".safetensors"}
+    (typed,) = interactive(data, checkpoint, "Anna laughed.\n", "--beam", 5)
+    assert Parser.load(moved).parse("Anna laughed.") == loads(typed)[0]
 
 
 def test_averaging(cli, data, checkpoint, tmp_path):
