@@ -36,6 +36,7 @@ _PAPER_2020: Settings = {
     **_COMMON,
     "sources": "lm",
     "lm": "google-bert/bert-base-uncased",
+    "lm_layers": "mix",
     "lm_pieces": "first",
     "target_embed_dim": 300,
     "embed_max_norm": 3.0,
@@ -90,7 +91,7 @@ _TRANSFORMER_2023: Settings = {
     "max_target_positions": 512,
     "batch_size": 16,
     "lr": [0.0001],
-    "clip_norm": 0.0,
+    "clip_norm": 1.0,
 }
 _8X512: Settings = {"model_dim": 512, "attention_heads": 8, "decoder_layers": 8}
 _UNTRAINED: Settings = {**_TRANSFORMER_2023, "sources": "piece", "source_dropout": 0.1}
@@ -142,6 +143,7 @@ _SMALL: Settings = {
 _SMALL_LSTM: Settings = {
     **_SMALL,
     "encoder_hidden_size": 128,
+    "decoder_cells": 2,
     "encoder_input_size": 128,  # At this learning rate, BERT's raw vectors saturate the LSTM.
     "target_embed_dim": 64,
     "dropout": 0.2,

@@ -24,6 +24,7 @@ from fairseq_drs.data.sentences import with_spaces
 from fairseq_drs.errors import DrsError
 
 FROZEN_DTYPE = torch.float16
+MIX = "mix"
 _MAX_WINDOW = 512
 _PIECES_AT_ONCE = 2048
 _MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
@@ -42,9 +43,9 @@ class LanguageModel:
     """Each part loads when first needed, so training on cached vectors loads no weights.
 
     `layers` is ``last``, a number, or a range whose mean is taken, such as ``5-11`` (``middle``,
-    of 12 layers); 0 is the embeddings. Several, with commas, are joined. `pieces` is ``all``, or
-    gives a vector for each word and one for the end: ``first``, or the ``mean`` of its pieces in
-    normally spaced text.
+    of 12 layers); 0 is the embeddings. Several, with commas, are joined. ``mix`` joins every layer
+    above the embeddings, for a model to weigh. `pieces` is ``all``, or gives a vector for each word
+    and one for the end: ``first``, or the ``mean`` of its pieces in normally spaced text.
     """
 
     name: str
@@ -125,6 +126,8 @@ class LanguageModel:
 
     @cached_property
     def layer_groups(self) -> list[range]:
+        if self.layers == MIX:
+            return [range(n, n + 1) for n in range(1, self._config.num_hidden_layers + 1)]
         return [self._layer_numbers(group) for group in self.layers.split(",")]
 
     def _layer_numbers(self, group: str) -> range:
@@ -133,8 +136,8 @@ class LanguageModel:
         given = re.fullmatch(r"(\d+)(?:-(\d+))?", named.get(group, group))
         if not given or not int(given[1]) <= int(given[2] or given[1]) <= top:
             raise DrsError(
-                f"{self.name} has no layers {self.layers!r}. Give last, middle, or a number or a "
-                f"range within 0-{top}."
+                f"{self.name} has no layers {self.layers!r}. Give mix, last, middle, or a number "
+                f"or a range within 0-{top}."
             )
         return range(int(given[1]), int(given[2] or given[1]) + 1)
 

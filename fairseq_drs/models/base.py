@@ -48,7 +48,7 @@ def add_common_args(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--lm", help="the Hugging Face encoder, by name or folder")
     add("--lm-revision", help="its branch, tag or commit")
-    add("--lm-layers", help="last, middle, a layer, or a range such as 5-11 to average")
+    add("--lm-layers", help="mix, last, middle, a layer, or a range such as 5-11 to average")
     add("--tune-lm", action="store_true", help="train the encoder's weights too")
     add("--dropout", type=float, help="dropout inside the model")
     add("--source-dropout", type=float, help="dropout on the encoders' input")

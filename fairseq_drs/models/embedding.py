@@ -14,7 +14,7 @@ from fairseq_drs.data.dictionaries import DrsDictionary
 from fairseq_drs.data.elmo import ElmoVectors
 from fairseq_drs.data.folder import TAG_LAYERS, TARGET
 from fairseq_drs.data.inputs import Inputs
-from fairseq_drs.data.language_model import LanguageModel
+from fairseq_drs.data.language_model import MIX, LanguageModel
 from fairseq_drs.data.locations import portable, resolved
 from fairseq_drs.data.word_vectors import read_word_vectors
 from fairseq_drs.errors import DrsError
@@ -106,15 +106,21 @@ class EmbedderFactory:
         name = self._path("lm") if local else resolved(args.lm, self._inputs.folder.path)
         wanted = LanguageModel(name, args.lm_revision, args.lm_layers, args.lm_pieces)
         key, model = self._inputs.contextual(wanted, frozen=not args.tune_lm)
-        dim = model.dimensions
+        embedder: embedders.Embedder
         if args.tune_lm:
-            return embedders.TunedEmbedder(key, dim, model.load_network(), model.vectors)
-        if vars(args).setdefault("lm_identity", model.identity) != model.identity:
-            logger.warning(
-                f"{name} is not the encoder that this model was trained with "
-                f"({model.identity}, not {args.lm_identity}), so its results may differ."
-            )
-        return embedders.FrozenEmbedder(key, dim, model.frozen_vectors)
+            network = model.load_network()
+            embedder = embedders.TunedEmbedder(key, model.dimensions, network, model.vectors)
+        else:
+            embedder = embedders.FrozenEmbedder(key, model.dimensions, model.frozen_vectors)
+            if vars(args).setdefault("lm_identity", model.identity) != model.identity:
+                logger.warning(
+                    f"{name} is not the encoder that this model was trained with "
+                    f"({model.identity}, not {args.lm_identity}), so its results may differ."
+                )
+        if model.layers != MIX:
+            return embedder
+        layers = len(model.layer_groups)
+        return embedders.LayerMix(key, model.dimensions // layers, layers, embedder)
 
     def _elmo(self) -> embedders.Embedder:
         folder = self._path("elmo")

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from fairseq_drs.models.base import DrsModel, inputs_of, positive
 from fairseq_drs.models.embedding import EmbedderFactory
-from fairseq_drs.modules.attentive_lstm import AttentiveCell, BiLstm, Memory
+from fairseq_drs.modules.attentive_lstm import BiLstm, DoubleCell, Memory, SingleCell
 from fairseq_drs.modules.embedders import Batch, JoinedEmbedders
 
 
@@ -33,6 +33,12 @@ class DrsLstmModel(DrsModel):
             help="project and normalise each encoder's input to this size; 0 leaves it as it is",
         )
         parser.add_argument(
+            "--decoder-cells",
+            type=int,
+            choices=(1, 2),
+            help="LSTM cells in the decoder; by default one for one encoder, and two for more",
+        )
+        parser.add_argument(
             "--scheduled-sampling",
             type=float,
             help="how often the decoder reads its own last prediction in training",
@@ -42,6 +48,9 @@ class DrsLstmModel(DrsModel):
     def build_model(cls, args: Namespace, task: Any) -> DrsLstmModel:
         factory = EmbedderFactory(args, inputs_of(task), scale=1.0)
         inputs = factory.encoder_inputs()
+        if getattr(args, "decoder_cells", None) is None:
+            # Checkpoints of format 1 do not record it, and all have two.
+            args.decoder_cells = 2 if args.from_checkpoint or len(inputs) > 1 else 1
         decoder = LstmDecoder(args, task.target_dictionary, factory.target_table(), len(inputs))
         return cls(LstmEncoders(args, inputs), decoder)
 
@@ -81,7 +90,8 @@ class LstmDecoder(FairseqIncrementalDecoder):
         super().__init__(dictionary)
         dim = 2 * args.encoder_hidden_size
         self.table = table
-        self.cell = AttentiveCell(table.embedding_dim, dim, encoders)
+        cell = SingleCell if args.decoder_cells == 1 else DoubleCell
+        self.cell = cell(table.embedding_dim, dim, encoders)
         self.hidden = nn.Linear(dim, dim)
         self.output = nn.Linear(dim, len(dictionary))
         self.dropout = nn.Dropout(args.dropout)
@@ -114,8 +124,10 @@ class LstmDecoder(FairseqIncrementalDecoder):
     def _sample(self, embedding: Tensor, last_output: Tensor) -> Tensor:
         """Scheduled sampling: some rows read their last prediction and not the gold token."""
         (rows,) = torch.where(torch.rand(len(embedding)) < self._sampling)
-        with torch.no_grad():  # A gradient for the whole table at each step would be slow.
-            predicted = self.table(self.output(self.hidden(last_output[rows])).argmax(1))
+        # Autocast would cache these weights' casts without their gradients (PyTorch issue 65766).
+        with torch.no_grad(), torch.autocast(embedding.device.type, enabled=False):
+            states = last_output[rows].to(self.hidden.weight.dtype)
+            predicted = self.table(self.output(self.hidden(states)).argmax(1))
         return embedding.index_put((rows,), predicted)
 
     def reorder_incremental_state(

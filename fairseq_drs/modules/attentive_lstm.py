@@ -47,18 +47,39 @@ class BiLstm(nn.Module):
 
 
 class AttentiveCell(nn.Module):
-    """d' = LSTM1(d, e); a = [ATT(C, d') for each encoder C]; d = LSTM2(d', a)."""
+    """A decoder's step. `initial` gives its first state from the encoders'."""
 
-    def __init__(self, embedding_dim: int, dim: int, encoders: int) -> None:
+    def __init__(self, dim: int, encoders: int) -> None:
         super().__init__()
         self.initial = nn.Linear(encoders * dim, dim)
-        self.reading = nn.LSTMCell(embedding_dim, dim)
-        self.attending = nn.LSTMCell(encoders * dim, dim)
 
     def start(self, memories: Sequence[Memory]) -> State:
         """d0 = tanh(W [the mean of each encoder's states])."""
         hidden = self.initial(torch.cat([memory.mean() for memory in memories], 1)).tanh()
         return hidden, torch.zeros_like(hidden)
+
+
+class SingleCell(AttentiveCell):
+    """a = [ATT(C, d) for each encoder C]; d = LSTM(d, [a; e])."""
+
+    def __init__(self, embedding_dim: int, dim: int, encoders: int) -> None:
+        super().__init__(dim, encoders)
+        self.lstm = nn.LSTMCell(encoders * dim + embedding_dim, dim)
+
+    def forward(self, embedding: Tensor, state: State, memories: Sequence[Memory]) -> State:
+        """One step: (batch, embedding) and a state of two (batch, dim) -> the next state."""
+        contexts = [memory.attend(state[0]) for memory in memories]
+        hidden, cell = self.lstm(torch.cat([*contexts, embedding], 1), state)
+        return hidden, cell
+
+
+class DoubleCell(AttentiveCell):
+    """d' = LSTM1(d, e); a = [ATT(C, d') for each encoder C]; d = LSTM2(d', a)."""
+
+    def __init__(self, embedding_dim: int, dim: int, encoders: int) -> None:
+        super().__init__(dim, encoders)
+        self.reading = nn.LSTMCell(embedding_dim, dim)
+        self.attending = nn.LSTMCell(encoders * dim, dim)
 
     def forward(self, embedding: Tensor, state: State, memories: Sequence[Memory]) -> State:
         """One step: (batch, embedding) and a state of two (batch, dim) -> the next state."""

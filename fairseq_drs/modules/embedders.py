@@ -122,21 +122,23 @@ class TunedEmbedder(Embedder):
         return self._compute(self.network, sentences)
 
     def forward(self, batch: Batch) -> Tensor:
-        return pad_sequence(self.embed(batch["sentences"]), batch_first=True)
+        return pad_sequence(self.embed(batch["sentences"]), batch_first=True).to(self.like)
 
 
 class LayerMix(Embedder):
-    """ELMo's learned, scaled mean of layers."""
+    """ELMo's learned, scaled mean of layers, which stand in the batch or come from `layered`."""
 
-    def __init__(self, source: str, dim: int, layers: int) -> None:
+    def __init__(self, source: str, dim: int, layers: int, layered: Embedder | None = None) -> None:
         super().__init__(source, dim)
         self.weights = nn.Parameter(torch.zeros(layers))
         self.scale = nn.Parameter(torch.ones(1))
+        self.layered = layered
 
     def forward(self, batch: Batch) -> Tensor:
-        """Values (batch, words, layers, dim) -> (batch, words, dim)."""
-        layers = batch["values"].to(self.like)
-        return self.scale * torch.einsum("bwld,l->bwd", layers, self.weights.softmax(0))
+        """(batch, words, layers, dim), or with the last two as one -> (batch, words, dim)."""
+        values = batch["values"] if self.layered is None else self.layered(batch)
+        layers = values.to(self.like).reshape(*values.shape[:2], -1, self.dim)
+        return self.scale * (self.weights.softmax(0).unsqueeze(1) * layers).sum(2)
 
 
 class JoinedEmbedders(nn.Module):
