@@ -3,8 +3,6 @@
 Importing this package loads neither torch nor fairseq. The names below are its whole public API.
 """
 
-__version__ = "0.1.0"
-
 from fairseq_drs.conversion.notations import convert
 from fairseq_drs.drs.checking import Problem, check
 from fairseq_drs.drs.clauses import Drs
@@ -15,6 +13,7 @@ from fairseq_drs.logic.inference import Inference, entails
 from fairseq_drs.parser import Parser, parse
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.scores import Score, score
+from fairseq_drs.version import __version__ as __version__
 
 __all__ = [
     "Counts",

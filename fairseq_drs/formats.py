@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import io
-from typing import TYPE_CHECKING, TextIO
+from functools import partial
+from typing import TYPE_CHECKING, Any, TextIO
 
 from fairseq_drs.conversion.notations import in_notation, placeholder_for, text_of
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs, one_line
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, VIEWS, Drs, one_line
 from fairseq_drs.drs.files import formatted
 from fairseq_drs.errors import DrsError
 
@@ -96,3 +97,12 @@ class Writer:
             return f"{FOL.write(formula)}\n"
         comment = f"% {caption.encode('ascii', 'backslashreplace').decode()}\n" if caption else ""
         return f"{comment}fof(drs_{self._count + 1}, axiom, {TPTP.write(formula)}).\n"
+
+
+def _to_nltk(drs: Drs) -> Any:
+    from fairseq_drs.logic.syntaxes import to_nltk
+
+    return to_nltk(drs)
+
+
+VIEWS.update(nltk=_to_nltk, svg=partial(render, format="svg"))

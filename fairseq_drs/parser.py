@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+import time
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import overload
 
-from fairseq_drs.data.sentences import LIMIT, Sentence, tokenize
 from fairseq_drs.drs.clauses import PLACEHOLDERS, Drs, with_text
 from fairseq_drs.errors import DrsError
-from fairseq_drs.model_folders.description import DESCRIPTION, Description, choose
+from fairseq_drs.model_folders.description import (
+    DATA,
+    POINTER,
+    SEQUENCE,
+    Description,
+    choose,
+    naming_damage,
+)
+from fairseq_drs.text.sentences import LIMIT, Sentence, tokenize
 from fairseq_drs.textfiles import FilePath
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
 _CHUNK_WORDS = 4000
+_PATIENCE = 0.05  # Seconds. A source that takes longer over a text is not waited for again.
 
 Decode = Callable[[Sequence[Sentence]], list[Drs]]
+OnError = Callable[[int, DrsError], None]
 
 
 class Parser:
@@ -56,23 +67,8 @@ class Parser:
             DrsError: The folder is missing or damaged, or its encoder cannot be loaded.
         """
         folder, about, lang = choose(model, lang)
-        from fairseq_drs.devices import choose_device, encoder_dtype
-
-        chosen = choose_device(device)
-        decode: Decode
-        try:
-            if "inventory" in about.settings:
-                from fairseq_drs.model_folders.pointer import load_pointer
-
-                decode = load_pointer(folder, about, chosen, encoder_dtype(chosen, exact)).parse
-            else:
-                import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
-                from fairseq_drs.model_folders.sequence import SequenceDecoder
-
-                decode = SequenceDecoder(folder, about, chosen).parse
-            return cls(decode, about, lang)
-        except (LookupError, TypeError, AttributeError) as error:
-            raise DrsError(f"{folder / DESCRIPTION}: damaged ({error!r}).") from error
+        with naming_damage(folder):
+            return cls(_LOADERS[about.kind](folder, about, device, exact), about, lang)
 
     @overload
     def parse(self, texts: str) -> Drs: ...  # type: ignore[overload-overlap]
@@ -94,14 +90,50 @@ class Parser:
                 raise DrsError(f"the text is {LIMIT}.")
             return self._parse([sentence])[0]
         parses: list[Drs] = []
-        sentences = map(self._read, texts)
-        while chunk := list(islice(sentences, CHUNK_TEXTS)):
-            for number, sentence in enumerate(chunk, len(parses) + 1):
-                if sentence.too_long:
-                    message = f"text {number} is {LIMIT}, and gets the placeholder DRS."
-                    warnings.warn(message, stacklevel=2)
-            parses += self._parse(chunk)
+        errors: list[str] = []
+        for batch in _full_batches(texts, CHUNK_TEXTS):
+            parses += self._parse_batch(batch, len(parses), lambda _, e: errors.append(str(e)))
+        for message in errors:
+            warnings.warn(message, stacklevel=2)
         return parses
+
+    def stream(
+        self,
+        texts: Iterable[str],
+        *,
+        batch_size: int = CHUNK_TEXTS,
+        on_error: OnError | None = None,
+    ) -> Iterator[Drs]:
+        """One DRS for each text, in order, as each batch is ready. `texts` may be endless.
+
+        From an iterator, batches start at one text and grow while it keeps up, so a slow source
+        gets each answer at once.
+
+        Args:
+            batch_size: The most texts that are read ahead. With 1, none are.
+            on_error: Gets the index of a text that is over the limit on length, and a `DrsError`,
+                before that text's placeholder DRS is yielded. By default there is a warning.
+        """
+        if isinstance(texts, str):
+            raise TypeError("stream takes several texts; parse takes a single str")
+        if batch_size < 1:
+            raise DrsError(f"batch_size must be at least 1, not {batch_size}.")
+        batches = _full_batches if isinstance(texts, Sized) else _growing_batches
+        return self._stream(batches(texts, batch_size), on_error or _warn)
+
+    def _stream(self, batches: Iterable[list[str]], on_error: OnError) -> Iterator[Drs]:
+        done = 0
+        for batch in batches:
+            yield from self._parse_batch(batch, done, on_error)
+            done += len(batch)
+
+    def _parse_batch(self, texts: Sequence[str], start: int, on_error: OnError) -> list[Drs]:
+        sentences = list(map(self._read, texts))
+        for index, sentence in enumerate(sentences, start):
+            if sentence.too_long:
+                message = f"text {index + 1} is {LIMIT}, and gets the placeholder DRS."
+                on_error(index, DrsError(message))
+        return self._parse(sentences)
 
     def _read(self, text: str) -> Sentence:
         if not isinstance(text, str):
@@ -124,6 +156,51 @@ class Parser:
             with_text(next(found) if each.readable.words else placeholder, each.text)
             for each in sentences
         ]
+
+
+def _warn(_: int, error: DrsError) -> None:
+    warnings.warn(str(error), stacklevel=4)
+
+
+def _full_batches(texts: Iterable[str], size: int) -> Iterator[list[str]]:
+    rest = iter(texts)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def _growing_batches(texts: Iterable[str], most: int) -> Iterator[list[str]]:
+    batch, size, asked = [], 1, time.monotonic()
+    for text in texts:
+        batch.append(text)
+        slow = time.monotonic() - asked > _PATIENCE
+        if slow or len(batch) == size:
+            yield batch
+            batch, size = [], 1 if slow else min(2 * size, most)
+        asked = time.monotonic()
+    if batch:
+        yield batch
+
+
+def _load_pointer(folder: Path, about: Description, device: str | None, exact: bool) -> Decode:
+    from fairseq_drs.devices import choose_device, encoder_dtype
+    from fairseq_drs.pointer.loading import load_pointer
+
+    chosen = choose_device(device)
+    return load_pointer(folder, about, chosen, encoder_dtype(chosen, exact)).parse
+
+
+def _load_sequence(folder: Path, about: Description, device: str | None, exact: bool) -> Decode:
+    import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
+    from fairseq_drs.devices import choose_device
+    from fairseq_drs.sequence.parsing import SequenceDecoder
+    from fairseq_drs.tasks.parsing import open_task
+
+    chosen = choose_device(device)
+    task = open_task(folder / DATA, cpu=chosen.type == "cpu")
+    return SequenceDecoder(task, folder, about, chosen).parse
+
+
+_LOADERS = {POINTER: _load_pointer, SEQUENCE: _load_sequence}
 
 
 @cache

@@ -1,11 +1,8 @@
-"""Registers the whole plugin with fairseq.
+"""Importing this module registers the whole plugin with fairseq.
 
-``--user-dir`` registers nothing if the package is imported already. So `tasks` and `models` both
-import this module, and importing any one registered module registers them all.
+`tasks` and `models` both import it, so importing any one registered module registers them all.
 """
 
-import fairseq_drs.fairseq_patches  # isort: split
+from fairseq_drs.fairseq_patches.discovery import discover
 
-import fairseq_drs.models.architectures
-import fairseq_drs.tasks.parsing
-import fairseq_drs.tasks.scorer  # noqa: F401
+discover()

@@ -9,7 +9,7 @@ from pathlib import Path
 import fairseq_drs
 from fairseq_drs import Drs
 from fairseq_drs.drs.clauses import is_concept
-from fairseq_drs.drs.wordnet import synset
+from fairseq_drs.wordnet.synsets import synset
 
 FUNCTION_WORDS = frozenset(
     """a about above across after against all along also although am among an and another any are

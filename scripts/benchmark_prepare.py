@@ -12,7 +12,7 @@ from pathlib import Path
 
 import fairseq_drs
 from fairseq_drs.data import pmb
-from fairseq_drs.data.prepare import preprocess_arguments
+from fairseq_drs.sequence.preparation import preprocess_arguments
 
 
 def measure(program: str, *arguments: str | Path) -> None:

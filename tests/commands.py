@@ -1,5 +1,6 @@
 """fairseq's commands, run inside the test process to spare each the cost of importing torch."""
 
+import argparse
 import contextlib
 import copy
 import importlib
@@ -13,7 +14,8 @@ from unittest import mock
 
 from examples import ROOT
 
-from fairseq_drs.data.prepare import Preparation, prepare, preprocess_arguments
+from fairseq_drs.data.prepare import Preparation, prepare
+from fairseq_drs.sequence.preparation import SequenceTokens, preprocess_arguments
 
 PLUGIN = ["--user-dir", str(ROOT / "fairseq_drs")]
 TASK = [*PLUGIN, "--task", "drs_parsing"]
@@ -62,7 +64,7 @@ def process(command, *arguments, **options):
 
 
 def binarised(pmb, folder, **settings):
-    prepared = prepare(pmb, folder, Preparation(**settings), lambda message: None).manifest
+    prepared = prepare(pmb, folder, Preparation(**settings), SequenceTokens(), print).manifest
     flags = preprocess_arguments(folder, prepared.splits, prepared.target_units)
     fairseq("preprocess", *PLUGIN, *flags, "--thresholdtgt", 0)
     return folder / "bin"
@@ -87,10 +89,10 @@ def train(data, folder, arch, *flags):
 
 
 def saved(checkpoint):
-    import fairseq_drs.tasks  # noqa: F401, isort: skip
     import torch
 
-    return torch.load(checkpoint)
+    with torch.serialization.safe_globals([argparse.Namespace]):  # For format 1.
+        return torch.load(checkpoint)
 
 
 def generate(data, checkpoint, *flags):

@@ -8,8 +8,9 @@ import pytest
 import sample_corpus
 from commands import binarised, train
 from examples import SHARED, write_sbn_release
+from hub import skipping_without_the_hub
 
-from fairseq_drs import DrsError, Parser
+from fairseq_drs import Parser
 from fairseq_drs.cli.main import main
 
 # The models are tiny, and some tests run two processes: more threads only get in the way.
@@ -104,11 +105,7 @@ def shipped():
 
     @functools.cache
     def load(model, lang="en"):
-        try:
+        with skipping_without_the_hub():
             return Parser.load(model, lang=lang)
-        except DrsError as error:
-            if "cannot load this encoder" not in str(error):
-                raise
-            pytest.skip(f"needs the encoder from Hugging Face: {error}")
 
     return load

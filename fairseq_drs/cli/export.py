@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
-    from fairseq_drs.model_folders.export import export
+    from fairseq_drs.export import export
 
     export(args.checkpoints, args.data, args.output, args.half)
     print(f"Wrote {args.output}. Use it with `fairseq-drs parse --model {args.output}`.")

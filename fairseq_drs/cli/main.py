@@ -9,9 +9,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from fairseq_drs import __version__
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.errors import DrsError
+from fairseq_drs.version import __version__
 
 COMMANDS = {
     "parse": "parse text into DRSs",

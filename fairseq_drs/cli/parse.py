@@ -18,12 +18,12 @@ from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.conversion.notations import in_notation
-from fairseq_drs.data.sentences import LIMIT
 from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, Writer
 from fairseq_drs.model_folders.description import choose
 from fairseq_drs.parser import CHUNK_TEXTS, Parser
+from fairseq_drs.text.sentences import LIMIT
 from fairseq_drs.textfiles import STANDARD_STREAM, display_name, protect_inputs, read_lines, writing
 
 
@@ -58,10 +58,10 @@ def run(args: Namespace) -> int:
     ):
         writer = Writer(output, args.format, args.layout, args.old_sbn)
         for chunk in chain(first, chunks):
-            sentences = [parser._read(line) for _, line in chunk]
-            parses = parser._parse(sentences)
+            refused: dict[int, DrsError] = {}
+            parses = list(parser.stream([line for _, line in chunk], on_error=refused.__setitem__))
             with bar.external_write_mode():
-                for (number, _), sentence, drs in zip(chunk, sentences, parses, strict=True):
+                for index, ((number, _), drs) in enumerate(zip(chunk, parses, strict=True)):
                     problem = None
                     try:
                         if args.format == "json":
@@ -71,7 +71,7 @@ def run(args: Namespace) -> int:
                     except DrsError as error:
                         problem = str(error)
                         writer.skip(drs)
-                    if sentence.too_long:
+                    if index in refused:
                         problem = f"this line is {LIMIT}, and gets the placeholder DRS."
                     if problem:
                         note(f"error: {display_name(args.file)}:{number}: {problem}")

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from fairseq_drs.cli.flags import add_languages, add_notation, add_release, at_least
 from fairseq_drs.cli.terminal import note
-from fairseq_drs.codec.subwords import SUBWORDS
-from fairseq_drs.data.prepare import Preparation, prepare, preprocess_arguments
+from fairseq_drs.data.prepare import Preparation, prepare
+from fairseq_drs.sequence.preparation import SequenceTokens, preprocess_arguments
+from fairseq_drs.sequence.subwords import SUBWORDS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,6 +51,6 @@ def run(args: Namespace) -> None:
         args.vocab_size,
         args.notation,
     )
-    folder = prepare(args.pmb, args.output, settings, note)
+    folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note)
     flags = shlex.join(preprocess_arguments(args.output, folder.manifest.splits, args.target_units))
     print(f"Binarise it with:\n  fairseq-preprocess --user-dir fairseq_drs {flags}")

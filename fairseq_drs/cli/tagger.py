@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from fairseq_drs.data.tagging import TaggedText, accuracy, train_tagger
+    from fairseq_drs.tagging.training import TaggedText, accuracy, train_tagger
 
     train = TaggedText.read(args.train[0], args.train[1], args.lang)
     dev = TaggedText.read(args.dev[0], args.dev[1], args.lang) if args.dev else None

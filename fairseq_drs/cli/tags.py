@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_drs.data.folder import TAG_LAYERS, DataFolder
-from fairseq_drs.data.tags import import_tags
 from fairseq_drs.errors import DrsError
+from fairseq_drs.tagging.layers import import_tags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: Namespace) -> None:
     if args.split:
         import_tags(folder, args.layer, dict(args.split))
     elif args.layer == "sem":
-        from fairseq_drs.data.tagging import tag_folder
+        from fairseq_drs.tagging.training import tag_folder
 
         tag_folder(folder, args.tagger)
     else:

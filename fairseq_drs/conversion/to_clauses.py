@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from fairseq_drs.codec.graph import variable_letter
-from fairseq_drs.codec.sbn_graph import two_digit_sense
 from fairseq_drs.conversion import labels
 from fairseq_drs.conversion.constants import clause_constant
 from fairseq_drs.drs.clauses import Clause, Drs
+from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.drs.releases import RELEASES
 from fairseq_drs.drs.repair import repair
 from fairseq_drs.drs.sbn.graph import PROPOSITION, Role, read
@@ -126,7 +125,7 @@ class _Converter:
 
     def _name(self, node: int, box: bool = False) -> str:
         if (node, box) not in self._names:
-            letter = "b" if box else variable_letter(two_digit_sense(self._nodes[node].label))
+            letter = "b" if box else Concept.of(self._nodes[node].label).variable_letter
             self._counts[letter] += 1
             self._names[node, box] = f"{letter}{self._counts[letter]}"
         return self._names[node, box]
@@ -152,15 +151,15 @@ class _Converter:
 
     def _concept(self, node: int) -> Iterator[Clause]:
         box, referent = self._name(self._home[node], True), self._name(node)
-        label = two_digit_sense(self._nodes[node].label)
-        if not (label[0].isalnum() or label[0] in ".'"):
-            label = f"'{label}"  # In a clause, a lemma may start with no other mark.
+        lemma, pos, sense = Concept.of(self._nodes[node].label)
+        if not (lemma[0].isalnum() or lemma[0] in ".'"):
+            lemma = f"'{lemma}"  # In a clause, a lemma may start with no other mark.
         if node in self._hosts:
             yield box, PRESUPPOSITION, self._name(self._hosts[node], True)
         yield box, "REF", referent
         owners = [role for role in self._out[node] if role.target in self._constants]
         yield from filter(None, map(self._condition, owners))
-        yield box, label[:-5], f'"{label[-4:].replace("x", "n")}"', referent
+        yield box, *Concept(lemma, pos.replace("x", "n"), sense).fields, referent
         yield from filter(None, (self._condition(r) for r in self._out[node] if r not in owners))
 
     def _condition(self, role: Role) -> Clause | None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fairseq_drs.conversion import labels
 from fairseq_drs.conversion.constants import sbn_constant
 from fairseq_drs.drs.clauses import Clause, Drs, is_concept, is_constant
-from fairseq_drs.drs.sbn.graph import PROPOSITION, Acyclic, Node, Role, SbnGraph
+from fairseq_drs.drs.sbn.graph import PROPOSITION, Acyclic, Role, SbnGraph, SbnNode
 from fairseq_drs.drs.sbn.tokens import OPERATORS, ROLES, SEPARATORS
 from fairseq_drs.drs.structure import PRESUPPOSITION, Box, Link, main_box
 
@@ -61,7 +61,7 @@ class _Converter:
         """The node of each box of a link."""
 
         def add(label: str, parent: int | None) -> int:
-            return self.graph.add(Node(label, parent, link.clause or 0))
+            return self.graph.add(SbnNode(label, parent, link.clause or 0))
 
         host, operator = self._boxes[outer.name], link.operator
         if link.referent is not None:
@@ -89,9 +89,11 @@ class _Converter:
             clause = self._clauses[number]
             box = self._boxes[clause[0]]
             if len(clause) == 3:
-                self._concepts[clause[2]].append(self.graph.add(Node(labels.ENTITY, box, number)))
+                self._concepts[clause[2]].append(
+                    self.graph.add(SbnNode(labels.ENTITY, box, number))
+                )
             elif is_concept(clause):
-                node = self.graph.add(Node(f"{clause[1]}.{clause[2][1:-1]}", box, number))
+                node = self.graph.add(SbnNode(f"{clause[1]}.{clause[2][1:-1]}", box, number))
                 if is_constant(clause[3]):
                     self.graph.roles.append(Role(node, "EQU", sbn_constant("EQU", clause[3])))
                 else:
@@ -104,7 +106,7 @@ class _Converter:
         label = labels.PERSON if term in ('"speaker"', '"hearer"') else labels.ENTITY
         box = self._boxes[self._clauses[number][0]]
         same = Role(0, "EQU", sbn_constant("EQU", term))
-        node = self.graph.add(Node(label, box, number))
+        node = self.graph.add(SbnNode(label, box, number))
         self.graph.roles.append(same._replace(source=node))
         return node
 

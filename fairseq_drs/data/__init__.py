@@ -1,1 +1,1 @@
-"""PMB folders, prepared data, datasets and the cache of encoder vectors."""
+"""PMB folders, their download, and the data folders that are prepared from them."""

@@ -10,14 +10,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from fairseq_drs.codec.subwords import SUBWORDS, Subwords
-from fairseq_drs.codec.target import TargetCodec
-from fairseq_drs.data.sentences import Sentence
 from fairseq_drs.drs import files
 from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
 from fairseq_drs.drs.releases import Release, get_release
 from fairseq_drs.drs.sbn import layouts
 from fairseq_drs.errors import DrsError
+from fairseq_drs.records import DamageError, record_of, versioned
+from fairseq_drs.text.sentences import Sentence
 from fairseq_drs.textfiles import read_lines, replacing, write_lines
 
 FORMAT_VERSION = 1
@@ -76,18 +75,10 @@ class DataFolder:
                 "`fairseq-preprocess --user-dir fairseq_drs --task drs_parsing`."
             )
         try:
-            fields = json.loads("\n".join(read_lines(file)))
-            if fields["format_version"] > FORMAT_VERSION:
-                raise DrsError(
-                    f"{file}: format version {fields['format_version']} needs a newer fairseq-drs."
-                )
-            fields["splits"] = {
-                name: Split(**{**split, "parts": [Part(**part) for part in split["parts"]]})
-                for name, split in fields["splits"].items()
-            }
-            return cls(path, Manifest(**fields))
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise DrsError(f"{file}: damaged ({error!r}). Prepare the data again.") from error
+            fields = versioned("\n".join(read_lines(file)), file, FORMAT_VERSION)
+            return cls(path, record_of(Manifest, fields))
+        except DamageError as error:
+            raise DrsError(f"{file}: damaged ({error}). Prepare the data again.") from error
 
     def save_manifest(self) -> None:
         write_lines(self.path / MANIFEST, [json.dumps(asdict(self.manifest), indent=2)])
@@ -117,18 +108,11 @@ class DataFolder:
         lines = (f"{symbol} {count}" for symbol, count in ranked if symbol not in reserved)
         write_lines(self.dictionary_file(name), lines)
 
+    def units(self, side: str) -> str:
+        return self.manifest.source_units if side == SOURCE else self.manifest.target_units
+
     def subword_file(self, side: str) -> Path:
         return self.path / f"subwords.{side}.model"
-
-    def subwords(self, side: str) -> Subwords:
-        units = self.manifest.source_units if side == SOURCE else self.manifest.target_units
-        try:
-            return SUBWORDS[units](self.subword_file(side))
-        except (OSError, RuntimeError, ValueError) as error:
-            raise DrsError(f"{self.subword_file(side)}: cannot load it: {error}") from error
-
-    def codec(self) -> TargetCodec:
-        return TargetCodec(self.release, self.subwords(TARGET))
 
     def lines(self, split: str, suffix: str) -> list[str]:
         lines = list(read_lines(self.file(split, suffix)))

@@ -64,13 +64,15 @@ class Pmb:
         """Each split with its languages: dev, any test sets, and dev's part that is unseen."""
         splits = {"dev": list(languages)}
         for split in ("test", "eval", "long"):
-            if own := [each for each in languages if self.file(each, "gold", split).exists()]:
-                splits[split] = own
+            if present := [each for each in languages if self.file(each, "gold", split).exists()]:
+                splits[split] = present
         if len(languages) == 1:
             return splits
         if (root := self._sbn_root) and root.name != "seq2seq":
             splits[UNSEEN] = list(languages)
-        return splits | {f"{split}-{each}": [each] for split, own in splits.items() for each in own}
+        return splits | {
+            f"{split}-{each}": [each] for split, found in splits.items() for each in found
+        }
 
 
 def release_of(path: Path) -> Release:

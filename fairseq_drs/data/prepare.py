@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import shutil
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from fairseq_drs.codec.subwords import MIN_FREQUENCY, SUBWORDS
-from fairseq_drs.codec.target import tokens_of
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import (
     MANIFEST,
@@ -23,15 +20,13 @@ from fairseq_drs.data.folder import (
     Split,
     shape_of,
 )
-from fairseq_drs.data.sentences import tokenize
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN
-from fairseq_drs.drs.releases import NOTATION_NAMES, get_release
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs
+from fairseq_drs.drs.releases import NOTATION_NAMES, Release, get_release
 from fairseq_drs.drs.sbn.layouts import id_of
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import read_lines, write_lines, writing
-
-SPACE = "▁"  # Stands between words in a sequence of characters.
+from fairseq_drs.text.sentences import tokenize
+from fairseq_drs.textfiles import read_lines, writing
 
 Report = Callable[[str], None]
 
@@ -49,6 +44,15 @@ class Preparation:
     notation: str | None = None
 
 
+class Tokens(Protocol):
+    """fairseq binarises tokens. How a DRS becomes tokens is up to the parsers that write them."""
+
+    def of(self, drs: Drs, release: Release) -> list[str]: ...
+
+    def split_into_units(self, folder: DataFolder, splits: Iterable[str], size: int) -> None:
+        """Learn at most `size` units for each side, and rewrite the splits' targets in them."""
+
+
 class _File(NamedTuple):
     path: Path
     part: str
@@ -56,7 +60,7 @@ class _File(NamedTuple):
 
 
 def prepare(
-    release_folder: Path, output: Path, settings: Preparation, report: Report
+    release_folder: Path, output: Path, settings: Preparation, tokens: Tokens, report: Report
 ) -> DataFolder:
     """Write a data folder. Ill-formed training DRSs are dropped, and each is reported."""
     source, languages = pmb.Pmb(release_folder, settings.notation), settings.languages
@@ -66,9 +70,11 @@ def prepare(
             for part, language in source.training_sets(languages, settings.train_parts)
         ]
     }
-    for split, own in source.held_out_splits(languages).items():
+    for split, present in source.held_out_splits(languages).items():
         name = split.split("-")[0].replace(pmb.UNSEEN, "dev")
-        inputs[split] = [_File(source.require(each, "gold", name), "gold", each) for each in own]
+        inputs[split] = [
+            _File(source.require(each, "gold", name), "gold", each) for each in present
+        ]
     first = inputs["train"][0].path
     notation = SBN if first.suffix == ".sbn" else CLAUSES
     release = get_release(settings.release, notation) if settings.release else pmb.release_of(first)
@@ -80,12 +86,12 @@ def prepare(
     with _staged(output) as scratch:
         folder = DataFolder(scratch, manifest)
         written = {
-            split: _write_split(folder, split, own, trained, report)
-            for split, own in inputs.items()
+            split: _write_split(folder, split, files, trained, tokens, report)
+            for split, files in inputs.items()
         }
-        _learn_vocabularies(folder, settings)
+        tokens.split_into_units(folder, written, settings.vocabulary_size)
         for split, split_parts in written.items():
-            manifest.splits[split] = Split(split_parts, _split_targets(folder, split))
+            manifest.splits[split] = Split(split_parts, _shape(folder, split))
         folder.save_manifest()
     return DataFolder(output, manifest)
 
@@ -121,6 +127,7 @@ def _write_split(
     split: str,
     inputs: Sequence[_File],
     trained: set[str | None],
+    tokens: Tokens,
     report: Report,
 ) -> list[Part]:
     """`trained` collects the ids of the training documents, which the unseen split leaves out."""
@@ -151,7 +158,7 @@ def _write_split(
                 placeholder = PLACEHOLDERS[release.notation]
                 print(text, file=texts)
                 print(" ".join(tokenize(text, language).words), file=sources)
-                print(" ".join(tokens_of(placeholder if fault else drs, release)), file=targets)
+                print(" ".join(tokens.of(placeholder if fault else drs, release)), file=targets)
                 print(drs, end="\n" if drs.notation == SBN else "\n\n", file=golds)
             if ill_formed == total and not split.startswith(pmb.UNSEEN):
                 raise DrsError(f"{path}: no DRS in it is well-formed in PMB {release.name}.")
@@ -161,40 +168,9 @@ def _write_split(
     return parts
 
 
-def _learn_vocabularies(folder: DataFolder, settings: Preparation) -> None:
-    counts: dict[str, Counter[str]] = {SOURCE: Counter(), TARGET: Counter()}
-    for side, units in ((SOURCE, settings.source_units), (TARGET, settings.target_units)):
-        for line in read_lines(folder.file("train", side)):
-            counts[side].update(line.split())
-        SUBWORDS[units].train(counts[side], settings.vocabulary_size, folder.subword_file(side))
-    characters: Counter[str] = Counter()
-    for word, count in counts[SOURCE].items():
-        for character in word + SPACE:
-            characters[character] += count
-    folder.write_dictionary("char", characters)
-    if pieces := folder.subwords(SOURCE).vocabulary():
-        folder.write_dictionary("piece", Counter(pieces))
-
-
-def _split_targets(folder: DataFolder, split: str) -> str:
-    """Rewrite a split's targets as subwords, and return the split's shape."""
-    subwords = folder.subwords(TARGET)
-    path = folder.file(split, TARGET)
-    write_lines(path, (" ".join(subwords.split(line.split())) for line in read_lines(path)))
+def _shape(folder: DataFolder, split: str) -> str:
     source, target = (
         [len(line.split()) for line in read_lines(folder.file(split, side))]
         for side in (SOURCE, TARGET)
     )
     return shape_of(source, target)
-
-
-def preprocess_arguments(prepared: Path, splits: Iterable[str], target_units: str) -> list[str]:
-    """The flags with which `fairseq-preprocess` binarises a folder as the papers did."""
-    tests = [str(prepared / split) for split in splits if split not in ("train", "dev")]
-    return [
-        *("--task", "drs_parsing", "-s", SOURCE, "-t", TARGET),
-        *("--trainpref", str(prepared / "train"), "--validpref", str(prepared / "dev")),
-        *(("--testpref", ",".join(tests)) if tests else ()),
-        *(("--thresholdtgt", str(MIN_FREQUENCY)) if target_units == "word" else ()),
-        *("--destdir", str(prepared / "bin")),
-    ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -13,6 +14,9 @@ Span = tuple[int, int]
 
 CLAUSES, SBN = "clauses", "sbn"
 SENSES = frozenset(f'"{pos}.{number:02}"' for pos in "nvar" for number in range(100))
+
+# The forms of a DRS that its methods give. `formats` adds them, as this package knows no drawing.
+VIEWS: dict[str, Callable[[Drs], Any]] = {}
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -52,16 +56,12 @@ class Drs:
         Raises:
             DrsError: NLTK is not installed, or the DRS is ill-formed or the placeholder.
         """
-        from fairseq_drs.logic.syntaxes import to_nltk
-
-        return to_nltk(self)
+        return VIEWS["nltk"](self)
 
     def _repr_svg_(self) -> str | None:
         """For notebooks, which show the clauses of a DRS that cannot be drawn."""
-        from fairseq_drs.formats import render
-
         try:
-            return render(self, "svg")
+            return str(VIEWS["svg"](self))
         except DrsError:
             return None
 

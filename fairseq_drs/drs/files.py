@@ -57,8 +57,8 @@ def dumps(drss: Drs | Iterable[Drs], layout: str | None = None) -> str:
         raise DrsError(f"{layout!r} is not a layout. Use one of {', '.join(layouts.LAYOUTS)}.")
     if len({drs.notation for drs in drss}) > 1:
         raise DrsError("one file cannot hold both clauses and SBN.")
-    own = (layouts.own_layout(drs) for drs in drss if drs.notation == SBN)
-    layout = layout or max(own, key=layouts.LAYOUTS.index, default="line")
+    needed = (layouts.layout_needed_by(drs) for drs in drss if drs.notation == SBN)
+    layout = layout or max(needed, key=layouts.LAYOUTS.index, default="line")
     return "".join(formatted(drs, layout, number) for number, drs in enumerate(drss, 1))
 
 

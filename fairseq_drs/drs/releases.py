@@ -75,7 +75,7 @@ ALL_OPERATORS = frozenset(_VERSION_2 | _VERSION_4)
 _SBN = dict.fromkeys(tokens.ROLES | tokens.OPERATORS, "tt") | dict.fromkeys(tokens.SEPARATORS, "b")
 SBN_RELEASES = {name: Release(name, _SBN, False, SBN) for name in ("4.0.0", "5.0.0", "5.1.0")}
 RELEASE_NAMES = tuple(RELEASES | SBN_RELEASES)
-_BY_NOTATION = {CLAUSES: RELEASES, SBN: SBN_RELEASES}
+BY_NOTATION = {CLAUSES: RELEASES, SBN: SBN_RELEASES}
 NOTATION_NAMES = {CLAUSES: "clauses", SBN: "SBN"}
 
 
@@ -85,14 +85,14 @@ def get_release(name: str, notation: str | None = None) -> Release:
         known = ", ".join(RELEASE_NAMES)
         raise DrsError(f"{name!r} is not a known PMB release. Use one of {known}.")
     notation = notation or (CLAUSES if name in RELEASES else SBN)
-    if name not in _BY_NOTATION[notation]:
+    if name not in BY_NOTATION[notation]:
         raise DrsError(
             f"PMB {name} has no {NOTATION_NAMES[notation]}, which these DRSs are in. "
-            f"Use one of {', '.join(_BY_NOTATION[notation])}."
+            f"Use one of {', '.join(BY_NOTATION[notation])}."
         )
-    return _BY_NOTATION[notation][name]
+    return BY_NOTATION[notation][name]
 
 
 def releases_named_in(text: str, notation: str = CLAUSES) -> list[Release]:
     """The releases whose number stands in a file or folder name."""
-    return [release for name, release in _BY_NOTATION[notation].items() if name in text]
+    return [release for name, release in BY_NOTATION[notation].items() if name in text]

@@ -20,11 +20,11 @@ def find_fault(drs: Drs, release: Release) -> Fault | None:
     boxes: set[str] = set()
     referents: set[str] = set()
     for index, clause in enumerate(drs.clauses):
-        fault, own_boxes, own_referents = syntax_of(clause, release)
+        fault, clause_boxes, clause_referents = syntax_of(clause, release)
         if fault:
             return Fault(fault, index)
-        boxes.update(own_boxes)
-        referents.update(own_referents)
+        boxes.update(clause_boxes)
+        referents.update(clause_referents)
     if both := boxes & referents:
         return _about(min(both), "{!r} is used both as a box and as a referent.", drs.clauses)
     return _structure_fault(drs.clauses, release)

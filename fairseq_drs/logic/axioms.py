@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from fairseq_drs.drs import lexicon
 from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.concepts import Concept, names_concept
 from fairseq_drs.logic.formulas import (
     ACCESSIBLE,
     EQUALS,
@@ -18,6 +18,7 @@ from fairseq_drs.logic.formulas import (
     whenever,
 )
 from fairseq_drs.logic.scopes import Operator, Reading, Scope
+from fairseq_drs.wordnet import lexicon
 
 _WORLD, _THING = "w1", "x1"
 _NAMED = "named"
@@ -30,7 +31,7 @@ def axioms_for(readings: Sequence[Reading]) -> Iterator[Formula]:
     concepts = sorted({a.label for scope in scopes for a in scope.atoms if len(a.terms) == 1})
     synsets = {concept: synset for concept in concepts if (synset := _synset(concept)) is not None}
     for one, other in permutations(synsets, 2):
-        above = lexicon.hypernyms(synsets[one]) if one[-4] in "nv" else {synsets[one]}
+        above = lexicon.hypernyms(synsets[one]) if Concept.of(one).pos in "nv" else {synsets[one]}
         if synsets[other] in above and other not in _ANYTHING:
             yield whenever([_WORLD, _THING], [_holds(one, _THING)], _holds(other, _THING))
     for concept in concepts:
@@ -50,8 +51,9 @@ def _holds(label: str, *terms: str) -> Formula:
 
 
 def _synset(concept: str) -> int | None:
-    senses = dict(enumerate(lexicon.senses(concept[:-5], concept[-4]), 1))
-    return senses[number].synset if (number := int(concept[-2:])) in senses else None
+    lemma, pos, sense = Concept.of(concept)
+    senses = dict(enumerate(lexicon.senses(lemma, pos), 1))
+    return senses[int(sense)].synset if int(sense) in senses else None
 
 
 def shared_definites(premise: Reading, hypothesis: Reading) -> list[dict[str, str]]:
@@ -84,9 +86,10 @@ def _described(reading: Reading) -> dict[tuple[str, ...], list[str]]:
 
 
 def _description(name: str, scope: Scope) -> tuple[str, ...]:
-    own = [atom for atom in scope.atoms if atom.terms[0] == name]
-    if names := [a.terms[1] for a in own if a.label == "Name" and a.terms[1] != '"?"']:
+    about = [atom for atom in scope.atoms if atom.terms[0] == name]
+    if names := [a.terms[1] for a in about if a.label == "Name" and a.terms[1] != '"?"']:
         return (_NAMED, *names)
-    nouns = [atom.label for atom in own if atom.label[-5:-2] == ".n." and atom.label != "time.n.08"]
+    concepts = (a.label for a in about if names_concept(a.label) and a.label != "time.n.08")
+    nouns = [concept for concept in concepts if Concept.of(concept).pos == "n"]
     others = (part for a in scope.atoms for part in (a.label, *filter(is_constant, a.terms)))
     return (predicate(nouns[0]), *sorted(others)) if nouns else ()

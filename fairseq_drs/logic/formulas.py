@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.concepts import Concept, names_concept
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
 
 ACTUAL, ACCESSIBLE, EQUALS = "actual", "accessible", "="
@@ -52,9 +53,10 @@ def constant(field: str) -> str:
 
 
 def predicate(label: str) -> str:
-    if label[-3:-2] != ".":
+    if not names_concept(label):
         return label.lower().replace("-", "_")
-    name = f"{_spelled(label[:-5], '_')}_{label[-4]}_{label[-2:]}"
+    lemma, pos, sense = Concept.of(label)
+    name = f"{_spelled(lemma, '_')}_{pos}_{sense}"
     return name if name[0].islower() and not name.startswith("c_") else f"w_{name}"
 
 

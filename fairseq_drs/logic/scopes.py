@@ -188,11 +188,11 @@ class Reading:
     def _move(self, name: str, target: Scope) -> None:
         """Move a referent, with the conditions of its scope that are about it alone."""
         home, self._homes[name] = self._homes[name], target
-        own = [atom for atom in home.atoms if set(atom.referents) == {name}]
+        about = [atom for atom in home.atoms if set(atom.referents) == {name}]
         home.referents.remove(name)
-        home.atoms = [atom for atom in home.atoms if atom not in own]
+        home.atoms = [atom for atom in home.atoms if atom not in about]
         target.referents.append(name)
-        target.atoms += own
+        target.atoms += about
 
     def narrow_tenses(self) -> None:
         """Give each tense the least scope that covers its uses: "did not" is "at no time did"."""

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from fairseq_drs.drs.clauses import CLAUSES
-from fairseq_drs.drs.releases import LANGUAGES
+from fairseq_drs.drs.releases import BY_NOTATION, LANGUAGES
 from fairseq_drs.errors import DrsError
+from fairseq_drs.records import DamageError, record_of, versioned
 from fairseq_drs.textfiles import FilePath, read_lines, write_lines
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+POINTER, SEQUENCE = "pointer", "sequence"
 DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
 ENCODER, DATA = "encoder", "data"
 SHIPPED = Path(__file__).parent.parent / "pretrained"
@@ -20,6 +24,7 @@ SHIPPED = Path(__file__).parent.parent / "pretrained"
 
 @dataclass(frozen=True)
 class Description:
+    kind: str  # Which package runs it.
     architecture: str
     release: str
     languages: list[str]
@@ -31,19 +36,33 @@ class Description:
     @classmethod
     def read(cls, folder: Path) -> Description:
         path = folder / DESCRIPTION
-        try:
-            fields = json.loads("\n".join(read_lines(path)))
-            if (version := fields["format_version"]) > FORMAT_VERSION:
-                raise DrsError(f"{path}: format version {version} needs a newer fairseq-drs.")
-            about = cls(**fields)
+        with naming_damage(folder):
+            fields = versioned("\n".join(read_lines(path)), path, FORMAT_VERSION)
+            if fields["format_version"] == 1:
+                pointer = fields.get("architecture") == "drs_pointer"
+                fields["kind"] = POINTER if pointer else SEQUENCE
+            about = record_of(cls, fields)
+            if about.kind not in (POINTER, SEQUENCE):
+                raise DamageError("its kind is unknown")
+            if about.release not in BY_NOTATION.get(about.notation, ()):
+                raise DamageError("its release and notation are unknown")
             if not about.languages or not set(about.languages) <= set(LANGUAGES):
-                raise ValueError("unknown languages")
-            return about
-        except (ValueError, KeyError, TypeError) as error:
-            raise DrsError(f"{path}: damaged ({error!r}). Export the model again.") from error
+                raise DamageError("its languages are unknown")
+            if about.members < 1:
+                raise DamageError("it has no members")
+        return about
 
     def write(self, folder: Path) -> None:
         write_lines(folder / DESCRIPTION, [json.dumps(asdict(self), ensure_ascii=False)])
+
+
+@contextmanager
+def naming_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except DamageError as error:
+        message = f"{folder / DESCRIPTION}: damaged ({error}). Export the model again."
+        raise DrsError(message) from error
 
 
 def shipped_names() -> list[str]:

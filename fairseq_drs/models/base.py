@@ -9,9 +9,9 @@ from typing import Any
 from fairseq.models import FairseqEncoderDecoderModel
 from torch import Tensor
 
-from fairseq_drs.data.inputs import Inputs
+from fairseq_drs.encoders.embedders import Batch
 from fairseq_drs.errors import DrsError
-from fairseq_drs.modules.embedders import Batch
+from fairseq_drs.sequence.inputs import SymbolInputs
 
 # fairseq's flags that an architecture sets unless the user does.
 TRAINING_FLAGS = (
@@ -32,9 +32,9 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def inputs_of(task: Any) -> Inputs:
+def inputs_of(task: Any) -> SymbolInputs:
     inputs = getattr(task, "inputs", None)
-    if not isinstance(inputs, Inputs):
+    if not isinstance(inputs, SymbolInputs):
         raise DrsError("this architecture needs --task drs_parsing.")
     return inputs
 

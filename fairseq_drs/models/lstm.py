@@ -1,20 +1,14 @@
-"""The multi-encoder LSTM of van Noord et al. (2020)."""
+"""Registers the LSTM of `sequence.lstm`, with its flags."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
 from typing import Any
 
-import torch
-from fairseq.data import Dictionary
-from fairseq.models import FairseqEncoder, FairseqIncrementalDecoder, register_model
-from torch import Tensor, nn
+from fairseq.models import register_model
 
 from fairseq_drs.models.base import DrsModel, inputs_of, positive
-from fairseq_drs.models.embedding import EmbedderFactory
-from fairseq_drs.modules.attentive_lstm import BiLstm, DoubleCell, Memory, SingleCell
-from fairseq_drs.modules.embedders import Batch, JoinedEmbedders
+from fairseq_drs.sequence.lstm import lstm_parts
 
 
 @register_model("drs_lstm")
@@ -46,96 +40,4 @@ class DrsLstmModel(DrsModel):
 
     @classmethod
     def build_model(cls, args: Namespace, task: Any) -> DrsLstmModel:
-        factory = EmbedderFactory(args, inputs_of(task), scale=1.0)
-        inputs = factory.encoder_inputs()
-        if getattr(args, "decoder_cells", None) is None:
-            # Checkpoints of format 1 do not record it, and all have two.
-            args.decoder_cells = 2 if args.from_checkpoint or len(inputs) > 1 else 1
-        decoder = LstmDecoder(args, task.target_dictionary, factory.target_table(), len(inputs))
-        return cls(LstmEncoders(args, inputs), decoder)
-
-
-class LstmEncoders(FairseqEncoder):
-    """One bi-LSTM for each input."""
-
-    def __init__(self, args: Namespace, inputs: Sequence[JoinedEmbedders]) -> None:
-        super().__init__(None)
-        self.inputs = nn.ModuleList(inputs)
-        self.lstms = nn.ModuleList(
-            BiLstm(each.dim, args.encoder_input_size, args.encoder_hidden_size) for each in inputs
-        )
-        self.source_dropout = nn.Dropout(args.source_dropout)
-        self.dropout = nn.Dropout(args.dropout)
-        self._max_positions: int = args.max_source_positions
-
-    def forward(self, sources: Mapping[str, Batch], **unused: Tensor) -> list[Memory]:
-        memories = []
-        for embed, lstm in zip(self.inputs, self.lstms, strict=True):
-            vectors, padding = embed(sources)
-            states = lstm(self.source_dropout(vectors), padding)
-            memories.append(Memory(self.dropout(states), padding))
-        return memories
-
-    def reorder_encoder_out(self, encoder_out: list[Memory], new_order: Tensor) -> list[Memory]:
-        return [Memory(states[new_order], padding[new_order]) for states, padding in encoder_out]
-
-    def max_positions(self) -> int:
-        return self._max_positions
-
-
-class LstmDecoder(FairseqIncrementalDecoder):
-    def __init__(
-        self, args: Namespace, dictionary: Dictionary, table: nn.Embedding, encoders: int
-    ) -> None:
-        super().__init__(dictionary)
-        dim = 2 * args.encoder_hidden_size
-        self.table = table
-        cell = SingleCell if args.decoder_cells == 1 else DoubleCell
-        self.cell = cell(table.embedding_dim, dim, encoders)
-        self.hidden = nn.Linear(dim, dim)
-        self.output = nn.Linear(dim, len(dictionary))
-        self.dropout = nn.Dropout(args.dropout)
-        self._sampling: float = args.scheduled_sampling
-        self._max_positions: int = args.max_target_positions
-
-    def forward(
-        self,
-        prev_output_tokens: Tensor,
-        encoder_out: list[Memory],
-        incremental_state: dict[str, Any] | None = None,
-    ) -> tuple[Tensor, None]:
-        """Tokens (batch, steps) -> logits (batch, steps, vocabulary); one step when searching."""
-        if saved := self.get_incremental_state(incremental_state, "cell"):
-            state = saved["hidden"], saved["memory"]
-            prev_output_tokens = prev_output_tokens[:, -1:]
-        else:
-            state = self.cell.start(encoder_out)
-        outputs: list[Tensor] = []
-        for embedding in self.table(prev_output_tokens).unbind(1):
-            if self.training and self._sampling and outputs:
-                embedding = self._sample(embedding, outputs[-1])
-            state = self.cell(embedding, state, encoder_out)
-            outputs.append(state[0])
-        self.set_incremental_state(
-            incremental_state, "cell", {"hidden": state[0], "memory": state[1]}
-        )
-        return self.output(self.hidden(self.dropout(torch.stack(outputs, 1)))), None
-
-    def _sample(self, embedding: Tensor, last_output: Tensor) -> Tensor:
-        """Scheduled sampling: some rows read their last prediction and not the gold token."""
-        (rows,) = torch.where(torch.rand(len(embedding)) < self._sampling)
-        # Autocast would cache these weights' casts without their gradients (PyTorch issue 65766).
-        with torch.no_grad(), torch.autocast(embedding.device.type, enabled=False):
-            states = last_output[rows].to(self.hidden.weight.dtype)
-            predicted = self.table(self.output(self.hidden(states)).argmax(1))
-        return embedding.index_put((rows,), predicted)
-
-    def reorder_incremental_state(
-        self, incremental_state: dict[str, Any], new_order: Tensor
-    ) -> None:
-        if saved := self.get_incremental_state(incremental_state, "cell"):
-            reordered = {name: tensor[new_order] for name, tensor in saved.items()}
-            self.set_incremental_state(incremental_state, "cell", reordered)
-
-    def max_positions(self) -> int:
-        return self._max_positions
+        return cls(*lstm_parts(args, inputs_of(task)))

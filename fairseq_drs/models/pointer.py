@@ -1,37 +1,33 @@
-"""The model ``drs_pointer``, and its criterion."""
+"""Registers ``drs_pointer``, with its flags and its criterion."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-import torch
 from fairseq.criterions import register_criterion
 from fairseq.criterions.cross_entropy import CrossEntropyCriterion, CrossEntropyCriterionConfig
 from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor
-from torch.nn import functional
 
-from fairseq_drs.codec.inventory import OWN_SLOTS, Inventory
-from fairseq_drs.data.pointer_batches import collate_candidates, collate_nodes, pad
-from fairseq_drs.data.pointer_targets import IGNORED, PointerTargets, Target
-from fairseq_drs.data.sources import ContextualVectors
+from fairseq_drs.encoders.embedders import Batch
+from fairseq_drs.encoders.language_model import MIX
+from fairseq_drs.encoders.sources import ContextualVectors
 from fairseq_drs.errors import DrsError
 from fairseq_drs.models.base import add_common_args, inputs_of, positive
-from fairseq_drs.models.embedding import EmbedderFactory
-from fairseq_drs.modules.embedders import Batch, Embedder
-from fairseq_drs.modules.lemma_space import LemmaSpace
-from fairseq_drs.modules.pointer import (
-    IMPOSSIBLE,
-    Candidates,
-    Links,
+from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
+from fairseq_drs.pointer.network.lemma_space import LemmaSpace
+from fairseq_drs.pointer.network.scorer import (
     PointerNetwork,
     Sizes,
-    edge_normaliser,
 )
+from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
+from fairseq_drs.pointer.training.corpus import TrainingCorpus
+from fairseq_drs.pointer.training.losses import graph_loss
+from fairseq_drs.records import record_of
 
 
 @register_model("drs_pointer_network")
@@ -40,21 +36,25 @@ class PointerModel(BaseFairseqModel):
         super().__init__()
         inputs = inputs_of(task)
         self.args = args
-        self.embedder: Embedder = EmbedderFactory(args, inputs, scale=1).language_model()
+        if args.lm_layers == MIX:
+            raise DrsError("drs_pointer joins layers, and has no mix: give --lm-layers 1-4,5-8.")
         if args.tune_lm and inputs.folder.languages != ["en"]:
             raise DrsError("outside English, drs_pointer needs a frozen encoder: drop --tune-lm.")
+        self.embedder = inputs.language_model(args)
         source = inputs.sources[self.embedder.source]
         assert isinstance(source, ContextualVectors)
-        self._targets = PointerTargets(inputs.folder, source, args.bridge_lemmas)
-        self.space: LemmaSpace | None = None
-        if not hasattr(args, "inventory"):
-            args.inventory = asdict(self._targets.inventory())
-            self.space = self._targets.space()
-        self.inventory = Inventory(**args.inventory)
-        if self.inventory.lemmas and self.space is None:
-            self.space = LemmaSpace(len(self.inventory.lemmas), self.embedder.dim)
-        self.sizes = Sizes(**{field.name: getattr(args, field.name) for field in fields(Sizes)})
-        self.network = PointerNetwork(self.embedder.dim, self.sizes, self.inventory)
+        stored = Setup.read(vars(args)) if hasattr(args, "inventory") else None
+        version = stored.candidate_version if stored else LATEST_VERSION
+        self._corpus = TrainingCorpus(inputs.folder, source, args.bridge_lemmas, version)
+        self.setup = stored or Setup(self._corpus.inventory(), version, FOR_NEW_MODELS)
+        vars(args).update(asdict(self.setup))
+        inventory, dim = self.setup.inventory, self.embedder.dim
+        self.space = None if stored else self._corpus.space()
+        if stored and inventory.lemmas:
+            self.space = LemmaSpace(len(inventory.lemmas), dim)
+        self.network = PointerNetwork(dim, record_of(Sizes, vars(args)), inventory)
+        if not stored:
+            self.network.standardiser.fit(self._corpus.typical_vectors())
 
     @classmethod
     def add_args(cls, parser: ArgumentParser) -> None:
@@ -83,52 +83,8 @@ class PointerModel(BaseFairseqModel):
     def forward(self, sources: Mapping[str, Batch], split: str, documents: Sequence[int]) -> Tensor:
         """The negative log-likelihood of these documents' graphs."""
         batch = sources[self.embedder.source]
-        device = batch["lengths"].device
-        targets = [self._targets.target(split, index, self.inventory) for index in documents]
-        proposals = [target.proposals for target in targets]
-        vectors, candidates = self.embedder(batch), collate_candidates(proposals, device)
-        silver = torch.tensor([target.silver for target in targets], device=device)
-        reading = self.network.read(vectors, batch["lengths"] - 1, candidates, silver)
-        choices = pad([target.choices for target in targets], IGNORED, device, vectors.size(1))
-        nodes = collate_nodes([target.nodes for target in targets], proposals, device)
-        links = self.network.link(reading, nodes)
-        parents = pad([target.parents for target in targets], IGNORED, device)
-        return (
-            _candidate_loss(reading.own, choices[..., :OWN_SLOTS], candidates, targets)
-            + _cross_entropy(reading.listed, choices[..., OWN_SLOTS:])
-            + _cross_entropy(links.parents, parents)
-            + _edge_loss(links, nodes.padding, targets)
-        )
-
-
-def _cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:
-    return functional.cross_entropy(
-        scores.flatten(0, -2).float(), targets.flatten(), ignore_index=IGNORED, reduction="sum"
-    )
-
-
-def _candidate_loss(
-    scores: Tensor, choices: Tensor, candidates: Candidates, targets: Sequence[Target]
-) -> Tensor:
-    """Cross-entropy in which several candidates of a slot can be right."""
-    right = functional.one_hot(choices.clamp(min=0), scores.size(3)).bool()
-    accepted = torch.from_numpy(np.concatenate([each.accepted for each in targets]))
-    places = (candidates.sentence, candidates.first, candidates.slot, candidates.column)
-    right[places] |= accepted.to(right.device)
-    chances = scores.float().log_softmax(3).masked_fill(~right, IMPOSSIBLE).logsumexp(3)
-    return -chances[choices != IGNORED].sum()
-
-
-def _edge_loss(links: Links, padding: Tensor, targets: Sequence[Target]) -> Tensor:
-    rows = np.repeat(np.arange(len(targets)), [len(target.edges) for target in targets])
-    table = np.column_stack([rows, np.concatenate([target.edges for target in targets])])
-    row, source, role, target, in_target_box = torch.from_numpy(table).to(padding.device).T
-    pairs = (~padding.unsqueeze(1) & ~padding.unsqueeze(2)).triu(1)
-    boxes = functional.binary_cross_entropy_with_logits(
-        links.in_target_box[row, source, target], in_target_box.float(), reduction="sum"
-    )
-    gold = links.roles[row, source, target, role].sum()
-    return (edge_normaliser(links.roles) * pairs).sum() - gold + boxes
+        targets = [self._corpus.target(split, index, self.setup.inventory) for index in documents]
+        return graph_loss(self.network, self.embedder(batch), batch["lengths"] - 1, targets)
 
 
 @register_criterion("drs_pointer", dataclass=CrossEntropyCriterionConfig)

@@ -7,16 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import fairseq_drs
 from fairseq_drs.data.folder import TAG_LAYERS
 from fairseq_drs.data.pmb import Pmb
-from fairseq_drs.data.prepare import preprocess_arguments
 from fairseq_drs.errors import DrsError
 from fairseq_drs.presets import PRESETS
 from fairseq_drs.recipes.recipe import Recipe, Stage, System
 from fairseq_drs.recipes.steps import Step
+from fairseq_drs.sequence.preparation import preprocess_arguments
 
-PACKAGE = Path(fairseq_drs.__file__).parent
+PACKAGE = Path(__file__).parent.parent
 # fairseq takes the package for another one unless its path is spelled as Python spells it.
 _PLUGIN = ("--user-dir", str(PACKAGE))
 _TASK = (*_PLUGIN, "--task", "drs_parsing")

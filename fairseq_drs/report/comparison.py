@@ -89,10 +89,10 @@ def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options
     references = sides(gold, rules)
     systems = []
     for name, paths in runs.items():
-        own, corpora = corpora[: len(paths)], corpora[len(paths) :]
-        aligned = [align_all(corpus, references, rules) for corpus in own]
+        runs_read, corpora = corpora[: len(paths)], corpora[len(paths) :]
+        aligned = [align_all(corpus, references, rules) for corpus in runs_read]
         scores = [summarise(run, rules) for run in aligned]
-        systems.append(_System(name, [corpus.name for corpus in own], aligned, scores))
+        systems.append(_System(name, [corpus.name for corpus in runs_read], aligned, scores))
 
     def examples(shown: Sequence[_System], ranks: Iterable[object]) -> list[Json]:
         ranked = sorted(zip(ranks, range(len(references)), strict=True))[: options.examples]

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from fairseq_drs.drs.corpus import Corpus
 from fairseq_drs.errors import DrsError
-from fairseq_drs.tag_files import read_tags
+from fairseq_drs.tagging.files import read_tags
 from fairseq_drs.textfiles import FilePath, read_lines
 
 # The rows of Table 7 in van Noord et al. (2020), with the semantic tags of their Table 9.

@@ -7,9 +7,10 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 from fairseq_drs.drs.clauses import Clause, Drs, is_concept, is_constant
-from fairseq_drs.drs.wordnet import synset
+from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.scoring.facts import Fact, Scored
 from fairseq_drs.scoring.rules import Rules
+from fairseq_drs.wordnet.synsets import synset
 
 _SYMMETRIC = frozenset({"EQU", "NEQ", "APX", "TAB"})
 
@@ -23,7 +24,7 @@ def scored_form(drs: Drs, rules: Rules) -> Scored:
     numbers: dict[str, int] = {}
     facts: dict[Fact, Clause] = {}
     for clause in drs.clauses if rules.keep_refs else _without_redundant_refs(drs.clauses):
-        label, names, symmetric = _reading(clause, rules)
+        label, names, symmetric = _fact_of(clause, rules)
         variables = tuple([numbers.setdefault(name, len(numbers)) for name in names])
         facts.setdefault(Fact(label, variables, symmetric), clause)
     return Scored(list(facts), list(facts.values()), [name[1:] for name in numbers])
@@ -35,7 +36,7 @@ def _without_redundant_refs(clauses: Sequence[Clause]) -> list[Clause]:
 
 
 @lru_cache(maxsize=1 << 15)  # Most clauses of a file stand in it many times.
-def _reading(clause: Clause, rules: Rules) -> tuple[Hashable, list[str], bool]:
+def _fact_of(clause: Clause, rules: Rules) -> tuple[Hashable, list[str], bool]:
     """A clause's label, its distinct variables (each after its type), and if it is symmetric."""
     if not 3 <= len(clause) <= 4:
         return clause, [], False
@@ -49,7 +50,7 @@ def _reading(clause: Clause, rules: Rules) -> tuple[Hashable, list[str], bool]:
         arguments = tuple(sorted(arguments, key=lambda field: (is_constant(field), field)))
     elif is_role(clause):
         if operator.endswith("Of") and operator != "Of":
-            operator, arguments, types = operator[:-2], arguments[::-1], types[::-1]
+            operator, arguments, types = operator.removesuffix("Of"), arguments[::-1], types[::-1]
         if rules.ignore_roles:
             operator = "Role"
 
@@ -72,4 +73,4 @@ def _concept(lemma: str, sense: str, rules: Rules) -> str:
     if rules.ignore_concepts:
         return " "
     name = synset(f"{lemma}.{sense[1:-1]}")
-    return f" {name[: -len('.n.01')]}" if rules.ignore_senses else f" {name}"
+    return f" {Concept.of(name).lemma}" if rules.ignore_senses else f" {name}"

@@ -41,16 +41,16 @@ class Match(NamedTuple):
         return self.upper_bound - len(self.pairs)
 
 
-Reading = tuple[int, tuple[int, ...]]  # A gold fact's index, and its variables in one order.
+Occurrence = tuple[int, tuple[int, ...]]  # A gold fact's index, and its variables in one order.
 
 
-def readings_by_label(facts: Sequence[Fact]) -> dict[Hashable, list[Reading]]:
-    readings: dict[Hashable, list[Reading]] = {}
+def occurrences_by_label(facts: Sequence[Fact]) -> dict[Hashable, list[Occurrence]]:
+    occurrences: dict[Hashable, list[Occurrence]] = {}
     for index, (label, variables, symmetric) in enumerate(facts):
-        readings.setdefault(label, []).append((index, variables))
+        occurrences.setdefault(label, []).append((index, variables))
         if symmetric:
-            readings[label].append((index, (*variables[:-2], variables[-1], variables[-2])))
-    return readings
+            occurrences[label].append((index, (*variables[:-2], variables[-1], variables[-2])))
+    return occurrences
 
 
 def paired_by(
@@ -59,8 +59,8 @@ def paired_by(
     """The facts that a mapping of variables pairs."""
     indices = {
         (label, variables): index
-        for label, readings in readings_by_label(gold).items()
-        for index, variables in readings
+        for label, occurrences in occurrences_by_label(gold).items()
+        for index, variables in occurrences
     }
     for index, (label, variables, _) in enumerate(predicted):
         key = (label, tuple(mapping.get(variable, -1) for variable in variables))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 
-from fairseq_drs.scoring.facts import Fact, readings_by_label
+from fairseq_drs.scoring.facts import Fact, occurrences_by_label
 
 _ROUNDS = 6
 _MAX_CANDIDATES = 200
@@ -15,17 +15,17 @@ def greedy_mapping(predicted: Sequence[Fact], gold: Sequence[Fact]) -> dict[int,
     """Start from the rarest labels, and spread along the variables that get mapped."""
     palette: dict[Hashable, int] = {}
     colours, gold_colours = _colours(predicted, palette), _colours(gold, palette)
-    readings = readings_by_label(gold)
-    # Gold readings by their label and one variable, or by their label and surroundings.
+    occurrences = occurrences_by_label(gold)
+    # Gold occurrences by their label and one variable, or by their label and surroundings.
     lookup: dict[Hashable, list[tuple[int, ...]]] = defaultdict(list)
-    for label, group in readings.items():
+    for label, group in occurrences.items():
         for _, variables in group:
             lookup[label, tuple(gold_colours[v][-1] for v in variables)].append(variables)
             for place, variable in enumerate(variables):
                 lookup[label, place, variable].append(variables)
     facts = sorted(
-        (fact for fact in predicted if fact.label in readings),
-        key=lambda fact: len(readings[fact.label]),
+        (fact for fact in predicted if fact.label in occurrences),
+        key=lambda fact: len(occurrences[fact.label]),
     )
     touching = defaultdict(list)
     for fact in facts:
@@ -38,7 +38,7 @@ def greedy_mapping(predicted: Sequence[Fact], gold: Sequence[Fact]) -> dict[int,
         label, variables, _ = fact
         known = [lookup[label, i, mapping[v]] for i, v in enumerate(variables) if v in mapping]
         twins = lookup[label, tuple(colours[v][-1] for v in variables)]
-        narrowed = min(known, key=len) if known else [found for _, found in readings[label]]
+        narrowed = min(known, key=len) if known else [found for _, found in occurrences[label]]
         for candidates in (min(twins, narrowed, key=len), twins, narrowed):
             free = []
             for candidate in candidates:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import highspy
 
-from fairseq_drs.scoring.facts import Fact, readings_by_label
+from fairseq_drs.scoring.facts import Fact, occurrences_by_label
 
 
 class Solution(NamedTuple):
@@ -26,12 +26,12 @@ class IntegerProgram:
     """
 
     def __init__(self, predicted: Sequence[Fact], gold: Sequence[Fact]) -> None:
-        readings = readings_by_label(gold)
+        occurrences = occurrences_by_label(gold)
         needing: dict[tuple[Hashable, tuple[int, int]], list[int]] = defaultdict(list)
         exclusive: dict[Hashable, list[int]] = defaultdict(list)
         fact_pairs = 0
         for index, (label, variables, _) in enumerate(predicted):
-            for gold_index, gold_variables in readings.get(label, ()):
+            for gold_index, gold_variables in occurrences.get(label, ()):
                 for fact in (("predicted fact", index), ("gold fact", gold_index)):
                     exclusive[fact].append(fact_pairs)
                     for pair in zip(variables, gold_variables, strict=True):

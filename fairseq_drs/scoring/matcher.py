@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from fairseq_drs.scoring.facts import Fact, Match, paired_by, readings_by_label
+from fairseq_drs.scoring.facts import Fact, Match, occurrences_by_label, paired_by
 
 MAX_SEARCHED_FACTS = 60
 SEARCH_BUDGET = 200_000  # Facts looked at.
@@ -69,7 +69,7 @@ def _branch_and_bound(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Match 
 
 def _options(predicted: Sequence[Fact], gold: Sequence[Fact]) -> list[list[_Option]]:
     """The options of each predicted fact that has any. Bit p * width + g pairs p with g."""
-    readings = readings_by_label(gold)
+    occurrences = occurrences_by_label(gold)
     width = 1 + max((v for fact in gold for v in fact.variables), default=0)
     height = 1 + max((v for fact in predicted for v in fact.variables), default=0)
     row = (1 << width) - 1
@@ -77,7 +77,7 @@ def _options(predicted: Sequence[Fact], gold: Sequence[Fact]) -> list[list[_Opti
     facts = []
     for index, (label, variables, _) in enumerate(predicted):
         options = []
-        for gold_index, gold_variables in readings.get(label, ()):
+        for gold_index, gold_variables in occurrences.get(label, ()):
             needs = crossed = 0
             for variable, gold_variable in zip(variables, gold_variables, strict=True):
                 needs |= 1 << variable * width + gold_variable

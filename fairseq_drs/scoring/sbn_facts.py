@@ -40,7 +40,7 @@ def scored_triples(graph: SbnGraph, rules: Rules) -> Scored:
         for role, target in edges[number]:
             if isinstance(target, int):
                 ends = (target, number) if role in _INVERTED else (number, target)
-                role = role[:-2] if role in _INVERTED else role
+                role = role.removesuffix("Of") if role in _INVERTED else role
                 facts.append(Fact(role.lower(), ends))
                 shown.append((names[ends[0]], role, names[ends[1]]))
             elif rules.corrected or not (role in _INVERTED or role == "TOP"):
@@ -65,12 +65,12 @@ def _edges(graph: SbnGraph, keep_all: bool) -> Edges:
             edges[node.parent][number] = (node.label if node.is_box else MEMBER, number)
     for place, (source, label, target, _) in enumerate(graph.roles):
         edges[source][-1 - place if keep_all or isinstance(target, str) else target] = label, target
-    return [list(own.values()) for own in edges]
+    return [list(outgoing.values()) for outgoing in edges]
 
 
 def _depths(graph: SbnGraph, edges: Edges) -> dict[int, int]:
     """The nodes that the root reaches, each with the depth at which a walk first visits it."""
-    targets = {target for own in edges for _, target in own}
+    targets = {target for outgoing in edges for _, target in outgoing}
     root = next(n for n, node in enumerate(graph.nodes) if node.is_box and n not in targets)
     depths: dict[int, int] = {}
     waiting = [(root, 0)]

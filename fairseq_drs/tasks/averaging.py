@@ -10,16 +10,17 @@ from fairseq import checkpoint_utils
 from omegaconf import OmegaConf
 
 from fairseq_drs.errors import DrsError
-from fairseq_drs.fairseq_patches import CHECKPOINT_FILE
+from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE, as_plain_data
+from fairseq_drs.tasks.checkpoints import FORMAT_VERSION
 from fairseq_drs.textfiles import replacing
 
 
 def average(paths: Sequence[str], output: str) -> None:
-    first = _load(paths[0])
+    first, version = _load(paths[0]), {"format_version": FORMAT_VERSION}
     sums = {name: weights.double() for name, weights in first["model"].items()}
     for path in paths[1:]:
         state = _load(path)
-        if state["task_state"] != first["task_state"]:
+        if state["task_state"] | version != first["task_state"] | version:
             raise DrsError(f"{path}: was trained with other dictionaries than {paths[0]}.")
         if _shapes(state) != _shapes(first):
             raise DrsError(f"{path}: has another architecture or other sizes than {paths[0]}.")
@@ -28,9 +29,10 @@ def average(paths: Sequence[str], output: str) -> None:
         name: (sums[name] / len(paths)).to(weights.dtype)
         for name, weights in first["model"].items()
     }
+    first["task_state"] |= version
     first.pop("last_optimizer_state", None)
     with replacing(output) as scratch, open(scratch, "wb") as file:
-        torch.save(first, file)
+        torch.save(as_plain_data(first), file)
 
 
 def _load(path: str) -> dict[str, Any]:

@@ -6,15 +6,15 @@ import os
 from argparse import Namespace
 from typing import Any
 
-from fairseq_drs.data.inputs import Inputs
 from fairseq_drs.errors import DrsError
-from fairseq_drs.fairseq_patches import CHECKPOINT_FILE
+from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE
+from fairseq_drs.sequence.inputs import SymbolInputs
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DATA_SETTINGS = ("release", "notation", "tokenizer", "target_units")
 
 
-def describe(inputs: Inputs) -> dict[str, Any]:
+def describe(inputs: SymbolInputs) -> dict[str, Any]:
     return {
         "format_version": FORMAT_VERSION,
         **{name: getattr(inputs.folder.manifest, name) for name in _DATA_SETTINGS},
@@ -22,7 +22,7 @@ def describe(inputs: Inputs) -> dict[str, Any]:
     }
 
 
-def verify(state: dict[str, Any], inputs: Inputs) -> None:
+def verify(state: dict[str, Any], inputs: SymbolInputs) -> None:
     """Refuse a checkpoint that was trained on data which this folder does not match."""
     checkpoint, folder = state.get(CHECKPOINT_FILE, "the checkpoint"), inputs.folder
     advice = "Use the data folder that it was trained on."

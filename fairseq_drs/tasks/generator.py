@@ -8,29 +8,30 @@ from typing import Any, NamedTuple
 
 import torch
 
-from fairseq_drs.codec.relative import SEPARATOR
-from fairseq_drs.data.dictionaries import DrsDictionary
-from fairseq_drs.decoding.pointer import PointerDecoder
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.errors import DrsError
+from fairseq_drs.pointer.network.torch_runtime import TorchRuntime, as_array
+from fairseq_drs.pointer.parsing import PointerParser
+from fairseq_drs.sequence.dictionaries import DrsDictionary
+from fairseq_drs.sequence.relative import SEPARATOR
 
 FINISHED = "DRS: "  # Starts a hypothesis that spells a DRS itself, and not in a model's notation.
 
 
 def is_pointer_ensemble(models: Sequence[Any]) -> bool:
     """Whether these are of `drs_pointer`. Raises a `DrsError` if they cannot work together."""
-    if not any(hasattr(model, "inventory") for model in models):
+    if not any(hasattr(model, "setup") for model in models):
         return False
     first, *others = models
-    if not all(hasattr(model, "inventory") for model in models):
+    if not all(hasattr(model, "setup") for model in models):
         raise DrsError("drs_pointer joins an ensemble only with others of its kind.")
     for model in others:
         if model.embedder.source != first.embedder.source or model.args.tune_lm:
             raise DrsError(
                 "an ensemble of drs_pointer needs one frozen encoder, at the same layers."
             )
-        if model.inventory != first.inventory:
+        if model.setup != first.setup:
             raise DrsError("an ensemble of drs_pointer must be trained on the same data.")
     return True
 
@@ -46,11 +47,14 @@ class PointerGenerator(NamedTuple):
         return int(self.dictionary.eos())
 
     def generate(self, models: Sequence[Any], sample: Any, **unused: Any) -> list[list[Any]]:
-        networks, embedder = [model.network for model in models], models[0].embedder
-        inventory, space = models[0].inventory, models[0].space
-        decoder = PointerDecoder(networks, inventory, self.release, embedder.embed, space)
-        cached = sample["net_input"]["sources"][embedder.source].get("values")
-        return [[self._hypothesis(drs)] for drs in decoder.parse(sample["sentences"], cached)]
+        first = models[0]
+        networks = [model.network for model in models]
+        runtime = TorchRuntime(networks, first.embedder.embed, first.space)
+        cached = sample["net_input"]["sources"][first.embedder.source].get("values")
+        parses = PointerParser(runtime, first.setup, self.release).parse(
+            sample["sentences"], None if cached is None else as_array(cached)
+        )
+        return [[self._hypothesis(drs)] for drs in parses]
 
     def _hypothesis(self, drs: Drs) -> dict[str, Any]:
         score = math.log(max(drs.confidence or 0, 1e-9))

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fairseq_drs.codec.relative import SEPARATOR
-from fairseq_drs.codec.target import TargetCodec
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.drs import files
 from fairseq_drs.drs.clauses import Drs, with_text
+from fairseq_drs.sequence.relative import SEPARATOR
+from fairseq_drs.sequence.target import TargetCodec
 from fairseq_drs.tasks.generator import FINISHED
 
 

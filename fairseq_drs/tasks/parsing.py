@@ -17,21 +17,22 @@ from fairseq.utils import apply_to_sample
 from omegaconf import II, MISSING
 from torch import Tensor
 
-from fairseq_drs.data.dataset import DrsDataset, WholeDataset
-from fairseq_drs.data.dictionaries import DrsDictionary
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
-from fairseq_drs.data.inputs import Inputs
-from fairseq_drs.data.sentences import Sentence, tokenize
-from fairseq_drs.data.sources import collate
-from fairseq_drs.decoding.hypotheses import Hypotheses, HypothesisReader
 from fairseq_drs.devices import has_fast_bf16
 from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.encoders.sources import collate
 from fairseq_drs.errors import DrsError
-from fairseq_drs.fairseq_patches import read_interactive_input_cleanly
+from fairseq_drs.fairseq_patches.commands import read_interactive_input_cleanly
+from fairseq_drs.sequence.dictionaries import DrsDictionary
+from fairseq_drs.sequence.hypotheses import Hypotheses, HypothesisReader
+from fairseq_drs.sequence.inputs import SymbolInputs
+from fairseq_drs.sequence.target import TargetCodec
 from fairseq_drs.tasks import checkpoints, evaluation
+from fairseq_drs.tasks.dataset import DrsDataset, WholeDataset
 from fairseq_drs.tasks.generator import PointerGenerator, is_pointer_ensemble
 from fairseq_drs.tasks.outputs import GeneratedSplit, InteractiveOutput
 from fairseq_drs.tasks.scorer import DrsScorer
+from fairseq_drs.text.sentences import Sentence, tokenize
 
 _FAIRSEQ_MAX_LENGTH = (0, 200)
 
@@ -70,8 +71,8 @@ class DrsParsingTask(FairseqTask):
         if self._language not in self.folder.languages:
             raise DrsError(f"--lang {cfg.lang}: the data is in {', '.join(self.folder.languages)}.")
         cache = Path(cfg.vector_cache or self.folder.path / "vectors")
-        self.inputs = Inputs(self.folder, None if cfg.no_vector_cache else cache, cfg.cpu)
-        self.reader = HypothesisReader(self.target_dictionary, self.folder.codec())
+        self.inputs = SymbolInputs(self.folder, None if cfg.no_vector_cache else cache, cfg.cpu)
+        self.reader = HypothesisReader(self.target_dictionary, TargetCodec.of(self.folder))
         self._bf16 = cfg.autocast_bf16 and has_fast_bf16(self.inputs.device)
         if cfg.autocast_bf16 and not self._bf16:
             logger.warning("--autocast-bf16 is ignored: this device has no fast bfloat16.")
@@ -263,3 +264,8 @@ class DrsParsingTask(FairseqTask):
         hypotheses: Hypotheses = super().inference_step(generator, models, batch, *args, **kwargs)
         self.reader.discard_unread(hypotheses, sentences)
         return hypotheses
+
+
+def open_task(data: Path, cpu: bool = True) -> DrsParsingTask:
+    config = DrsParsingConfig(data=str(data), no_vector_cache=True, cpu=cpu, train_subset="train")
+    return DrsParsingTask(config)

@@ -7,7 +7,8 @@ from commands import PLUGIN, binarised, fairseq
 
 from fairseq_drs import DrsError
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.data.sentences import carry_over, locate, tokenize
+from fairseq_drs.sequence.target import TargetCodec
+from fairseq_drs.text.sentences import carry_over, locate, tokenize
 
 
 def edit(path, change):
@@ -118,17 +119,17 @@ def test_the_manifest_travels_to_any_destination(cli, pmb, tmp_path):
     flags = ["--task", "drs_parsing", "-s", "src", "-t", "tgt", "--destdir", tmp_path / "elsewhere"]
     prefixes = ["--trainpref", tmp_path / "text/train", "--testpref", tmp_path / "text/dev"]
     fairseq("preprocess", *PLUGIN, *flags, *prefixes)
-    from fairseq_drs.data.dataset import load_binarised
+    from fairseq_drs.tasks.dataset import load_binarised
 
     folder = DataFolder.open(tmp_path / "elsewhere")
     assert (folder.manifest.release, folder.manifest.target_units) == ("3.0.0", "wordpiece")
     assert load_binarised(folder, "test")[0] == "dev"
-    assert len(folder.gold("dev")) == 10 and folder.codec().subwords.vocabulary()
+    assert len(folder.gold("dev")) == 10 and TargetCodec.of(folder).subwords.vocabulary()
 
 
 def test_stale_or_newer_folders_are_refused(cli, pmb, tmp_path):
     data = binarised(pmb, tmp_path / "data")
-    from fairseq_drs.data.dataset import load_binarised
+    from fairseq_drs.tasks.dataset import load_binarised
 
     cli("prepare", pmb, data, "--target-units", "char")
     with pytest.raises(DrsError, match="not binarised from the files"):

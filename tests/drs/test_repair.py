@@ -4,10 +4,10 @@ import pytest
 from examples import GOLD, drs, two
 
 from fairseq_drs import Drs, check, score
-from fairseq_drs.codec import relative
 from fairseq_drs.drs.clauses import PLACEHOLDER
 from fairseq_drs.drs.releases import RELEASES
 from fairseq_drs.drs.repair import repair
+from fairseq_drs.sequence import relative
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,18 @@ def trains_and_parses(data, arch, flags):
     return checkpoint
 
 
-@pytest.mark.parametrize("arch", PRESETS)
+def distinct_presets():
+    """One of each set of presets that differ only in numbers."""
+    kinds = {}
+    for name, preset in PRESETS.items():
+        shape = [preset.get(key) for key in ("sources", "lm_pieces", "layer_style")]
+        shape += [bool(preset.get(key)) for key in ("encoder_layers", "encoder_input_size")]
+        if not name.endswith("_small") or name == "drs_lstm_bert_small":
+            kinds.setdefault(tuple(shape), name)
+    return list(kinds.values())
+
+
+@pytest.mark.parametrize("arch", distinct_presets())
 def test_every_architecture(arch, stand_ins):
     data, flags = stand_ins
     if arch == "drs_pointer":  # It reads nothing but a language model.
@@ -131,7 +142,11 @@ def test_a_tuned_encoder_is_saved_and_changes(stand_ins, encoder, tmp_path):
     name = "encoder.layer.0.output.dense.weight"
     tuned = weights(train(data, tmp_path, LSTM, *flags, "--tune-lm"))
     before = load_file(encoder / "model.safetensors")[name]
-    assert 0 < (tuned[f"encoder.inputs.0.embedders.0.network.{name}"] - before).abs().max() < 0.01
+    assert (
+        0
+        < (tuned[f"encoder.inputs.0.embedders.0.layered.network.{name}"] - before).abs().max()
+        < 0.01
+    )
 
 
 @pytest.mark.parametrize(("sources", "need"), [("word+pos", "pos tags"), ("elmo", "ELMo vectors")])

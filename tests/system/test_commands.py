@@ -166,11 +166,12 @@ def test_the_installed_command_is_quiet_and_reports_without_a_traceback(data, ch
     assert "Binarised splits there: test, train, valid" in failed.stderr.splitlines()[-1]
 
 
-@pytest.mark.parametrize("module", ["tasks.scorer", "models.lstm"])
+@pytest.mark.parametrize("module", ["tasks", "models.lstm"])
 def test_one_import_registers_everything_and_leaves_logging_alone(module):
     program = f"""
 import logging, sys, fairseq_drs.{module}
 from fairseq import models, scoring, tasks
+assert sys.excepthook is sys.__excepthook__
 print("drs_parsing" in tasks.TASK_REGISTRY, "drs" in scoring.SCORER_REGISTRY,
       "drs_transformer_small" in models.ARCH_MODEL_REGISTRY, logging.root.handlers,
       logging.root.level, "torchaudio" in sys.modules)

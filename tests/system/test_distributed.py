@@ -56,6 +56,19 @@ def test_two_processes_train_validate_and_resume_like_one(data, encoder, tmp_pat
     )
 
 
+def test_two_processes_train_the_pointer_as_one_does(data, encoder, tmp_path):
+    flags = ["--lm", encoder, "--cpu", "--batch-size", 4, "--max-update", 9, "--warmup-updates", 2]
+    flags += ["--dropout", 0, "--source-dropout", 0, "--disable-validation"]
+    one = train(data, tmp_path / "one", "drs_pointer", *flags, "--update-freq", 2)
+    flags += ["--save-dir", tmp_path / "two", "--distributed-world-size", 2]
+    done = process("fairseq-train", data, *TASK, *tiny("drs_pointer"), *flags)
+    assert done.returncode == 0, done.stderr[-3000:]
+    two = tmp_path / "two/checkpoint_last.pt"
+    torch.testing.assert_close(
+        torch.load(one)["model"], torch.load(two)["model"], atol=2e-4, rtol=0
+    )
+
+
 def test_processes_started_by_hand_train(data, encoder, tmp_path):
     flags = arguments(data, encoder, tmp_path, "--cpu", "--max-update", 1, "--disable-validation")
     flags += [

@@ -1,12 +1,13 @@
+import re
 import unicodedata
 
 import pytest
 from commands import process
 from examples import GOLD, ROOT, SBN_DEV, drs
 
-from fairseq_drs import check, convert, dumps, entails, load, loads, render, score
+from fairseq_drs import Parser, check, convert, dumps, entails, load, loads, render, score
 
-DEV_F1 = {"en": 90, "de": 80, "it": 80, "nl": 80}
+LANGUAGES = {"en": "English", "de": "German", "it": "Italian", "nl": "Dutch"}
 ODD_TEXTS = [
     "“I’m sure,” she said. It’s Zoë’s café 😀!",
     "See https://example.org/a?b=c&d=%20 for 50% off, 24/7.",
@@ -84,14 +85,31 @@ def test_a_generic_subject_stays_generic(shipped):
     }
 
 
+def card_figure(model, row):
+    card = (ROOT / "fairseq_drs/pretrained" / model / "README.md").read_text("utf-8")
+    return pytest.approx(float(re.search(rf"\| {row} \| ([\d.]+) \|", card)[1]), abs=0.3)
+
+
+@pytest.mark.parametrize(("model", "lang"), [("en", "en"), ("multilingual", "de")])
+def test_a_parse_does_not_depend_on_its_batch(model, lang, shipped):
+    shipped(model, lang)
+    parser = Parser.load(model, lang=lang, exact=True)
+    texts = [*ODD_TEXTS[:7], "Der Hund schläft nicht.", "Go.", "Tom saw a dog that barked. " * 3]
+    for text, together in zip(texts, parser.parse(texts), strict=True):
+        alone = parser.parse(text)
+        assert score(alone, together, parser.release, corrected=model != "en").f1 == 100
+        assert alone.confidence == pytest.approx(together.confidence, abs=1e-3)
+
+
 def test_the_english_model_holds_its_dev_figure(shipped, shared):
     texts = (GOLD["3.0.0"] / "dev.txt.raw").read_text("utf-8").splitlines()
     result = score(shipped("en").parse(texts), GOLD["3.0.0"] / "dev.txt")
-    assert result.f1 >= 88.5 and not result.ill_formed
+    assert result.f1 == card_figure("en", r"`en` .*\| gold") and not result.ill_formed
 
 
-@pytest.mark.parametrize("lang", DEV_F1)
+@pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_multilingual_model_holds_its_dev_figures(lang, shipped, shared):
     gold = load(SBN_DEV[lang])
     result = score(shipped("multilingual", lang).parse([each.text for each in gold]), gold)
-    assert result.f1 >= DEV_F1[lang] and not result.ill_formed
+    expected = card_figure("multilingual", rf"{LANGUAGES[lang]} \| [\d,]+")
+    assert result.f1 == expected and not result.ill_formed

@@ -15,7 +15,7 @@ _INDEX = re.compile(r"([-+<>])([0-9]{1,9})")
 PROPOSITION = "Proposition"
 
 
-class Node(NamedTuple):
+class SbnNode(NamedTuple):
     """A concept, whose parent is its box, or a box, whose parent is the box that links to it."""
 
     label: str  # A concept, or a separator. The first box has none.
@@ -39,11 +39,11 @@ class Role(NamedTuple):
 class SbnGraph:
     """Node 0 is the first box. Nodes and roles are in written order."""
 
-    nodes: list[Node] = field(default_factory=lambda: [Node("", None)])
+    nodes: list[SbnNode] = field(default_factory=lambda: [SbnNode("", None)])
     roles: list[Role] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # What these are about was left out.
 
-    def add(self, node: Node) -> int:
+    def add(self, node: SbnNode) -> int:
         self.nodes.append(node)
         return len(self.nodes) - 1
 
@@ -91,7 +91,7 @@ def read(drs: Drs) -> SbnGraph:
 
     for item, fields in enumerate(drs.clauses):
         if concept := CONCEPT.match(fields[0]):
-            concepts.append(graph.add(Node(concept[0], boxes[-1], item)))
+            concepts.append(graph.add(SbnNode(concept[0], boxes[-1], item)))
         for label, argument in _pairs(fields[1:] if concept else fields):
             if label not in LABELS:
                 fault(_unknown(label), item)
@@ -102,7 +102,7 @@ def read(drs: Drs) -> SbnGraph:
             elif label in SEPARATORS:
                 if _INDEX.match(argument):
                     links.append((len(boxes), argument))
-                    boxes.append(graph.add(Node(label, None, item)))
+                    boxes.append(graph.add(SbnNode(label, None, item)))
             elif not concepts:
                 fault(f"{label!r} comes before any concept.", item)
             else:

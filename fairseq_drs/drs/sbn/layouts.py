@@ -92,7 +92,7 @@ def id_of(drs: Drs) -> str | None:
     return next((found[0] for line in drs.comments if (found := _ID.search(line))), None)
 
 
-def own_layout(drs: Drs) -> str:
+def layout_needed_by(drs: Drs) -> str:
     """The layout that keeps all that this DRS carries."""
     if any(drs.anchors) or (drs.comments and drs.comments != (f"{_HEADER}{id_of(drs)}",)):
         return "multiline"

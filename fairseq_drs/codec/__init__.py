@@ -1,1 +1,0 @@
-"""DRSs to token sequences and back."""

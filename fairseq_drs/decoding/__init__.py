@@ -1,1 +1,0 @@
-"""From the hypotheses of fairseq's search to DRSs."""

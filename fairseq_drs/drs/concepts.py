@@ -1,0 +1,38 @@
+"""A concept, such as ``dog.n.01``, as its parts."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+_LETTERS = {"time.n.08": "t", "proposition.n.01": "p"}
+_LETTERS_BY_POS = {"v": "e", "a": "s", "r": "s"}
+
+
+class Concept(NamedTuple):
+    lemma: str
+    pos: str
+    sense: str  # Two digits, as in clauses.
+
+    @classmethod
+    def of(cls, name: str) -> Concept:
+        """SBN also has senses of one digit, or of three, of which a clause keeps the last two."""
+        lemma, pos, number = name.rsplit(".", 2)
+        return cls(lemma, pos, number[-2:].zfill(2))
+
+    def __str__(self) -> str:
+        return ".".join(self)
+
+    @property
+    def fields(self) -> tuple[str, str]:
+        """As a clause has it: ``dog "n.01"``."""
+        return self.lemma, f'"{self.pos}.{self.sense}"'
+
+    @property
+    def variable_letter(self) -> str:
+        """With which the PMB starts the name of its referent."""
+        return _LETTERS.get(str(self)) or _LETTERS_BY_POS.get(self.pos, "x")
+
+
+def names_concept(label: str) -> bool:
+    """Tells a concept from a role or an operator, whose names have no full stop."""
+    return label.count(".") >= 2

@@ -1,0 +1,1 @@
+"""Pretrained encoders, the cache of their vectors, and what a model reads from them."""

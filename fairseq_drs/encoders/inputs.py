@@ -1,0 +1,64 @@
+"""The sources that the models of one run have asked a data folder for."""
+
+from __future__ import annotations
+
+import logging
+from argparse import Namespace
+from pathlib import Path
+
+import torch
+
+from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.data.locations import portable, resolved
+from fairseq_drs.encoders.embedders import Embedder, FrozenEmbedder, LayerMix, TunedEmbedder
+from fairseq_drs.encoders.language_model import MIX, LanguageModel
+from fairseq_drs.encoders.sources import ContextualVectors, Source
+from fairseq_drs.errors import DrsError
+
+logger = logging.getLogger(__name__)
+
+
+class Inputs:
+    """The models of an ensemble share each source that they have in common.
+
+    The methods that take a model's `args` record there what rebuilding the model needs.
+    """
+
+    def __init__(self, folder: DataFolder, vector_cache: Path | None, cpu: bool) -> None:
+        self.folder = folder
+        self.sources: dict[str, Source] = {}
+        self.device = torch.device("cuda" if torch.cuda.is_available() and not cpu else "cpu")
+        self._vector_cache = vector_cache
+
+    def path_in(self, args: Namespace, flag: str) -> str:
+        """The path in a flag, which from here on is stored relative to the data."""
+        if (path := getattr(args, flag)) is None:
+            raise DrsError(f"the source {flag} needs --{flag} to say where its vectors are.")
+        setattr(args, flag, portable(path, self.folder.path))
+        return resolved(path, self.folder.path)
+
+    def language_model(self, args: Namespace) -> Embedder:
+        """Add ``--lm`` as a source, and return what reads it."""
+        name = resolved(args.lm, self.folder.path)
+        if Path(name).is_dir():
+            name = self.path_in(args, "lm")
+        wanted = LanguageModel(name, args.lm_revision, args.lm_layers, args.lm_pieces)
+        key = f"{wanted}, frozen={not args.tune_lm}"
+        cache = None if args.tune_lm else self._vector_cache
+        source = self.sources.setdefault(key, ContextualVectors(wanted, cache, self.device))
+        assert isinstance(source, ContextualVectors)
+        model = source.model
+        embedder: Embedder
+        if args.tune_lm:
+            embedder = TunedEmbedder(key, model.dimensions, model.load_network(), model.vectors)
+        else:
+            embedder = FrozenEmbedder(key, model.dimensions, model.frozen_vectors)
+            if vars(args).setdefault("lm_identity", model.identity) != model.identity:
+                logger.warning(
+                    f"{name} is not the encoder that this model was trained with "
+                    f"({model.identity}, not {args.lm_identity}), so its results may differ."
+                )
+        if model.layers != MIX:
+            return embedder
+        layers = len(model.layer_groups)
+        return LayerMix(key, model.dimensions // layers, layers, embedder)

@@ -1,0 +1,271 @@
+"""A pretrained Hugging Face encoder, which gives vectors for the words of a sentence."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import re
+import shutil
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from fairseq_drs.encoders.batching import like_lengths
+from fairseq_drs.errors import BUGS, DrsError
+from fairseq_drs.text.sentences import with_spaces
+
+FROZEN_DTYPE = torch.float16
+MIX = "mix"
+_MAX_WINDOW = 512
+_PIECES_AT_ONCE = 2048
+_MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
+
+
+class Pieces(NamedTuple):
+    """A sentence in the encoder's own pieces, cut into windows that it can take."""
+
+    windows: list[list[int]]
+    words: list[int]  # Each piece's word. Special pieces belong to the end of the sentence.
+    end: int  # The number of words.
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    """Each part loads when first needed, so training on cached vectors loads no weights.
+
+    `layers` is ``last``, a number, or a range whose mean is taken, such as ``5-11`` (``middle``,
+    of 12 layers); 0 is the embeddings. Several, with commas, are joined. ``mix`` joins every layer
+    above the embeddings, for a model to weigh. `pieces` is ``all``, or gives a vector for each word
+    and one for the end: ``first``, or the ``mean`` of its pieces in normally spaced text.
+    """
+
+    name: str
+    revision: str | None = None
+    layers: str = "last"
+    pieces: str = "first"
+
+    @contextmanager
+    def _loading(self, quiet: bool = False) -> Iterator[None]:
+        from transformers.utils import logging as hub_logging
+
+        # Loading logs each request, and each weight of the heads that we leave out.
+        disabled, bars = logging.root.manager.disable, hub_logging.is_progress_bar_enabled()
+        logging.disable(logging.WARNING)
+        if quiet or Path(self.name).is_dir():
+            hub_logging.disable_progress_bar()
+        try:
+            yield
+        except BUGS:
+            raise
+        except Exception as error:  # The hub, the tokenisers and the weights each raise another.
+            cause = " ".join(str(error).split())[:400]
+            raise DrsError(f"{self.name}: cannot load this encoder: {cause}") from error
+        finally:
+            logging.disable(disabled)
+            if bars:
+                hub_logging.enable_progress_bar()
+
+    @cached_property
+    def _config_file(self) -> Path:
+        from transformers.utils import cached_file
+
+        with self._loading():
+            if self.name.startswith(("/", ".")) and not Path(self.name).is_dir():
+                raise FileNotFoundError("no such folder.")
+            found = cached_file(self.name, "config.json", revision=self.revision)
+            if found is None:
+                raise FileNotFoundError("it has no config.json.")
+        return Path(found)
+
+    @property
+    def _is_downloaded(self) -> bool:
+        files = {path.name for path in self._config_file.parent.iterdir()}
+        return {"tokenizer.json", "model.safetensors"} <= files
+
+    @property
+    def _origin(self) -> dict[str, Any]:
+        """Once the files are here, the hub is not asked again."""
+        name = self._config_file.parent if self._is_downloaded else self.name
+        return {
+            "pretrained_model_name_or_path": name,
+            "revision": self.revision,
+            "trust_remote_code": False,
+        }
+
+    @cached_property
+    def identity(self) -> str:
+        """The hub's commit, or a digest of a folder's files."""
+        if not Path(self.name).is_dir():
+            return self._config_file.parent.name
+        digest = hashlib.sha256()
+        for path in sorted(Path(self.name).iterdir()):
+            if path.suffix in _MODEL_FILES:
+                with path.open("rb") as file:
+                    while block := file.read(1 << 20):
+                        digest.update(block)
+        return digest.hexdigest()[:40]
+
+    @cached_property
+    def _config(self) -> Any:
+        from transformers import AutoConfig
+
+        folder = self._config_file.parent
+        with self._loading():
+            return AutoConfig.from_pretrained(folder, trust_remote_code=False)
+
+    @property
+    def dimensions(self) -> int:
+        return int(self._config.hidden_size) * len(self.layer_groups)
+
+    @cached_property
+    def layer_groups(self) -> list[range]:
+        if self.layers == MIX:
+            return [range(n, n + 1) for n in range(1, self._config.num_hidden_layers + 1)]
+        return [self._layer_numbers(group) for group in self.layers.split(",")]
+
+    def _layer_numbers(self, group: str) -> range:
+        top = self._config.num_hidden_layers
+        named = {"last": str(top), "middle": f"{top * 5 // 12}-{max(top - 1, 1)}"}
+        given = re.fullmatch(r"(\d+)(?:-(\d+))?", named.get(group, group))
+        if not given or not int(given[1]) <= int(given[2] or given[1]) <= top:
+            raise DrsError(
+                f"{self.name} has no layers {self.layers!r}. Give mix, last, middle, or a number "
+                f"or a range within 0-{top}."
+            )
+        return range(int(given[1]), int(given[2] or given[1]) + 1)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        with self._loading():
+            tokenizer = AutoTokenizer.from_pretrained(
+                **self._origin, add_prefix_space=True, split_special_tokens=True
+            )
+            if len(tokenizer) <= len(tokenizer.all_special_tokens):
+                raise FileNotFoundError("it has no tokenizer files.")
+        return tokenizer
+
+    def load_network(self) -> nn.Module:
+        from transformers import AutoModel
+
+        _ = self._tokenizer  # So that one load fetches, and checks, all of the encoder's files.
+        top = max(group[-1] for group in self.layer_groups)
+        # Loading draws random numbers, which must not make a run depend on the cache.
+        with self._loading(self._is_downloaded), torch.random.fork_rng(devices=[]):
+            network = AutoModel.from_pretrained(**self._origin, dtype=torch.float32)
+        if self._config.is_encoder_decoder:
+            network = network.get_encoder()
+        if hasattr(network, "pooler"):
+            network.pooler = None
+        if isinstance(
+            stack := getattr(getattr(network, "encoder", None), "layer", 0), nn.ModuleList
+        ):
+            del stack[max(top, 1) :]
+        loaded: nn.Module = network
+        return loaded
+
+    @cached_property
+    def _frozen_network(self) -> nn.Module:
+        return self.load_network().eval().requires_grad_(False)
+
+    def _tokenize(self, words: list[str]) -> tuple[list[int], list[int | None]]:
+        """The pieces, and the word of each that is not special."""
+        if self.pieces != "mean":
+            whole = self._tokenizer(words, is_split_into_words=True, verbose=False)
+            return whole["input_ids"], whole.word_ids()
+        spaced = with_spaces(words)
+        ends = list(accumulate(map(len, spaced)))
+        whole = self._tokenizer("".join(spaced), return_offsets_mapping=True, verbose=False)
+        return whole["input_ids"], [
+            None if owner is None else bisect_left(ends, end)
+            for owner, (_, end) in zip(whole.word_ids(), whole["offset_mapping"], strict=True)
+        ]
+
+    def split(self, words: Sequence[str]) -> Pieces:
+        positions = getattr(self._config, "max_position_embeddings", _MAX_WINDOW)
+        ids, owners = self._tokenize(list(words) or ["."])
+        inside = [place for place, owner in enumerate(owners) if owner is not None]
+        start, end = (inside[0], inside[-1] + 1) if inside else (len(ids), len(ids))
+        # RoBERTa keeps two of its positions for padding.
+        room = min(_MAX_WINDOW, positions - 2) - (len(ids) - (end - start))
+        pieces = Pieces([], [], len(words))
+        for first in range(start, max(end, start + 1), room):
+            places = [*range(start), *range(first, min(first + room, end)), *range(end, len(ids))]
+            pieces.windows.append([ids[place] for place in places])
+            pieces.words.extend(len(words) if owners[p] is None else owners[p] for p in places)
+        return pieces
+
+    def vectors(self, network: nn.Module, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
+        """For each sentence, (positions, dimensions)."""
+        return self._vectors(network, [self.split(words) for words in sentences])
+
+    def _vectors(self, network: nn.Module, split: Sequence[Pieces]) -> list[Tensor]:
+        device = next(network.parameters()).device
+        windows = [torch.tensor(window) for pieces in split for window in pieces.windows]
+        padding = self._tokenizer.pad_token_id or 0
+        ids = pad_sequence(windows, batch_first=True, padding_value=padding).to(device)
+        mask = pad_sequence([torch.ones_like(w) for w in windows], batch_first=True).to(device)
+        layers = network(
+            input_ids=ids, attention_mask=mask, output_hidden_states=True
+        ).hidden_states
+        stacks = (torch.stack([layers[n] for n in group]) for group in self.layer_groups)
+        states = torch.cat([stack.mean(0, dtype=torch.float32) for stack in stacks], 2)
+        vectors = states[mask.bool()].split([len(pieces.words) for pieces in split])
+        if self.pieces == "all":
+            return list(vectors)
+        pool = _mean_pieces if self.pieces == "mean" else _first_pieces
+        return [
+            pool(rows, pieces.words, pieces.end)
+            for rows, pieces in zip(vectors, split, strict=True)
+        ]
+
+    def batched_vectors(
+        self, network: nn.Module, sentences: Sequence[Sequence[str]]
+    ) -> list[Tensor]:
+        """`vectors` in batches of like lengths, without gradients, rounded as the cache is."""
+        split = [self.split(words) for words in sentences]
+        lengths = [len(pieces.words) for pieces in split]
+        done: dict[int, Tensor] = {}
+        with torch.no_grad(), torch.autocast(next(network.parameters()).device.type, enabled=False):
+            for batch in like_lengths(lengths, lambda length: _PIECES_AT_ONCE // length, 0.95):
+                vectors = self._vectors(network, [split[index] for index in batch])
+                done.update(zip(batch, (rows.to(FROZEN_DTYPE) for rows in vectors), strict=True))
+        return [done[index] for index in range(len(sentences))]
+
+    def frozen_vectors(
+        self, sentences: Sequence[Sequence[str]], device: torch.device
+    ) -> list[Tensor]:
+        return self.batched_vectors(self._frozen_network.to(device), sentences)
+
+    def copy_to(self, folder: Path) -> None:
+        """Copy the files of an encoder that is a folder."""
+        folder.mkdir()
+        for path in Path(self.name).iterdir():
+            if path.suffix in _MODEL_FILES:
+                shutil.copyfile(path, folder / path.name)
+
+
+def _first_pieces(rows: Tensor, owners: list[int], words: int) -> Tensor:
+    """The last piece stands for the end of the sentence, and for a word that has no piece."""
+    firsts = [len(owners) - 1] * (words + 1)
+    for place in reversed(range(len(owners))):
+        if owners[place] < words:
+            firsts[owners[place]] = place
+    return rows[firsts]
+
+
+def _mean_pieces(rows: Tensor, owners: list[int], words: int) -> Tensor:
+    """The special pieces stand for the end of the sentence. A word with no piece is zero."""
+    index = torch.tensor(owners, device=rows.device)
+    sums = rows.new_zeros(words + 1, rows.size(1)).index_add(0, index, rows)
+    return sums / index.bincount(minlength=words + 1).clamp(min=1).unsqueeze(1)

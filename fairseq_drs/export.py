@@ -1,0 +1,129 @@
+"""From checkpoints to a model folder."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fairseq import checkpoint_utils
+
+from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER, TARGET
+from fairseq_drs.data.locations import portable, resolved
+from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.errors import DrsError
+from fairseq_drs.model_folders.description import (
+    DATA,
+    DESCRIPTION,
+    ENCODER,
+    POINTER,
+    SEQUENCE,
+    Description,
+)
+from fairseq_drs.model_folders.weights import write_weights
+from fairseq_drs.sequence.inputs import SymbolInputs
+from fairseq_drs.tagging.tagger import Tagger
+from fairseq_drs.tasks.generator import is_pointer_ensemble
+from fairseq_drs.tasks.parsing import open_task
+
+_POINTER_SETUP = ("candidate_version", "thresholds", "inventory")
+_UNFLAGGED = ("_name", "sources", "lm_pieces", "glove_dim", "fasttext_dim", *_POINTER_SETUP)
+_TRAINING_ONLY = ("elmo", "glove", "fasttext", "target_glove")
+
+
+def export(checkpoints: Sequence[str], data: Path, output: Path, half: bool) -> None:
+    """Several checkpoints, which may differ only in their weights, become an ensemble."""
+    if output.exists() and not (output / DESCRIPTION).exists():
+        if output.is_file() or any(output.iterdir()):
+            raise DrsError(f"{output}: exists, and is not a model folder. Name another.")
+    task = open_task(data)
+    models = []
+    for path in checkpoints:
+        state = checkpoint_utils.load_checkpoint_to_cpu(path)
+        task.load_state_dict(state["task_state"])
+        models.append(task.build_model(state["cfg"].model, from_checkpoint=True))
+        models[-1].load_state_dict(state["model"])
+        models[-1].settings = _settings(models[-1], state["cfg"].model)
+        if len(models) == 1:
+            architecture = state["cfg"].model.arch
+        elif differing := _differences(models[0].settings, models[-1].settings):
+            raise DrsError(f"{path}: differs from {checkpoints[0]} in {', '.join(differing)}.")
+    kind = POINTER if is_pointer_ensemble(models) else SEQUENCE
+    for source in task.inputs.sources.values():
+        source.require_raw_text()
+
+    release, settings = task.folder.release, models[0].settings
+    languages, members = task.folder.languages, len(models)
+    about = Description(
+        kind, architecture, release.name, languages, members, settings, release.notation
+    )
+    for model in models[1:]:
+        model.space = None  # All members of a multilingual ensemble have the same.
+    try:
+        output.absolute().parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(".partial", dir=output.absolute().parent) as scratch:
+            folder = Path(scratch, "new")
+            folder.mkdir()
+            _bring_encoder(settings, data, folder)
+            if kind == SEQUENCE:
+                _bring_data(task.inputs, folder)
+            write_weights(folder, [model.state_dict() for model in models], half)
+            about.write(folder)
+            output.mkdir(exist_ok=True)
+            (output / DESCRIPTION).unlink(missing_ok=True)
+            # One by one, to keep a user's own files. The description comes last.
+            for new in sorted(folder.iterdir(), key=lambda path: path.name == DESCRIPTION):
+                if (output / new.name).is_dir():
+                    os.replace(output / new.name, Path(scratch, new.name))
+                os.replace(new, output / new.name)
+    except OSError as error:
+        raise DrsError(f"{output}: cannot write it: {error.strerror}.") from error
+
+
+def _settings(model: Any, args: Any) -> dict[str, Any]:
+    """The model's own flags. The others are about training."""
+    parser = ArgumentParser()
+    model.add_args(parser)
+    flags = [action.dest for action in parser._actions if action.dest != "help"]
+    settings = {name: vars(args)[name] for name in (*flags, *_UNFLAGGED) if name in args}
+    return settings | {name: None for name in _TRAINING_ONLY if name in settings}
+
+
+def _differences(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    names = (name for name in one | other if one.get(name) != other.get(name))
+    return [name for name in names if "dropout" not in name and name != "warmup_updates"]
+
+
+def _bring_encoder(settings: dict[str, Any], data: Path, folder: Path) -> None:
+    if "lm" not in re.findall(r"\w+", settings["sources"]):
+        settings["lm"] = None
+        return
+    model = LanguageModel(resolved(settings["lm"], data), settings["lm_revision"])
+    if Path(model.name).is_dir():
+        model.copy_to(folder / ENCODER)
+        settings["lm"] = portable(str(folder / ENCODER), folder / DATA)
+    else:
+        settings["lm_revision"] = model.identity
+
+
+def _bring_data(inputs: SymbolInputs, folder: Path) -> None:
+    source = inputs.folder
+    paths = [source.path / MANIFEST, source.subword_file(SOURCE), source.subword_file(TARGET)]
+    paths += map(source.dictionary_file, {SOURCE, *inputs.dictionaries})
+    (folder / DATA).mkdir()
+    for path in filter(Path.exists, paths):
+        shutil.copyfile(path, folder / DATA / path.name)
+    if "sem" in inputs.sources:
+        tagger = Tagger.load(source.path / TAGGER)
+        if Path(tagger.model.name).is_dir():
+            tagger.model.copy_to(copy := folder / DATA / "tagger-encoder")
+            tagger = replace(
+                tagger, model=replace(tagger.model, name=portable(str(copy), copy.parent))
+            )
+        tagger.save(folder / DATA / TAGGER)

@@ -1,0 +1,31 @@
+"""Putting a function of ours around one of fairseq's."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from types import ModuleType
+from typing import Any
+
+
+def replaces(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
+    """Put the decorated function, which gets the original first, in the place of `owner.name`."""
+
+    def install(patch: Callable[..., Any]) -> None:
+        original = getattr(owner, name)
+
+        @wraps(original)
+        def patched(*args: Any, **kwargs: Any) -> Any:
+            return patch(original, *args, **kwargs)
+
+        setattr(owner, name, patched)
+
+    return install
+
+
+def running_command(name: str) -> ModuleType | None:
+    """The module of ``fairseq-NAME``, whether its script started it or ``python -m``."""
+    main, name = sys.modules["__main__"], f"fairseq_cli.{name}"
+    started_as = getattr(getattr(main, "__spec__", None), "name", None)
+    return main if started_as == name else sys.modules.get(name)

@@ -1,1 +1,0 @@
-"""Parts of networks: embedders, the char-CNN and the attentive LSTM."""

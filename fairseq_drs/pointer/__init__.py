@@ -1,0 +1,1 @@
+"""Our parser, `drs_pointer`: words choose the nodes of a graph, and nodes point to each other."""

@@ -1,0 +1,78 @@
+"""Candidates and nodes as the numpy arrays that the network reads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fairseq_drs.pointer.candidates.candidate import Candidate, HeldOut
+from fairseq_drs.pointer.candidates.inventory import Inventory
+
+
+class Proposals(NamedTuple):
+    """One sentence's candidates."""
+
+    table: np.ndarray  # (candidates, 5): first word, last word, slot, column, number of features.
+    features: np.ndarray
+
+    @classmethod
+    def of(
+        cls, candidates: Sequence[Candidate], inventory: Inventory, held_out: HeldOut
+    ) -> Proposals:
+        rows, features = [], []
+        filled: dict[tuple[int, int], int] = {}
+        for candidate in candidates:
+            slot = int(candidate.label.kind)
+            column = filled[candidate.first, slot] = filled.get((candidate.first, slot), 0) + 1
+            numbers = inventory.feature_numbers(candidate, held_out.senses)
+            rows.append((candidate.first, candidate.last, slot, column, len(numbers)))
+            features += numbers
+        return cls(np.array(rows, np.int16).reshape(-1, 5), np.array(features, np.int32))
+
+
+class CandidateBatch(NamedTuple):
+    """All candidates of a batch in one list, with their features in another."""
+
+    sentence: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+    slot: np.ndarray
+    column: np.ndarray  # Among those for the same slot of the same word, from 1.
+    features: np.ndarray
+    offsets: np.ndarray  # Of each candidate's first feature.
+
+    @classmethod
+    def of(cls, sentences: Sequence[Proposals]) -> CandidateBatch:
+        table = np.concatenate([each.table for each in sentences]).astype(np.int64)
+        first, last, slot, column, sizes = table.T.copy()
+        sentence = np.repeat(np.arange(len(sentences)), [len(each.table) for each in sentences])
+        features = np.concatenate([each.features for each in sentences]).astype(np.int64)
+        return cls(sentence, first, last, slot, column, features, sizes.cumsum() - sizes)
+
+
+class NodeBatch(NamedTuple):
+    """Each is (batch, nodes). A node has a label of the inventory, or else a candidate."""
+
+    word: np.ndarray
+    slot: np.ndarray
+    label: np.ndarray
+    candidate: np.ndarray  # Its place in the `CandidateBatch`, or -1.
+    padding: np.ndarray
+
+    @classmethod
+    def of(cls, tables: Sequence[np.ndarray], sentences: Sequence[Proposals]) -> NodeBatch:
+        """Each table is (nodes, 4): word, slot, label, and the sentence's candidate or -1."""
+        word, slot, label, candidate = pad(tables, -1).transpose(2, 0, 1)
+        before = np.cumsum([0, *(len(each.table) for each in sentences[:-1])])
+        in_batch = np.where(candidate < 0, -1, candidate + before[:, None])
+        return cls(word.clip(0), slot.clip(0), label.clip(0), in_batch, word < 0)
+
+
+def pad(rows: Sequence[np.ndarray], value: int, width: int = 0) -> np.ndarray:
+    """Arrays (length, ...) -> (batch, longest, ...)."""
+    padded = np.full((len(rows), max(width, *map(len, rows)), *rows[0].shape[1:]), value, np.int64)
+    for place, row in enumerate(rows):
+        padded[place, : len(row)] = row
+    return padded

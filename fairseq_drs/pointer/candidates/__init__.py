@@ -1,0 +1,1 @@
+"""The concepts and constants that a sentence's words propose."""

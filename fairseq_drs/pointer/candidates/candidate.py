@@ -1,0 +1,39 @@
+"""A node that some words may bring, with the features by which the network judges it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from fairseq_drs.pointer.labels import Label
+
+Proposal = tuple[Label, tuple[str, ...]]  # A label and its features.
+
+
+class Candidate(NamedTuple):
+    """`first` and `last` are places of words."""
+
+    first: int
+    last: int
+    label: Label
+    features: tuple[str, ...]
+
+
+class HeldOut(NamedTuple):
+    """What a training sentence itself added to the inventory.
+
+    It is subtracted again when that sentence's candidates are made. Otherwise each training word
+    would look known, and the network would never learn to handle a new one.
+    """
+
+    senses: Counter[str]
+    glosses: Mapping[str, Counter[str]]
+
+
+NOTHING_HELD_OUT = HeldOut(Counter(), {})
+
+
+def magnitude(count: float) -> int:
+    """A count on a scale of doublings, as features name it."""
+    return int(count).bit_length()

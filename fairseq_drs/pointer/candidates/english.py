@@ -1,0 +1,165 @@
+"""The concepts and constants that a sentence's own words propose, each with its features."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from fairseq_drs.pointer.candidates.candidate import Candidate, Proposal, magnitude
+from fairseq_drs.pointer.labels import Label
+from fairseq_drs.text import numbers
+from fairseq_drs.wordnet import lexicon
+
+_LONGEST_LEMMA = 4
+_LONGEST_NAME = 10
+_PARTICLE_REACH = 6
+_PARTICLES = frozenset("about across along apart around away back by down in off on out over "
+                       "through together up".split())  # fmt: skip
+_CONTRACTED = {"'s": "be have", "'m": "be", "'re": "be", "'ve": "have", "'d": "have", "ain": "be"}
+_CONTRACTED |= {"isn": "be", "aren": "be", "wasn": "be", "weren": "be", "hasn": "have"}
+_CONTRACTED |= {"haven": "have", "hadn": "have", "needn": "need"}
+_POSSESSIVES = frozenset("my your his her its our their".split())
+_UNWRITABLE = re.compile(r'["\s\x00-\x1f\x7f-\x9f]')  # In a field of a clause.
+
+
+def propose(words: Sequence[str], spaced: Sequence[bool], concepts: bool = True) -> list[Candidate]:
+    """An English sentence's candidates. `spaced` says which words have white space before them."""
+    lower = [word.lower() for word in words]
+    found: dict[tuple[int, int, Label], tuple[str, ...]] = {}
+    for first in range(len(words)):
+        for last, (label, features) in (
+            *(_concepts(lower, first) if concepts else ()),
+            *_numbers(lower, first),
+            *_names(words, spaced, first),
+        ):
+            found.setdefault((first, last, label), (*features, f"length {min(last - first, 4)}"))
+    return [Candidate(*key, features) for key, features in found.items()]
+
+
+def _concepts(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
+    yield from ((first, proposal) for proposal in _concepts_of(words[first]))
+    if not words[first][0].isalnum():
+        return
+    for last in range(first + 1, min(first + _LONGEST_LEMMA, len(words))):
+        if not words[last][-1].isalnum():
+            break
+        yield from ((last, each) for each in _phrase_senses(tuple(words[first : last + 1])))
+    for last in range(first + 2, min(first + _PARTICLE_REACH, len(words))):
+        if words[last] in _PARTICLES:
+            for label, features in _phrase_senses((words[first], words[last])):
+                if label.pos == "v":
+                    yield first, (label, (*features, "distant particle"))
+
+
+@lru_cache(maxsize=1 << 11)
+def _concepts_of(word: str) -> list[Proposal]:
+    """A word's senses. For a part of speech in which WordNet lacks it, it is its own lemma."""
+    found = [p for lemma in _CONTRACTED.get(word, "").split() for p in senses(lemma, "v", "short")]
+    if not word[0].isalnum() or _UNWRITABLE.search(word):
+        return found
+    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    forms = [word, bare, word.rstrip("."), word.replace("-", "_"), word.replace("-", "")]
+    for pos in lexicon.PARTS_OF_SPEECH:
+        stems = {s: how for form in forms for s, how in lexicon.stems(form, pos).items()}
+        found += [p for stem, how in stems.items() for p in senses(stem, pos, how)]
+    known = {label.pos for label, _ in found}
+    for pos in "nva":
+        guesses = lexicon.stems(word, pos)
+        for stem, how in guesses.items() if not known else [(word, "")] * (pos not in known):
+            features = (f"unlisted {pos} {how}", f"unlisted {pos} beside {''.join(sorted(known))}")
+            found.append((Label.of(f"{stem}.{pos}.01"), features))
+    if "-" in word.rstrip("-") and not known:
+        found += [(s, (*f, "last part")) for s, f in _concepts_of(word.rstrip("-").split("-")[-1])]
+    return found
+
+
+@lru_cache(maxsize=1 << 11)
+def _phrase_senses(words: tuple[str, ...]) -> list[Proposal]:
+    """The senses of a lemma of several words, of which the first or the last may be inflected."""
+    found = []
+    words = tuple("one's" if word in _POSSESSIVES else word for word in words)
+    for pos, place in (("n", -1), ("v", 0), ("a", -1), ("r", -1)):
+        for stem, how in lexicon.stems(words[place], pos).items():
+            parts = list(words)
+            parts[place] = stem
+            for joint in ("_", "-", "") if len(words) == 2 else "_-":
+                lemma = joint.join(parts).replace(f"{joint}'", "'")
+                if lexicon.has(lemma, pos):
+                    found += [(s, (*f, f"joint {joint}")) for s, f in senses(lemma, pos, how)]
+    return found
+
+
+def senses(lemma: str, pos: str, how: str) -> Iterator[Proposal]:
+    if not lemma[0].isalnum():
+        return
+    listed = lexicon.senses(lemma, pos)
+    total = sum(sense.uses + 1 for sense in listed)
+    for number, (synset, uses) in enumerate(listed, 1):
+        about = lexicon.describe(synset)
+        yield (
+            Label.of(f"{lemma}.{pos}.{number:02}"),
+            (
+                f"form {pos} {how}",
+                f"rank {pos} {min(number, 9)}",
+                f"uses {magnitude(uses)}",
+                f"share {5 * (uses + 1) // total}",
+                f"topic {about.topic}",
+                *(["proper"] if about.proper else []),
+                *(f"frame {frame}" for frame in about.frames),
+                *(f"under {ancestor}" for ancestor in lexicon.lineage(synset)),
+            ),
+        )
+
+
+def _numbers(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
+    longest = numbers.LONGEST if numbers.may_start(words[first]) else 1
+    for last in range(first, min(first + longest, len(words))):
+        for kind, value in numbers.values(words[first : last + 1]):
+            shape = re.sub(r"\d", "0", value)[:6]
+            features = (f"reading {kind}", f"reading {kind.split()[0]}s", f"shape {shape}")
+            hour = [f"hour {value[:2]}"] if kind.startswith("clock") else []
+            yield last, (Label.of(f'"{value}"'), (*features, *hour))
+
+
+def _names(
+    words: Sequence[str], spaced: Sequence[bool], first: int
+) -> Iterator[tuple[int, Proposal]]:
+    if not any(character.isalnum() for character in words[first]):
+        return
+    quoted = first > 0 and words[first - 1] == '"' and not spaced[first]
+    name, glued = "", True
+    for last in range(first, min(first + _LONGEST_NAME, len(words))):
+        parted = spaced[last] and last > first
+        name += "~" * parted + _UNWRITABLE.sub("", words[last].lower())
+        glued &= not parted
+        closed = quoted and words[last + 1 : last + 2] == ['"']
+        cases = "".join(_case(word) for word in words[first : last + 1])
+        likely = cases[0] in "A0" and cases[-1] in "A0" and "aaa" not in cases
+        if likely or closed or (cases[-1] != "." and glued) or cases == "aa":
+            following = _case(words[last + 1]) if last + 1 < len(words) else ""
+            features = ("name", f"name {cases[:4]}", f"name {cases[-1]} before {following}")
+            yield (
+                last,
+                (Label.of(f'"{name}"'), (*features, *(["name in quotes"] if closed else []))),
+            )
+    yield from ((first, proposal) for proposal in _derived_names(words[first].lower()))
+
+
+def _case(word: str) -> str:
+    return "A" if word[0].isupper() else "a" if word[0].isalpha() else ".0"[word[0].isdigit()]
+
+
+@lru_cache(maxsize=1 << 11)
+def _derived_names(word: str) -> list[Proposal]:
+    """A unit in the singular, and the country that a word like "Austrians" points to."""
+    found: list[Proposal] = []
+    for stem in lexicon.stems(word, "n"):
+        if stem != word and lexicon.has(stem, "n"):
+            found.append((Label.of(f'"{stem}"'), ("singular",)))
+        for rank, sense in enumerate(lexicon.senses(stem, "a")):
+            for name in lexicon.describe(sense.synset).names:
+                features = ("pertains", f"pertains {min(rank, 2)} {name[:3] == word[:3]}")
+                found.append((Label.of(f'"{name.replace("_", "~")}"'), features))
+    return found

@@ -1,0 +1,99 @@
+"""What `drs_pointer` can write besides a sentence's candidates, and the slots in which it does."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from fairseq_drs.pointer.candidates.candidate import Candidate, magnitude
+from fairseq_drs.pointer.graph import SAME
+from fairseq_drs.pointer.labels import MAIN, SOMETHING, Kind, Label
+
+# A word has these slots, each for one node or none. Candidates fill the first two,
+# and labels of the inventory the others.
+SLOTS = (Kind.CONCEPT, Kind.CONSTANT, *(kind for kind in Kind for _ in range(2)))
+CANDIDATE_SLOTS = 2
+NONE, ROOT = 0, 1  # Places in `Inventory.labels`.
+_MIN_LABEL_COUNT = 2
+_MIN_FEATURE_COUNT = 8
+_MOST_FEATURES = 12_000
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """Plain data, as checkpoints and model folders store it."""
+
+    labels: Sequence[str]  # Of nodes that no word proposes, the commonest first.
+    roles: Sequence[str]  # Of edges.
+    features: Sequence[str]  # Of candidates.
+    senses: dict[str, int]  # How often each was the right candidate in training.
+    # For languages besides English: weighted labels of words, and the lemmas of the `LemmaSpace`.
+    glossary: dict[str, dict[str, int]] = field(default_factory=dict)
+    lemmas: Sequence[str] = ()
+
+    def completed(
+        self,
+        labels: Counter[str],
+        roles: Iterable[str],
+        sentences: Iterable[tuple[Sequence[Candidate], Counter[str]]],
+    ) -> Inventory:
+        """`sentences` has the candidates of each training sentence, and the right ones' labels."""
+        kept = [
+            label
+            for label, count in sorted(labels.items(), key=lambda item: (-item[1], item[0]))
+            if count >= _MIN_LABEL_COUNT or Label.of(label).kind == Kind.BOX
+        ]
+        kept = list(dict.fromkeys(["", MAIN.text, *kept, SOMETHING.text]))
+        # Features are counted on wrong candidates too. If only those of right ones were kept,
+        # having a known feature would give the answer away in training.
+        seen: Counter[str] = Counter()
+        for candidates, held_out in sentences:
+            seen.update({f for each in candidates for f in self._features_of(each, held_out)})
+        common = [f for f, n in seen.items() if n >= _MIN_FEATURE_COUNT or "under" not in f]
+        common.sort(key=lambda f: ("under" in f, -seen[f], f))
+        features = sorted(common[:_MOST_FEATURES])
+        return replace(self, labels=kept, roles=sorted({*roles, SAME}), features=features)
+
+    @cached_property
+    def label_numbers(self) -> dict[str, int]:
+        return {label: number for number, label in enumerate(self.labels)}
+
+    @cached_property
+    def _feature_numbers(self) -> dict[str, int]:
+        return {feature: number for number, feature in enumerate(self.features)}
+
+    @cached_property
+    def _lemma_counts(self) -> Counter[tuple[str, str]]:
+        return _by_lemma(self.senses)
+
+    def feature_numbers(self, candidate: Candidate, held_out: Counter[str]) -> list[int]:
+        """`held_out` has the senses of a `HeldOut`."""
+        numbers = self._feature_numbers
+        return [numbers[f] for f in self._features_of(candidate, held_out) if f in numbers]
+
+    def _features_of(self, candidate: Candidate, held_out: Counter[str]) -> Sequence[str]:
+        label = candidate.label
+        if label.kind == Kind.CONSTANT:
+            return candidate.features
+        lemma = label.name, label.pos
+        right, total = self.senses.get(label.text, 0), self._lemma_counts.get(lemma, 0)
+        if held_out and total:
+            right = max(right - held_out[label.text], 0)
+            total = max(total - _by_lemma(held_out)[lemma], 0)
+        share = -(-4 * right // total) if total else 0
+        return (
+            *candidate.features,
+            f"seen {min(magnitude(right), 6)}",
+            f"seen in {share} quarters of {min(magnitude(total), 4)}",
+        )
+
+
+def _by_lemma(senses: dict[str, int]) -> Counter[tuple[str, str]]:
+    """The counts of each lemma with its part of speech."""
+    lemmas: Counter[tuple[str, str]] = Counter()
+    for sense, count in senses.items():
+        label = Label.of(sense)
+        lemmas[label.name, label.pos] += count
+    return lemmas

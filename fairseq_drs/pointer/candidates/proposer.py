@@ -1,0 +1,36 @@
+"""The one place where a sentence gets its candidates, in training and in parsing."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from fairseq_drs.pointer.candidates import bridge, english
+from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, HeldOut
+from fairseq_drs.pointer.candidates.inventory import Inventory
+from fairseq_drs.text.segments import Segment
+
+# A model's weights belong to the candidates and features that it was trained with. A change to
+# either takes a new version, and the old ones stay for the models that state them.
+LATEST_VERSION = 1
+
+
+class Proposer(NamedTuple):
+    version: int
+    inventory: Inventory
+
+    def propose(
+        self, segment: Segment, near: bridge.Neighbours, held_out: HeldOut = NOTHING_HELD_OUT
+    ) -> list[Candidate]:
+        """`near` has each word's nearest English lemmas, unless the words are English."""
+        found = self.without_glossary(segment, near)
+        if (language := segment.language) != "en":
+            found += bridge.propose_concepts(
+                segment.words, language, near, self.inventory, held_out
+            )
+        return found
+
+    def without_glossary(self, segment: Segment, near: bridge.Neighbours) -> list[Candidate]:
+        """The start of `propose`'s list. Training aligns by these, and then learns the glossary."""
+        if segment.language == "en":
+            return english.propose(segment.words, segment.spaced)
+        return bridge.propose_constants(segment.words, segment.spaced, near, self.inventory.lemmas)

@@ -1,0 +1,1 @@
+"""From the network's chances to a DRS. It takes numpy arrays, and imports no torch."""

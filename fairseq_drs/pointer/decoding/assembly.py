@@ -1,0 +1,190 @@
+"""From scored choices to a DRS. A choice is taken only if the DRS stays well-formed with it.
+
+Boxes form a tree, each referent is introduced in the box of its concept, and a condition goes
+into a box from which its referents can be reached without closing a loop.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fairseq_drs.drs.boxes import BoxOrder
+from fairseq_drs.drs.clauses import Clause, Span
+from fairseq_drs.drs.releases import NESTING, Release
+from fairseq_drs.pointer.graph import SAME, Edge
+from fairseq_drs.pointer.labels import BARE, PRESUPPOSED, SEGMENT, Kind, Label
+
+
+class Choice(NamedTuple):
+    """A node. The first of a sentence is its main box."""
+
+    label: Label
+    span: Span | None
+    chance: float
+
+
+class Scored(NamedTuple):
+    nodes: Sequence[Choice]
+    parents: np.ndarray  # (nodes, nodes) of chances.
+    edges: Sequence[tuple[Edge, float]]  # With their chances, the likeliest first.
+
+
+class Line(NamedTuple):
+    clause: Clause
+    span: Span | None
+    chance: float
+
+
+def likeliest_tree(
+    nodes: Sequence[Choice], chances: Sequence[Sequence[float]], embedded: Sequence[bool]
+) -> dict[int, int]:
+    """The parent of each concept and box. An `embedded` box hangs from a concept, if it can."""
+    boxes = [n for n, node in enumerate(nodes) if node.label.kind == Kind.BOX]
+    concepts = [n for n, node in enumerate(nodes) if node.label.kind == Kind.CONCEPT]
+    parents = {n: max(boxes, key=chances[n].__getitem__) for n in concepts}
+    options = [
+        (-chances[box][parent], box, parent)
+        for box in boxes[1:]
+        for parent in ([*concepts, 0] if embedded[box] else boxes)
+    ]
+    for _, box, parent in sorted(options):
+        if box not in parents and box not in _path_from(parent, parents):
+            parents[box] = parent
+    return parents
+
+
+def _path_from(node: int | None, parents: dict[int, int]) -> Iterator[int]:
+    while node is not None:
+        yield node
+        node = parents.get(node)
+
+
+class Assembly:
+    """One sentence's clauses. `names` counts the variables that its document has used."""
+
+    def __init__(self, scored: Scored, release: Release, names: Counter[str]) -> None:
+        nodes, parents, edges = scored
+        self._nodes, self._chances, self._release = nodes, parents.tolist(), release
+        self._kinds = [node.label.kind for node in nodes]
+        self._boxes = [n for n, kind in enumerate(self._kinds) if kind == Kind.BOX]
+        self._concepts = [n for n, kind in enumerate(self._kinds) if kind == Kind.CONCEPT]
+        embedded = [self._types(n) == "xb" for n in range(len(nodes))]
+        self._parent = likeliest_tree(nodes, self._chances, embedded)
+        self._dissolve_unwritable_boxes()
+        self._referent = {n: n for n in self._concepts}
+        for (source, label, target, _), _ in edges:
+            if label == SAME and self._referent[target] == target:
+                self._referent = {
+                    n: target if r == source else r for n, r in self._referent.items()
+                }
+        self._names: dict[int, str] = {}
+        self._counts = names
+        self.lines = self._write(edges)
+        self.main = self._name(0)
+
+    def _types(self, box: int) -> str | None:
+        return self._release.operators.get(self._nodes[box].label.name)
+
+    def _dissolve_unwritable_boxes(self) -> None:
+        """Such a box leaves its content to the box that it hangs from."""
+        while box := next((box for box in self._boxes[1:] if not self._is_writable(box)), None):
+            heir = next(n for n in _path_from(self._parent[box], self._parent) if n in self._boxes)
+            self._boxes.remove(box)
+            del self._parent[box]
+            self._parent = {n: heir if p == box else p for n, p in self._parent.items()}
+
+    def _is_writable(self, box: int) -> bool:
+        label, parent = self._nodes[box].label, self._parent[box]
+        children = [n for n, p in self._parent.items() if p == box]
+        if label == PRESUPPOSED:
+            return any(self._kinds[child] == Kind.CONCEPT for child in children)
+        if label.second:
+            return bool(children) and self._continues(label, parent)
+        if self._types(box) == "bb" or label == SEGMENT:
+            return any(self._continues(self._nodes[child].label, box) for child in children)
+        return bool(children) and (self._types(box) == "xb") == (parent in self._concepts)
+
+    def _continues(self, label: Label, first: int) -> bool:
+        """Whether a box with this label can be the second of a clause whose first is `first`."""
+        other = self._nodes[first].label
+        if not label.second or label.name in NESTING:
+            return label.second and other.text == label.name
+        return other.name not in NESTING - {SEGMENT.name} and (other == SEGMENT or other.second)
+
+    def _name(self, node: int) -> str:
+        label = self._nodes[node].label
+        if self._kinds[node] == Kind.CONSTANT:
+            return label.text
+        node = self._referent.get(node, node)
+        if node not in self._names:
+            label = self._nodes[node].label
+            letter = "b" if label.kind == Kind.BOX else label.concept.variable_letter
+            self._counts[letter] += 1
+            self._names[node] = f"{letter}{self._counts[letter]}"
+        return self._names[node]
+
+    def _chance(self, node: int) -> float:
+        placed = self._chances[node][self._parent[node]] if node in self._parent else 1
+        return float(self._nodes[node].chance * placed)
+
+    def _links(self, box: int) -> list[Clause]:
+        label, parent, name = self._nodes[box].label, self._parent[box], self._name
+        operator = label.name
+        if label == PRESUPPOSED:
+            return [(name(box), operator, name(parent))] * (operator in self._release.operators)
+        if label.second:
+            outer = (n for n in _path_from(box, self._parent) if not self._nodes[n].label.second)
+            holder = name(self._parent[next(outer)])
+            segment = [(holder, SEGMENT.name, name(box))] * (operator not in NESTING)
+            return [*segment, (holder, operator, name(parent), name(box))]
+        if self._types(box) == "xb":
+            return [(name(self._parent[self._referent[parent]]), operator, name(parent), name(box))]
+        return [(name(parent), operator, name(box))] * (self._types(box) == "b")
+
+    def _write(self, edges: Sequence[tuple[Edge, float]]) -> list[Line]:
+        frame: list[Line] = []
+        conditions: list[list[Line]] = []  # Each in the boxes where it could stand, the best first.
+        for n in sorted(self._parent, key=lambda n: (self._nodes[n].span, self._kinds[n])):
+            (label, span, _), chance = self._nodes[n], self._chance(n)
+            if self._kinds[n] == Kind.BOX:
+                frame += [Line(clause, span, chance) for clause in self._links(n)]
+                continue
+            boxes = [self._name(self._parent[each]) for each in (n, self._referent[n])]
+            if self._referent[n] == n:
+                frame.append(Line((boxes[0], "REF", self._name(n)), span, chance))
+            if label != BARE:
+                concept = (*label.concept.fields, self._name(n))
+                conditions.append([Line((box, *concept), span, chance) for box in boxes])
+        conditions += [self._placements(*each) for each in edges if each[0].label != SAME]
+        lines = frame + [options[0] for options in conditions if options]
+        if self._has_loop(lines):
+            lines = frame
+            for options in conditions:
+                lines += [line for line in options if not self._has_loop([*lines, line])][:1]
+        unique: dict[Clause, Line] = {}
+        for line in lines:
+            unique.setdefault(line.clause, line)
+        return sorted(unique.values(), key=lambda line: line.span or (0, 0))
+
+    def _placements(self, edge: Edge, chance: float) -> list[Line]:
+        source, label, target, in_target_box = edge
+        chance *= self._chance(source) * self._chance(target)
+        if self._kinds[source] == Kind.BOX:
+            if source not in self._boxes or target not in self._boxes:
+                return []
+            ends = (source, target) if label == PRESUPPOSED.name else (target, source)
+            clause = (self._name(ends[0]), label, self._name(ends[1]))
+            return [Line(clause, self._nodes[source].span, chance)]
+        terms = (self._name(source), self._name(target))
+        span = self._nodes[target if self._kinds[target] == Kind.CONSTANT else source].span
+        ends = (target, source) if in_target_box else (source, target)
+        boxes = [self._parent[end] for end in ends if end in self._parent] or [0]
+        lines = [Line((self._name(box), label, *terms), span, chance) for box in boxes]
+        return lines if terms[0] != terms[1] else []
+
+    def _has_loop(self, lines: Sequence[Line]) -> bool:
+        return BoxOrder((line.clause for line in lines), self._release).loop is not None

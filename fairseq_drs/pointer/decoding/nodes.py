@@ -1,0 +1,87 @@
+"""Choosing the nodes that a sentence's words bring."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fairseq_drs.pointer.arrays import Proposals
+from fairseq_drs.pointer.candidates.candidate import Candidate
+from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS
+from fairseq_drs.pointer.decoding.assembly import Choice
+from fairseq_drs.pointer.decoding.grammar import false_generics
+from fairseq_drs.pointer.labels import MAIN, SOMETHING, Kind, Label
+from fairseq_drs.pointer.runtime import SlotChances
+from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.text.segments import Segment
+
+
+class Slots(NamedTuple):
+    """One sentence's slots. Each array is (words, slots)."""
+
+    filled: np.ndarray  # The chance that anything fills it.
+    best: np.ndarray  # The likeliest filler: a candidate's column, or a label's number.
+    chance: np.ndarray  # That filler's.
+
+
+class ChosenNodes(NamedTuple):
+    choices: list[Choice]
+    table: np.ndarray  # As `NodeBatch.of` takes it.
+
+
+def slots_of(chances: SlotChances) -> list[Slots]:
+    """The slots of each sentence in a batch."""
+    filled, best, highest = [], [], []
+    for each in chances:
+        others = each.copy()
+        others[..., NONE] = 0
+        filled.append(1 - each[..., NONE])
+        best.append(others.argmax(3))
+        highest.append(others.max(3))
+    columns = (np.concatenate(both, 2) for both in (filled, best, highest))
+    return [Slots(*sentence) for sentence in zip(*columns, strict=True)]
+
+
+def choose_nodes(
+    segment: Segment,
+    candidates: Sequence[Candidate],
+    proposals: Proposals,
+    slots: Slots,
+    setup: Setup,
+) -> ChosenNodes:
+    """The main box first. There is always a concept, so that a DRS can be written."""
+    end, spans, thresholds = len(segment.words), segment.spans, setup.thresholds
+    numbers = {(w, s, c): n for n, (w, _, s, c, _) in enumerate(proposals.table.tolist())}
+    choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
+    reach = [-1] * CANDIDATE_SLOTS  # The last word that a chosen candidate covers.
+    taken = slots.filled[:end] > thresholds.node
+    # The words that bring no candidate and no listed concept.
+    lost = ~taken[:, : CANDIDATE_SLOTS + 2].any(1)
+    rescued = lost & (slots.filled[:end, Kind.CONCEPT] > thresholds.rescue(end))
+    taken[:, Kind.CONCEPT] |= rescued
+    for word, slot in np.argwhere(taken).tolist():
+        best, chance = int(slots.best[word, slot]), float(slots.chance[word, slot])
+        if slot >= CANDIDATE_SLOTS:
+            label, last = Label.of(setup.inventory.labels[best]), word
+            if rows[-1][0] == word and SLOTS[slot] != Kind.CONSTANT:
+                last = max(word, *reach)  # A name's class, such as city.n.01, spans all the name.
+            rows.append((word, slot, best, -1))
+        else:
+            number = numbers[word, slot, best]
+            _, last, label, _ = candidates[number]
+            if word <= (max(reach) if rescued[word] else reach[slot]):
+                continue
+            reach[slot] = last
+            rows.append((word, slot, NONE, number))
+        choices.append(Choice(label, (spans[word][0], spans[last][1]), chance))
+    if all(SLOTS[row[1]] != Kind.CONCEPT for row in rows):
+        choices.append(Choice(SOMETHING, (spans[0][0], spans[-1][1]), 0.0))
+        rows.append((0, CANDIDATE_SLOTS, setup.inventory.label_numbers[SOMETHING.text], -1))
+    wrong: set[int] = set()
+    if thresholds.progressive_rule and segment.language == "en":
+        nodes = [(row[0], choice.label) for row, choice in zip(rows, choices, strict=True)]
+        wrong = false_generics(segment.words, nodes)
+    kept = [number for number in range(len(rows)) if number not in wrong]
+    return ChosenNodes([choices[number] for number in kept], np.array(rows)[kept])

@@ -1,0 +1,1 @@
+"""The pointer's network, in torch."""

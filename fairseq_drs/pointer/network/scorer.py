@@ -1,0 +1,185 @@
+"""The network of `drs_pointer`. Words choose their nodes; then nodes point to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
+from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
+from fairseq_drs.pointer.labels import Label
+from fairseq_drs.pointer.network.relative_attention import DISTANCES, RelativeLayer, distances
+
+IMPOSSIBLE = -1e4  # A score that is finite, also in half precision.
+_MARK = 0.25
+
+
+@dataclass(frozen=True)
+class Sizes:
+    model_dim: int
+    ffn_dim: int
+    attention_heads: int
+    encoder_layers: int
+    decoder_layers: int
+    pointer_dim: int
+    dropout: float
+    source_dropout: float
+
+
+class WordScores(NamedTuple):
+    words: Tensor  # (batch, words + 1, dim)
+    ends: Tensor  # (batch): the number of words.
+    candidates: Tensor  # (candidates, pointer dim)
+    proposed: Tensor  # (batch, words + 1, candidate slots, columns): scores; column 0 is none.
+    listed: Tensor  # (batch, words + 1, other slots, labels): scores; label 0 is none.
+
+
+class Links(NamedTuple):
+    parents: Tensor  # (batch, nodes, nodes): scores for the second node as the first's parent.
+    roles: Tensor  # (batch, nodes, nodes, roles): scores of edges, against 0 for none either way.
+    in_target_box: Tensor  # (batch, nodes, nodes): log-odds.
+
+
+class Standardiser(nn.Module):
+    """Scales each dimension of the input, because an encoder has a few that are huge."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, dim: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(dim))
+        self.register_buffer("deviation", torch.ones(dim))
+
+    def fit(self, vectors: Tensor) -> None:
+        """(words, dim). Measured before training, so that all workers have the same scales."""
+        self.deviation, self.mean = torch.std_mean(vectors.float().cpu(), 0, correction=0)
+        self.deviation += 1e-3
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return (vectors - self.mean) / self.deviation
+
+    def _load_from_state_dict(self, state_dict: Any, prefix: str, *rest: Any, **more: Any) -> None:
+        state_dict.pop(f"{prefix}batches", None)  # Format 1 counted the batches measured.
+        super()._load_from_state_dict(state_dict, prefix, *rest, **more)
+
+
+class PointerNetwork(nn.Module):
+    def __init__(self, input_dim: int, sizes: Sizes, inventory: Inventory) -> None:
+        super().__init__()
+        dim, small = sizes.model_dim, sizes.pointer_dim
+
+        def layers(count: int, relations: int) -> nn.ModuleList:
+            shape = (dim, sizes.ffn_dim, sizes.attention_heads, relations, sizes.dropout)
+            return nn.ModuleList(RelativeLayer(*shape) for _ in range(count))
+
+        self.standardiser = Standardiser(input_dim)
+        self.source_dropout = nn.Dropout(sizes.source_dropout)
+        self.dropout = nn.Dropout(sizes.dropout)
+        self.input = nn.Linear(input_dim, dim)
+        self.word_layers = layers(sizes.encoder_layers, DISTANCES)
+        self.word_norm = nn.LayerNorm(dim)
+
+        self.features = nn.EmbeddingBag(len(inventory.features), small, mode="sum")
+        self.word_queries = nn.Linear(dim, 3 * small)
+        self.direct_query = nn.Linear(input_dim, small)
+        self.candidate_score = nn.Linear(small, 1)
+        self.label_scores = nn.Linear(dim, 2 * len(inventory.labels) + len(SLOTS))
+        nn.init.normal_(self.features.weight, std=0.05)
+        kinds = torch.tensor([Label.of(label).kind if label else -1 for label in inventory.labels])
+        unfit = kinds != torch.tensor(SLOTS[CANDIDATE_SLOTS:]).unsqueeze(1)
+        unfit[:, ROOT] = True
+        self.unfit: Tensor
+        self.register_buffer("unfit", unfit, persistent=False)
+
+        self.labels = nn.Embedding(len(inventory.labels), dim)
+        self.slots = nn.Embedding(len(SLOTS), dim)
+        self.candidate_input = nn.Linear(small, dim)
+        self.node_layers = layers(sizes.decoder_layers, DISTANCES)
+        self.node_norm = nn.LayerNorm(dim)
+        self.ends = nn.Linear(dim, 4 * small)
+        self.distances = nn.Embedding(DISTANCES, small)
+        self.pair_scores = nn.Linear(small, len(inventory.roles) + 2)
+        for table in (self.labels, self.slots, self.distances):
+            nn.init.normal_(table.weight, std=0.5)
+        nn.init.constant_(self.pair_scores.bias[2:], -5)
+
+    def read(
+        self, vectors: Tensor, ends: Tensor, batch: CandidateBatch, silver: Tensor | None = None
+    ) -> WordScores:
+        """Score what each word may bring, given its vector (batch, words + 1, input dim).
+
+        A fixed pattern is added to the vectors of `silver` sentences. The network then learns the
+        errors of silver data as belonging to that pattern, and leaves them out in parsing.
+        """
+        sentence, first, last, slot, column, features, offsets = _tensors(batch, ends.device)
+        places = torch.arange(vectors.size(1), device=ends.device).expand(len(ends), -1)
+        padding = places > ends.unsqueeze(1)
+        vectors = self.standardiser(vectors)
+        if silver is not None:
+            signs = 1 - 2 * (torch.arange(vectors.size(2), device=ends.device) % 2)
+            vectors = vectors + (_MARK * silver.view(-1, 1, 1) * signs).to(vectors)
+        vectors = self.source_dropout(vectors)
+        words, relations = self.input(vectors), distances(places, places, ends)
+        for layer in self.word_layers:
+            words = layer(words, relations, padding)
+        words = self.dropout(self.word_norm(words))
+
+        labels, none = self.label_scores(words).split([2 * self.unfit.size(1), len(SLOTS)], 2)
+        # One table scores each kind's first slot, and one its second. A label fits only one kind.
+        listed = labels.unflatten(2, (2, -1)).repeat(1, 1, len(self.unfit) // 2, 1)
+        listed = listed.masked_fill(self.unfit, IMPOSSIBLE)
+        listed[..., NONE] = none[..., CANDIDATE_SLOTS:]
+
+        start, end = (sentence * words.size(1) + place for place in (first, last))
+        query, from_first, from_last = self.word_queries(words).flatten(0, 1).chunk(3, 1)
+        query = query + self.direct_query(vectors).flatten(0, 1)
+        features = self.dropout(self.features(features, offsets))
+        mixed = features + from_first.index_select(0, start) + from_last.index_select(0, end)
+        scores = self.candidate_score(functional.gelu(mixed)).squeeze(1)
+        scores = scores + (query.index_select(0, start) * features).sum(1) / query.size(1) ** 0.5
+        columns = int(batch.column.max()) + 1 if len(first) else 1
+        proposed = scores.new_full((*words.shape[:2], CANDIDATE_SLOTS, columns), IMPOSSIBLE)
+        proposed[sentence, first, slot, column] = scores
+        proposed[..., NONE] = none[..., :CANDIDATE_SLOTS]
+        return WordScores(words, ends, features, proposed, listed)
+
+    def link(self, read: WordScores, nodes: NodeBatch) -> Links:
+        """Score each ordered pair of nodes."""
+        word, slot, label, candidate, padding = _tensors(nodes, read.ends.device)
+        rows = torch.arange(len(word), device=word.device).unsqueeze(1)
+        chosen = functional.pad(read.candidates, (0, 0, 1, 0))
+        states = (
+            functional.embedding(rows * read.words.size(1) + word, read.words.flatten(0, 1))
+            + self.slots(slot)
+            + self.labels(label)
+            + self.candidate_input(functional.embedding(candidate + 1, chosen))
+        )
+        relations = distances(word, word, read.ends)
+        for layer in self.node_layers:
+            states = layer(states, relations, padding)
+        source, gate, target, value = self.ends(self.dropout(self.node_norm(states))).chunk(4, 2)
+        pairs = source.unsqueeze(2) + target.unsqueeze(1) + self.distances(relations)
+        pairs = torch.addcmul(pairs, gate.unsqueeze(2), value.unsqueeze(1))
+        scores = self.pair_scores(functional.gelu(pairs)).float()
+        itself = torch.eye(word.size(1), dtype=torch.bool, device=scores.device)
+        absent = padding.unsqueeze(1) | itself
+        return Links(
+            scores[..., 0].masked_fill(absent, IMPOSSIBLE), scores[..., 2:], scores[..., 1]
+        )
+
+
+def _tensors(arrays: Iterable[np.ndarray], device: torch.device) -> list[Tensor]:
+    return [torch.as_tensor(array, device=device) for array in arrays]
+
+
+def edge_normaliser(roles: Tensor) -> Tensor:
+    """Log of the summed weights of a pair's edges in both directions, and of none."""
+    forward = roles.logsumexp(3)
+    return functional.softplus(torch.logaddexp(forward, forward.transpose(1, 2)))

@@ -1,0 +1,81 @@
+"""Parsing with `drs_pointer`: two passes of the network, with no search, and then assembly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.releases import Release
+from fairseq_drs.encoders.batching import like_lengths
+from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch, Proposals
+from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT
+from fairseq_drs.pointer.decoding.assembly import Scored
+from fairseq_drs.pointer.decoding.documents import assemble
+from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
+from fairseq_drs.pointer.decoding.nodes import choose_nodes, slots_of
+from fairseq_drs.pointer.runtime import Near, Runtime
+from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.text.segments import Segment, segments_of
+from fairseq_drs.text.sentences import Sentence
+
+_PAIRS_AT_ONCE = 8000  # Of words. The scores of pairs take most of a batch's memory.
+
+
+@dataclass(frozen=True)
+class PointerParser:
+    runtime: Runtime
+    setup: Setup
+    release: Release
+
+    def parse(self, documents: Sequence[Sentence], cached: np.ndarray | None = None) -> list[Drs]:
+        """`cached` has the padded vectors of the whole documents, if they are at hand."""
+        longest = self.setup.thresholds.longest_segment
+        owners, parts = [], []
+        for number, document in enumerate(documents):
+            for part in segments_of(document.readable, longest):
+                owners.append(number)
+                parts.append(part)
+        vectors = {
+            n: cached[owner, : len(part.words) + 1]
+            for n, (owner, part) in enumerate(zip(owners, parts, strict=True))
+            if cached is not None and part.words == documents[owner].words
+        }
+        if missing := [n for n in range(len(parts)) if n not in vectors]:
+            embedded = self.runtime.embed([parts[n].words for n in missing])
+            vectors.update(zip(missing, embedded, strict=True))
+        scored: dict[int, Scored] = {}
+        lengths = [len(part.words) + 1 for part in parts]
+        for batch in like_lengths(lengths, lambda length: _PAIRS_AT_ONCE // length**2, 0.9):
+            found = self._score([parts[n] for n in batch], [vectors[n] for n in batch])
+            scored.update(zip(batch, found, strict=True))
+        sentences: list[list[Scored]] = [[] for _ in documents]
+        for n, owner in enumerate(owners):
+            sentences[owner].append(scored[n])
+        pairs = zip(sentences, documents, strict=True)
+        return [assemble(each, document.text, self.release) for each, document in pairs]
+
+    def _neighbours(
+        self, parts: Sequence[Segment], vectors: Sequence[np.ndarray]
+    ) -> list[list[Near]]:
+        near: dict[str, Iterator[Near]] = {"en": iter(())}
+        for language in {part.language for part in parts} - {"en"}:
+            rows = [v[:-1] for v, p in zip(vectors, parts, strict=True) if p.language == language]
+            near[language] = iter(self.runtime.nearest(np.concatenate(rows), language))
+        return [list(islice(near[part.language], len(part.words))) for part in parts]
+
+    def _score(self, parts: Sequence[Segment], vectors: Sequence[np.ndarray]) -> Iterator[Scored]:
+        setup, inventory = self.setup, self.setup.inventory
+        candidates = list(map(setup.proposer.propose, parts, self._neighbours(parts, vectors)))
+        proposals = [Proposals.of(each, inventory, NOTHING_HELD_OUT) for each in candidates]
+        slots, link = self.runtime.read(vectors, CandidateBatch.of(proposals))
+        sentences = zip(parts, candidates, proposals, slots_of(slots), strict=True)
+        chosen = [choose_nodes(*each, setup) for each in sentences]
+        nodes = NodeBatch.of([each.table for each in chosen], proposals)
+        pairs = link(nodes, allowed_roles(nodes, inventory.roles, self.release))
+        edges = choose_edges(pairs, inventory.roles, setup.thresholds)
+        for (choices, _), parents, found in zip(chosen, pairs.parents, edges, strict=True):
+            yield Scored(choices, parents[: len(choices), : len(choices)], found)

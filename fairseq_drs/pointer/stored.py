@@ -1,0 +1,38 @@
+"""All that a trained pointer needs besides its weights, as checkpoints and folders store it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from fairseq_drs.errors import DrsError
+from fairseq_drs.pointer.candidates.inventory import Inventory
+from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, Proposer
+from fairseq_drs.pointer.labels import SOMETHING
+from fairseq_drs.pointer.thresholds import FORMAT_1, Thresholds
+from fairseq_drs.records import DamageError, record_of
+
+_SHORTEST_SEGMENT = 8
+
+
+@dataclass(frozen=True)
+class Setup:
+    inventory: Inventory
+    candidate_version: int = 1  # Format 1 states neither of these two.
+    thresholds: Thresholds = FORMAT_1
+
+    @classmethod
+    def read(cls, settings: Mapping[str, Any]) -> Setup:
+        setup = record_of(cls, dict(settings))
+        if (version := setup.candidate_version) > LATEST_VERSION:
+            raise DrsError(f"this model's candidates, version {version}, need a newer fairseq-drs.")
+        if setup.thresholds.longest_segment < _SHORTEST_SEGMENT:
+            raise DamageError(f"longest_segment is under {_SHORTEST_SEGMENT}")
+        if SOMETHING.text not in setup.inventory.labels:
+            raise DamageError("the inventory lacks labels")
+        return setup
+
+    @property
+    def proposer(self) -> Proposer:
+        return Proposer(self.candidate_version, self.inventory)

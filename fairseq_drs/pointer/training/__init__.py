@@ -1,0 +1,1 @@
+"""From gold DRSs to what the network should predict, and the loss."""

@@ -1,0 +1,58 @@
+"""A training sentence with its graph, its candidates and their alignment."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fairseq_drs.pointer.candidates import bridge
+from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, HeldOut
+from fairseq_drs.pointer.candidates.proposer import Proposer
+from fairseq_drs.pointer.graph import Graph
+from fairseq_drs.pointer.labels import Kind
+from fairseq_drs.pointer.training import bridging
+from fairseq_drs.pointer.training.anchoring import Anchor
+from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.sentences import Sentence
+
+
+class Example(NamedTuple):
+    """Outside English, the candidates for concepts are added once the glossary is known."""
+
+    sentence: Sentence
+    graph: Graph
+    silver: bool
+    candidates: Sequence[Candidate]
+    near: bridge.Neighbours = ()
+    anchors: Sequence[Anchor] = ()
+    accepted: Sequence[int] = ()
+
+    @property
+    def translated(self) -> list[int]:
+        return [] if self.sentence.language == "en" else bridging.translated_nodes(self.graph)
+
+    @property
+    def senses(self) -> Counter[str]:
+        if self.sentence.language != "en":
+            return Counter(
+                self.graph.nodes[n].label.text for n in self.translated if not self.silver
+            )
+        labels = (self.candidates[n].label for _, n in set(self.anchors) if n is not None)
+        return Counter(label.text for label in labels if label.kind == Kind.CONCEPT)
+
+    @property
+    def glosses(self) -> bridge.Glosses:
+        weight = 1 if self.silver else bridge.GOLD_WEIGHT
+        return bridging.glosses_of(self.sentence, self.graph, self.anchors, weight)
+
+    def completed(self, proposer: Proposer, counted: bool) -> Example:
+        """`counted` says that the inventory was learned from this very document."""
+        if self.sentence.language == "en":
+            return self
+        held_out = HeldOut(self.senses, self.glosses) if counted else NOTHING_HELD_OUT
+        found = proposer.propose(Segment.whole(self.sentence), self.near, held_out)
+        anchors, accepted = bridging.with_candidates(
+            self.graph, self.anchors, found, not self.silver
+        )
+        return self._replace(candidates=found, near=(), anchors=anchors, accepted=accepted)

@@ -1,0 +1,1 @@
+"""The papers' parsers, which write a DRS as a sequence of tokens."""

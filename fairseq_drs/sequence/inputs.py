@@ -1,0 +1,49 @@
+"""The inputs of a run, with the dictionaries and the sources of symbols."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
+from fairseq_drs.encoders.inputs import Inputs
+from fairseq_drs.errors import DrsError
+from fairseq_drs.sequence import sources
+from fairseq_drs.sequence.dictionaries import DrsDictionary
+from fairseq_drs.sequence.subwords import subwords_of
+from fairseq_drs.sequence.tag_source import Tags, require_layer
+
+
+class SymbolInputs(Inputs):
+    def __init__(self, folder: DataFolder, vector_cache: Path | None, cpu: bool) -> None:
+        super().__init__(folder, vector_cache, cpu)
+        self.dictionaries: dict[str, DrsDictionary] = {}
+
+    def dictionary(self, name: str) -> DrsDictionary:
+        if name not in self.dictionaries:
+            path = self.folder.dictionary_file(name)
+            if name in (SOURCE, TARGET) and not path.exists():
+                raise DrsError(f"{path}: no such file. Run fairseq-preprocess on this data.")
+            self.dictionaries[name] = DrsDictionary.read(path)
+        return self.dictionaries[name]
+
+    def symbols(self, name: str) -> DrsDictionary:
+        """Add the source `name`, which is made of symbols, and return their dictionary."""
+        source: sources.Symbols
+        if name == "word":
+            source = sources.Symbols(self.dictionary(SOURCE))
+        elif name == "char":
+            source = sources.Characters(self.dictionary("char"))
+        elif name == "charcnn":
+            source = sources.Spellings(self.dictionary("char"))
+        elif name == "piece":
+            if self.folder.manifest.source_units == "word":
+                raise DrsError(
+                    f"{self.folder.path}: has no source subwords. Prepare it with "
+                    "--source-units wordpiece or sentencepiece."
+                )
+            source = sources.Pieces(self.dictionary("piece"), subwords_of(self.folder, SOURCE))
+        else:
+            require_layer(self.folder, name, "train")
+            source = Tags(self.dictionary(name), name, self.folder, self.device)
+        self.sources.setdefault(name, source)
+        return source.dictionary

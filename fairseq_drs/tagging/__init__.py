@@ -1,0 +1,1 @@
+"""Files of tags, layers of tags in a data folder, and the semantic tagger."""

@@ -1,0 +1,1 @@
+"""Raw text as sentences, words and spans, and the values that words stand for."""

@@ -1,0 +1,63 @@
+"""Cutting a document into the sentences that `drs_pointer` reads one at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fairseq_drs.drs.clauses import Span
+from fairseq_drs.text.sentences import Sentence
+
+_ENDS = frozenset(".?!")
+_CLOSERS = frozenset("\"')]")
+_BREAKS = (frozenset(";:.?!"), frozenset([",", "-", "--", "–", "—"]))
+_CONJUNCTIONS = frozenset("and but or because while although so".split())
+
+
+class Segment(NamedTuple):
+    """Consecutive words of a document."""
+
+    words: Sequence[str]
+    spans: Sequence[Span]
+    spaced: Sequence[bool]
+    language: str
+
+    @classmethod
+    def whole(cls, sentence: Sentence) -> Segment:
+        return cls(sentence.words, sentence.spans, sentence.spaced, sentence.language)
+
+
+def segments_of(sentence: Sentence, longest: int) -> Iterator[Segment]:
+    """A document's sentences, of at most `longest` words each."""
+    whole = Segment.whole(sentence)
+    for places in segments(whole.words, whole.spaced, longest):
+        part = slice(places.start, places.stop)
+        words = whole.words[part]
+        if len(words) > 2 and "".join(words).isupper():  # A cased encoder misreads all capitals.
+            words = [words[0].capitalize(), *(w if w == "I" else w.lower() for w in words[1:])]
+        yield Segment(words, whole.spans[part], whole.spaced[part], whole.language)
+
+
+def segments(words: Sequence[str], spaced: Sequence[bool], longest: int) -> Iterator[range]:
+    """The places of each sentence's words. A very long one is cut where it best allows."""
+    start, ended = 0, False
+    for place, word in enumerate(words):
+        if ended and spaced[place] and not word[0].islower():
+            yield from _shortened(words, range(start, place), longest)
+            start = place
+        has_word = any(each[0].isalnum() for each in words[max(start, place - 3) : place])
+        ended = (word in _ENDS and has_word) or (ended and word in _CLOSERS and not spaced[place])
+    if start < len(words):
+        yield from _shortened(words, range(start, len(words)), longest)
+
+
+def _shortened(words: Sequence[str], sentence: range, longest: int) -> Iterator[range]:
+    def merit(cut: int) -> tuple[bool, ...]:
+        return (*(words[cut - 1] in marks for marks in _BREAKS), words[cut] in _CONJUNCTIONS)
+
+    while len(sentence) > longest:
+        cuts = sentence[longest // 4 : min(longest, len(sentence) - 4)]
+        cut = max(reversed(cuts), key=merit)
+        yield range(sentence.start, cut)
+        sentence = range(cut, sentence.stop)
+    yield sentence

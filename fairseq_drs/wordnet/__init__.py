@@ -1,0 +1,1 @@
+"""WordNet 3.0: the table of synsets, and the lexicon."""
