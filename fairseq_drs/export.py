@@ -16,6 +16,7 @@ from fairseq import checkpoint_utils
 
 from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER, TARGET
 from fairseq_drs.data.locations import portable, resolved
+from fairseq_drs.encoders.inputs import revision_of
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import (
@@ -25,6 +26,7 @@ from fairseq_drs.model_folders.description import (
     POINTER,
     SEQUENCE,
     Description,
+    files_of,
 )
 from fairseq_drs.model_folders.weights import write_weights
 from fairseq_drs.sequence.inputs import SymbolInputs
@@ -42,6 +44,10 @@ def export(checkpoints: Sequence[str], data: Path, output: Path, half: bool) -> 
     if output.exists() and not (output / DESCRIPTION).exists():
         if output.is_file() or any(output.iterdir()):
             raise DrsError(f"{output}: exists, and is not a model folder. Name another.")
+    replaced = [path.resolve() for path in (*files_of(output), output / DATA)]
+    for given in (*map(Path, checkpoints), data):
+        if given.resolve() in replaced:
+            raise DrsError(f"{given}: is one of the inputs, and would go. Name another --output.")
     task = open_task(data)
     models = []
     for path in checkpoints:
@@ -91,6 +97,7 @@ def _settings(model: Any, args: Any) -> dict[str, Any]:
     parser = ArgumentParser()
     model.add_args(parser)
     flags = [action.dest for action in parser._actions if action.dest != "help"]
+    args.lm_revision = revision_of(args)
     settings = {name: vars(args)[name] for name in (*flags, *_UNFLAGGED) if name in args}
     return settings | {name: None for name in _TRAINING_ONLY if name in settings}
 

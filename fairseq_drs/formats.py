@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TextIO
 
 from fairseq_drs.conversion.notations import in_notation, placeholder_for, text_of
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, VIEWS, Drs, one_line
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, VIEWS, Drs, one_line, require_drs
 from fairseq_drs.drs.files import formatted
 from fairseq_drs.errors import DrsError
 
@@ -25,6 +25,7 @@ def render(drs: Drs, format: str) -> str:
     Raises:
         DrsError: The DRS is ill-formed, or its boxes nest over 60 deep.
     """
+    require_drs(drs)
     if format not in FORMATS:
         raise DrsError(f"{format!r} is not a format. Use one of {', '.join(FORMATS)}.")
     writer = Writer(text := io.StringIO(), format, captions=False)

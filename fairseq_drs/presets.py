@@ -125,6 +125,14 @@ _POINTER: Settings = {
     "num_workers": 0,
 }
 
+# The shipped models' encoders, at their commits: training then works offline with `parse`'s copy.
+PINNED_ENCODERS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
+}
+
 _SMALL: Settings = {
     "lm_layers": "middle",
     "word_embed_dim": 128,

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from pathlib import Path
+from typing import Literal, TextIO
 
 from fairseq_drs.errors import DrsError
 
 FilePath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # What UTF-16 and undecodable bytes leave behind.
 
 
@@ -55,28 +58,49 @@ def unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if saved else cell
 
 
-def protect_inputs(output: str | None, inputs: Iterable[str | None]) -> None:
-    if output and os.path.isfile(output):
-        if any(path and os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):
-            raise DrsError(f"{output}: is one of the inputs. Name another --output.")
+def protect_inputs(
+    output: FilePath | None, inputs: Iterable[FilePath | None], flag: str = "--output"
+) -> None:
+    """Refuse to write over an input. ``-`` stands for whatever standard input reads."""
+    if not output or output == STANDARD_STREAM or not os.path.isfile(output):
+        return
+    for path in filter(None, inputs):
+        source = "/dev/stdin" if path == STANDARD_STREAM else path
+        if os.path.isfile(source) and os.path.samefile(source, output):
+            raise DrsError(f"{output}: is one of the inputs. Name another {flag}.")
+
+
+def _is_stream(path: FilePath) -> bool:
+    """A pipe, a device or an open descriptor, which cannot be swapped for another file."""
+    special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    return special or _DESCRIPTOR.fullmatch(os.path.abspath(path)) is not None
 
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[str]:
-    """Give a scratch path that takes the place of `path` once the block succeeds."""
-    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
-        yield os.fspath(path)  # A pipe or a device cannot be swapped.
-        return
+    """Give a scratch path that takes the place, and the mode, of `path` once the block succeeds."""
     target = os.path.realpath(path)
     scratch = f"{target}.partial"
+    stream = _is_stream(path)
     try:
+        if stream:
+            yield os.fspath(path)
+            return
         os.makedirs(os.path.dirname(target), exist_ok=True)
+        mode = stat.S_IMODE(os.stat(target).st_mode) if os.path.isfile(target) else None
+        if mode is not None:  # Private content must not be open to others while it is written.
+            Path(scratch).touch()
+            os.chmod(scratch, mode | stat.S_IWUSR)
         yield scratch
+        if mode is not None:
+            os.chmod(scratch, mode)
         os.replace(scratch, target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise DrsError(f"{os.fspath(path)}: cannot write it: {error.strerror}.") from error
     finally:
-        if os.path.isfile(scratch):
+        if not stream and os.path.isfile(scratch):
             os.remove(scratch)
 
 
@@ -86,7 +110,8 @@ def writing(path: FilePath) -> Iterator[TextIO]:
     if path == STANDARD_STREAM:
         yield sys.stdout
         return
-    with replacing(path) as scratch, open(scratch, "w", encoding="utf-8", newline="\n") as file:
+    mode: Literal["a", "w"] = "a" if _is_stream(path) else "w"  # As for /dev/stdout >> log.
+    with replacing(path) as scratch, open(scratch, mode, encoding="utf-8", newline="\n") as file:
         yield file
 
 

@@ -62,7 +62,7 @@ def ceiling(pmb: Path) -> Score:
     with tempfile.TemporaryDirectory() as scratch:
         folder = prepare(pmb, Path(scratch), Preparation(), SequenceTokens(), lambda _: None)
         unused = ContextualVectors(LanguageModel(""), None, torch.device("cpu"))  # In English.
-        corpus = TrainingCorpus(folder, unused, 0, LATEST_VERSION)
+        corpus = TrainingCorpus(folder, unused, 0)
         setup = Setup(corpus.inventory(), LATEST_VERSION, FOR_NEW_MODELS)
         parses = [
             perfect_parse(sentence, corpus.target("dev", n, setup.inventory), setup, folder.release)

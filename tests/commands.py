@@ -70,6 +70,21 @@ def binarised(pmb, folder, **settings):
     return folder / "bin"
 
 
+def on(device):
+    """The flags for one process on this device."""
+    return ["--distributed-world-size", 1, *["--cpu"] * (device == "cpu")]
+
+
+def parsed(*arguments):
+    """The settings that ``fairseq-train`` makes of its flags."""
+    import fairseq_drs.tasks  # noqa: F401, isort: skip
+    from fairseq import options
+    from fairseq.dataclass.utils import convert_namespace_to_omegaconf
+
+    args = options.parse_args_and_arch(options.get_training_parser(), list(map(str, arguments)))
+    return convert_namespace_to_omegaconf(args)
+
+
 def tiny(arch):
     if arch == "drs_pointer":
         sizes = "--model-dim 32 --ffn-dim 32 --attention-heads 2 --pointer-dim 16 --lm-layers 1,2"

@@ -1,5 +1,6 @@
 import functools
 import gc
+import json
 import os
 import shutil
 import string
@@ -109,3 +110,28 @@ def shipped():
             return Parser.load(model, lang=lang)
 
     return load
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("needs a CUDA GPU")
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def device(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def distilled_encoder(encoder, tmp_path_factory):
+    """Its layers are not where BERT has them, so those above the last one used stay in it."""
+    from transformers import DistilBertConfig, DistilBertModel
+
+    folder = shutil.copytree(encoder, tmp_path_factory.mktemp("encoder"), dirs_exist_ok=True)
+    size = json.loads((folder / "config.json").read_text())["vocab_size"]
+    config = DistilBertConfig(vocab_size=size, n_layers=3, n_heads=2, dim=12, hidden_dim=16)
+    DistilBertModel(config).save_pretrained(folder)
+    return folder

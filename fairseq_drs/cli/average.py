@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from fairseq_drs.textfiles import protect_inputs
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("checkpoints", nargs="+", metavar="CHECKPOINT")
@@ -11,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    protect_inputs(args.output, args.checkpoints)
     from fairseq_drs.tasks.averaging import average
 
     average(args.checkpoints, args.output)

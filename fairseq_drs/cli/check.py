@@ -13,13 +13,16 @@ from fairseq_drs.drs.corpus import Corpus
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="clauses or SBN, or - for standard input")
+    parser.add_argument(
+        "file", metavar="FILE", help="clauses or SBN, a folder, or - for standard input"
+    )
     flags.add_release(parser, "told from FILE")
+    flags.add_input_layout(parser)
     flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    corpus = Corpus.of(args.file, args.file)
+    corpus = Corpus.of(args.file, args.file, layout=args.input_layout)
     release = corpus.release(args.release)
     problems = problems_in(corpus, release)
     if args.json:
@@ -32,6 +35,6 @@ def run(args: Namespace) -> int:
         print(json.dumps(result))
     else:
         for problem in problems:
-            print(printable(describe(problem, corpus.name)))
+            print(printable(describe(problem, corpus)))
         print(f"{len(problems)} of {len(corpus.drss)} DRSs are ill-formed in PMB {release.name}.")
     return 1 if problems else 0

@@ -21,14 +21,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
     add("--to", "--format", required=True, choices=FORMATS, help="what to write")
+    flags.add_input_layout(parser)
     flags.add_sbn_style(parser)
     flags.add_release(parser, "told from FILE")
     flags.add_output(parser)
 
 
 def run(args: Namespace) -> int:
-    protect_inputs(args.output, [args.file])
-    corpus = Corpus.of(args.file, args.file)
+    corpus = Corpus.of(args.file, args.file, layout=args.input_layout)
+    protect_inputs(args.output, [args.file, *corpus.paths])
     problems = {each.document: each for each in problems_in(corpus, corpus.release(args.release))}
     if args.to == corpus.notation:  # A change of layout loses nothing, even of a damaged DRS.
         problems = {}
@@ -38,12 +39,12 @@ def run(args: Namespace) -> int:
         for number, drs in enumerate(corpus.drss, 1):
             try:
                 if number in problems and drs != PLACEHOLDERS[drs.notation]:
-                    message = describe(problems[number], corpus.name)
+                    message = describe(problems[number], corpus)
                 else:
                     writer.write(drs)
                     continue
             except DrsError as error:
-                message = f"{corpus.name}:{drs.lines[0]}: {error} (DRS {number})"
+                message = f"{corpus.file_of(number)}:{drs.lines[0]}: {error} (DRS {number})"
             note(f"error: {message}")
             writer.skip(drs)
             status = 1

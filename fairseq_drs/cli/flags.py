@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
 from fairseq_drs.drs.clauses import CLAUSES, SBN
+from fairseq_drs.drs.files import INPUT_LAYOUTS
 from fairseq_drs.drs.releases import LANGUAGES, RELEASE_NAMES
 from fairseq_drs.drs.sbn.layouts import LAYOUTS
 from fairseq_drs.textfiles import STANDARD_STREAM
@@ -78,3 +79,17 @@ def add_languages(parser: ArgumentParser) -> None:
 def add_notation(parser: ArgumentParser) -> None:
     explanation = "which to take from PMB 4.0.0, which has both (default: clauses)"
     parser.add_argument("--notation", choices=(CLAUSES, SBN), help=explanation)
+
+
+def add_input_layout(parser: ArgumentParser, with_gold: bool = False) -> None:
+    explanation = "how {} laid out (default: told from the content)"
+    read = "the predictions are" if with_gold else "the input is"
+    parser.add_argument("--input-layout", choices=INPUT_LAYOUTS, help=explanation.format(read))
+    if with_gold:
+        gold = explanation.format("the gold is")
+        parser.add_argument("--gold-layout", choices=INPUT_LAYOUTS, help=gold)
+
+
+def add_score_ill_formed(parser: ArgumentParser) -> None:
+    explanation = "score what can be read of an ill-formed DRS, such as one with a new role"
+    parser.add_argument("--score-ill-formed", action="store_true", help=explanation)

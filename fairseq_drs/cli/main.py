@@ -6,8 +6,11 @@ import argparse
 import importlib
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.errors import DrsError
@@ -48,7 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status: int | None = module.run(args)
+        with _unwinding_when_terminated():
+            status: int | None = module.run(args)
         sys.stdout.flush()
         return status or 0
     except DrsError as error:
@@ -57,5 +61,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For the flush at exit.
+        _discard_output()
         return _CLOSED_PIPE
+    except OSError as error:  # Files name themselves, so one without a name is standard output.
+        note(f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}.")
+        if not error.filename:
+            _discard_output()
+        return BAD_INPUT
+
+
+def _discard_output() -> None:
+    """So that the flush at exit does not fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _unwinding_when_terminated() -> Iterator[None]:
+    """SIGTERM would end the process on the spot, and leave its scratch files behind."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

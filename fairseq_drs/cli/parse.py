@@ -21,7 +21,7 @@ from fairseq_drs.conversion.notations import in_notation
 from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, Writer
-from fairseq_drs.model_folders.description import choose
+from fairseq_drs.model_folders.description import choose, files_of
 from fairseq_drs.parser import CHUNK_TEXTS, Parser
 from fairseq_drs.text.sentences import LIMIT
 from fairseq_drs.textfiles import STANDARD_STREAM, display_name, protect_inputs, read_lines, writing
@@ -38,8 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    protect_inputs(args.output, [args.file])
-    choose(args.model, args.lang)
+    folder = choose(args.model, args.lang)[0]
+    protect_inputs(args.output, [args.file, *files_of(folder)])
     # torch keeps a CPU kernel for each shape of batch, which a long file would grow by 200 MB.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "16")

@@ -9,6 +9,7 @@ from pathlib import Path
 from fairseq_drs.cli.flags import add_languages, add_notation, add_release, at_least
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.data.prepare import Preparation, prepare
+from fairseq_drs.recipes.plan import PLUGIN
 from fairseq_drs.sequence.preparation import SequenceTokens, preprocess_arguments
 from fairseq_drs.sequence.subwords import SUBWORDS
 
@@ -52,5 +53,5 @@ def run(args: Namespace) -> None:
         args.notation,
     )
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note)
-    flags = shlex.join(preprocess_arguments(args.output, folder.manifest.splits, args.target_units))
-    print(f"Binarise it with:\n  fairseq-preprocess --user-dir fairseq_drs {flags}")
+    flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits, args.target_units)
+    print(f"Binarise it with:\n  fairseq-preprocess {shlex.join([*PLUGIN, *flags])}")

@@ -22,6 +22,7 @@ from fairseq_drs.recipes.recipe import Recipe, locate, read_recipe, shipped_name
 from fairseq_drs.recipes.steps import run_step
 from fairseq_drs.report import page
 from fairseq_drs.report.comparison import Options, as_data, compare
+from fairseq_drs.report.tables import as_csv, as_latex
 from fairseq_drs.textfiles import read_lines, write_lines
 
 _RESOURCES = {
@@ -57,6 +58,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             metavar="FLAGS",
             help=f"more for fairseq-{command}, as in --{command}-flags='--fp16'",
         )
+    add("-v", "--verbose", action="store_true", help="show fairseq's log, and keep no file of it")
     add("--dry-run", action="store_true", help="print the commands, and run none")
     add("--show", action="store_true", help="print the recipe's file, to read or to copy")
 
@@ -70,11 +72,13 @@ def run(args: Namespace) -> None:
     steps = plan.steps()
     if plan.recipe.target_glove and not args.glove:
         note("warning: without --glove, target concepts start at random, unlike in the paper.")
+    for part in plan.absent_parts():
+        note(f"warning: there is no {part} training data, so this recipe trains without it.")
     if args.dry_run:
         print("\n".join(map(str, steps)))
         return
     for step in steps:
-        run_step(step, plan.output, [plan.output, plan.pmb.folder, PACKAGE])
+        run_step(step, plan.output, [plan.output, plan.pmb.folder, PACKAGE], args.verbose)
     for split in plan.splits:
         _report(plan, split)
 
@@ -122,5 +126,7 @@ def _report(plan: Plan, split: str) -> None:
     path = plan.output / f"report-{split}.html"
     write_lines(path, [page.render(report)])
     write_lines(path.with_suffix(".json"), [json.dumps(as_data(report))])
+    write_lines(path.with_suffix(".csv"), [as_csv(report)])
+    write_lines(path.with_suffix(".tex"), [as_latex(report)])
     print(f"\n{split}: {path}")
     print_summary(report)

@@ -5,15 +5,19 @@ from __future__ import annotations
 import json
 import os
 from argparse import ArgumentParser, Namespace
+from itertools import islice
 from pathlib import Path
 
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.terminal import note, table, warn
+from fairseq_drs.drs import files
+from fairseq_drs.drs.folders import possible_drs_files
 from fairseq_drs.errors import DrsError
 from fairseq_drs.report import page
 from fairseq_drs.report.comparison import Options, as_data, compare
+from fairseq_drs.report.tables import as_csv, as_latex
 from fairseq_drs.scoring.details import Json
-from fairseq_drs.textfiles import STANDARD_STREAM, protect_inputs, write_lines
+from fairseq_drs.textfiles import STANDARD_STREAM, protect_inputs, read_lines, write_lines
 
 DEFAULT_PAGE = "report.html"
 
@@ -40,7 +44,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tags", metavar="FILE", help="semantic tags: a sentence a line, CoNLL or CoNLL-U")
     flags.add_train(parser)
     add("-o", "--output", metavar="FILE", help=f"the page (default: {DEFAULT_PAGE}, unless --json)")
+    add("--csv", metavar="FILE", help="also write the main table as CSV")
+    add("--latex", metavar="FILE", help="also write the main table as LaTeX")
     flags.add_corrected(parser)
+    flags.add_score_ill_formed(parser)
+    flags.add_input_layout(parser, with_gold=True)
     flags.add_json(parser)
     for name, minimum, purpose in (
         ("trials", 1, "trials of the randomisation test"),
@@ -59,8 +67,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     systems = _systems(args)
     output = args.output or (None if args.json else DEFAULT_PAGE)
-    inputs = [args.gold, args.text, args.tags, args.train, *sum(systems.values(), [])]
-    protect_inputs(output, inputs)
+    outputs = {"--output": output, "--csv": args.csv, "--latex": args.latex}
+    _protect(outputs, [args.gold, f"{args.gold}.raw", args.text, args.tags, args.train], systems)
     options = Options(
         args.release,
         args.text,
@@ -70,16 +78,32 @@ def run(args: Namespace) -> None:
         args.seed,
         args.examples,
         corrected=args.corrected,
+        score_ill_formed=args.score_ill_formed,
+        layout=args.input_layout,
+        gold_layout=args.gold_layout,
     )
     report = compare(systems, args.gold, options)
     warn(report["warnings"])
-    if output:
-        write_lines(output, [page.render(report)])
+    for path, form in zip(outputs.values(), (page.render, as_csv, as_latex), strict=True):
+        if path:
+            write_lines(path, [form(report)])
     if args.json:
         print(json.dumps(as_data(report)))
-    elif output != STANDARD_STREAM:
+    elif STANDARD_STREAM not in outputs.values():
         print_summary(report)
-        note(f"Wrote {output}")
+        note(f"Wrote {', '.join(filter(None, outputs.values()))}")
+
+
+def _protect(
+    outputs: dict[str, str | None], inputs: list[str | None], systems: dict[str, list[str]]
+) -> None:
+    named = [os.path.realpath(path) for path in outputs.values() if path]
+    if len(set(named)) < len(named):
+        raise DrsError(f"{', '.join(outputs)} each need a file of their own.")
+    paths = [path for path in (*inputs, *sum(systems.values(), [])) if path]
+    within = [f for path in paths if os.path.isdir(path) for f in possible_drs_files(Path(path))]
+    for flag, output in outputs.items():
+        protect_inputs(output, [*paths, *within], flag)
 
 
 def print_summary(report: Json) -> None:
@@ -101,17 +125,24 @@ def _systems(args: Namespace) -> dict[str, list[str]]:
             raise DrsError(f"--system {name}: give a name, and then at least one run.")
         while name in systems:
             name += " (again)"
-        systems[name] = [run for path in paths for run in _runs(path)]
+        systems[name] = [run for path in paths for run in _runs(path, args.gold)]
     if not systems:
         raise DrsError("name at least one system: a file of DRSs, or a folder of runs.")
     return systems
 
 
-def _runs(path: str) -> list[str]:
+def _runs(path: str, gold: str) -> list[str]:
+    """A folder holds several runs, or else one run with a DRS in each file."""
     if not os.path.isdir(path):
         return [path]
-    if runs := sorted(
-        str(run) for end in ("txt", "sbn") for run in Path(path).glob(f"[!.]*.{end}")
-    ):
-        return runs
-    raise DrsError(f"{path}: this folder has no .txt or .sbn file.")
+    runs = sorted(str(run) for end in ("txt", "sbn") for run in Path(path).glob(f"[!.]*.{end}"))
+    if not runs or (gold != STANDARD_STREAM and _has_one_drs(runs[0]) and not _has_one_drs(gold)):
+        return [path]
+    return runs
+
+
+def _has_one_drs(path: str) -> bool:
+    if os.path.isdir(path):
+        return False
+    drss = files.parse(read_lines(path), path, count=1)
+    return len(list(islice(files.without_last_blanks(drss), 2))) == 1

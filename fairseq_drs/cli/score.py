@@ -16,17 +16,26 @@ from fairseq_drs.scoring.alignment import Alignment, align, side
 from fairseq_drs.scoring.breakdown import commonest_senses
 from fairseq_drs.scoring.differences import differences
 from fairseq_drs.scoring.rules import Rules
-from fairseq_drs.scoring.scores import Score, align_all, faults_of, sides, summarise
+from fairseq_drs.scoring.scores import (
+    Score,
+    align_all,
+    gold_warnings,
+    repeat_warnings,
+    sides,
+    summarise,
+)
 
 _LISTED = 20
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("predicted", metavar="PRED", help="clauses or SBN, or - for standard input")
+    add("predicted", metavar="PRED", help="clauses or SBN, a folder, or - for standard input")
     add("gold", metavar="GOLD", help="the gold DRSs")
     flags.add_release(parser, "told from GOLD")
     flags.add_corrected(parser)
+    flags.add_score_ill_formed(parser)
+    flags.add_input_layout(parser, with_gold=True)
     flags.add_json(parser)
     add("--detail", action="store_true", help="add scores by kind, and with perfect senses")
     flags.add_train(parser)
@@ -35,8 +44,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 @long_lived()
 def run(args: Namespace) -> None:
-    (predicted,), gold = read_against([args.predicted], args.gold)
-    rules = Rules.usual(gold.release(args.release, [predicted]), args.corrected)
+    layouts = args.input_layout, args.gold_layout
+    (predicted,), gold = read_against([args.predicted], args.gold, *layouts)
+    release = gold.release(args.release, [predicted])
+    rules = Rules.usual(release, args.corrected, args.score_ill_formed)
     if args.document:
         if args.document > len(gold.drss):
             raise DrsError(f"--document {args.document}: {gold.name} has {len(gold.drss)} DRSs.")
@@ -45,10 +56,10 @@ def run(args: Namespace) -> None:
         return
     commonest = commonest_senses(files.stream(args.train)) if args.train else None
     references = sides(gold, rules)
-    warn(faults_of(references, gold.name))
+    warn(gold_warnings(references, gold, rules))
     alignments = align_all(predicted, references, rules)
     score = summarise(alignments, rules)
-    warn(details.budget_warnings(score))
+    warn(details.budget_warnings(score) + repeat_warnings(alignments))
     detailed = args.detail or args.train
     senses = details.sense_figures(alignments, rules, commonest) if detailed else {}
     if args.json:

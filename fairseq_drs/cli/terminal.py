@@ -43,7 +43,7 @@ def counts_table(rows: dict[str, Counts]) -> str:
     return table(lines)
 
 
-def side_by_side(alignment: Alignment) -> str:
+def side_by_side(alignment: Alignment, with_mapping: bool = True) -> str:
     found = differences(alignment)
     notes = [
         f"The {name} DRS is ill-formed: {side.fault.reason}"
@@ -51,7 +51,8 @@ def side_by_side(alignment: Alignment) -> str:
         if side.fault
     ]
     mapping = ", ".join(f"{ours} -> {theirs}" for ours, theirs in found.mapping.items())
-    notes.append(f"Variable mapping, predicted -> gold: {mapping or 'none'}")
+    if with_mapping:
+        notes.append(f"Variable mapping, predicted -> gold: {mapping or 'none'}")
     unmatched = zip_longest(found.only_predicted, found.only_gold, fillvalue="")
     rows = [("", "predicted", "gold")]
     rows += [("matched", *pair) for pair in found.matched]

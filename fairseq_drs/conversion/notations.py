@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs, require_drs
 from fairseq_drs.drs.sbn import graph as sbn
 from fairseq_drs.errors import DrsError
 
@@ -18,6 +18,7 @@ def convert(drs: Drs, to: str) -> Drs:
     Raises:
         DrsError: The DRS is ill-formed.
     """
+    require_drs(drs)
     if to not in PLACEHOLDERS:
         raise DrsError(f"{to!r} is not a notation. Use {CLAUSES} or {SBN}.")
     return in_notation(drs, to)

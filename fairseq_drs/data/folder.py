@@ -144,6 +144,13 @@ class DataFolder:
                 f"{expected:,}. Prepare the data again."
             )
 
+    def files(self) -> list[Path]:
+        """All that were prepared or binarised here. A user may keep others beside them."""
+        suffixes = ("raw", SOURCE, TARGET, "clf", *TAG_LAYERS)
+        paths = [self.file(split, end) for split in self.manifest.splits for end in suffixes]
+        patterns = (MANIFEST, TAGGER, "dict.*.txt", "subwords.*.model", f"*.{SOURCE}-{TARGET}.*")
+        return paths + [path for pattern in patterns for path in self.path.glob(pattern)]
+
     def copy_to(self, destination: Path) -> None:
         """Copy all that training and generation need besides the binarised files."""
         if destination.resolve() == self.path.resolve():

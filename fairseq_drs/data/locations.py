@@ -8,13 +8,17 @@ from pathlib import Path
 _DATA = "{data}/"
 
 
+def is_portable(path: str) -> bool:
+    return path.startswith(_DATA)
+
+
 def portable(path: str, data: Path) -> str:
-    if path.startswith(_DATA):
+    if is_portable(path):
         return path
     return _DATA + Path(os.path.relpath(os.path.realpath(path), data.resolve())).as_posix()
 
 
 def resolved(path: str, data: Path) -> str:
-    if not path.startswith(_DATA):
+    if not is_portable(path):
         return path
     return os.path.normpath(data.resolve() / path.removeprefix(_DATA))

@@ -32,7 +32,16 @@ class Pmb:
         roots = (self.folder / "split", self.folder / "seq2seq", self.folder)
         return next((root for root in roots if any(root.glob("*/dev/*.sbn"))), None)
 
+    @property
+    def _flat_suffix(self) -> str | None:
+        """That of the files, if the folder just holds one language's gold splits."""
+        suffixes = {CLAUSES: (".txt",), SBN: (".txt.sbn", ".sbn")}
+        allowed = suffixes.get(self.notation or "", (*suffixes[CLAUSES], *suffixes[SBN]))
+        return next((end for end in allowed if (self.folder / f"train{end}").is_file()), None)
+
     def file(self, language: str, part: str, split: str) -> Path:
+        if suffix := self._flat_suffix:
+            return self.folder / ("" if part == "gold" else part) / f"{split}{suffix}"
         if root := self._sbn_root:
             return root / language / f"{_HELD_OUT.get(split, f'{split}/{part}')}.sbn"
         return self.folder / language / part / f"{split}.txt{'.sbn' * (self.notation == SBN)}"
@@ -45,7 +54,8 @@ class Pmb:
         if not (path := self.file(language, part, split)).is_file():
             found = (self._sbn_root or self.folder).glob(f"*/*/*{path.suffix}")
             present = ", ".join(sorted(str(each.relative_to(self.folder)) for each in found))
-            nothing = "no DRS files; a release has en/gold/train.txt or split/en/train/gold.sbn"
+            nothing = "no DRS files: train.txt, en/gold/train.txt or split/en/train/gold.sbn"
+            nothing = "no such split" if self._flat_suffix else nothing
             raise DrsError(f"{path}: no such file. {self.folder} holds {present or nothing}.")
         return path
 
@@ -53,6 +63,8 @@ class Pmb:
         self, languages: Sequence[str], parts: Sequence[str]
     ) -> list[tuple[str, str]]:
         """Pairs of a part and a language. A part needs only one of the languages to have it."""
+        if self._flat_suffix and len(languages) > 1:
+            raise DrsError(f"{self.folder}: has one training set, so --lang takes one language.")
         pairs = [(part, language) for part in dict.fromkeys(parts) for language in languages]
         present = [pair for pair in pairs if self.file(pair[1], pair[0], "train").exists()]
         for part, language in pairs:

@@ -26,7 +26,12 @@ _PREAMBLE = rf"\providecommand{{{_FOREIGN}}}[2]{{[U+#1]}}%" + "\n"
 
 def draw(rows: list[Row]) -> str:
     table = f"\\begin{{tabular}}{{@{{}}l@{{}}}}\n{_rows(rows)}\\end{{tabular}}\n"
-    return _PREAMBLE + table if _FOREIGN in table else table
+    return self_contained(table)
+
+
+def self_contained(latex: str) -> str:
+    """With the command that `escaped` may have used."""
+    return _PREAMBLE + latex if _FOREIGN in latex else latex
 
 
 def _rows(rows: list[Row]) -> str:
@@ -35,13 +40,13 @@ def _rows(rows: list[Row]) -> str:
 
 def _cell(cell: Label | Frame) -> str:
     if isinstance(cell, Label):
-        return _escaped(cell.text)
-    head = rf"{_escaped(cell.referents)}\hfill\quad{{\scriptsize {_escaped(cell.title)}}} \\ \hline"
+        return escaped(cell.text)
+    head = rf"{escaped(cell.referents)}\hfill\quad{{\scriptsize {escaped(cell.title)}}} \\ \hline"
     table = f"\\begin{{tabular}}{{|l|}}\\hline\n{head}\n{_rows(cell.rows)}\\hline\\end{{tabular}}"
     return rf"$\vcenter{{\kern2pt\hbox{{{table}}}\kern2pt}}$"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return "".join(map(_character, printable(text)))
 
 

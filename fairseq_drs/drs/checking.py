@@ -48,6 +48,7 @@ def problem_of(document: int, drs: Drs, fault: Fault) -> Problem:
     return Problem(document, drs.lines[fault.clause] if drs.lines else None, fault.reason)
 
 
-def describe(problem: Problem, file: str) -> str:
+def describe(problem: Problem, corpus: Corpus) -> str:
+    file = corpus.file_of(problem.document)
     place = f"{file}:{problem.line}" if problem.line else file
     return f"{place}: {problem.reason} (DRS {problem.document})"

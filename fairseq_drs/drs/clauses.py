@@ -105,3 +105,9 @@ def is_concept(clause: Clause) -> bool:
 
 def is_constant(argument: str) -> bool:
     return argument[0] == '"'
+
+
+def require_drs(value: object) -> None:
+    if not isinstance(value, Drs):
+        advice = "read text with loads()" if isinstance(value, str) else "give one at a time"
+        raise TypeError(f"expected a Drs, not {type(value).__name__}; {advice}.")

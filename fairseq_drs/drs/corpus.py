@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from fairseq_drs.drs import files
 from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
 from fairseq_drs.drs.detection import detect_release
+from fairseq_drs.drs.folders import name_in
 from fairseq_drs.drs.releases import NOTATION_NAMES, Release, get_release
+from fairseq_drs.drs.sbn.layouts import id_of
 from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import STANDARD_STREAM, FilePath, display_name, read_lines
 
@@ -23,14 +27,25 @@ _ADVICE = {
 class Corpus(NamedTuple):
     name: str
     drss: Sequence[Drs]
+    paths: Sequence[Path] = ()  # Of each DRS, if they come from a folder.
 
     @classmethod
-    def of(cls, documents: Documents, name: str, gold: Corpus | None = None) -> Corpus:
-        """Read a path, or take DRSs as they are and call them `name`."""
+    def of(
+        cls,
+        documents: Documents,
+        name: str,
+        gold: Corpus | None = None,
+        layout: str | None = None,
+        flag: str = "--input-layout",
+    ) -> Corpus:
+        """Read a file or a folder, or take DRSs as they are and call them `name`."""
         if isinstance(documents, str | os.PathLike):
             name = display_name(documents)
+            if os.path.isdir(documents):
+                found = files.read_folder(documents, layout, gold.notation if gold else None)
+                return cls(name, [drs for _, drs in found], [path for path, _ in found])
             usual, count = (gold.notation, len(gold.drss)) if gold else (CLAUSES, 0)
-            drss = list(files.parse(read_lines(documents), name, usual, count))
+            drss = list(files.parse(read_lines(documents), name, usual, count, layout, flag))
             return cls(name, _fitted(drss, count))
         drss = [documents] if isinstance(documents, Drs) else list(documents)
         for number, drs in enumerate(drss, 1):
@@ -42,6 +57,28 @@ class Corpus(NamedTuple):
             if drs.notation != drss[0].notation:
                 raise DrsError(f"{name}: DRS {number} is in another notation than DRS 1.")
         return cls(name, drss)
+
+    def file_of(self, number: int) -> str:
+        """Where the DRS with this number, from 1, stands."""
+        return str(self.paths[number - 1]) if self.paths else self.name
+
+    def ids(self) -> list[str | None]:
+        if self.paths:
+            return [name_in(self.name, path) for path in self.paths]
+        return list(map(id_of, self.drss))
+
+    def in_order_of(self, gold: Corpus) -> Corpus:
+        """Documents pair up by their ids if both sides have the same ones, and else by place."""
+        ours, theirs = self.ids(), gold.ids()
+        odd = sorted(map(str, set(ours) ^ set(theirs)))
+        if self.paths and gold.paths and odd and set(ours) & set(theirs):
+            raise DrsError(f"{odd[0]} is in only one of {self.name} and {gold.name}.")
+        places = {name: place for place, name in enumerate(ours)}
+        if None in places or len(places) < len(ours) or Counter(ours) != Counter(theirs):
+            return self
+        order = [places[name] for name in theirs]
+        paths = [self.paths[place] for place in order if self.paths]
+        return Corpus(self.name, [self.drss[place] for place in order], paths)
 
     @property
     def notation(self) -> str:
@@ -68,12 +105,20 @@ def _fitted(drss: list[Drs], count: int) -> list[Drs]:
     )
 
 
-def read_against(predictions: Sequence[Documents], gold: Documents) -> tuple[list[Corpus], Corpus]:
+def read_against(
+    predictions: Sequence[Documents],
+    gold: Documents,
+    layout: str | None = None,
+    gold_layout: str | None = None,
+) -> tuple[list[Corpus], Corpus]:
     """Read predictions and the gold DRSs, which must be equally many."""
     if [*predictions, gold].count(STANDARD_STREAM) > 1:
         raise DrsError("standard input (-) can stand for only one of the files.")
-    reference = Corpus.of(gold, "the gold")
-    corpora = [Corpus.of(documents, "the prediction", reference) for documents in predictions]
+    reference = Corpus.of(gold, "the gold", layout=gold_layout, flag="--gold-layout")
+    corpora = [
+        Corpus.of(documents, "the prediction", reference, layout).in_order_of(reference)
+        for documents in predictions
+    ]
     for corpus in corpora:
         if corpus.drss and corpus.notation != reference.notation:
             raise DrsError(

@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 from typing import TextIO
 
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Clause, Drs, is_concept, one_line
+from fairseq_drs.drs.clauses import (
+    CLAUSES,
+    PLACEHOLDERS,
+    SBN,
+    Clause,
+    Drs,
+    is_concept,
+    one_line,
+    require_drs,
+)
+from fairseq_drs.drs.folders import drs_files
 from fairseq_drs.drs.releases import ALL_OPERATORS
 from fairseq_drs.drs.sbn import layouts
 from fairseq_drs.drs.sbn.tokens import CONCEPT, SEPARATORS
@@ -16,32 +28,64 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import FilePath, clean_lines, display_name, read_lines, writing
 
 MAX_CLAUSES = 20_000
+INPUT_LAYOUTS = (CLAUSES, *layouts.LAYOUTS, layouts.CSV)
 _SAMPLE_LINES = 400  # From which a file's notation and layout are told.
 
 
-def load(file: FilePath | TextIO) -> list[Drs]:
+def load(file: FilePath | TextIO, layout: str | None = None) -> list[Drs]:
     """Read clauses or SBN from a path, ``"-"`` for standard input, or an open text file.
 
     A damaged DRS is returned as it stands; `check` says what is wrong with it.
 
+    Args:
+        layout: ``"clauses"``, ``"csv"`` or a layout of `dumps`. By default the content tells.
+
     Raises:
-        DrsError: The file is unreadable, not UTF-8, empty or in neither notation, or one of its
-            DRSs has over 20,000 clauses.
+        DrsError: The file is unreadable, not UTF-8, empty, in neither notation or in no clear
+            layout, or one of its DRSs has over 20,000 clauses.
     """
     if isinstance(file, str) or hasattr(file, "__fspath__"):
-        return list(stream(file))
-    name = str(getattr(file, "name", "<file>"))
-    return list(without_last_blanks(parse(clean_lines(file, name), name)))
+        if os.path.isdir(file):
+            return [drs for _, drs in read_folder(file, layout)]
+        lines, name = read_lines(file), display_name(file)
+    else:
+        name = str(getattr(file, "name", "<file>"))
+        lines = clean_lines(file, name)
+    return list(without_last_blanks(parse(lines, name, layout=layout)))
 
 
-def loads(text: str) -> list[Drs]:
+def loads(text: str, layout: str | None = None) -> list[Drs]:
     """Read the DRSs in a string, as `load` does from a file."""
     lines = clean_lines(io.StringIO(text, newline=None), "<string>")
-    return list(without_last_blanks(parse(lines, "<string>")))
+    return list(without_last_blanks(parse(lines, "<string>", layout=layout)))
+
+
+def read_folder(
+    folder: FilePath, layout: str | None = None, usual: str | None = None
+) -> list[tuple[Path, Drs]]:
+    """A folder with one DRS in each file. Where it has both notations, `usual` chooses."""
+    notation = (CLAUSES if layout == CLAUSES else SBN) if layout else usual
+    found: dict[Path, Drs | None] = {}
+    for path in drs_files(Path(folder), notation):
+        lines = list(read_lines(path))
+        filled = any(line.strip()[:1] not in ("", "%") for line in lines)
+        read = parse(lines, str(path), notation or CLAUSES, 1, layout) if filled else ()
+        drss = [drs for drs in read if not is_blank_line(drs)]
+        if len(drss) > 1:
+            raise DrsError(f"{path}: has {len(drss):,} DRSs, but a folder's files have one each.")
+        found[path] = drss[0] if drss else None
+    notation = next((drs.notation for drs in found.values() if drs), notation or CLAUSES)
+    for path, drs in found.items():
+        if drs and drs.notation != notation:
+            raise DrsError(f"{path}: is in another notation than the files before it.")
+    # An empty file is an ill-formed DRS, so that the others keep their places.
+    return [(path, drs or Drs((), lines=(1,), notation=notation)) for path, drs in found.items()]
 
 
 def stream(path: FilePath, usual: str = CLAUSES) -> Iterator[Drs]:
     """Like `load`, one DRS at a time."""
+    if os.path.isdir(path):
+        return (drs for _, drs in read_folder(path))
     return without_last_blanks(parse(read_lines(path), display_name(path), usual))
 
 
@@ -53,6 +97,8 @@ def dumps(drss: Drs | Iterable[Drs], layout: str | None = None) -> str:
             the one that keeps the DRSs' ids, texts and comments.
     """
     drss = [drss] if isinstance(drss, Drs) else list(drss)
+    for drs in drss:
+        require_drs(drs)
     if layout not in (None, *layouts.LAYOUTS):
         raise DrsError(f"{layout!r} is not a layout. Use one of {', '.join(layouts.LAYOUTS)}.")
     if len({drs.notation for drs in drss}) > 1:
@@ -107,22 +153,43 @@ def without_last_blanks(drss: Iterable[Drs]) -> Iterator[Drs]:
             blanks = []
 
 
-def parse(lines: Iterable[str], name: str, usual: str = CLAUSES, count: int = 0) -> Iterator[Drs]:
+def parse(
+    lines: Iterable[str],
+    name: str,
+    usual: str = CLAUSES,
+    count: int = 0,
+    layout: str | None = None,
+    flag: str = "--input-layout",
+) -> Iterator[Drs]:
     """The DRSs in clean lines. The `usual` notation and an expected `count` settle doubts."""
+    if layout not in (None, *INPUT_LAYOUTS):
+        raise DrsError(f"{layout!r} is not a layout. Use one of {', '.join(INPUT_LAYOUTS)}.")
     lines = iter(lines)
     sample = list(islice(lines, _SAMPLE_LINES))
     lines = chain(sample, lines)
+    layout = (layout if sample else CLAUSES) or _layout_of(sample, usual, count)
+    if layout is None:
+        raise DrsError(
+            f"{name}: each line could be a DRS, or each block of lines. Say which, with "
+            f"{flag} line or {flag} multiline."
+        )
+    if layout == CLAUSES:
+        return _clause_file(lines, name)
+    if layout == "multiline":
+        drss: Iterable[Drs] = map(layouts.from_block, _blocks(lines, layouts.without_comment))
+    else:
+        readers = {"split": layouts.read_split, layouts.CSV: layouts.read_csv}
+        drss = readers.get(layout, layouts.read_lines)(lines)
+    return (_within_limit(drs, name) for drs in drss)
+
+
+def _layout_of(sample: Sequence[str], usual: str, count: int) -> str | None:
     rows = [line.partition(" %")[0].split() for line in sample if line.lstrip()[:1] != "%"]
     clauses = sum(_resembles_clause(tuple(row)) for row in rows if not resembles_sbn(row))
     sbns = sum(map(resembles_sbn, rows))
-    if sbns < clauses or (sbns == clauses and usual == CLAUSES) or not sample:
-        return _clause_file(lines, name)
-    layout = layouts.layout_of(sample, count) if sbns else "line"
-    if layout == "multiline":
-        drss: Iterable[Drs] = map(layouts.from_block, _blocks(lines))
-    else:
-        drss = layouts.read_split(lines) if layout == "split" else layouts.read_lines(lines)
-    return (_within_limit(drs, name) for drs in drss)
+    if sbns < clauses or (sbns == clauses and usual == CLAUSES):
+        return CLAUSES
+    return layouts.layout_of(sample, count) if sbns else "line"
 
 
 def _within_limit(drs: Drs, name: str) -> Drs:
@@ -154,7 +221,13 @@ def _clause_file(lines: Iterable[str], name: str) -> Iterator[Drs]:
         )
 
 
-def _blocks(lines: Iterable[str]) -> Iterator[Drs]:
+def _without_comment(line: str) -> tuple[str, str]:
+    return line.partition(" %")[::2]
+
+
+def _blocks(
+    lines: Iterable[str], split: Callable[[str], tuple[str, str]] = _without_comment
+) -> Iterator[Drs]:
     """Group lines into DRSs. One that passes the limit is yielded at once."""
     clauses: list[Clause] = []
     comments: list[str] = []
@@ -166,7 +239,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[Drs]:
             comments.append(line)
             continue
         if line:
-            clause, _, anchor = line.replace("\t", " ").replace("\xa0", " ").partition(" %")
+            clause, anchor = split(line.replace("\t", " ").replace("\xa0", " "))
             clauses.append(tuple(clause.split()))
             anchors.append(anchor.lstrip())
             numbers.append(number)

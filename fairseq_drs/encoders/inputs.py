@@ -9,11 +9,12 @@ from pathlib import Path
 import torch
 
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.data.locations import portable, resolved
+from fairseq_drs.data.locations import is_portable, portable, resolved
 from fairseq_drs.encoders.embedders import Embedder, FrozenEmbedder, LayerMix, TunedEmbedder
 from fairseq_drs.encoders.language_model import MIX, LanguageModel
 from fairseq_drs.encoders.sources import ContextualVectors, Source
 from fairseq_drs.errors import DrsError
+from fairseq_drs.presets import PINNED_ENCODERS
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ class Inputs:
         name = resolved(args.lm, self.folder.path)
         if Path(name).is_dir():
             name = self.path_in(args, "lm")
-        wanted = LanguageModel(name, args.lm_revision, args.lm_layers, args.lm_pieces)
+        wanted = LanguageModel(name, revision_of(args), args.lm_layers, args.lm_pieces)
         key = f"{wanted}, frozen={not args.tune_lm}"
         cache = None if args.tune_lm else self._vector_cache
         source = self.sources.setdefault(key, ContextualVectors(wanted, cache, self.device))
@@ -50,7 +51,12 @@ class Inputs:
         model = source.model
         embedder: Embedder
         if args.tune_lm:
-            embedder = TunedEmbedder(key, model.dimensions, model.load_network(), model.vectors)
+            network = model.load_network()
+            # In format 1 the optimiser has a state for every weight, and resuming needs them all.
+            if vars(args).setdefault("freezes_unused", True):
+                model.freeze_unused(network)
+            embedder = TunedEmbedder(key, model.dimensions, network, model.vectors)
+            vars(args).setdefault("lm_identity", model.identity)
         else:
             embedder = FrozenEmbedder(key, model.dimensions, model.frozen_vectors)
             if vars(args).setdefault("lm_identity", model.identity) != model.identity:
@@ -62,3 +68,12 @@ class Inputs:
             return embedder
         layers = len(model.layer_groups)
         return LayerMix(key, model.dimensions // layers, layers, embedder)
+
+
+def revision_of(args: Namespace) -> str | None:
+    """The commit that a model was trained on, unless the user has named another encoder since."""
+    named = {"lm", "lm_revision"}.intersection(getattr(args, "overridden", ()))
+    if hasattr(args, "lm_identity") and not named and not is_portable(args.lm):
+        return str(args.lm_identity)
+    revision: str | None = args.lm_revision
+    return revision or PINNED_ENCODERS.get(args.lm)

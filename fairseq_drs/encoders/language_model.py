@@ -174,6 +174,15 @@ class LanguageModel:
         loaded: nn.Module = network
         return loaded
 
+    def freeze_unused(self, network: nn.Module) -> None:
+        """Weights that the vectors do not depend on get no gradient, at which torch's DDP stops."""
+        weights = list(network.parameters())
+        with torch.enable_grad(), torch.random.fork_rng(devices=[]):
+            total = self.vectors(network, [["a", "b"]])[0].sum()
+            gradients = torch.autograd.grad(total, weights, allow_unused=True)
+        for weight, gradient in zip(weights, gradients, strict=True):
+            weight.requires_grad_(gradient is not None)
+
     @cached_property
     def _frozen_network(self) -> nn.Module:
         return self.load_network().eval().requires_grad_(False)

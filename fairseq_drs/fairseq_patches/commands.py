@@ -11,6 +11,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from types import TracebackType
+from typing import Any
+
+from fairseq.data.indexed_dataset import MMapIndexedDataset
 
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.patching import replaces, running_command
@@ -44,6 +47,8 @@ def _report_without_traceback(
 ) -> None:
     if isinstance(error, DrsError):
         print(f"error: {error}", file=sys.stderr)
+    elif isinstance(error, OSError) and error.strerror:
+        print(f"error: {error.filename or 'cannot write'}: {error.strerror}.", file=sys.stderr)
     else:
         original(kind, error, trace)
 
@@ -78,6 +83,14 @@ def _binarise_again_if_killed(original: Callable[..., None], args: argparse.Name
     return unfinished.unlink()
 
 
+def _close_if_opened(original: Callable[..., None], dataset: Any) -> None:
+    """Closing a damaged split that never opened would print a traceback."""
+    if hasattr(dataset, "_bin_buffer_mmap"):
+        original(dataset)
+
+
+for _reader in (MMapIndexedDataset, MMapIndexedDataset.Index):
+    replaces(_reader, "__del__")(_close_if_opened)
 if _preprocess := running_command("preprocess"):
     replaces(_preprocess, "main")(_binarise_again_if_killed)
 if _is_fairseq_command():

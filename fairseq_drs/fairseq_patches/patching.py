@@ -15,7 +15,7 @@ def replaces(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
     def install(patch: Callable[..., Any]) -> None:
         original = getattr(owner, name)
 
-        @wraps(original)
+        @wraps(original, updated=() if isinstance(original, type) else ("__dict__",))
         def patched(*args: Any, **kwargs: Any) -> Any:
             return patch(original, *args, **kwargs)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import logging
 import os
 import socket
 import sys
@@ -12,10 +13,13 @@ from typing import Any
 
 import torch
 from fairseq.distributed import utils as distributed_utils
+from fairseq.models import distributed_fairseq_model
 from torch.multiprocessing.spawn import ProcessExitedException, spawn
 
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.patching import replaces
+
+logger = logging.getLogger(__name__)
 
 
 @replaces(distributed_utils, "_broadcast_object_slow")
@@ -31,8 +35,8 @@ def _broadcast_without_torch_load(
 @replaces(distributed_utils, "call_main")
 def _distribute(original: Callable[..., None], cfg: Any, main: Any, **kwargs: Any) -> None:
     """fairseq starts one worker for each GPU, and so none on a CPU."""
-    if cfg.common.bf16 and importlib.util.find_spec("torch_xla") is None:
-        raise DrsError("--bf16 is fairseq's flag for TPUs. Use --autocast-bf16.")
+    if cfg.common.tpu and importlib.util.find_spec("torch_xla") is None:
+        _without_tpu(cfg)
     settings = cfg.distributed_training
     if int(os.environ.get("WORLD_SIZE", 1)) > 1 and "LOCAL_RANK" in os.environ:
         if settings.distributed_init_method in (None, "env://"):  # Under torchrun.
@@ -41,11 +45,15 @@ def _distribute(original: Callable[..., None], cfg: Any, main: Any, **kwargs: An
             settings.distributed_rank = int(os.environ["RANK"])
             settings.device_id = int(os.environ["LOCAL_RANK"])
             settings.distributed_no_spawn = True
+    if getattr(cfg.task, "share_batch", False) and cfg.model is not None:
+        _share_batch(cfg)
     workers = settings.distributed_world_size
-    if workers == 1 or cfg.common.tpu or (torch.cuda.is_available() and not cfg.common.cpu):
+    on_gpu = torch.cuda.is_available() and not cfg.common.cpu
+    if cfg.common.fp16 and not on_gpu:  # fairseq flattens gradients only on a GPU.
+        cfg.common.fp16_no_flatten_grads = True
+    if workers == 1 or cfg.common.tpu or on_gpu:
         return original(cfg, main, **kwargs)
     settings.distributed_backend = "gloo"
-    settings.ddp_backend = "legacy_ddp"
     settings.distributed_no_spawn = True
     if settings.distributed_init_method is not None:
         return original(cfg, main, **kwargs)
@@ -58,6 +66,39 @@ def _distribute(original: Callable[..., None], cfg: Any, main: Any, **kwargs: An
         spawn(worker, nprocs=workers)
     except ProcessExitedException as error:
         raise DrsError(f"a worker stopped: {error}") from error
+
+
+def _without_tpu(cfg: Any) -> None:
+    """fairseq takes ``--bf16`` to mean a TPU, though its trainer can do without one."""
+    if not cfg.common.bf16:
+        raise DrsError("--tpu needs torch_xla, which is not installed.")
+    for group in cfg.values():
+        if getattr(group, "tpu", False):
+            group.tpu = False
+
+
+def _share_batch(cfg: Any) -> None:
+    settings, data = cfg.distributed_training, cfg.dataset
+    available, whole = settings.distributed_world_size, data.batch_size or 0
+    workers = max(n for n in range(1, available + 1) if whole % n == 0)
+    if workers < available:
+        if settings.distributed_init_method is not None or settings.distributed_port > 0:
+            raise DrsError(f"--share-batch: {available} workers cannot share a batch of {whole}.")
+        settings.distributed_world_size = workers
+        settings.nprocs_per_node = min(settings.nprocs_per_node, workers)
+    data.batch_size = whole // workers or None
+    data.max_tokens = data.max_tokens and data.max_tokens // workers
+    if available > 1:
+        size = f"{whole} documents" if whole else f"{data.max_tokens * workers} tokens"
+        logger.warning(f"{workers} of {available} workers share each batch of {size}")
+
+
+@replaces(distributed_fairseq_model, "DistributedDataParallel")
+def _also_on_a_cpu(original: Callable[..., Any], module: Any, **options: Any) -> Any:
+    """fairseq names a GPU to torch's DDP even for a model that is on none."""
+    if next(module.parameters()).device.type == "cpu":
+        options |= {"device_ids": None, "output_device": None}
+    return original(module, **options)
 
 
 def _cpu_worker(index: int, threads: int, main: Any, cfg: Any, kwargs: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.clauses import Drs, require_drs
 from fairseq_drs.errors import DrsError
 
 if TYPE_CHECKING:
@@ -58,6 +58,8 @@ def entails(premise: Drs, hypothesis: Drs, timeout: float = DEFAULT_TIMEOUT) -> 
     Raises:
         DrsError: Z3 is not installed, or a DRS is ill-formed or the placeholder.
     """
+    require_drs(premise)
+    require_drs(hypothesis)
     # Imported here, so that scoring does not wait for them.
     from fairseq_drs.logic.axioms import axioms_for, shared_definites
     from fairseq_drs.logic.formulas import Translation

@@ -97,3 +97,9 @@ def _locate(model: FilePath) -> Path:
             "`fairseq-drs export`."
         )
     return folder
+
+
+def files_of(folder: Path) -> list[Path]:
+    """Those that `export` writes. A user may keep others there."""
+    within = (path for name in (ENCODER, DATA) for path in (folder / name).rglob("*"))
+    return [folder / DESCRIPTION, folder / WEIGHTS, *within]

@@ -24,9 +24,6 @@ def _fill_in(settings: Settings, args: Namespace) -> None:
     vars(args).update({name: value for name, value in settings.items() if name not in given})
     if getattr(args, "batch_size_valid", None) is None:
         args.batch_size_valid = getattr(args, "batch_size", None)
-    if "best_checkpoint_metric" not in given:
-        args.best_checkpoint_metric = "f1"
-        args.maximize_best_checkpoint_metric = True
 
 
 for _name, _settings in PRESETS.items():

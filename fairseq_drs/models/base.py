@@ -7,23 +7,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from fairseq.models import FairseqEncoderDecoderModel
-from torch import Tensor
+from torch import Tensor, nn
 
 from fairseq_drs.encoders.embedders import Batch
 from fairseq_drs.errors import DrsError
 from fairseq_drs.sequence.inputs import SymbolInputs
-
-# fairseq's flags that an architecture sets unless the user does.
-TRAINING_FLAGS = (
-    "optimizer",
-    "criterion",
-    "lr",
-    "lr_scheduler",
-    "clip_norm",
-    "best_checkpoint_metric",
-    "num_workers",
-    "max_update",
-)
 
 
 def positive(text: str) -> int:
@@ -44,7 +32,6 @@ def _widths(text: str) -> tuple[int, ...]:
 
 
 def add_common_args(parser: ArgumentParser) -> None:
-    parser.set_defaults(**dict.fromkeys(TRAINING_FLAGS))
     add = parser.add_argument
     add("--lm", help="the Hugging Face encoder, by name or folder")
     add("--lm-revision", help="its branch, tag or commit")
@@ -81,6 +68,13 @@ class DrsModel(FairseqEncoderDecoderModel):
         add("--charcnn-widths", type=_widths, help="the char-CNN's widths, such as 1,2,3")
         add("--max-target-positions", type=positive, help="the longest output, in tokens")
         add("--label-smoothing", type=float, help="label smoothing of the loss")
+
+    def prepare_for_inference_(self, cfg: Any) -> None:
+        super().prepare_for_inference_(cfg)
+        if cfg.generation.retain_dropout:  # fairseq retains only its own kind of dropout.
+            for module in self.modules():
+                if isinstance(module, nn.Dropout):
+                    module.train()
 
     def forward(
         self, prev_output_tokens: Tensor, sources: Mapping[str, Batch], **unused: Tensor

@@ -44,9 +44,8 @@ class PointerModel(BaseFairseqModel):
         source = inputs.sources[self.embedder.source]
         assert isinstance(source, ContextualVectors)
         stored = Setup.read(vars(args)) if hasattr(args, "inventory") else None
-        version = stored.candidate_version if stored else LATEST_VERSION
-        self._corpus = TrainingCorpus(inputs.folder, source, args.bridge_lemmas, version)
-        self.setup = stored or Setup(self._corpus.inventory(), version, FOR_NEW_MODELS)
+        self._corpus = TrainingCorpus(inputs.folder, source, args.bridge_lemmas, stored)
+        self.setup = stored or Setup(self._corpus.inventory(), LATEST_VERSION, FOR_NEW_MODELS)
         vars(args).update(asdict(self.setup))
         inventory, dim = self.setup.inventory, self.embedder.dim
         self.space = None if stored else self._corpus.space()

@@ -17,8 +17,11 @@ from fairseq_drs.sequence.preparation import preprocess_arguments
 
 PACKAGE = Path(__file__).parent.parent
 # fairseq takes the package for another one unless its path is spelled as Python spells it.
-_PLUGIN = ("--user-dir", str(PACKAGE))
-_TASK = (*_PLUGIN, "--task", "drs_parsing")
+PLUGIN = ("--user-dir", str(PACKAGE))
+_TASK = (*PLUGIN, "--task", "drs_parsing")
+_BEST_FIRST = ("gold", "silver", "bronze")
+# The same batches on any number of GPUs, and a log that a progress bar can follow.
+_FOR_TRAINING = ("--share-batch", "--log-format", "simple", "--log-interval", "10")
 
 
 @dataclass(frozen=True)
@@ -55,12 +58,18 @@ class Plan:
             return self.pmb.require(self.languages[0], "gold", split)
         return self._prepared(self.systems[0]) / f"{split}.clf"
 
-    def _parts(self, stage: Stage) -> list[str]:
-        def present(part: str) -> bool:
-            return any(self.pmb.file(each, part, "train").exists() for each in self.languages)
+    def absent_parts(self) -> list[str]:
+        """The optional ones that a recipe with published figures has to do without."""
+        stages = self.recipe.stages if self.recipe.published else []
+        optional = {part[:-1] for stage in stages for part in stage.parts if part[-1] == "?"}
+        return sorted(optional - {part for stage in stages for part in self._parts(stage)})
 
-        parts = stage.parts if present("gold") else stage.parts_without_gold
-        return [part.rstrip("?") for part in parts if part[-1] != "?" or present(part[:-1])]
+    def _has(self, part: str) -> bool:
+        return any(self.pmb.file(each, part, "train").exists() for each in self.languages)
+
+    def _parts(self, stage: Stage) -> list[str]:
+        parts = stage.parts if self._has("gold") else stage.parts_without_gold
+        return [part.rstrip("?") for part in parts if part[-1] != "?" or self._has(part[:-1])]
 
     def _prepared(self, system: System) -> Path:
         name = "-".join(re.findall(r"\w+", " ".join(system.prepare))) or "words"
@@ -68,7 +77,10 @@ class Plan:
 
     def _flags(self, system: System, stage: Stage) -> list[str]:
         foreign = self.recipe.outside_english if list(self.languages) != ["en"] else []
-        flags = [*system.train, *foreign, *stage.train, *self.train_flags]
+        if not self.small:
+            foreign = foreign + system.by_language.get(",".join(self.languages), [])
+        flags = [*system.train, *foreign, *stage.train]
+        flags += [*([] if self._has("silver") else stage.without_silver), *self.train_flags]
         architecture = _last_value(flags, "--arch") or ""
         if architecture not in PRESETS:
             raise DrsError(f"{self.recipe.path}: {system.name} needs an --arch of this plugin.")
@@ -89,6 +101,7 @@ class Plan:
     def _data_steps(self, system: System) -> Iterator[Step]:
         prepared = self._prepared(system)
         parts = list(dict.fromkeys(p for stage in self.recipe.stages for p in self._parts(stage)))
+        parts.sort(key=lambda part: (*_BEST_FIRST, part).index(part))
         self.pmb.training_sets(self.languages, parts)
         notation = ["--notation", self.pmb.notation] if self.pmb.notation else []
         yield Step(
@@ -101,7 +114,7 @@ class Plan:
         units = _last_value(system.prepare, "--target-units") or "word"
         yield Step(
             f"binarise-{prepared.name}",
-            ["fairseq-preprocess", *_PLUGIN, *preprocess_arguments(prepared, held_out, units)],
+            ["fairseq-preprocess", *PLUGIN, *preprocess_arguments(prepared, held_out, units)],
             redone=prepared / "bin",
         )
         for layer in filter(TAG_LAYERS.__contains__, self._sources(system)):
@@ -145,6 +158,7 @@ class Plan:
                 ["fairseq-train", *data, "--train-parts", ",".join(self._parts(stage))]
                 + ["--seed", str(seed), "--save-dir", str(best.parent), *start]
                 + [*self._vector_flags(system), *self._flags(system, stage)],
+                unrecorded=_FOR_TRAINING,
             )
         for split in self.splits:
             yield Step(

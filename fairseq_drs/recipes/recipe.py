@@ -22,7 +22,7 @@ _KEYS = {
         "generate",
         "target glove",
     },
-    "stage": {"parts", "parts without gold", "train", "continues"},
+    "stage": {"parts", "parts without gold", "train", "train without silver", "continues"},
 }
 _LISTS = ("systems", "prepare", "groups", "published")
 
@@ -33,6 +33,7 @@ class Stage:
     parts: list[str]
     parts_without_gold: list[str]
     train: list[str]
+    without_silver: list[str]  # More flags, where the release has no silver data.
     continues: bool  # Resumes the stage before it, where others start from its best weights.
 
 
@@ -41,6 +42,7 @@ class System:
     name: str
     prepare: list[str]
     train: list[str]
+    by_language: Mapping[str, list[str]]  # More flags, for a model of that one language.
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def _check_names(file: configparser.ConfigParser) -> None:
         for key in file[section]:
             if kind in _KEYS and key not in _KEYS[kind]:
                 raise ValueError(f"[{section}] has no key {key!r}: use {sorted(_KEYS[kind])}.")
-            if kind in ("prepare", "published") and key not in file["systems"]:
+            if kind in ("prepare", "published", "systems") and key not in file["systems"]:
                 raise ValueError(f"[{section}] names {key!r}, which is not in [systems].")
 
 
@@ -118,6 +120,7 @@ def _build(path: Path, file: configparser.ConfigParser) -> Recipe:
             stage["parts"].replace(",", " ").split(),
             stage.get("parts without gold", stage["parts"]).replace(",", " ").split(),
             words(stage.name, "train"),
+            words(stage.name, "train without silver"),
             stage.getboolean("continues", False),
         )
         for name, stage in sections("stage").items()
@@ -127,6 +130,7 @@ def _build(path: Path, file: configparser.ConfigParser) -> Recipe:
             name,
             words("recipe", "prepare") + words("prepare", name),
             words("recipe", "train") + words("systems", name),
+            {each: words(f"systems {each}", name) for each in sections("systems") if each},
         )
         for name in file["systems"]
     }

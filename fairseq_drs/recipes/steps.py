@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairseq_drs.errors import DrsError
+from fairseq_drs.recipes.progress import run_logged
 from fairseq_drs.textfiles import read_lines, write_lines
 
 _MODULES = {
@@ -28,12 +29,17 @@ class Step:
     command: Sequence[str]
     redone: Path | None = None  # A folder that the command cannot resume, so it starts afresh.
     advice: str = ""
+    unrecorded: Sequence[str] = ()  # Flags that may differ between runs. The command's own win.
+
+    @property
+    def words(self) -> list[str]:
+        return [*self.command[:2], *self.unrecorded, *self.command[2:]]
 
     def __str__(self) -> str:
-        return shlex.join(self.command)
+        return shlex.join(self.words)
 
 
-def run_step(step: Step, output: Path, places: Sequence[Path]) -> None:
+def run_step(step: Step, output: Path, places: Sequence[Path], verbose: bool = False) -> None:
     """Run a step unless it is done. `places` are folders that may move between runs."""
     done = output / "steps" / f"{step.name}.done"
     record = " ".join(step.command)
@@ -60,13 +66,19 @@ def run_step(step: Step, output: Path, places: Sequence[Path]) -> None:
             return
         if step.redone:
             shutil.rmtree(step.redone, ignore_errors=True)
-        print(f"$ {step}", flush=True)
-        program, *arguments = step.command
-        # The command inherits the lock, so one that outlives a killed recipe is waited for.
+        program, *arguments = step.words
         command = [sys.executable, "-m", _MODULES[program], *arguments]
-        if status := subprocess.run(command, pass_fds=[lock.fileno()]).returncode:
+        # The command inherits the lock, so one that outlives a killed recipe is waited for.
+        if verbose:
+            print(f"$ {step}", flush=True)
+            status, cause = subprocess.run(command, pass_fds=[lock.fileno()]).returncode, ""
+        else:
+            log = output / "logs" / f"{step.name}.log"
+            print(f"# {step.name}, logged in {log}", flush=True)
+            status, cause = run_logged(command, f"$ {step}", log, lock.fileno())
+        if status:
             raise DrsError(
-                f"{program} stopped with status {status}. {step.advice}"
+                f"{program} stopped with status {status}. {cause}{step.advice}"
                 "Run the recipe again to go on from this step."
             )
         write_lines(done, [record])

@@ -21,7 +21,14 @@ from fairseq_drs.scoring.counts import Total
 from fairseq_drs.scoring.details import Json
 from fairseq_drs.scoring.differences import confusions, differences
 from fairseq_drs.scoring.rules import Rules, signature
-from fairseq_drs.scoring.scores import Score, align_all, faults_of, sides, summarise
+from fairseq_drs.scoring.scores import (
+    Score,
+    align_all,
+    gold_warnings,
+    repeat_warnings,
+    sides,
+    summarise,
+)
 from fairseq_drs.textfiles import FilePath
 
 _FIGURES = ("precision", "recall", "f1")
@@ -38,6 +45,9 @@ class Options:
     examples: int = 10
     published: Mapping[str, float] = field(default_factory=dict)
     corrected: bool = False
+    score_ill_formed: bool = False
+    layout: str | None = None
+    gold_layout: str | None = None
 
 
 @dataclass
@@ -81,8 +91,10 @@ def as_data(report: Any) -> Any:
 
 def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options: Options) -> Json:
     """Compare systems, each with the files of its runs."""
-    corpora, gold = read_against([path for paths in runs.values() for path in paths], gold_file)
-    rules = Rules.usual(gold.release(options.release, corpora), options.corrected)
+    every_run = [path for paths in runs.values() for path in paths]
+    corpora, gold = read_against(every_run, gold_file, options.layout, options.gold_layout)
+    release = gold.release(options.release, corpora)
+    rules = Rules.usual(release, options.corrected, options.score_ill_formed)
     texts = subsets.texts_of(gold, options.text)
     phenomena = subsets.by_phenomenon(options.tags, gold) if options.tags else {}
     commonest = commonest_senses(files.stream(options.train)) if options.train else None
@@ -133,7 +145,7 @@ def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options
         "signature": signature(rules),
         "trials": options.trials,
         "seed": options.seed,
-        "warnings": faults_of(references, gold.name) + _budget_warnings(systems),
+        "warnings": gold_warnings(references, gold, rules) + _run_warnings(systems),
         "systems": [
             {**_summary(system, rules, commonest, options), **extremes(system)}
             for system in systems
@@ -187,10 +199,10 @@ def _grouped(groups: Mapping[str, Sequence[int]], systems: Sequence[_System]) ->
     ]
 
 
-def _budget_warnings(systems: Sequence[_System]) -> list[str]:
+def _run_warnings(systems: Sequence[_System]) -> list[str]:
     return [
         f"{file}: {warning}"
         for system in systems
-        for file, score in zip(system.files, system.scores, strict=True)
-        for warning in details.budget_warnings(score)
+        for file, run, score in zip(system.files, system.runs, system.scores, strict=True)
+        for warning in details.budget_warnings(score) + repeat_warnings(run)
     ]

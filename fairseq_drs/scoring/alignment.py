@@ -42,7 +42,10 @@ def side(drs: Drs, rules: Rules) -> Side:
     if rules.smatch:
         graph = sbn.read(drs)
         fault = sbn.fault_of(graph)
-        return Side(drs, fault, Scored([], [], []) if fault else scored_triples(graph, rules))
+        if fault and rules.score_ill_formed:
+            graph = sbn.read(drs, any_role=True)
+        scored = len(graph.nodes) > 1 and (rules.score_ill_formed or not fault)
+        return Side(drs, fault, scored_triples(graph, rules) if scored else Scored([], [], []))
     return _side(drs, find_fault(drs, rules.release), rules)
 
 

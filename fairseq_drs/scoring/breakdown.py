@@ -92,3 +92,22 @@ def of_infrequent_senses(alignments: Sequence[Alignment], commonest: dict[str, s
         return "infrequent" if rare else "other"
 
     return _counts_by(group, alignments)["infrequent"]
+
+
+def counts_by_label(alignments: Iterable[Alignment]) -> dict[str, Counts]:
+    """For clauses: the counts of each operator, role and lemma, the commonest in gold first."""
+    matched, predicted, gold = Counter[str](), Counter[str](), Counter[str]()
+    for ours, theirs, match in alignments:
+        labels = [_labels(each.scored.clauses) for each in (ours, theirs)]
+        # A synonym or an inverted role that matches counts under the gold clause's label.
+        for index, gold_index in match.pairs:
+            labels[0][index] = labels[1][gold_index]
+            matched[labels[0][index]] += 1
+        predicted.update(labels[0])
+        gold.update(labels[1])
+    ranked = sorted(gold | predicted, key=lambda label: (-gold[label], label))
+    return {label: Counts(matched[label], predicted[label], gold[label]) for label in ranked}
+
+
+def _labels(clauses: Sequence[Clause]) -> list[str]:
+    return [clause[min(1, len(clause) - 1)] for clause in clauses]

@@ -1,16 +1,22 @@
-"""Matching as an integer program, solved by HiGHS."""
+"""Matching as a 0-1 program, solved by branch and bound over its relaxation."""
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
-import highspy
+import numpy as np
+from scipy.sparse import csr_array
 
-from fairseq_drs.scoring.facts import Fact, occurrences_by_label
+from fairseq_drs.scoring.facts import Fact, occurrences_by_label, paired_by
+from fairseq_drs.scoring.relaxation import STEPS, Relaxation
+
+_TOLERANCE = 1e-6
+_PROGRESS = 0.25  # A branch is split once a round closes less than this share of its gap.
+_STEP_WORK = 5000  # What a step costs besides its entries.
 
 
 class Solution(NamedTuple):
@@ -18,74 +24,132 @@ class Solution(NamedTuple):
     upper_bound: int
 
 
+class _Branch(NamedTuple):
+    columns: np.ndarray  # Those that may still be 1.
+    least: np.ndarray  # For each of those, 1 if it must be.
+    values: np.ndarray
+    prices: np.ndarray  # For every row.
+    bound: float
+
+
 class IntegerProgram:
-    """An unknown for each pair of facts that could match, and for each variable pair they need.
+    """A column for each pair of facts that could match, and for each variable pair they need.
 
     The pairs of one fact that need the same pair of variables sum to at most that pair, which
-    keeps the linear relaxation tight.
+    keeps the relaxation tight. The pairs of one variable sum to at most 1.
     """
 
     def __init__(self, predicted: Sequence[Fact], gold: Sequence[Fact]) -> None:
+        self._predicted, self._gold = predicted, gold
         occurrences = occurrences_by_label(gold)
-        needing: dict[tuple[Hashable, tuple[int, int]], list[int]] = defaultdict(list)
-        exclusive: dict[Hashable, list[int]] = defaultdict(list)
-        fact_pairs = 0
+        self._needs: list[tuple[tuple[int, int], ...]] = []  # For each pair of facts.
+        needing: dict[tuple[int, tuple[int, int]], list[int]] = defaultdict(list)
         for index, (label, variables, _) in enumerate(predicted):
             for gold_index, gold_variables in occurrences.get(label, ()):
-                for fact in (("predicted fact", index), ("gold fact", gold_index)):
-                    exclusive[fact].append(fact_pairs)
-                    for pair in zip(variables, gold_variables, strict=True):
-                        needing[fact, pair].append(fact_pairs)
-                fact_pairs += 1
+                needs = tuple(zip(variables, gold_variables, strict=True))
+                for pair in needs:
+                    needing[index, pair].append(len(self._needs))
+                    needing[~gold_index, pair].append(len(self._needs))
+                self._needs.append(needs)
         pairs = dict.fromkeys(pair for _, pair in needing)
-        self._columns = {pair: column for column, pair in enumerate(pairs, fact_pairs)}
-        for (variable, gold_variable), column in self._columns.items():
-            exclusive["predicted variable", variable].append(column)
-            exclusive["gold variable", gold_variable].append(column)
+        columns = {pair: column for column, pair in enumerate(pairs, len(self._needs))}
+        exclusive: dict[Hashable, list[int]] = defaultdict(list)
+        for (variable, gold_variable), column in columns.items():
+            exclusive[variable].append(column)
+            exclusive[~gold_variable].append(column)
+        links = dict.fromkeys((*group, columns[pair]) for (_, pair), group in needing.items())
+        rows = [*links, *exclusive.values()]
+        starts = np.array([0, *accumulate(map(len, rows))], np.int32)
+        entries = np.ones(starts[-1], np.float32)
+        entries[starts[1 : len(links) + 1] - 1] = -1
+        shape = len(rows), len(self._needs) + len(columns)
+        self._rows = csr_array((entries, np.fromiter(chain(*rows), np.int32), starts), shape)
+        self._limits = (np.arange(len(rows)) >= len(links)).astype(np.float32)
+        self._gains = (np.arange(shape[1]) < len(self._needs)).astype(np.float32)
+        self._served = -self._rows.minimum(0).sum(0)  # How many rows wait on a variable pair.
 
-        rows = [
-            {**dict.fromkeys(group, 1), self._columns[pair]: -1}
-            for (_, pair), group in needing.items()
-        ]
-        rows += [dict.fromkeys(group, 1) for group in exclusive.values()]
-        self._model = model = highspy.HighsLp()
-        model.num_row_, model.num_col_ = len(rows), fact_pairs + len(pairs)
-        model.col_cost_ = [-1.0] * fact_pairs + [0.0] * len(pairs)
-        model.col_lower_, model.col_upper_ = [0.0] * model.num_col_, [1.0] * model.num_col_
-        model.row_lower_ = [-math.inf] * len(rows)
-        model.row_upper_ = [0.0] * len(needing) + [1.0] * len(exclusive)
-        model.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
-        model.a_matrix_.start_ = [0, *accumulate(map(len, rows))]
-        model.a_matrix_.index_ = [column for row in rows for column in row]
-        model.a_matrix_.value_ = [value for row in rows for value in row.values()]
+    def solve(self, start: Solution, budget: int) -> Solution:
+        """Improve on `start`, within a `budget` of matrix entries read."""
+        self._best, self._matched, self._budget = start.mapping, self._count(start.mapping), budget
+        zeros, prices = np.zeros_like(self._gains), np.zeros_like(self._limits)
+        waiting = [_Branch(np.arange(len(zeros)), zeros, zeros, prices, start.upper_bound)]
+        while waiting and self._budget > 0:
+            waiting += self._explore(waiting.pop())
+        bounds = (math.floor(branch.bound + _TOLERANCE) for branch in waiting)
+        return Solution(self._best, max([self._matched, *bounds]))
 
-    def relax(self, iterations: int) -> Solution | None:
-        """Allow fractions, and round them. For real DRSs that is mostly the best mapping."""
-        solver = self._run(highspy.HighsVarType.kContinuous, simplex_iteration_limit=iterations)
-        if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-            return None
-        return self._solution(solver.getSolution().col_value, solver.getObjectiveValue())
+    def _slack(self, bound: float) -> float:
+        """How far a bound is above the next better match. Below 0, it rules that out."""
+        return bound + _TOLERANCE - (self._matched + 1)
 
-    def solve(self, nodes: int) -> Solution | None:
-        solver = self._run(highspy.HighsVarType.kInteger, mip_max_nodes=nodes, mip_rel_gap=0.0)
-        if not (found := solver.getSolution()).value_valid:
-            return None
-        return self._solution(found.col_value, solver.getInfo().mip_dual_bound)
+    def _explore(self, branch: _Branch) -> list[_Branch]:
+        """What is left of a branch to search, the likeliest part last."""
+        columns, least, values, prices, bound = branch
+        if self._slack(bound) < 0:
+            return []
+        matrix = self._rows[:, columns]
+        live = np.flatnonzero(matrix @ self._gains[columns] + self._limits > 0)
+        matrix, limits, local = matrix[live], self._limits[live], prices[live]
+        relaxation, previous = Relaxation(matrix, limits, self._gains[columns], least), math.inf
+        while True:
+            values, local = relaxation.improve(values, local)
+            self._budget -= STEPS * (matrix.nnz + _STEP_WORK)
+            found, net = relaxation.bound(local)
+            bound = min(bound, found)
+            if self._slack(bound) >= 0:
+                self._round(columns, values)
+            if self._slack(bound) < 0:
+                return []
+            if previous - found < _PROGRESS * self._slack(found) or self._budget <= 0:
+                break
+            previous = found
+        prices = np.zeros_like(prices)
+        prices[live] = local
+        # A column that would cost more than the slack is in no better match.
+        kept = (net >= -self._slack(found)) | (least > 0)
+        return self._split(self._closed(_Branch(columns, least, values, prices, bound), ~kept))
 
-    def _run(self, kind: highspy.HighsVarType, **options: float) -> highspy.Highs:
-        solver = highspy.Highs()
-        for name, value in {"output_flag": False, **options}.items():
-            solver.setOptionValue(name, value)
-        self._model.integrality_ = [kind] * self._model.num_col_
-        solver.passModel(self._model)
-        solver.run()
-        return solver
+    def _split(self, branch: _Branch) -> list[_Branch]:
+        """Without and with the undecided variable pair on which the most depends."""
+        columns, least, values, _, _ = branch
+        free = (self._gains[columns] == 0) & (least == 0)
+        if not free.any():
+            self._round(columns, np.ones_like(values))
+            return []
+        # Among pairs that are not in doubt, those with a value go first.
+        doubt = (values * (1 - values) + 1e-3 * values + 1e-9) * self._served[columns] * free
+        chosen = np.arange(len(columns)) == doubt.argmax()
+        column = columns[chosen][0]
+        taken = branch._replace(least=np.maximum(least, chosen), values=np.maximum(values, chosen))
+        return [self._closed(branch, chosen), self._closed(taken, self._rivals(column)[columns])]
 
-    def _solution(self, values: Sequence[float], least_cost: float) -> Solution:
+    def _rivals(self, column: int) -> np.ndarray:
+        """For each column, whether it pairs one of this one's variables otherwise."""
+        this = (np.arange(len(self._gains)) == column).astype(np.float32)
+        rivals: np.ndarray = self._rows.T @ (self._rows @ this * self._limits) > 2 * this
+        return rivals
+
+    def _closed(self, branch: _Branch, dropped: np.ndarray) -> _Branch:
+        """A branch without these columns, and without the fact pairs that need them."""
+        gone = np.ones_like(self._gains) - self._gains
+        gone[branch.columns[~dropped]] = 0
+        needing = self._rows.T @ (self._rows @ gone < 0).astype(np.float32) > 0
+        kept = ~(dropped | needing[branch.columns])
+        columns, least, values, prices, bound = branch
+        return _Branch(columns[kept], least[kept], values[kept], prices, bound)
+
+    def _round(self, columns: np.ndarray, values: np.ndarray) -> None:
+        """Take pairs of facts from the highest value down, where they fit."""
+        facts = np.flatnonzero((self._gains[columns] > 0) & (values > 0))
         mapping: dict[int, int] = {}
-        taken = set()
-        for variable, other in sorted(self._columns, key=lambda p: -values[self._columns[p]]):
-            if variable not in mapping and other not in taken:
-                mapping[variable] = other
-                taken.add(other)
-        return Solution(mapping, math.floor(-least_cost + 1e-4))
+        taken: set[int] = set()
+        for column in columns[facts[np.argsort(-values[facts], kind="stable")]].tolist():
+            needs = self._needs[column]
+            if all(mapping[v] == g if v in mapping else g not in taken for v, g in needs):
+                mapping.update(needs)
+                taken.update(g for _, g in needs)
+        if (matched := self._count(mapping)) > self._matched:
+            self._best, self._matched = mapping, matched
+
+    def _count(self, mapping: dict[int, int]) -> int:
+        return sum(1 for _ in paired_by(mapping, self._predicted, self._gold))

@@ -13,10 +13,8 @@ from fairseq_drs.scoring.facts import Fact, Match, occurrences_by_label, paired_
 
 MAX_SEARCHED_FACTS = 60
 SEARCH_BUDGET = 200_000  # Facts looked at.
-MAX_SOLVER_PAIRS = 40_000  # Pairs of facts with one label.
-RELAXATION_BUDGET = 200_000_000  # Those pairs, times simplex iterations.
-MAX_SOLVER_EFFORT = 40_000  # Those pairs, times the square of the gap that the relaxation leaves.
-SOLVER_NODES = 200
+MAX_SOLVER_PAIRS = 200_000  # Pairs of facts with one label.
+SOLVER_BUDGET = 1_000_000_000  # Entries of its matrix read.
 
 # One way to match a fact: the variable pairs that it needs and those that it rules out, as bit
 # masks, then the indices of the two facts and the gold variables.
@@ -105,12 +103,7 @@ def _match_large(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Match:
     if not match.gap or size > MAX_SOLVER_PAIRS:
         return match
     # Most files need no solver, and so are spared its import.
-    from fairseq_drs.scoring.integer_program import IntegerProgram
+    from fairseq_drs.scoring.integer_program import IntegerProgram, Solution
 
-    program = IntegerProgram(predicted, gold)
-    if relaxed := program.relax(RELAXATION_BUDGET // size):
-        match = improved(match, *relaxed)
-        # The solver has no limit on its work within a node, which grows with these two.
-        if 0 < match.gap**2 * size <= MAX_SOLVER_EFFORT and (solved := program.solve(SOLVER_NODES)):
-            match = improved(match, *solved)
-    return match
+    start = Solution(match.mapping, bound)
+    return improved(match, *IntegerProgram(predicted, gold).solve(start, SOLVER_BUDGET))

@@ -21,10 +21,10 @@ class Rules(NamedTuple):
     ignore_depth: bool = False
 
     @classmethod
-    def usual(cls, release: Release, corrected: bool) -> Rules:
+    def usual(cls, release: Release, corrected: bool, score_ill_formed: bool = False) -> Rules:
         if corrected and release.notation != SBN:
             raise DrsError("the corrected score is for SBN, and these DRSs are clauses.")
-        return cls(release, corrected=corrected, ignore_depth=corrected)
+        return cls(release, score_ill_formed, corrected=corrected, ignore_depth=corrected)
 
     @property
     def smatch(self) -> bool:

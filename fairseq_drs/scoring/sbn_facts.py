@@ -38,7 +38,10 @@ def scored_triples(graph: SbnGraph, rules: Rules) -> Scored:
         facts.append(Fact((_plain(sensed), depth), (number,)))
         shown.append((name, INSTANCE, label))
         for role, target in edges[number]:
-            if isinstance(target, int):
+            if target == number:  # An ill-formed DRS may have a loop.
+                facts.append(Fact(f"{role.lower()} to itself", (number,)))
+                shown.append((name, role, name))
+            elif isinstance(target, int):
                 ends = (target, number) if role in _INVERTED else (number, target)
                 role = role.removesuffix("Of") if role in _INVERTED else role
                 facts.append(Fact(role.lower(), ends))
@@ -71,7 +74,8 @@ def _edges(graph: SbnGraph, keep_all: bool) -> Edges:
 def _depths(graph: SbnGraph, edges: Edges) -> dict[int, int]:
     """The nodes that the root reaches, each with the depth at which a walk first visits it."""
     targets = {target for outgoing in edges for _, target in outgoing}
-    root = next(n for n, node in enumerate(graph.nodes) if node.is_box and n not in targets)
+    roots = (n for n, node in enumerate(graph.nodes) if node.is_box and n not in targets)
+    root = next(roots, 0)  # Only an ill-formed DRS has none.
     depths: dict[int, int] = {}
     waiting = [(root, 0)]
     while waiting:

@@ -46,26 +46,33 @@ class Score(Total):
 
 
 def score(
-    predicted: Documents, gold: Documents, release: str | None = None, *, corrected: bool = False
+    predicted: Documents,
+    gold: Documents,
+    release: str | None = None,
+    *,
+    corrected: bool = False,
+    score_ill_formed: bool = False,
 ) -> Score:
     """Score predicted DRSs against gold ones: clauses as Counter does, and SBN with Smatch.
 
     An ill-formed DRS matches nothing. In `gold` it also gets a warning.
 
     Args:
-        predicted: A DRS, several, or the path of a file.
+        predicted: A DRS, several, or the path of a file or a folder.
         gold: The same, with as many DRSs.
         release: Such as ``"3.0.0"`` or ``"5.1.0"``. By default it is told from `gold`.
         corrected: Score SBN without the accidents of the reference scorer.
+        score_ill_formed: Score what can be read of an ill-formed DRS, such as one with a new role.
 
     Raises:
         DrsError: A file cannot be read, the two differ in length or notation, or the release is
             unknown or ambiguous.
     """
     (system,), reference = read_against([predicted], gold)
-    rules = Rules.usual(reference.release(release, [system]), corrected)
+    rules = Rules.usual(reference.release(release, [system]), corrected, score_ill_formed)
     alignments = align_all(system, sides(reference, rules), rules)
-    for message in faults_of((each.gold for each in alignments), reference.name):
+    faults = faults_of((each.gold for each in alignments), reference)
+    for message in faults + repeat_warnings(alignments):
         warnings.warn(message, stacklevel=2)
     return summarise(alignments, rules)
 
@@ -78,12 +85,35 @@ def align_all(predicted: Corpus, gold: Sequence[Side], rules: Rules) -> list[Ali
     return list(map(align, sides(predicted, rules), gold))
 
 
-def faults_of(documents: Iterable[Side], file: str) -> list[str]:
+def faults_of(documents: Iterable[Side], corpus: Corpus) -> list[str]:
     return [
-        describe(problem_of(number, each.drs, each.fault), file)
+        describe(problem_of(number, each.drs, each.fault), corpus)
         for number, each in enumerate(documents, 1)
         if each.fault
     ]
+
+
+def repeat_warnings(alignments: Sequence[Alignment]) -> list[str]:
+    """Smatch's reference rules pair each copy of a constant with each on the other side."""
+    inflated = [
+        str(number)
+        for number, each in enumerate(alignments, 1)
+        if any(len(set(side)) < len(side) for side in zip(*each.match.pairs, strict=True))
+    ]
+    if not inflated:
+        return []
+    listed = ", ".join(inflated[:5]) + ", ..." * (len(inflated) > 5)
+    return [
+        f"repeated constants match more than once in DRS {listed}, as in the reference scorer, so "
+        "F1 is too high and can pass 100. --corrected counts them once."
+    ]
+
+
+def gold_warnings(documents: Sequence[Side], gold: Corpus, rules: Rules) -> list[str]:
+    """For the commands that have the flag which it names."""
+    faults = faults_of(documents, gold)
+    advice = "ill-formed gold DRSs score zero. --score-ill-formed scores them as they are."
+    return faults + [advice] * (bool(faults) and not rules.score_ill_formed)
 
 
 def summarise(alignments: Sequence[Alignment], rules: Rules) -> Score:

@@ -15,6 +15,8 @@ from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
 from fairseq_drs.errors import BUGS, DrsError
 from fairseq_drs.sequence.subwords import subwords_of
 
+_PACKED = 1 << 30  # Not the size of the dictionary, to which --remove-bpe adds as it prints.
+
 
 class DrsDictionary(Dictionary):
     """Building a dictionary is the only part that a task plays in `fairseq-preprocess`.
@@ -72,14 +74,14 @@ class DrsDictionary(Dictionary):
         return [index if index >= self.nspecial else self.unk() for index in indices]
 
     def pack_text(self, text: str) -> Tensor:
-        """Raw text as indices past the dictionary's end, one for each character.
+        """Raw text as indices far past the dictionary's end, one for each character.
 
         `fairseq-interactive` hands nothing but such a tensor from its input to the search.
         """
-        return torch.tensor([*(len(self) + ord(character) for character in text), self.eos()])
+        return torch.tensor([*(_PACKED + ord(character) for character in text), self.eos()])
 
     def unpack_text(self, indices: Tensor) -> str:
-        return "".join(chr(i - len(self)) for i in indices.tolist() if i >= len(self))
+        return "".join(chr(i - _PACKED) for i in indices.tolist() if i >= _PACKED)
 
     def string(self, tensor: Tensor, *args: Any, **kwargs: Any) -> str:
         packed = torch.is_tensor(tensor) and tensor.dim() == 1 and self.unpack_text(tensor)

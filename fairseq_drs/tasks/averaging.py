@@ -10,9 +10,8 @@ from fairseq import checkpoint_utils
 from omegaconf import OmegaConf
 
 from fairseq_drs.errors import DrsError
-from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE, as_plain_data
+from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE, as_plain_data, save
 from fairseq_drs.tasks.checkpoints import FORMAT_VERSION
-from fairseq_drs.textfiles import replacing
 
 
 def average(paths: Sequence[str], output: str) -> None:
@@ -31,8 +30,7 @@ def average(paths: Sequence[str], output: str) -> None:
     }
     first["task_state"] |= version
     first.pop("last_optimizer_state", None)
-    with replacing(output) as scratch, open(scratch, "wb") as file:
-        torch.save(as_plain_data(first), file)
+    save(as_plain_data(first), output)
 
 
 def _load(path: str) -> dict[str, Any]:

@@ -39,13 +39,19 @@ def load_binarised(folder: DataFolder, name: str) -> tuple[str, Any, Any]:
         try:
             indices = data_utils.load_indexed_dataset(str(prefix))
         except (AssertionError, ValueError, KeyError, OSError, struct.error) as error:
-            raise DrsError(f"{prefix}.idx: damaged. Run fairseq-preprocess again.") from error
+            raise DrsError(
+                f"{prefix}.idx or .bin: damaged. Run fairseq-preprocess again."
+            ) from error
         if indices is None:
             known = sorted({path.name.split(".")[0] for path in folder.path.glob("*.idx")})
             raise DrsError(
                 f"{prefix}.idx: no such file. Binarised splits there: {', '.join(known) or 'none'}."
                 " Choose one with --gen-subset, or run fairseq-preprocess."
             )
+        try:
+            _ = len(indices) and indices[len(indices) - 1]
+        except (ValueError, IndexError) as error:
+            raise DrsError(f"{prefix}.bin: is cut short. Run fairseq-preprocess again.") from error
         sides.append(indices)
     shape = shape_of(*(indices.sizes - 1 for indices in sides))
     matching = [split for split, info in folder.manifest.splits.items() if info.shape == shape]
@@ -79,6 +85,7 @@ class DrsDataset(WholeDataset):
     """An index is a document's place in its split, even if only some parts are in use."""
 
     for_training = False
+    in_order = False
     seed = 1
 
     def __init__(
@@ -105,6 +112,8 @@ class DrsDataset(WholeDataset):
             each.load(folder, self.split, self.documents)
 
     def ordered_indices(self) -> np.ndarray:
+        if self.in_order:
+            return np.array(self.documents, np.int64)
         # The forks seed this by the epoch in which a run starts, so resuming would regroup batches.
         with data_utils.numpy_seed(self.seed + 1):
             indices: np.ndarray = self.dataset.ordered_indices()
@@ -129,5 +138,7 @@ def _documents_of(folder: DataFolder, split: str, wanted: Sequence[str]) -> list
             f"{folder.path}: {split} has no part {min(unknown)!r}, "
             f"only {', '.join(dict.fromkeys(part.name for part in parts))}."
         )
-    names = (part.name for part in folder.parts(split))
-    return [index for index, name in enumerate(names) if not wanted or name in wanted]
+    names = [part.name for part in folder.parts(split)]
+    if not wanted:
+        return list(range(len(names)))
+    return [index for part in dict.fromkeys(wanted) for index, n in enumerate(names) if n == part]

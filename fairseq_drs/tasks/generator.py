@@ -36,6 +36,16 @@ def is_pointer_ensemble(models: Sequence[Any]) -> bool:
     return True
 
 
+def refuse_search_flags(args: Any) -> None:
+    """Flags that ask for other outputs than the best. Those that only tune a search do no harm."""
+    unused = {"nbest": 1, "sampling": False, "score_reference": False, "prefix_size": 0}
+    unused["retain_dropout"] = False
+    for name, default in unused.items():
+        if getattr(args, name, default) != default:
+            flag = name.replace("_", "-")
+            raise DrsError(f"drs_pointer writes one DRS and no sequence, so it has no --{flag}.")
+
+
 class PointerGenerator(NamedTuple):
     """It writes no sequence, so it has no beam and no length limit."""
 

@@ -2,7 +2,7 @@
 
 import copy
 import logging
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any, Optional
 
 import numpy as np
 import torch
+from fairseq import checkpoint_utils
 from fairseq.data import Dictionary, FairseqDataset, LanguagePairDataset
 from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
@@ -18,23 +19,28 @@ from omegaconf import II, MISSING
 from torch import Tensor
 
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
+from fairseq_drs.data.locations import portable, resolved
 from fairseq_drs.devices import has_fast_bf16
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.encoders.sources import collate
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.commands import read_interactive_input_cleanly
+from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
 from fairseq_drs.sequence.dictionaries import DrsDictionary
 from fairseq_drs.sequence.hypotheses import Hypotheses, HypothesisReader
 from fairseq_drs.sequence.inputs import SymbolInputs
 from fairseq_drs.sequence.target import TargetCodec
-from fairseq_drs.tasks import checkpoints, evaluation
+from fairseq_drs.tasks import checkpoints, evaluation, flags
 from fairseq_drs.tasks.dataset import DrsDataset, WholeDataset
-from fairseq_drs.tasks.generator import PointerGenerator, is_pointer_ensemble
+from fairseq_drs.tasks.generator import PointerGenerator, is_pointer_ensemble, refuse_search_flags
 from fairseq_drs.tasks.outputs import GeneratedSplit, InteractiveOutput
 from fairseq_drs.tasks.scorer import DrsScorer
 from fairseq_drs.text.sentences import Sentence, tokenize
+from fairseq_drs.textfiles import protect_inputs
 
 _FAIRSEQ_MAX_LENGTH = (0, 200)
+# What a pointer learns before training, and so must not learn anew when it goes on.
+_POINTER_STATE = ("inventory", "candidate_version", "thresholds", "bridge_lemmas")
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +59,11 @@ class DrsParsingConfig(FairseqDataclass):
     drs_output: Optional[str] = _flag(None, "write the parses to this file, in input order")
     vector_cache: Optional[str] = _flag(None, "folder for a frozen encoder's vectors")
     no_vector_cache: bool = _flag(False, "run a frozen encoder on every batch")
-    autocast_bf16: bool = _flag(False, "train with bfloat16 arithmetic, on a CPU or a GPU")
+    autocast_bf16: bool = _flag(False, "compute in bfloat16 where that is safe, on a CPU or a GPU")
+    share_batch: bool = _flag(False, "the batch size is that of all workers together")
+    in_order: bool = _flag(False, "train on the documents unshuffled, in the order of the parts")
+    amp: bool = II("common.amp")
+    bf16: bool = II("common.bf16")
     cpu: bool = II("common.cpu")
     train_subset: str = II("dataset.train_subset")
 
@@ -70,7 +80,8 @@ class DrsParsingTask(FairseqTask):
         self._language = cfg.lang or self.folder.languages[0]
         if self._language not in self.folder.languages:
             raise DrsError(f"--lang {cfg.lang}: the data is in {', '.join(self.folder.languages)}.")
-        cache = Path(cfg.vector_cache or self.folder.path / "vectors")
+        cache = Path(resolved(cfg.vector_cache or "{data}/vectors", self.folder.path))
+        protect_inputs(cfg.drs_output, self.folder.files(), "--drs-output")
         self.inputs = SymbolInputs(self.folder, None if cfg.no_vector_cache else cache, cfg.cpu)
         self.reader = HypothesisReader(self.target_dictionary, TargetCodec.of(self.folder))
         self._bf16 = cfg.autocast_bf16 and has_fast_bf16(self.inputs.device)
@@ -79,6 +90,11 @@ class DrsParsingTask(FairseqTask):
         self._max_target_length = 1 << 30
         self._gold: dict[str, list[Drs]] = {}
         self._generated: GeneratedSplit | None = None
+
+    @classmethod
+    def add_args(cls, parser: ArgumentParser) -> None:
+        super().add_args(parser)
+        settle_flags(parser, flags.components_of, flags.settle)
 
     @classmethod
     def load_dictionary(cls, filename: str) -> Dictionary:
@@ -110,7 +126,14 @@ class DrsParsingTask(FairseqTask):
         if not str(getattr(cfg, "_name", "")).startswith("drs_"):
             raise DrsError("the task drs_parsing needs an --arch whose name starts with drs_.")
         cfg.from_checkpoint = from_checkpoint
+        if path := vars(cfg).pop("continued_from", None):
+            state = checkpoint_utils.load_checkpoint_to_cpu(path)
+            self.load_state_dict(state["task_state"])
+            stored = vars(state["cfg"].model)
+            vars(cfg).update({name: stored[name] for name in _POINTER_STATE if name in stored})
         model = super().build_model(cfg, from_checkpoint)
+        if from_checkpoint and self.cfg.bf16:  # fairseq casts a model only to train it.
+            model.bfloat16()
         self._max_target_length = min(self._max_target_length, model.max_decoder_positions())
         return model
 
@@ -121,6 +144,8 @@ class DrsParsingTask(FairseqTask):
         checkpoints.verify(state_dict, self.inputs)
 
     def portable_settings(self, settings: Any) -> Any:
+        if cache := settings["task"]["vector_cache"]:
+            settings["task"]["vector_cache"] = portable(cache, self.folder.path)
         return checkpoints.without_absolute_paths(settings)
 
     # Data
@@ -138,6 +163,7 @@ class DrsParsingTask(FairseqTask):
             parts,
         )
         dataset.for_training = training
+        dataset.in_order = training and self.cfg.in_order
         logger.info(f"{split}: {len(dataset.documents):,} documents of the split {dataset.split}")
         if task_cfg is not None:
             self._generated = GeneratedSplit(self.folder, dataset.split, self.cfg.drs_output)
@@ -149,7 +175,9 @@ class DrsParsingTask(FairseqTask):
         # With any other multiple, the forks drop the last batch.
         kwargs["required_batch_size_multiple"] = 1
         dataset.seed = kwargs.get("seed", 1)
-        return super().get_batch_iterator(dataset, *args, **kwargs)
+        batches = super().get_batch_iterator(dataset, *args, **kwargs)
+        batches.disable_shuffling = getattr(dataset, "in_order", False)
+        return batches
 
     def filter_indices_by_size(
         self, indices: np.ndarray, dataset: FairseqDataset, *args: Any, **kwargs: Any
@@ -188,8 +216,7 @@ class DrsParsingTask(FairseqTask):
 
     def build_generator(self, models: Sequence[Any], args: Any, **kwargs: Any) -> Any:
         if is_pointer_ensemble(models):
-            if getattr(args, "score_reference", False):
-                raise DrsError("drs_pointer writes no sequence, so it has no --score-reference.")
+            refuse_search_flags(args)
             return PointerGenerator(self.target_dictionary, self.reader.codec.release)
         limit = (getattr(args, "max_len_a", 0), getattr(args, "max_len_b", 200))
         if limit == _FAIRSEQ_MAX_LENGTH:  # Too short for long DRSs: leave it to the model.
@@ -198,6 +225,14 @@ class DrsParsingTask(FairseqTask):
         return super().build_generator(models, args, **kwargs)
 
     def inference_step(
+        self, generator: Any, models: Sequence[Any], sample: Any, *args: Any, **kwargs: Any
+    ) -> Hypotheses:
+        device = sample["net_input"]["src_tokens"].device.type
+        dtype = torch.bfloat16 if self._bf16 else torch.float16
+        with torch.autocast(device, dtype, self._bf16 or (self.cfg.amp and device == "cuda")):
+            return self._infer(generator, models, sample, *args, **kwargs)
+
+    def _infer(
         self, generator: Any, models: Sequence[Any], sample: Any, *args: Any, **kwargs: Any
     ) -> Hypotheses:
         if "split" not in sample:
@@ -268,4 +303,5 @@ class DrsParsingTask(FairseqTask):
 
 def open_task(data: Path, cpu: bool = True) -> DrsParsingTask:
     config = DrsParsingConfig(data=str(data), no_vector_cache=True, cpu=cpu, train_subset="train")
+    config.amp = config.bf16 = False
     return DrsParsingTask(config)

@@ -61,7 +61,7 @@ def test_a_damaged_drs_scores_zero_and_in_gold_warns(cli):
         ("report gold wrong -o gold", "is one of the inputs"),
         ("score - -", "only one of the files"),
         ("score gold gold --document 3", "gold has 2 DRSs"),
-        ("check .", "Is a directory"),
+        ("check .", "has no .clf"),
         ("counter -f1 damaged -f2 gold", "damaged:9: 'Agnet'"),
     ],
 )

@@ -1,9 +1,10 @@
 import json
 import random
+import shlex
 import unicodedata
 
 import pytest
-from commands import PLUGIN, binarised, fairseq
+from commands import PLUGIN, binarised, fairseq, process
 
 from fairseq_drs import DrsError
 from fairseq_drs.data.folder import DataFolder
@@ -137,3 +138,14 @@ def test_stale_or_newer_folders_are_refused(cli, pmb, tmp_path):
     edit(data / "drs.json", lambda text: json.dumps({**json.loads(text), "format_version": 99}))
     with pytest.raises(DrsError, match="drs.json: format version 99 needs a newer"):
         DataFolder.open(data)
+
+
+def test_a_folder_of_just_the_splits_prepares_and_the_command_works_anywhere(
+    pmb, cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    status, output, _ = cli("prepare", pmb / "en/gold", "data")
+    assert status == 0 and len(DataFolder.open(tmp_path / "data").gold("test")) == 3
+    (tmp_path / "elsewhere").mkdir()
+    done = process(*shlex.split(output.splitlines()[-1]), cwd=tmp_path / "elsewhere")
+    assert done.returncode == 0 and (tmp_path / "data/bin/dict.tgt.txt").exists()

@@ -117,3 +117,17 @@ def test_rules(predicted, gold, expected):
 def test_ill_formed_gold_matches_nothing_and_warns():
     with pytest.warns(UserWarning, match="unbound"):
         assert counts(drs('b1 car "n.01" x'), drs('b1 car "n.01" x')) == (0, 1, 1)
+
+
+def test_the_solver_agrees_with_the_search_on_drss_with_many_equal_labels(monkeypatch):
+    generator = random.Random(8)
+    predicted, gold = ([random_drs(generator, 4, 8, 18) for _ in range(60)] for _ in range(2))
+    monkeypatch.setattr(matcher, "SEARCH_BUDGET", 10**9)
+    searched = score(predicted, gold, "3.0.0")
+    monkeypatch.setattr(matcher, "SEARCH_BUDGET", 0)
+    solved = score(predicted, gold, "3.0.0")
+    assert solved.documents == searched.documents and not solved.unproven
+    monkeypatch.setattr(matcher, "SOLVER_BUDGET", 1)
+    bounded = score(predicted, gold, "3.0.0")
+    for number, (low, best) in enumerate(zip(bounded.documents, solved.documents, strict=True), 1):
+        assert low.matched <= best.matched <= bounded.unproven.get(number, low.matched)

@@ -190,8 +190,3 @@ def test_interactive_names_the_line_that_is_not_utf8(data, checkpoint):
 def test_a_forgotten_task_is_named(data, checkpoint):
     with pytest.raises(DrsError, match="needs --task drs_parsing"):
         fairseq("generate", data, "--path", checkpoint)
-
-
-def test_the_flag_for_tpus_points_to_ours(data, tmp_path):
-    with pytest.raises(DrsError, match="Use --autocast-bf16"):
-        train(data, tmp_path, "drs_lstm_word", "--bf16")

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 import torch
-from commands import TASK, figures, generate, interactive, process, tiny, train
+from commands import TASK, figures, generate, process, tiny, train
 
 ARCH = "drs_lstm_bert_char_2enc"  # It has no dropout.
 # Three validation batches, so one worker is handed a dummy batch.
 FLAGS = ["--batch-size", 4, "--scheduled-sampling", 0, "--lr", 0.01, "--max-update", 99]
 FLAGS += ["--max-target-positions", 80]
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
 
 def free_port():
@@ -69,8 +68,12 @@ def test_two_processes_train_the_pointer_as_one_does(data, encoder, tmp_path):
     )
 
 
-def test_processes_started_by_hand_train(data, encoder, tmp_path):
-    flags = arguments(data, encoder, tmp_path, "--cpu", "--max-update", 1, "--disable-validation")
+def test_torchs_ddp_tunes_an_encoder_with_unused_layers(device, data, distilled_encoder, tmp_path):
+    """The two processes are started by hand, and share the one GPU if they use it."""
+    flags = arguments(data, distilled_encoder, tmp_path, "--max-update", 3, "--disable-validation")
+    flags += ["--tune-lm", "--lm-layers", 1, "--ddp-backend", "pytorch_ddp", "--share-batch"]
+    flags += ["--cpu"] if device == "cpu" else ["--distributed-no-spawn"]
+    flags += ["--distributed-backend", "gloo"]
     flags += [
         "--distributed-world-size",
         2,
@@ -84,7 +87,9 @@ def test_processes_started_by_hand_train(data, encoder, tmp_path):
     finally:
         for worker in workers:
             worker.kill()
-    assert torch.load(tmp_path / "checkpoint_last.pt")["optimizer_history"][-1]["num_updates"] == 1
+    state = torch.load(tmp_path / "checkpoint_last.pt")
+    assert state["optimizer_history"][-1]["num_updates"] == 3
+    assert state["cfg"]["dataset"]["batch_size"] == 2
 
 
 def test_a_fresh_interpreter_trains_from_the_pickled_config(data, encoder, tmp_path):
@@ -100,18 +105,7 @@ def test_a_fresh_interpreter_trains_from_the_pickled_config(data, encoder, tmp_p
     assert validations(process("python", "-c", program, cwd=tmp_path))[0]["documents"] == 10
 
 
-@needs_gpu
-@pytest.mark.parametrize("arch", [ARCH, "drs_lstm_bert_char_1enc", "drs_transformer"])
-@pytest.mark.parametrize(
-    "extra", ["--fp16", "--fp16 --no-vector-cache", "--tune-lm --autocast-bf16"]
-)
-def test_training_and_parsing_on_a_gpu(arch, extra, data, encoder, tmp_path):
-    flags = ["--lm", encoder, "--distributed-world-size", 1, "--fp16-init-scale", 4, *extra.split()]
-    checkpoint = train(data, tmp_path, arch, *flags)
-    assert generate(data, checkpoint, "--fp16")["documents"] == 10
-    assert len(interactive(data, checkpoint, "He laughed.\n")) == 1
-
-
+@pytest.mark.gpu
 @pytest.mark.skipif(torch.cuda.device_count() < 2, reason="needs two CUDA GPUs")
 def test_two_gpus_train_and_resume(data, encoder, tmp_path):
     flags = arguments(data, encoder, tmp_path, "--fp16", "--distributed-world-size", 2)

@@ -53,7 +53,11 @@ def test_a_killed_two_stage_recipe_goes_on_to_its_report(cli, pmb, encoder, tmp_
         os.killpg(first.pid, signal.SIGKILL)
     status, output, _ = cli(*arguments)
     assert status == 0 and "# done before: prepare-words" in output
-    assert "train: 32 documents" in output and "train: 24 documents" in output
+    assert "  epoch 1: dev F1 " in output and "INFO" not in output and output.count("\n") < 40
+    for stage, size in (("pretrain", 32), ("finetune", 24)):
+        log = tmp_path / f"out/logs/train-bert_char_1enc-seed2-{stage}.log"
+        assert str(log) in output and f"train: {size} documents" in log.read_text()
+    assert "bert_char_1enc,2," in (tmp_path / "out/report-dev.csv").read_text()
 
     (system,) = json.loads((tmp_path / "out/report-dev.json").read_text())["systems"]
     assert (len(system["f1"]["runs"]), system["published"]) == (2, 88.1)
@@ -65,7 +69,7 @@ def test_a_killed_two_stage_recipe_goes_on_to_its_report(cli, pmb, encoder, tmp_
     torch.testing.assert_close(pretrained, finetuned)
     assert not torch.allclose(finetuned["decoder.output.weight"], other["decoder.output.weight"])
 
-    assert "$ " not in cli(*arguments)[1]
+    assert "logged in" not in cli(*arguments)[1]
     status, _, messages = cli(*arguments, "--generate-flags=--beam 3")
     assert status == 2 and "finished with other flags" in messages
 
@@ -76,6 +80,33 @@ def test_the_2020_protocol(cli, pmb):
     assert values(planned, "fairseq-train", "--seed")[::2] == list("12345")
     assert len(values(planned, "fairseq-train", "--target-glove")) == 10
     assert values(planned, "fairseq-generate", "--gen-subset") == ["dev", "test"] * 5
+    assert all("--unnormalized" in each for each in planned if each[0] == "fairseq-generate")
+    assert all("--share-batch" in each for each in planned if each[0] == "fairseq-train")
+
+
+def test_without_silver_data_the_second_stage_is_regularised(cli, own_pmb):
+    assert values(commands(cli, "2020", own_pmb), "fairseq-train", "--dropout") == []
+    shutil.rmtree(own_pmb / "en/silver")
+    planned = commands(cli, "2020", own_pmb, "--seeds", 1)
+    assert values(planned, "fairseq-train", "--train-parts") == ["gold"] * 2
+    assert values(planned, "fairseq-train", "--patience") == ["5", "0"]
+    assert "there is no silver" in cli("recipe", "2020", own_pmb, "--dry-run")[2]
+
+
+def test_german_has_its_own_sizes(cli, own_pmb):
+    shutil.copytree(own_pmb / "en", own_pmb / "de")
+    flags = ["--seeds", 1, "--system", "char", "bert_char_1enc"]
+    planned = commands(cli, "2020", own_pmb, "--lang", "de", *flags)
+    sizes = {"--char-embed-dim": 500, "--target-embed-dim": 500, "--batch-size": 36}
+    for flag, size in (sizes | {"--encoder-hidden-size": 400}).items():
+        assert values(planned, "fairseq-train", flag) == [str(size)] * 2
+        assert values(commands(cli, "2020", own_pmb, *flags), "fairseq-train", flag) == []
+
+
+def test_a_step_that_fails_gives_its_cause(cli, own_pmb, tmp_path):
+    (own_pmb / "en/gold/train.txt.raw").unlink()
+    status, _, messages = cli("recipe", "pointer", own_pmb, "--output", tmp_path / "out")
+    assert status == 2 and "train.txt.raw: no such file" in messages
 
 
 def test_a_language_without_gold_training_data(cli, own_pmb):
@@ -89,7 +120,8 @@ def test_a_language_without_gold_training_data(cli, own_pmb):
 
 def test_the_2023_protocol_has_one_stage_that_patience_ends(cli, pmb):
     planned = commands(cli, "2023", pmb, "--seeds", 1)
-    assert values(planned, "fairseq-train", "--train-parts") == ["gold,silver,bronze"] * 2
+    assert values(planned, "fairseq-train", "--train-parts") == ["bronze,silver,gold"] * 2
+    assert all("--in-order" in each for each in planned if each[0] == "fairseq-train")
     assert values(planned, "fairseq-train", "--max-epoch") == ["80"]
     assert values(planned, "fairseq-train", "--patience") == ["5"]
     assert len(set(values(planned, "fairseq-train", "--save-dir"))) == 1

@@ -113,3 +113,11 @@ def test_the_multilingual_model_holds_its_dev_figures(lang, shipped, shared):
     result = score(shipped("multilingual", lang).parse([each.text for each in gold]), gold)
     expected = card_figure("multilingual", rf"{LANGUAGES[lang]} \| [\d,]+")
     assert result.f1 == expected and not result.ill_formed
+
+
+def test_long_documents_are_scored_exactly(shipped, shared):
+    gold = load(shared / "pmb/extra-en/long-dev.sbn")
+    parses = shipped("multilingual").parse([each.text for each in gold])
+    with pytest.warns(UserWarning):  # One gold DRS is ill-formed.
+        result = score(parses, gold)
+    assert not result.unproven and result.f1 > 45

@@ -79,8 +79,11 @@ class Acyclic:
         return True
 
 
-def read(drs: Drs) -> SbnGraph:
-    """The graph of all that can be read, with the faults of the rest. It may have cycles."""
+def read(drs: Drs, any_role: bool = False) -> SbnGraph:
+    """The graph of all that can be read, with the faults of the rest. It may have cycles.
+
+    With `any_role`, a capitalised label that no release has is read as a role.
+    """
     graph = SbnGraph()
     boxes: list[int] = [0]
     concepts: list[int] = []
@@ -91,9 +94,12 @@ def read(drs: Drs) -> SbnGraph:
 
     for item, fields in enumerate(drs.clauses):
         if concept := CONCEPT.match(fields[0]):
-            concepts.append(graph.add(SbnNode(concept[0], boxes[-1], item)))
-        for label, argument in _pairs(fields[1:] if concept else fields):
-            if label not in LABELS:
+            if '"' in fields[0]:
+                fault(f"{fields[0][:60]} is a concept with quotes. Remove them.", item)
+            name = _without_quotes(concept[0])
+            concepts.append(graph.add(SbnNode(name, boxes[-1], item)))
+        for label, argument in _pairs(fields[1:] if concept else fields, any_role):
+            if not _is_label(label, any_role):
                 fault(_unknown(label), item)
             elif argument is None:
                 fault(f"{label!r} needs an argument.", item)
@@ -131,11 +137,20 @@ def read(drs: Drs) -> SbnGraph:
     return graph
 
 
-def _pairs(fields: Clause) -> Iterator[tuple[str, str | None]]:
+def _without_quotes(concept: str) -> str:
+    bare = concept.replace('"', "")
+    return bare if CONCEPT.match(bare) else "entity.n.01"
+
+
+def _is_label(token: str, any_role: bool) -> bool:
+    return token in LABELS or (any_role and token[0].isupper())
+
+
+def _pairs(fields: Clause, any_role: bool) -> Iterator[tuple[str, str | None]]:
     """Each label with its argument. An unknown label takes none, so that reading can go on."""
     remaining = iter(fields)
     for label in remaining:
-        yield label, next(remaining, None) if label in LABELS else None
+        yield label, next(remaining, None) if _is_label(label, any_role) else None
 
 
 def _offset(index: re.Match[str]) -> int:

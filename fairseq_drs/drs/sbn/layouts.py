@@ -9,33 +9,82 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile, groupby
 
-from fairseq_drs.drs.clauses import SBN, Drs, one_line
+from fairseq_drs.drs.clauses import PLACEHOLDERS, SBN, Drs, one_line
 from fairseq_drs.drs.sbn.tokens import is_head, items_of
 from fairseq_drs.textfiles import unquoted
 
 LAYOUTS = ("line", "seq2seq", "split", "multiline")
+CSV = "csv"  # An id, a comma and the DRS, as UD-Boxer writes. It is only read.
 _ID = re.compile(r"p\d+/d\d+")
+# A comma between digits belongs to a lemma, as in 1,000.n.01.
+_ID_AND_COMMA = re.compile(r"\s*(?!\d+,\d)([^\s,]+),(.*)")
 _COMMENT = re.compile(r"(?:^|\s)%(?:\s|$)")
+_INDEX = re.compile(r"[-+<>]\d+")
 _HEADER = "%%% "
 
 
-def layout_of(sample: Sequence[str], count: int) -> str:
-    """The layout of a file that starts with these lines. ``seq2seq`` is read as ``line`` is.
+def layout_of(sample: Sequence[str], count: int) -> str | None:
+    """The layout of a file that starts with these lines; None if it could have two.
 
-    Lines of one item each are a DRS each only if there are `count` of them.
+    `count` is how many DRSs are expected, or 0. ``seq2seq`` is read as ``line`` is.
     """
     lines = [line.strip() for line in sample if line.strip()]
-    if not lines or _ID.fullmatch(lines[0]):
-        return "split" if lines else "line"
+    if not lines:
+        return "line"
+    if _ID.fullmatch(lines[0]) or _starts_with_record(sample):
+        return "split"
+    if all(map(_has_id, lines)) and (len(lines) > 1 or "/" in lines[0].partition(",")[0]):
+        return CSV
     content = [_COMMENT.split(line)[0].split() for line in lines if line[0] != "%"]
     if lines[0].startswith("%%%") or len(content) < len(lines) / 2:
         return "multiline"
     after_text = any("\t" in line and not is_head(line.split()[0]) for line in lines)
     several = sum(sum(map(is_head, tokens)) > 1 for tokens in content)
-    return (
-        "line" if after_text or 20 * several > len(content) or len(sample) == count else "multiline"
-    )
+    if after_text or 20 * several > len(content) or len(sample) == count:
+        return "line"
+    if any(_INDEX.fullmatch(token) for tokens in content for token in tokens):
+        return "multiline"  # An index on a line of one item points to another line.
+    return _layout_without_indices(sample, count)
+
+
+def _layout_without_indices(sample: Sequence[str], count: int) -> str | None:
+    """Each line could be a DRS, and so could each block of lines."""
+    filled = [bool(line.strip()) for line in sample]
+    blocks = [len(list(run)) for has_text, run in groupby(filled) if has_text]
+    commented = any(without_comment(line)[1] or line.lstrip()[:1] == "%" for line in sample)
+    if commented or (len(blocks) == count and sum(blocks) > count):
+        return "multiline"
+    if all(filled) or sum(blocks) == count:
+        return "line"
+    return "multiline" if max(blocks) == 1 else None
+
+
+def _starts_with_record(sample: Sequence[str]) -> bool:
+    lines = [line.split() for line in dropwhile(lambda line: not line.strip(), sample)][:4]
+    if len(lines) < 3 or any(lines[3:]) or lines[0][0].startswith("%") or not lines[2]:
+        return False
+    return not any(map(_starts_drs, lines[0] + lines[1][:1])) and _starts_drs(lines[2][0])
+
+
+def _starts_drs(token: str) -> bool:
+    return is_head(token) or token == str(PLACEHOLDERS[SBN])
+
+
+def _has_id(line: str) -> bool:
+    found = _ID_AND_COMMA.match(line)
+    if not found or "\t" in line or is_head(found[1]):
+        return False
+    return "/" in found[1] or not found[2] or _starts_drs(found[2].split()[0])
+
+
+def without_comment(line: str) -> tuple[str, str]:
+    """A line of ``multiline`` as its item and its comment. A name may hold a ``%``."""
+    for mark in re.finditer(r"\s%", line):
+        if line.count('"', 0, mark.start()) % 2 == 0:
+            return line[: mark.start()], line[mark.end() :]
+    return line, ""
 
 
 def _on_line(number: int, sbn: str) -> Drs:
@@ -55,17 +104,30 @@ def read_lines(lines: Iterable[str]) -> Iterator[Drs]:
         yield replace(_on_line(number, sbn), text=text or None)
 
 
+def read_csv(lines: Iterable[str]) -> Iterator[Drs]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            name, _, sbn = line.partition(",")
+            drs = _on_line(number, unquoted(sbn))
+            yield replace(drs, comments=(_HEADER + unquoted(name),))
+
+
 def read_split(lines: Iterable[str]) -> Iterator[Drs]:
     """Each id starts a document, so one with no DRS shifts no other."""
     record: list[tuple[int, str]] = []
+    after_blank = True
     for number, line in enumerate(lines, 1):
         line = line.strip()
-        if _ID.fullmatch(line) and len(record) != 1:
+        first = line and after_blank and not any(map(_starts_drs, line.split()))
+        # After an id with an empty text, a damaged SBN is not the next id.
+        is_id = _ID.fullmatch(line) or (first and (len(record) != 2 or record[1][1]))
+        if is_id and len(record) != 1:
             if record:
                 yield _record(record)
             record = [(number, line)]
         elif record and (line or len(record) == 1):
             record.append((number, line))
+        after_blank = not line
     if record:
         yield _record(record)
 
@@ -88,8 +150,14 @@ def from_block(block: Drs) -> Drs:
 
 
 def id_of(drs: Drs) -> str | None:
-    """The PMB's name for the document, such as ``p00/d0004``, if a comment gives it."""
-    return next((found[0] for line in drs.comments if (found := _ID.search(line))), None)
+    """The document's name, such as the PMB's ``p00/d0004``, if a comment gives it."""
+    if found := next((found for line in drs.comments if (found := _ID.search(line))), None):
+        return found[0]
+    # The layouts with ids keep one as a lone header. Elsewhere that is the text.
+    if drs.notation == SBN and len(drs.comments) == 1 and not drs.anchors:
+        name = drs.comments[0].removeprefix(_HEADER)
+        return name if name not in (drs.comments[0], one_line(drs.text or "").strip()) else None
+    return None
 
 
 def layout_needed_by(drs: Drs) -> str:

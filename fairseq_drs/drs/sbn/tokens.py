@@ -37,18 +37,18 @@ def is_head(token: str) -> bool:
 
 
 def items_of(tokens: Iterable[str]) -> list[Clause]:
-    """A name of several words becomes one field. A ``%`` hides the rest of its item."""
+    """A name of several words becomes one field. Outside it, ``%`` hides the item's rest."""
     items: list[list[str]] = []
     hidden = in_name = False
     for token in tokens:
         if is_head(token) or not items:
             items.append([token])
             hidden = in_name = False
-        elif hidden or token == "%":
-            hidden = True
         elif in_name:
             items[-1][-1] += f" {token}"
             in_name = token[-1] != '"'
+        elif hidden or token == "%":
+            hidden = True
         else:
             items[-1].append(token)
             in_name = token[0] == '"' != token[-1]

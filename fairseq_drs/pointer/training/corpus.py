@@ -18,11 +18,12 @@ from fairseq_drs.encoders.sources import ContextualVectors
 from fairseq_drs.pointer.candidates import bridge
 from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, HeldOut
 from fairseq_drs.pointer.candidates.inventory import Inventory
-from fairseq_drs.pointer.candidates.proposer import Proposer
+from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, Proposer
 from fairseq_drs.pointer.graph import Graph, Node, to_graph
 from fairseq_drs.pointer.labels import MAIN, Kind
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
 from fairseq_drs.pointer.sbn_graph import sbn_to_graph
+from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.pointer.training import bridging
 from fairseq_drs.pointer.training.anchoring import Aligner, Document
 from fairseq_drs.pointer.training.examples import Example
@@ -44,10 +45,15 @@ class TrainingCorpus:
     """Each target is made when first asked for, so parsing never pays for alignment."""
 
     def __init__(
-        self, folder: DataFolder, source: ContextualVectors, most_lemmas: int, version: int
+        self,
+        folder: DataFolder,
+        source: ContextualVectors,
+        most_lemmas: int,
+        stored: Setup | None = None,
     ) -> None:
-        """`version` is that of the candidates."""
-        self._version = version
+        """A model that was trained before has its own candidates and inventory, in `stored`."""
+        self._stored = stored
+        self._version = stored.candidate_version if stored else LATEST_VERSION
         self._folder, self._source, self._most_lemmas = folder, source, most_lemmas
         self._entries = cache(self._read_entries)
         self._vectors = cache(self._open_vectors)
@@ -147,7 +153,7 @@ class TrainingCorpus:
         glossary = bridging.glossary_of(each.glosses for each in foreign)
         lemmas = self._bridge[0] if foreign else []
         inventory = Inventory((), (), (), dict(sorted(senses.items())), glossary, lemmas)
-        proposer = Proposer(self._version, inventory)
+        proposer = Proposer(self._version, self._stored.inventory if self._stored else inventory)
         completed = (each.completed(proposer, counted=True) for each in examples)
         return aligner, inventory, dict(zip(self._sample, completed, strict=True))
 

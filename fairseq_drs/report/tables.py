@@ -1,0 +1,43 @@
+"""The report's main table, for a spreadsheet and for a paper."""
+
+from __future__ import annotations
+
+import csv
+import io
+
+from fairseq_drs.drawing import latex
+from fairseq_drs.drawing.text import printable
+from fairseq_drs.report.page import score_rows
+from fairseq_drs.scoring.details import Json
+
+_FIGURES = ("precision", "recall", "f1")
+
+
+def as_csv(report: Json) -> str:
+    """Figures are unrounded, and one that is missing leaves its cell empty."""
+    table = csv.writer(text := io.StringIO(), lineterminator="\n")
+    spread = ("deviation", "interval_low", "interval_high")
+    table.writerow(["system", "runs", *_FIGURES, *spread, "published_f1"])
+    for system in report["systems"]:
+        f1, name = system["f1"], printable(system["name"])
+        if name.lstrip().startswith(tuple("=+-@")):  # A spreadsheet would run it as a formula.
+            name = f"'{name}"
+        means = [system[figure]["mean"] for figure in _FIGURES]
+        interval = f1["interval"] or (None, None)
+        table.writerow(
+            [name, len(f1["runs"]), *means, f1["deviation"], *interval, system["published"]]
+        )
+    return text.getvalue().rstrip("\n")
+
+
+def as_latex(report: Json) -> str:
+    """A ``tabular`` that needs no package."""
+    header, *rows = score_rows(report)
+
+    def line(cells: list[str]) -> str:
+        return " & ".join("--" if c == "–" else latex.escaped(c) for c in cells) + r" \\"
+
+    columns = "l" + "r" * (len(header) - 1)
+    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", line(header), r"\hline"]
+    lines += [*map(line, rows), r"\hline", r"\end{tabular}"]
+    return latex.self_contained("\n".join(lines))
