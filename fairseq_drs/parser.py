@@ -5,12 +5,13 @@ from __future__ import annotations
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import overload
 
-from fairseq_drs.drs.clauses import PLACEHOLDERS, Drs, with_text
+from fairseq_drs.drs.clauses import PLACEHOLDERS, Drs, Place, with_text
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import (
     DATA,
@@ -20,6 +21,7 @@ from fairseq_drs.model_folders.description import (
     choose,
     naming_damage,
 )
+from fairseq_drs.text.documents import numbered_lines, pieces_of
 from fairseq_drs.text.sentences import LIMIT, Sentence, tokenize
 from fairseq_drs.textfiles import FilePath
 
@@ -29,6 +31,7 @@ _PATIENCE = 0.05  # Seconds. A source that takes longer over a text is not waite
 
 Decode = Callable[[Sequence[Sentence]], list[Drs]]
 OnError = Callable[[int, DrsError], None]
+_Text = tuple[str, Place | None]
 
 
 class Parser:
@@ -74,66 +77,82 @@ class Parser:
     def parse(self, texts: str) -> Drs: ...  # type: ignore[overload-overlap]
 
     @overload
-    def parse(self, texts: Iterable[str]) -> list[Drs]: ...
+    def parse(
+        self, texts: Iterable[str], *, paragraphs: bool = False, sentences: bool = False
+    ) -> list[Drs]: ...
 
-    def parse(self, texts: str | Iterable[str]) -> Drs | list[Drs]:
-        """One DRS for each text, in order. Given a single string, its DRS.
+    def parse(
+        self, texts: str | Iterable[str], *, paragraphs: bool = False, sentences: bool = False
+    ) -> Drs | list[Drs]:
+        """One DRS for each text, in order. Given a single string and no option, its DRS.
 
         A blank text gets the placeholder DRS, with confidence 0. Among several texts, so does
         one over the limit on length, with a warning.
 
+        Args:
+            paragraphs: Take the texts as the lines of a file, or a string as all of one, and give
+                a DRS for each paragraph. Blank lines separate those.
+            sentences: Give a DRS for each sentence. With either option, each DRS has its `place`,
+                and what is blank gives none.
+
         Raises:
             DrsError: A single text is over the limit on length.
         """
-        if isinstance(texts, str):
+        if isinstance(texts, str) and not (paragraphs or sentences):
             if (sentence := self._read(texts)).too_long:
                 raise DrsError(f"the text is {LIMIT}.")
             return self._parse([sentence])[0]
-        parses: list[Drs] = []
-        errors: list[str] = []
-        for batch in _full_batches(texts, CHUNK_TEXTS):
-            parses += self._parse_batch(batch, len(parses), lambda _, e: errors.append(str(e)))
-        for message in errors:
-            warnings.warn(message, stacklevel=2)
+        errors: list[DrsError] = []
+        batches = _full_batches(self._pieces(texts, paragraphs, sentences), CHUNK_TEXTS)
+        parses = list(self._stream(batches, lambda _, error: errors.append(error)))
+        for error in errors:
+            warnings.warn(str(error), stacklevel=2)
         return parses
 
     def stream(
         self,
         texts: Iterable[str],
         *,
+        paragraphs: bool = False,
+        sentences: bool = False,
         batch_size: int = CHUNK_TEXTS,
         on_error: OnError | None = None,
     ) -> Iterator[Drs]:
-        """One DRS for each text, in order, as each batch is ready. `texts` may be endless.
+        """The DRSs that `parse` gives, as each batch is ready. `texts` may be endless.
 
         From an iterator, batches start at one text and grow while it keeps up, so a slow source
         gets each answer at once.
 
         Args:
             batch_size: The most texts that are read ahead. With 1, none are.
-            on_error: Gets the index of a text that is over the limit on length, and a `DrsError`,
-                before that text's placeholder DRS is yielded. By default there is a warning.
+            on_error: Gets the index of a DRS whose text is over the limit on length, and a
+                `DrsError`, before that placeholder is yielded. By default there is a warning.
         """
-        if isinstance(texts, str):
+        if isinstance(texts, str) and not (paragraphs or sentences):
             raise TypeError("stream takes several texts; parse takes a single str")
         if batch_size < 1:
             raise DrsError(f"batch_size must be at least 1, not {batch_size}.")
         batches = _full_batches if isinstance(texts, Sized) else _growing_batches
-        return self._stream(batches(texts, batch_size), on_error or _warn)
+        pieces = self._pieces(texts, paragraphs, sentences)
+        return self._stream(batches(pieces, batch_size), on_error or _warn)
 
-    def _stream(self, batches: Iterable[list[str]], on_error: OnError) -> Iterator[Drs]:
+    def _pieces(self, texts: Iterable[str], paragraphs: bool, sentences: bool) -> Iterator[_Text]:
+        if not (paragraphs or sentences):
+            return ((text, None) for text in texts)
+        lines = numbered_lines([texts] if isinstance(texts, str) else texts, paragraphs)
+        return pieces_of(lines, self.lang, paragraphs, sentences)
+
+    def _stream(self, batches: Iterable[list[_Text]], on_error: OnError) -> Iterator[Drs]:
         done = 0
         for batch in batches:
-            yield from self._parse_batch(batch, done, on_error)
+            read = [self._read(text) for text, _ in batch]
+            for index, sentence in enumerate(read, done):
+                if sentence.too_long:
+                    message = f"text {index + 1} is {LIMIT}, and gets the placeholder DRS."
+                    on_error(index, DrsError(message))
+            for drs, (_, place) in zip(self._parse(read), batch, strict=True):
+                yield replace(drs, place=place) if place else drs
             done += len(batch)
-
-    def _parse_batch(self, texts: Sequence[str], start: int, on_error: OnError) -> list[Drs]:
-        sentences = list(map(self._read, texts))
-        for index, sentence in enumerate(sentences, start):
-            if sentence.too_long:
-                message = f"text {index + 1} is {LIMIT}, and gets the placeholder DRS."
-                on_error(index, DrsError(message))
-        return self._parse(sentences)
 
     def _read(self, text: str) -> Sentence:
         if not isinstance(text, str):
@@ -159,16 +178,16 @@ class Parser:
 
 
 def _warn(_: int, error: DrsError) -> None:
-    warnings.warn(str(error), stacklevel=4)
+    warnings.warn(str(error), stacklevel=3)
 
 
-def _full_batches(texts: Iterable[str], size: int) -> Iterator[list[str]]:
+def _full_batches(texts: Iterable[_Text], size: int) -> Iterator[list[_Text]]:
     rest = iter(texts)
     while batch := list(islice(rest, size)):
         yield batch
 
 
-def _growing_batches(texts: Iterable[str], most: int) -> Iterator[list[str]]:
+def _growing_batches(texts: Iterable[_Text], most: int) -> Iterator[list[_Text]]:
     batch, size, asked = [], 1, time.monotonic()
     for text in texts:
         batch.append(text)

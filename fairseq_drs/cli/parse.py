@@ -1,6 +1,6 @@
 """Parse one document a line into one DRS for each line that is not blank.
 
-The exit status is 1 if a line was over the limit on length, and so got the placeholder DRS.
+The exit status is 1 if a document was over the limit on length, and so got the placeholder DRS.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from itertools import chain
 
 from tqdm import tqdm
@@ -18,12 +19,14 @@ from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.conversion.notations import in_notation
-from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
+from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs, Place
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, Writer
 from fairseq_drs.model_folders.description import choose, files_of
 from fairseq_drs.parser import CHUNK_TEXTS, Parser
+from fairseq_drs.text.documents import Piece, pieces_of
 from fairseq_drs.text.sentences import LIMIT
+from fairseq_drs.text.wrapping import WrapWatcher
 from fairseq_drs.textfiles import STANDARD_STREAM, display_name, protect_inputs, read_lines, writing
 
 
@@ -32,60 +35,88 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
     add("--format", "--to", choices=(*FORMATS, "json"), default=CLAUSES, help="default: clauses")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
+    add("--paragraphs", action="store_true", help="a document runs until a blank line")
+    add("--sentences", action="store_true", help="write a DRS for each sentence")
     flags.add_sbn_style(parser)
     flags.add_model(parser)
     flags.add_output(parser)
 
 
 def run(args: Namespace) -> int:
-    folder = choose(args.model, args.lang)[0]
+    folder, _, language = choose(args.model, args.lang)
     protect_inputs(args.output, [args.file, *files_of(folder)])
     # torch keeps a CPU kernel for each shape of batch, which a long file would grow by 200 MB.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "16")
     regular = os.path.isfile(sys.stdin.fileno() if args.file == STANDARD_STREAM else args.file)
-    numbered = enumerate(read_lines(args.file), 1)
-    chunks = iter(Chunks((each for each in numbered if each[1].strip()), CHUNK_TEXTS, not regular))
+    watcher = WrapWatcher()
+    chunks = iter(Chunks(_pieces(args, language, watcher), CHUNK_TEXTS, not regular))
     # A file that cannot be read is reported before the wait for the model.
     first = [] if args.file == STANDARD_STREAM else [next(chunks, [])]
     with long_lived():
         parser = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact)
     typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
-    status = 0
+    unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else "line"
+    status, hinted = 0, typed
     with (
         writing(args.output) as output,
-        tqdm(unit=" lines", disable=typed or None, leave=False) as bar,
+        tqdm(unit=f" {unit}s", disable=typed or None, leave=False) as bar,
     ):
         writer = Writer(output, args.format, args.layout, args.old_sbn)
         for chunk in chain(first, chunks):
             refused: dict[int, DrsError] = {}
-            parses = list(parser.stream([line for _, line in chunk], on_error=refused.__setitem__))
+            parses = list(parser.stream([text for text, _ in chunk], on_error=refused.__setitem__))
             with bar.external_write_mode():
-                for index, ((number, _), drs) in enumerate(zip(chunk, parses, strict=True)):
+                for index, ((_, place), drs) in enumerate(zip(chunk, parses, strict=True)):
                     problem = None
                     try:
                         if args.format == "json":
-                            output.write(_as_json(number, drs))
+                            output.write(_as_json(place, drs, args.paragraphs or args.sentences))
                         else:
                             writer.write(drs)
                     except DrsError as error:
                         problem = str(error)
                         writer.skip(drs)
                     if index in refused:
-                        problem = f"this line is {LIMIT}, and gets the placeholder DRS."
+                        problem = f"this {unit} is {LIMIT}, and gets the placeholder DRS."
                     if problem:
-                        note(f"error: {display_name(args.file)}:{number}: {problem}")
+                        note(f"error: {display_name(args.file)}:{place.line}: {problem}")
                         status = 1
                 output.flush()
+                hinted = hinted or _hint(args.file, watcher)
             bar.update(len(chunk))
         writer.finish()
+    if not hinted:
+        _hint(args.file, watcher)
     return status
 
 
-def _as_json(line: int, drs: Drs) -> str:
+def _pieces(args: Namespace, language: str, watcher: WrapWatcher) -> Iterator[Piece]:
+    def watched() -> Iterator[tuple[int, str]]:
+        for number, line in enumerate(read_lines(args.file), 1):
+            if line.strip() and not args.paragraphs:
+                watcher.see(number, line)
+            yield number, line
+        watcher.judge()
+
+    if args.paragraphs or args.sentences:
+        return pieces_of(watched(), language, args.paragraphs, args.sentences)
+    return (Piece(line, Place(n, 0, n, len(line))) for n, line in watched() if line.strip())
+
+
+def _hint(file: str, watcher: WrapWatcher) -> bool:
+    if (line := watcher.line) is not None:
+        note(
+            f"hint: {display_name(file)}:{line}: this text seems to go on in the next line. "
+            "Each line is parsed alone; --paragraphs joins them."
+        )
+    return line is not None
+
+
+def _as_json(place: Place, drs: Drs, with_place: bool) -> str:
     clauses = in_notation(drs, CLAUSES)
     fields = {
-        "line": line,
+        **(place._asdict() if with_place else {"line": place.line}),
         "text": drs.text,
         "clauses": [" ".join(clause) for clause in clauses.clauses],
         "spans": clauses.spans,

@@ -21,6 +21,15 @@ VIEWS: dict[str, Callable[[Drs], Any]] = {}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
+class Place(NamedTuple):
+    """Where a text stood in the input: lines from 1, each with an offset in that line."""
+
+    line: int
+    start: int
+    end_line: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Drs:
     """A DRS, as clauses or in SBN. Two are equal when their clauses are, in order.
@@ -36,6 +45,8 @@ class Drs:
             and end, or None; empty if not from a parser.
         confidence: A parser's trust in the DRS, from 0 to 1; else None.
         notation: ``"clauses"`` or ``"sbn"``.
+        place: For the parse of a paragraph or a sentence, where it stood in the input, as
+            ``line``, ``start``, ``end_line`` and ``end``; else None.
     """
 
     clauses: tuple[Clause, ...]
@@ -46,6 +57,7 @@ class Drs:
     spans: tuple[Span | None, ...] = field(default=(), compare=False, repr=False)
     confidence: float | None = field(default=None, compare=False, repr=False)
     notation: str = field(default=CLAUSES, repr=False)
+    place: Place | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))

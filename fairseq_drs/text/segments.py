@@ -1,4 +1,4 @@
-"""Cutting a document into the sentences that `drs_pointer` reads one at a time."""
+"""A document as the stretches of words that `drs_pointer` reads one at a time."""
 
 from __future__ import annotations
 
@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import Span
+from fairseq_drs.text.boundaries import sentence_places
 from fairseq_drs.text.sentences import Sentence
 
-_ENDS = frozenset(".?!")
-_CLOSERS = frozenset("\"')]")
 _BREAKS = (frozenset(";:.?!"), frozenset([",", "-", "--", "–", "—"]))
 _CONJUNCTIONS = frozenset("and but or because while although so".split())
 
@@ -30,7 +29,7 @@ class Segment(NamedTuple):
 def segments_of(sentence: Sentence, longest: int) -> Iterator[Segment]:
     """A document's sentences, of at most `longest` words each."""
     whole = Segment.whole(sentence)
-    for places in segments(whole.words, whole.spaced, longest):
+    for places in segments(whole.words, whole.spaced, whole.language, longest):
         part = slice(places.start, places.stop)
         words = whole.words[part]
         if len(words) > 2 and "".join(words).isupper():  # A cased encoder misreads all capitals.
@@ -38,17 +37,12 @@ def segments_of(sentence: Sentence, longest: int) -> Iterator[Segment]:
         yield Segment(words, whole.spans[part], whole.spaced[part], whole.language)
 
 
-def segments(words: Sequence[str], spaced: Sequence[bool], longest: int) -> Iterator[range]:
+def segments(
+    words: Sequence[str], spaced: Sequence[bool], language: str, longest: int
+) -> Iterator[range]:
     """The places of each sentence's words. A very long one is cut where it best allows."""
-    start, ended = 0, False
-    for place, word in enumerate(words):
-        if ended and spaced[place] and not word[0].islower():
-            yield from _shortened(words, range(start, place), longest)
-            start = place
-        has_word = any(each[0].isalnum() for each in words[max(start, place - 3) : place])
-        ended = (word in _ENDS and has_word) or (ended and word in _CLOSERS and not spaced[place])
-    if start < len(words):
-        yield from _shortened(words, range(start, len(words)), longest)
+    for sentence in sentence_places(words, spaced, language):
+        yield from _shortened(words, sentence, longest)
 
 
 def _shortened(words: Sequence[str], sentence: range, longest: int) -> Iterator[range]:

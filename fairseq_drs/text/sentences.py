@@ -6,20 +6,25 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import zip_longest
 from typing import Any
 
 from fairseq_drs.drs.clauses import Span
+from fairseq_drs.text.abbreviations import is_abbreviation
+from fairseq_drs.text.characters import Plain, plain
+from fairseq_drs.text.english import with_apostrophes
 
 MAX_WORDS = 2000
 MAX_CHARACTERS = 20_000
 LIMIT = f"over the limit of {MAX_WORDS:,} words and marks, or {MAX_CHARACTERS:,} characters"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# Moses splits contractions only at a straight apostrophe. One character for one keeps offsets.
-_PLAIN = str.maketrans("‘’“”„«»\ufeff", "''" + '"' * 5 + " ")
 _CLOSING = re.compile(r"[.,!?;:%)\]/]+|'(s|t|m|d|re|ve|ll|clock)?")
 _ELIDED = re.compile(r"[^\W\d]+'")  # As in Italian "l'acqua".
 _OPENING = frozenset("([$£€/")
+_AMOUNT = r"[1-9]\d{0,3}(?:[.,]\d{1,3})?|0"
+_RANGE = re.compile(rf"({_AMOUNT})(-)({_AMOUNT})")
+_DATE = re.compile(r"(\d{4})(-)(\d\d)(-)(\d\d)|(\d\d?)([.-])(\d\d?)(\7)(\d{4})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +47,13 @@ class Sentence:
 
     @property
     def spans(self) -> list[Span]:
-        return locate(self.words, self.text)
+        return locate(self.words, self.text, self.language)
 
     @property
     def spaced(self) -> list[bool]:
         """Which words have white space before them."""
-        return [self.text[start - 1 : start].isspace() for start, _ in self.spans]
+        text = _spelled(self.text, self.language).text
+        return [text[start - 1 : start] == " " for start, _ in _places(self.words, text)]
 
 
 @cache
@@ -62,8 +68,38 @@ def tokenize(text: str, language: str) -> Sentence:
     text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
     if len(text) > MAX_CHARACTERS:
         return Sentence(text, text.split(), None, language)
-    words = _moses(language).tokenize(text.translate(_PLAIN), escape=False)
+    tokens = _moses(language).tokenize(_spelled(text, language).text, escape=False)
+    words = [part for word in _with_full_stops(tokens, language) for part in _parts(word)]
     return Sentence(text, words, None, language)
+
+
+@lru_cache(maxsize=8)
+def _spelled(text: str, language: str) -> Plain:
+    return with_apostrophes(plain(text)) if language == "en" else plain(text)
+
+
+def _with_full_stops(tokens: Sequence[str], language: str) -> list[str]:
+    """Give abbreviations that Moses did not know their full stops back."""
+    words: list[str] = []
+    for token, following in zip_longest(tokens, tokens[1:], fillvalue=""):
+        goes_on = token == "." and words and following[:1].isalnum()
+        if goes_on and is_abbreviation(words[-1], following, language):
+            words[-1] += token
+        else:
+            words.append(token)
+    return words
+
+
+def _parts(word: str) -> Sequence[str]:
+    """A date or a range is several values, and a word can bring only one."""
+    if date := _DATE.fullmatch(word):
+        return [part for part in date.groups() if part]
+    if ends := _RANGE.fullmatch(word):
+        low, high = (float(end.replace(",", ".")) for end in ends.group(1, 3))
+        # A score can fall, and a telephone number has three digits and then four.
+        if low < high and (len(ends[1]), len(ends[3])) != (3, 4):
+            return ends.groups()
+    return [word]
 
 
 def with_spaces(words: Sequence[str]) -> list[str]:
@@ -71,8 +107,9 @@ def with_spaces(words: Sequence[str]) -> list[str]:
     spaced: list[str] = []
     quoted = joins_next = False
     for index, word in enumerate(words):
-        between_digits = word == ":" and "".join(words[index - 1 : index + 2 : 2]).isdecimal()
-        closing = _CLOSING.fullmatch(word) or (word == '"' and quoted)
+        neighbours = "".join(words[index - 1 : index + 2 : 2])
+        between_digits = word in (":", "-") and neighbours.isdecimal()
+        closing = _CLOSING.fullmatch(word) or (word == '"' and quoted) or between_digits
         spaced.append(word if joins_next or closing or not spaced else f" {word}")
         quoted ^= word == '"'
         joins_next = (
@@ -84,12 +121,16 @@ def with_spaces(words: Sequence[str]) -> list[str]:
     return spaced
 
 
-def locate(tokens: Sequence[str], text: str) -> list[Span]:
+def locate(tokens: Sequence[str], text: str, language: str = "en") -> list[Span]:
     """Each token's character offsets. One that the text lacks gets an empty span."""
-    text = text.translate(_PLAIN)
+    spelled = _spelled(text, language)
+    return [spelled.origin(span) for span in _places(tokens, spelled.text)]
+
+
+def _places(tokens: Sequence[str], plain_text: str) -> list[Span]:
     spans = [(0, 0)]
     for token in tokens:
-        spans.append(_find(token.translate(_PLAIN), text, spans[-1][1]))
+        spans.append(_find(plain(token).text, plain_text, spans[-1][1]))
     return spans[1:]
 
 

@@ -15,6 +15,7 @@ from fairseq_drs.pointer.candidates.candidate import Candidate, HeldOut, Proposa
 from fairseq_drs.pointer.candidates.cognates import cognates, similarity
 from fairseq_drs.pointer.candidates.inventory import Inventory
 from fairseq_drs.pointer.labels import Label
+from fairseq_drs.text.segments import Segment
 from fairseq_drs.wordnet import lexicon
 
 # The PMB's concepts for tense, pronouns, amounts and degrees. They translate no word.
@@ -40,24 +41,30 @@ def glossary_keys(word: str, language: str) -> list[str]:
 
 
 def propose_constants(
-    words: Sequence[str], spaced: Sequence[bool], near: Neighbours, lemmas: Sequence[str]
+    segment: Segment, near: Neighbours, lemmas: Sequence[str], version: int
 ) -> list[Candidate]:
-    """Names and digits as they stand, and the numbers, months and countries of translations."""
-    found = {each[:3]: each for each in english.propose(words, spaced, concepts=False)}
+    """Names and values as they stand, and the countries of translations.
+
+    Version 1 reads only English values, and so takes numbers and months from translations too.
+    """
+    words, _, spaced, language = segment
+    found = {each[:3]: each for each in english.propose(words, spaced, version, language)}
     for place, word in enumerate(words):
         sources = [(lemmas[n], f"translated {rank}") for rank, (n, _) in enumerate(near[place][:3])]
         if word[0].isdigit():
-            sources = [(word.rstrip(".").translate(_SEPARATORS), "decimal comma")]
+            sources = [(word.rstrip(".").translate(_SEPARATORS), "decimal comma")] * (version == 1)
         for translation, how in sources if word[0].isalnum() else ():
-            for label, features in _constants_of(translation):
+            for label, features in _constants_of(translation, version):
                 candidate = Candidate(place, place, label, (*features, how))
                 found.setdefault(candidate[:3], candidate)
     return list(found.values())
 
 
 @lru_cache(maxsize=1 << 12)
-def _constants_of(lemma: str) -> list[Proposal]:
-    found = [each[2:] for each in english.propose([lemma], [False], concepts=False)]
+def _constants_of(lemma: str, version: int) -> list[Proposal]:
+    found = [each[2:] for each in english.propose([lemma], [False], version, "en")]
+    if version > 1:
+        found = [(label, features) for label, features in found if "reading" not in features[0]]
     proper = any(lexicon.describe(sense.synset).proper for sense in lexicon.senses(lemma, "n")[:1])
     return [(label, features) for label, features in found if proper or "name" not in features]
 

@@ -7,9 +7,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from fairseq_drs.pointer.candidates import numbers_v1
 from fairseq_drs.pointer.candidates.candidate import Candidate, Proposal, magnitude
 from fairseq_drs.pointer.labels import Label
-from fairseq_drs.text import numbers
+from fairseq_drs.text.values import values_at
 from fairseq_drs.wordnet import lexicon
 
 _LONGEST_LEMMA = 4
@@ -21,17 +22,24 @@ _CONTRACTED = {"'s": "be have", "'m": "be", "'re": "be", "'ve": "have", "'d": "h
 _CONTRACTED |= {"isn": "be", "aren": "be", "wasn": "be", "weren": "be", "hasn": "have"}
 _CONTRACTED |= {"haven": "have", "hadn": "have", "needn": "need"}
 _POSSESSIVES = frozenset("my your his her its our their".split())
+_UNITS = {"%": "percent", "$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "°": "degree"}
 _UNWRITABLE = re.compile(r'["\s\x00-\x1f\x7f-\x9f]')  # In a field of a clause.
 
 
-def propose(words: Sequence[str], spaced: Sequence[bool], concepts: bool = True) -> list[Candidate]:
-    """An English sentence's candidates. `spaced` says which words have white space before them."""
+def propose(
+    words: Sequence[str], spaced: Sequence[bool], version: int, language: str | None = None
+) -> list[Candidate]:
+    """An English sentence's candidates. `spaced` says which words have white space before them.
+
+    Given a `language`, even English, only its constants.
+    """
     lower = [word.lower() for word in words]
     found: dict[tuple[int, int, Label], tuple[str, ...]] = {}
     for first in range(len(words)):
         for last, (label, features) in (
-            *(_concepts(lower, first) if concepts else ()),
-            *_numbers(lower, first),
+            *(_concepts(lower, first) if language is None else ()),
+            *(_symbols(lower, first) if version > 1 else ()),
+            *_values(lower, first, version, language or "en"),
             *_names(words, spaced, first),
         ):
             found.setdefault((first, last, label), (*features, f"length {min(last - first, 4)}"))
@@ -113,14 +121,22 @@ def senses(lemma: str, pos: str, how: str) -> Iterator[Proposal]:
         )
 
 
-def _numbers(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
-    longest = numbers.LONGEST if numbers.may_start(words[first]) else 1
-    for last in range(first, min(first + longest, len(words))):
-        for kind, value in numbers.values(words[first : last + 1]):
-            shape = re.sub(r"\d", "0", value)[:6]
-            features = (f"reading {kind}", f"reading {kind.split()[0]}s", f"shape {shape}")
-            hour = [f"hour {value[:2]}"] if kind.startswith("clock") else []
-            yield last, (Label.of(f'"{value}"'), (*features, *hour))
+def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
+    """A unit's sign gives its word: a concept in SBN, and a constant in clauses."""
+    if unit := _UNITS.get(words[first]):
+        yield first, (Label.of(f'"{unit}"'), ("symbol",))
+        yield from ((first, proposal) for proposal in senses(unit, "n", "symbol"))
+
+
+def _values(
+    words: Sequence[str], first: int, version: int, language: str
+) -> Iterator[tuple[int, Proposal]]:
+    found = values_at(words, first, language) if version > 1 else numbers_v1.values_at(words, first)
+    for last, kind, value in found:
+        shape = re.sub(r"\d", "0", value)[:6]
+        features = (f"reading {kind}", f"reading {kind.split()[0]}s", f"shape {shape}")
+        hour = [f"hour {value[:2]}"] if kind.startswith("clock") else []
+        yield last, (Label.of(f'"{value}"'), (*features, *hour))
 
 
 def _names(

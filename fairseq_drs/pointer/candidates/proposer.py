@@ -11,7 +11,8 @@ from fairseq_drs.text.segments import Segment
 
 # A model's weights belong to the candidates and features that it was trained with. A change to
 # either takes a new version, and the old ones stay for the models that state them.
-LATEST_VERSION = 1
+# Version 2 reads values by rule in each language, and gives the signs of units their words.
+LATEST_VERSION = 2
 
 
 class Proposer(NamedTuple):
@@ -32,5 +33,5 @@ class Proposer(NamedTuple):
     def without_glossary(self, segment: Segment, near: bridge.Neighbours) -> list[Candidate]:
         """The start of `propose`'s list. Training aligns by these, and then learns the glossary."""
         if segment.language == "en":
-            return english.propose(segment.words, segment.spaced)
-        return bridge.propose_constants(segment.words, segment.spaced, near, self.inventory.lemmas)
+            return english.propose(segment.words, segment.spaced, self.version)
+        return bridge.propose_constants(segment, near, self.inventory.lemmas, self.version)

@@ -12,6 +12,7 @@ from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.sbn.graph import PROPOSITION, Acyclic, Role, SbnGraph, SbnNode, write
 from fairseq_drs.pointer.decoding.assembly import Scored, likeliest_tree
 from fairseq_drs.pointer.labels import Kind
+from fairseq_drs.text.characters import plain
 
 _NEXT = "CONTINUATION"
 
@@ -27,7 +28,7 @@ def assemble_sbn(sentences: Sequence[Scored], text: str, release: Release) -> Dr
         chances += [scored.nodes[n].chance for n in numbers if n]
         for (source, label, target, _), chance in scored.edges:
             constant, span, sure = scored.nodes[target]
-            spelled = text[slice(*span)] if span else ""
+            spelled = plain(text[slice(*span)]).text if span else ""
             end = numbers.get(target) or sbn_constant(label, constant.text, spelled)
             roles.append(Role(numbers[source], label, end))
             chances.append(chance * sure * scored.nodes[source].chance)

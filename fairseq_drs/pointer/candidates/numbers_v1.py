@@ -1,4 +1,4 @@
-"""The numbers, dates and times that English words may stand for, as the PMB writes them."""
+"""Numbers, dates and times as version 1 of the candidates reads them. Never change it."""
 
 from __future__ import annotations
 
@@ -23,16 +23,23 @@ _DIGITS = re.compile(r"-?(\d{1,3}(,\d{3}){1,6}|\d{1,20})(\.\d{1,20})?|\.\d{1,20}
 _GLUED = re.compile(r"(?<=\d)(?=[a-z])|(?<=\w)-")
 _FIRST_WORDS = frozenset([*_SMALL, *_SCALES, *_FRACTIONS, "a", "an", "minus"])
 
-Value = tuple[str, str]  # How the words were read, and the constant without its quotes.
+_Value = tuple[str, str]  # How the words were read, and the constant without its quotes.
 
 
-def may_start(word: str) -> bool:
+def values_at(words: Sequence[str], first: int) -> Iterator[tuple[int, str, str]]:
+    """The last word, the kind and the constant of each value that may start at this place."""
+    longest = LONGEST if _may_start(words[first]) else 1
+    for last in range(first, min(first + longest, len(words))):
+        yield from ((last, *value) for value in _values(words[first : last + 1]))
+
+
+def _may_start(word: str) -> bool:
     """Whether a value of several words can start with this lower-case one."""
     first = _cardinal(_GLUED.split(word)[0])
     return first in _FIRST_WORDS or bool(_DIGITS.match(first))
 
 
-def values(words: Sequence[str]) -> Iterator[Value]:
+def _values(words: Sequence[str]) -> Iterator[_Value]:
     """What these lower-case words, taken together, may mean."""
     parts = [part for word in words for part in _GLUED.split(word)]
     if len(words) == 1:
@@ -44,7 +51,7 @@ def values(words: Sequence[str]) -> Iterator[Value]:
     yield from _of_two_numbers(parts)
 
 
-def _of_one_word(word: str, parts: Sequence[str]) -> Iterator[Value]:
+def _of_one_word(word: str, parts: Sequence[str]) -> Iterator[_Value]:
     for number, month in enumerate(_MONTHS, 1):
         if word.rstrip(".") in (month, month[:3], month[:4]):
             yield "month", f"{number:02}"
@@ -58,7 +65,7 @@ def _of_one_word(word: str, parts: Sequence[str]) -> Iterator[Value]:
         yield from _of_number(value, "prefix")  # As in "ten-year" and "5pm".
 
 
-def _of_number(value: Decimal, kind: str) -> Iterator[Value]:
+def _of_number(value: Decimal, kind: str) -> Iterator[_Value]:
     yield kind, format(value.normalize(), "f")
     if value == int(value) and value >= 0:
         if 1 <= value <= 9:
@@ -69,7 +76,7 @@ def _of_number(value: Decimal, kind: str) -> Iterator[Value]:
             yield from _clock(int(value), 0, "hour")
 
 
-def _of_two_numbers(parts: Sequence[str]) -> Iterator[Value]:
+def _of_two_numbers(parts: Sequence[str]) -> Iterator[_Value]:
     if len(parts) == 1:
         parts = re.split(r"(\.)(?=\d\d$)", parts[0])
     for cut in range(1, len(parts)):
@@ -93,7 +100,7 @@ def _of_two_numbers(parts: Sequence[str]) -> Iterator[Value]:
             yield "spoken year", f"{first}{second}"
 
 
-def _clock(hour: int, minutes: int, kind: str) -> Iterator[Value]:
+def _clock(hour: int, minutes: int, kind: str) -> Iterator[_Value]:
     if 0 <= hour <= 24 and 0 <= minutes < 60:
         for half, shown in {"am": hour % 12, "pm": hour % 12 + 12}.items():
             if hour <= 12 or shown == hour % 24:

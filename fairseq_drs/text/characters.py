@@ -1,0 +1,99 @@
+"""Text as keyboards, PDFs and web pages spell it, turned into the plain spelling that models know.
+
+Unicode's own names and decompositions say which characters stand for which.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from fairseq_drs.drs.clauses import Span
+
+_APOSTROPHE = re.compile(
+    r"APOSTROPHE$|SINGLE .*QUOTATION MARK|^(REVERSED |MODIFIER LETTER )?PRIME$|SALTILLO$"
+    r"|^(FULLWIDTH |MODIFIER LETTER )?(ACUTE|GRAVE) ACCENT$|^GREEK (OXIA|VARIA|PSILI|KORONIS)$"
+    r"|^MODIFIER LETTER (TURNED COMMA|REVERSED COMMA|VERTICAL LINE|(LEFT|RIGHT) HALF RING)$"
+)
+_QUOTE = re.compile(r"QUOTATION MARK|DOUBLE (PRIME|APOSTROPHE)$")
+_HYPHEN = re.compile(r"HYPHEN(-MINUS| BULLET)?$|MINUS SIGN$|^(FIGURE|EN) DASH$")
+_INVISIBLE = re.compile(r"VARIATION SELECTOR|GRAPHEME JOINER|HANGUL .*FILLER")
+_LIGATURE = re.compile(r"LATIN (SMALL|CAPITAL) LIGATURE (\w+)$")
+# Not raised or circled forms: ten squared is not 102.
+_SAME_MEANING = ("<compat>", "<wide>", "<narrow>", "<font>", "<small>", "<fraction>")
+_ORDINARY = re.compile(r"[ -&(-_a-~]*")
+_DOUBLED = re.compile("''")
+
+
+class Plain(NamedTuple):
+    """A text in plain spelling. `origins` has each character's span in the text as it was."""
+
+    text: str
+    origins: Sequence[Span] | None = None  # None if every character kept its place.
+
+    def origin(self, span: Span) -> Span:
+        start, end = span
+        if self.origins is None:
+            return span
+        if start == end:
+            place = self.origins[start - 1][1] if start else 0
+            return place, place
+        return self.origins[start][0], self.origins[end - 1][1]
+
+    def edited(self, edits: Iterable[tuple[int, int, str]]) -> Plain:
+        """With each of these stretches, in order, replaced. An empty one is an insertion."""
+        if not (edits := list(edits)):
+            return self
+        before = self.origins or [(place, place + 1) for place in range(len(self.text))]
+        text, origins, cursor = [], list[Span](), 0
+        for start, end, new in edits:
+            text += [self.text[cursor:start], new]
+            origins += [*before[cursor:start], *[self.origin((start, end))] * len(new)]
+            cursor = end
+        return Plain("".join(text) + self.text[cursor:], [*origins, *before[cursor:]])
+
+
+def plain(text: str) -> Plain:
+    if _ORDINARY.fullmatch(text):
+        return Plain(text)
+    found = Plain(text).edited(
+        (place, place + 1, spelling)
+        for place, character in enumerate(text)
+        if (spelling := _plain_at(text, place)) != character
+    )
+    return found.edited((*two.span(), '"') for two in _DOUBLED.finditer(found.text))
+
+
+def _plain_at(text: str, place: int) -> str:
+    spelling = _plain_character(text[place])
+    # 2½ is two and a half, and not 21/2.
+    mixed = "/" in spelling and len(spelling) > 1 and text[place - 1 : place].isdigit()
+    return f" {spelling}" if mixed else spelling
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain_character(character: str) -> str:
+    name, category = unicodedata.name(character, ""), unicodedata.category(character)
+    if character.isspace():
+        return " "
+    if category in ("Cf", "Cc") or _INVISIBLE.search(name):
+        return ""
+    if category[0] != "M":  # Combining marks are named after the signs that they look like.
+        if _APOSTROPHE.search(name) and "DOUBLE" not in name and " BY " not in name:
+            return "'"
+        if _QUOTE.search(name):
+            return '"'
+        if _HYPHEN.search(name) and "PLUS" not in name:
+            return "-"
+    if name in ("FRACTION SLASH", "DIVISION SLASH"):
+        return "/"
+    if unicodedata.decomposition(character).startswith(_SAME_MEANING):
+        spelled = unicodedata.normalize("NFKC", character)
+        if spelled[0] != " ":  # An accent that stands alone.
+            return "".join(map(_plain_character, spelled))
+    if ligature := _LIGATURE.match(name):
+        return ligature[2].lower() if ligature[1] == "SMALL" else ligature[2].capitalize()
+    return character
