@@ -7,15 +7,19 @@ import re
 import shutil
 import tempfile
 from argparse import ArgumentParser
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from fairseq import checkpoint_utils
 
+from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER, TARGET
 from fairseq_drs.data.locations import portable, resolved
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.releases import NOTATION_NAMES, get_release
 from fairseq_drs.encoders.inputs import revision_of
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.errors import DrsError
@@ -29,18 +33,26 @@ from fairseq_drs.model_folders.description import (
     files_of,
 )
 from fairseq_drs.model_folders.weights import write_weights
+from fairseq_drs.parser import Parser
+from fairseq_drs.pointer.calibration import Calibration
+from fairseq_drs.scoring.verdicts import verdicts
 from fairseq_drs.sequence.inputs import SymbolInputs
 from fairseq_drs.tagging.tagger import Tagger
 from fairseq_drs.tasks.generator import is_pointer_ensemble
 from fairseq_drs.tasks.parsing import open_task
 
-_POINTER_SETUP = ("candidate_version", "thresholds", "inventory")
+_POINTER_SETUP = ("candidate_version", "thresholds", "inventory", "network_version")
 _UNFLAGGED = ("_name", "sources", "lm_pieces", "glove_dim", "fasttext_dim", *_POINTER_SETUP)
-_TRAINING_ONLY = ("elmo", "glove", "fasttext", "target_glove")
+_TRAINING_ONLY = ("elmo", "glove", "fasttext", "target_glove", "start_from", "partial_weight")
 
 
-def export(checkpoints: Sequence[str], data: Path, output: Path, half: bool) -> None:
-    """Several checkpoints, which may differ only in their weights, become an ensemble."""
+def export(
+    checkpoints: Sequence[str], data: Path, output: Path, half: bool, held_out: Sequence[Path] = ()
+) -> None:
+    """Several checkpoints, which may differ only in their weights, become an ensemble.
+
+    A pointer's confidences are calibrated on the gold DRSs in `held_out`.
+    """
     if output.exists() and not (output / DESCRIPTION).exists():
         if output.is_file() or any(output.iterdir()):
             raise DrsError(f"{output}: exists, and is not a model folder. Name another.")
@@ -61,13 +73,18 @@ def export(checkpoints: Sequence[str], data: Path, output: Path, half: bool) -> 
         elif differing := _differences(models[0].settings, models[-1].settings):
             raise DrsError(f"{path}: differs from {checkpoints[0]} in {', '.join(differing)}.")
     kind = POINTER if is_pointer_ensemble(models) else SEQUENCE
+    if held_out and kind != POINTER:
+        raise DrsError(
+            "--calibrate needs drs_pointer: no other gives a confidence for each clause."
+        )
     for source in task.inputs.sources.values():
         source.require_raw_text()
 
     release, settings = task.folder.release, models[0].settings
     languages, members = task.folder.languages, len(models)
+    second = task.folder.manifest.second_release if kind == POINTER else None
     about = Description(
-        kind, architecture, release.name, languages, members, settings, release.notation
+        kind, architecture, release.name, languages, members, settings, release.notation, second
     )
     for model in models[1:]:
         model.space = None  # All members of a multilingual ensemble have the same.
@@ -81,6 +98,9 @@ def export(checkpoints: Sequence[str], data: Path, output: Path, half: bool) -> 
                 _bring_data(task.inputs, folder)
             write_weights(folder, [model.state_dict() for model in models], half)
             about.write(folder)
+            if held_out:
+                settings["calibrations"] = _calibrations(folder, about, held_out)
+                about.write(folder)
             output.mkdir(exist_ok=True)
             (output / DESCRIPTION).unlink(missing_ok=True)
             # One by one, to keep a user's own files. The description comes last.
@@ -90,6 +110,25 @@ def export(checkpoints: Sequence[str], data: Path, output: Path, half: bool) -> 
                 os.replace(new, output / new.name)
     except OSError as error:
         raise DrsError(f"{output}: cannot write it: {error.strerror}.") from error
+
+
+def _calibrations(folder: Path, about: Description, files: Sequence[Path]) -> dict[str, Any]:
+    by_notation: dict[str, list[tuple[str, Drs]]] = defaultdict(list)
+    for path in files:
+        for text, gold in pmb.documents(path):
+            if gold.notation not in about.releases:
+                raise DrsError(f"{path}: this model writes no {NOTATION_NAMES[gold.notation]}.")
+            by_notation[gold.notation].append((text, gold))
+    found = {}
+    for notation, documents in by_notation.items():
+        parses = Parser.load(folder, notation=notation).parse([text for text, _ in documents])
+        release = get_release(about.releases[notation], notation)
+        right = [
+            verdicts(drs, gold, release) if drs.confidences else {}
+            for drs, (_, gold) in zip(parses, documents, strict=True)
+        ]
+        found[notation] = asdict(Calibration.fit(parses, right))
+    return found
 
 
 def _settings(model: Any, args: Any) -> dict[str, Any]:

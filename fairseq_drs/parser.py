@@ -11,7 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import overload
 
-from fairseq_drs.drs.clauses import PLACEHOLDERS, Drs, Place, with_text
+from fairseq_drs.conversion.notations import in_notation
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs, Place, with_text
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import (
     DATA,
@@ -28,6 +29,7 @@ from fairseq_drs.textfiles import FilePath
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
 _CHUNK_WORDS = 4000
 _PATIENCE = 0.05  # Seconds. A source that takes longer over a text is not waited for again.
+_CONVERTED = {CLAUSES: "4.0.0", SBN: "5.1.0"}  # The releases that `convert` writes.
 
 Decode = Callable[[Sequence[Sentence]], list[Drs]]
 OnError = Callable[[int, DrsError], None]
@@ -43,9 +45,12 @@ class Parser:
         lang: The language that it reads.
     """
 
-    def __init__(self, decode: Decode, about: Description, lang: str) -> None:
-        self.release = about.release
-        self.notation = about.notation
+    def __init__(
+        self, decode: Decode, about: Description, lang: str, notation: str | None = None
+    ) -> None:
+        self.notation = notation or about.notation
+        self.release = about.releases.get(self.notation, _CONVERTED[self.notation])
+        self._learned = about.notation
         self.lang = lang
         self._decode = decode
 
@@ -57,6 +62,7 @@ class Parser:
         lang: str | None = None,
         device: str | None = None,
         exact: bool = False,
+        notation: str | None = None,
     ) -> Parser:
         """Load a shipped model by its name, or a folder from ``fairseq-drs export``.
 
@@ -65,13 +71,18 @@ class Parser:
             lang: ``"en"``, ``"de"``, ``"it"`` or ``"nl"``. By default the model's first.
             device: As torch names it, such as ``"cpu"``. By default a GPU, if there is one.
             exact: Compute in 32 bits, even where 16 are faster.
+            notation: ``"clauses"`` or ``"sbn"``. By default the model's own. A model that has not
+                learned the notation gives it by `convert`.
 
         Raises:
             DrsError: The folder is missing or damaged, or its encoder cannot be loaded.
         """
+        if notation not in (None, *PLACEHOLDERS):
+            raise DrsError(f"{notation!r} is not a notation. Use {' or '.join(PLACEHOLDERS)}.")
         folder, about, lang = choose(model, lang)
+        about = about.writing(notation)
         with naming_damage(folder):
-            return cls(_LOADERS[about.kind](folder, about, device, exact), about, lang)
+            return cls(_LOADERS[about.kind](folder, about, device, exact), about, lang, notation)
 
     @overload
     def parse(self, texts: str) -> Drs: ...  # type: ignore[overload-overlap]
@@ -169,12 +180,13 @@ class Parser:
                     room = _CHUNK_WORDS
                 groups[-1].append(sentence)
                 room -= words
-        placeholder = PLACEHOLDERS[self.notation]
+        placeholder = PLACEHOLDERS[self._learned]
         found = (drs for group in groups for drs in self._decode(group))
-        return [
+        parses = (
             with_text(next(found) if each.readable.words else placeholder, each.text)
             for each in sentences
-        ]
+        )
+        return [in_notation(drs, self.notation) for drs in parses]
 
 
 def _warn(_: int, error: DrsError) -> None:

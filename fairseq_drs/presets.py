@@ -111,7 +111,8 @@ _POINTER: Settings = {
     "bridge_lemmas": 30_000,
     "dropout": 0.15,
     "source_dropout": 0.25,
-    "max_source_positions": 100,
+    "max_source_positions": 160,
+    "partial_weight": 0.5,
     "criterion": "drs_pointer",
     "optimizer": "adam",
     "adam_betas": "(0.9, 0.98)",
@@ -120,7 +121,7 @@ _POINTER: Settings = {
     "lr_scheduler": "polynomial_decay",
     "warmup_updates": 200,
     "max_update": 6000,
-    "clip_norm": 5.0,
+    "clip_norm": 1.0,
     "batch_size": 32,
     "num_workers": 0,
 }

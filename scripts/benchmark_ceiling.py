@@ -37,7 +37,7 @@ def perfect_parse(sentence: Sentence, target: Target, setup: Setup, release: Rel
     segment, roles = Segment.whole(sentence), setup.inventory.roles
     filled = (target.choices > NONE).astype(np.float32)
     candidates = setup.proposer.propose(segment, ())
-    slots = Slots(filled, target.choices, filled)
+    slots = Slots(filled, target.choices, filled, filled > 0)
     choices, table = choose_nodes(segment, candidates, target.proposals, slots, setup)
     rows = {tuple(row): n for n, row in enumerate(table.tolist())}
     # A node that no slot can hold is lost, with its edges.
@@ -53,8 +53,9 @@ def perfect_parse(sentence: Sentence, target: Target, setup: Setup, release: Rel
         if source in kept and end in kept:
             edges[0, kept[source], kept[end], role] = 1
             in_target_box[0, kept[source], kept[end]] = in_its_box
-    edges *= allowed_roles(NodeBatch.of([table], [target.proposals]), roles, release)
-    (chosen,) = choose_edges(PairChances(parents, edges, in_target_box), roles, setup.thresholds)
+    nodes = NodeBatch.of([table], [target.proposals])
+    chances = PairChances(parents, edges * allowed_roles(nodes, roles, release), in_target_box)
+    (chosen,) = choose_edges(chances, nodes, roles, setup.thresholds)
     return assemble([Scored(choices, parents[0], chosen)], sentence.text, release)
 
 
@@ -65,7 +66,9 @@ def ceiling(pmb: Path) -> Score:
         corpus = TrainingCorpus(folder, unused, 0)
         setup = Setup(corpus.inventory(), LATEST_VERSION, FOR_NEW_MODELS)
         parses = [
-            perfect_parse(sentence, corpus.target("dev", n, setup.inventory), setup, folder.release)
+            perfect_parse(
+                sentence, corpus.whole_target("dev", n, setup.inventory), setup, folder.release
+            )
             for n, sentence in enumerate(folder.sentences("dev"))
         ]
         return score(parses, folder.gold("dev"), folder.release.name)

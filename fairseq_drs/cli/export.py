@@ -12,11 +12,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--data", type=Path, required=True, metavar="FOLDER", help="the data it was trained on")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the folder to write")
     add("--half", action="store_true", help="store the weights in 16 bits")
+    add(
+        "--calibrate",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="GOLD",
+        help="fit a pointer's confidences to these dev DRSs, in the model's first language",
+    )
 
 
 def run(args: Namespace) -> None:
     import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
     from fairseq_drs.export import export
 
-    export(args.checkpoints, args.data, args.output, args.half)
+    export(args.checkpoints, args.data, args.output, args.half, args.calibrate)
     print(f"Wrote {args.output}. Use it with `fairseq-drs parse --model {args.output}`.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
+from pathlib import Path
 
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.files import INPUT_LAYOUTS
@@ -93,3 +94,25 @@ def add_input_layout(parser: ArgumentParser, with_gold: bool = False) -> None:
 def add_score_ill_formed(parser: ArgumentParser) -> None:
     explanation = "score what can be read of an ill-formed DRS, such as one with a new role"
     parser.add_argument("--score-ill-formed", action="store_true", help=explanation)
+
+
+def add_training_text(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--reserved", type=Path, metavar="FILE", help="the keys of texts to keep out of training"
+    )
+    add = parser.add_argument_group("more English training text, for drs_pointer").add_argument
+    add("--second-release", type=Path, metavar="PMB", help="a release in the other notation")
+    for flag, explanation in (
+        ("--drss", "DRSs that a model made, with their texts"),
+        ("--trees", "dependency trees, as CoNLL-U"),
+        ("--senses", "text with WordNet senses"),
+    ):
+        add(
+            flag,
+            type=Path,
+            action="extend",
+            nargs="+",
+            default=[],
+            metavar="FILE",
+            help=explanation,
+        )

@@ -43,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    folder, _, language = choose(args.model, args.lang)
+    folder, about, language = choose(args.model, args.lang)
     protect_inputs(args.output, [args.file, *files_of(folder)])
     # torch keeps a CPU kernel for each shape of batch, which a long file would grow by 200 MB.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
@@ -54,7 +54,13 @@ def run(args: Namespace) -> int:
     # A file that cannot be read is reported before the wait for the model.
     first = [] if args.file == STANDARD_STREAM else [next(chunks, [])]
     with long_lived():
-        parser = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact)
+        parser = Parser.load(
+            args.model,
+            lang=args.lang,
+            device=args.device,
+            exact=args.exact,
+            notation=args.format if args.format in about.releases and not args.old_sbn else None,
+        )
     typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
     unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else "line"
     status, hinted = 0, typed
@@ -121,6 +127,8 @@ def _as_json(place: Place, drs: Drs, with_place: bool) -> str:
         "clauses": [" ".join(clause) for clause in clauses.clauses],
         "spans": clauses.spans,
         "confidence": round(drs.confidence or 0, 3),
+        "confidences": [round(each, 3) for each in clauses.confidences],
+        "uncovered": drs.uncovered,
         **({"sbn": str(drs)} if drs.notation == SBN else {}),
     }
     return f"{json.dumps(fields)}\n"

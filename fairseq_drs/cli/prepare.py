@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import shlex
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
 from pathlib import Path
 
-from fairseq_drs.cli.flags import add_languages, add_notation, add_release, at_least
+from fairseq_drs.cli.flags import (
+    add_languages,
+    add_notation,
+    add_release,
+    add_training_text,
+    at_least,
+)
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.data.prepare import Preparation, prepare
+from fairseq_drs.pointer.training.additions import RealText
 from fairseq_drs.recipes.plan import PLUGIN
 from fairseq_drs.sequence.preparation import SequenceTokens, preprocess_arguments
 from fairseq_drs.sequence.subwords import SUBWORDS
@@ -40,6 +48,29 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=Preparation.vocabulary_size,
         help="the most subwords to learn for a side (default: %(default)s)",
     )
+    add_training_text(parser)
+    add = parser.add_argument_group("derived text, for drs_pointer").add_argument
+    add(
+        "--compose",
+        type=at_least(0),
+        default=0,
+        metavar="N",
+        help="compose N long sentences from gold ones, in each notation",
+    )
+    add(
+        "--lower-case",
+        type=_share,
+        default=0.0,
+        metavar="SHARE",
+        help="copy this share of the gold sentences and trees in lower case",
+    )
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
 
 
 def run(args: Namespace) -> None:
@@ -51,7 +82,10 @@ def run(args: Namespace) -> None:
         args.target_units,
         args.vocab_size,
         args.notation,
+        args.reserved,
     )
-    folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note)
+    files = (args.second_release, args.drss, args.trees, args.senses)
+    additions = RealText(note, *files, args.compose, args.lower_case)
+    folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)
     flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits, args.target_units)
     print(f"Binarise it with:\n  fairseq-preprocess {shlex.join([*PLUGIN, *flags])}")

@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import shlex
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from fairseq_drs.cli import flags
@@ -48,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="FOLDER", help="default: runs/RECIPE-RELEASE-LANG")
     for name, (kind, content) in _RESOURCES.items():
         add(f"--{name}", type=Path, metavar=kind, help=content)
+    flags.add_training_text(parser)
     add("--test", action="store_true", help="also parse the test sets, and report on them")
     add("--small", action="store_true", help="use each architecture's _small twin")
     for command in ("train", "generate"):
@@ -83,6 +85,15 @@ def run(args: Namespace) -> None:
         _report(plan, split)
 
 
+def _training_text(args: Namespace) -> Iterator[str]:
+    for name in ("reserved", "second_release", "drss", "trees", "senses"):
+        if given := vars(args)[name]:
+            yield f"--{name.replace('_', '-')}"
+            yield from (
+                str(path.resolve()) for path in (given if isinstance(given, list) else [given])
+            )
+
+
 def _plan(recipe: Recipe, args: Namespace) -> Plan:
     systems = recipe.select(args.system)
     given = args.pmb or args.release
@@ -116,6 +127,7 @@ def _plan(recipe: Recipe, args: Namespace) -> Plan:
         args.train_flags,
         args.generate_flags,
         args.small,
+        list(_training_text(args)),
     )
 
 

@@ -60,6 +60,8 @@ def _like(source: Drs, new: Drs, origins: Sequence[int | None]) -> Drs:
     """`origins` has, for each new clause, the number of the one in `source` that it comes from."""
     spans = tuple(None if n is None else source.spans[n] for n in origins if source.spans)
     anchors = tuple("" if n is None else source.anchors[n] for n in origins if source.anchors)
+    sure = source.confidences
+    confidences = tuple(min(sure) if n is None else sure[n] for n in origins if sure)
     text = text_of(source) if new.notation == SBN else source.text
     carried = replace(source, clauses=new.clauses, notation=new.notation, lines=())
-    return replace(carried, spans=spans, anchors=anchors, text=text)
+    return replace(carried, spans=spans, anchors=anchors, text=text, confidences=confidences)

@@ -19,20 +19,25 @@ from fairseq_drs.records import DamageError, record_of, versioned
 from fairseq_drs.text.sentences import Sentence
 from fairseq_drs.textfiles import read_lines, replacing, write_lines
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "drs.json"
 SOURCE, TARGET = "src", "tgt"
 TAG_LAYERS = ("pos", "sem", "lem", "dep", "ccg")
 TAGGER = "tagger.safetensors"
+ADDED = "added"  # The suffix of the file with the labels of added documents, one a line.
 
 
 @dataclass(frozen=True)
 class Part:
-    """Consecutive documents of a split that came from one PMB file."""
+    """Consecutive documents of a split that came from one file.
+
+    An `added` part has its labels in a file of their own, and only `drs_pointer` learns from it.
+    """
 
     name: str
     language: str
     documents: int
+    added: bool = False
 
 
 @dataclass
@@ -53,6 +58,7 @@ class Manifest:
     target_units: str = "word"
     notation: str = "relative"
     tokenizer: str = "moses"
+    second_release: str | None = None  # That of added DRSs in the other notation.
     format_version: int = FORMAT_VERSION
 
 
@@ -86,6 +92,24 @@ class DataFolder:
     @property
     def release(self) -> Release:
         return get_release(self.manifest.release, SBN if self.manifest.notation == SBN else CLAUSES)
+
+    @property
+    def releases(self) -> list[Release]:
+        """Its own, and any in the other notation."""
+        second = self.manifest.second_release
+        other = CLAUSES if self.release.notation == SBN else SBN
+        return [self.release, *([get_release(second, other)] if second else [])]
+
+    @property
+    def has_added_parts(self) -> bool:
+        return any(part.added for part in self.manifest.splits["train"].parts)
+
+    def added_labels(self) -> list[str]:
+        """A line of JSON for each added document. Those come last in the training set."""
+        lines = list(read_lines(self.file("train", ADDED))) if self.has_added_parts else []
+        if len(lines) != sum(part.added for part in self.parts("train")):
+            raise DrsError(f"{self.file('train', ADDED)}: is cut short. Prepare the data again.")
+        return lines
 
     @property
     def languages(self) -> list[str]:
@@ -146,7 +170,7 @@ class DataFolder:
 
     def files(self) -> list[Path]:
         """All that were prepared or binarised here. A user may keep others beside them."""
-        suffixes = ("raw", SOURCE, TARGET, "clf", *TAG_LAYERS)
+        suffixes = ("raw", SOURCE, TARGET, "clf", ADDED, *TAG_LAYERS)
         paths = [self.file(split, end) for split in self.manifest.splits for end in suffixes]
         patterns = (MANIFEST, TAGGER, "dict.*.txt", "subwords.*.model", f"*.{SOURCE}-{TARGET}.*")
         return paths + [path for pattern in patterns for path in self.path.glob(pattern)]
@@ -157,6 +181,7 @@ class DataFolder:
             return
         paths = [self.subword_file(SOURCE), self.subword_file(TARGET), self.path / TAGGER]
         paths += [self.dictionary_file(name) for name in ("char", "piece", *TAG_LAYERS)]
+        paths.append(self.file("train", ADDED))
         for name, split in self.manifest.splits.items():
             paths += [self.file(name, suffix) for suffix in ("raw", SOURCE, "clf", *split.tags)]
         for path in [*paths, self.path / MANIFEST]:

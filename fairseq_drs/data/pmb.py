@@ -86,6 +86,11 @@ class Pmb:
             f"{split}-{each}": [each] for split, found in splits.items() for each in found
         }
 
+    def held_out_texts(self, languages: Sequence[str]) -> Iterator[str]:
+        for split in ("dev", "test", "eval", "long"):
+            for path in filter(Path.exists, (self.file(each, "gold", split) for each in languages)):
+                yield from (text for text, _ in documents(path))
+
 
 def release_of(path: Path) -> Release:
     """The release of a file of DRSs inside a PMB folder."""

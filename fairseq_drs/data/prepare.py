@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import (
+    ADDED,
     MANIFEST,
     SOURCE,
     TARGET,
@@ -20,6 +21,7 @@ from fairseq_drs.data.folder import (
     Split,
     shape_of,
 )
+from fairseq_drs.data.reserved import key_of, read_keys
 from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs
 from fairseq_drs.drs.releases import NOTATION_NAMES, Release, get_release
 from fairseq_drs.drs.sbn.layouts import id_of
@@ -42,6 +44,7 @@ class Preparation:
     target_units: str = "word"
     vocabulary_size: int = 25_000
     notation: str | None = None
+    reserved: Path | None = None
 
 
 class Tokens(Protocol):
@@ -53,6 +56,22 @@ class Tokens(Protocol):
         """Learn at most `size` units for each side, and rewrite the splits' targets in them."""
 
 
+class AddedPart(NamedTuple):
+    name: str
+    origin: str  # For the report.
+    documents: Iterable[tuple[str, str]]  # Each an English text, and its labels on one line.
+
+
+class Additions(Protocol):
+    """Further training text, which is up to the parser that learns from it."""
+
+    def held_out(self) -> Iterable[str]:
+        """The dev and test texts that come with it."""
+
+    def parts(self, folder: DataFolder, reserved: set[str]) -> Iterable[AddedPart]:
+        """`folder` has its own splits by now. No text may have a key in `reserved`."""
+
+
 class _File(NamedTuple):
     path: Path
     part: str
@@ -60,7 +79,12 @@ class _File(NamedTuple):
 
 
 def prepare(
-    release_folder: Path, output: Path, settings: Preparation, tokens: Tokens, report: Report
+    release_folder: Path,
+    output: Path,
+    settings: Preparation,
+    tokens: Tokens,
+    report: Report,
+    additions: Additions | None = None,
 ) -> DataFolder:
     """Write a data folder. Ill-formed training DRSs are dropped, and each is reported."""
     source, languages = pmb.Pmb(release_folder, settings.notation), settings.languages
@@ -82,16 +106,21 @@ def prepare(
 
     manifest = Manifest(release.name, {}, settings.source_units, settings.target_units)
     manifest.notation = SBN if notation == SBN else manifest.notation
+    reserved = read_keys(settings.reserved) if settings.reserved else set()
+    if additions:
+        reserved.update(map(key_of, [*additions.held_out(), *source.held_out_texts(languages)]))
     trained: set[str | None] = set()
     with _staged(output) as scratch:
         folder = DataFolder(scratch, manifest)
         written = {
-            split: _write_split(folder, split, files, trained, tokens, report)
+            split: _write_split(folder, split, files, trained, reserved, tokens, report)
             for split, files in inputs.items()
         }
         tokens.split_into_units(folder, written, settings.vocabulary_size)
         for split, split_parts in written.items():
             manifest.splits[split] = Split(split_parts, _shape(folder, split))
+        if additions:
+            _add(folder, list(additions.parts(folder, reserved)), report)
         folder.save_manifest()
     return DataFolder(output, manifest)
 
@@ -127,6 +156,7 @@ def _write_split(
     split: str,
     inputs: Sequence[_File],
     trained: set[str | None],
+    reserved: set[str],
     tokens: Tokens,
     report: Report,
 ) -> list[Part]:
@@ -139,12 +169,15 @@ def _write_split(
         writing(folder.file(split, "clf")) as golds,
     ):
         for path, part, language in inputs:
-            total = ill_formed = 0
+            total = ill_formed = left_out = 0
             # Held-out sets stay whole, so that outputs line up with the official files.
             action = "dropped" if split == "train" else "kept, scoring zero"
             for text, drs in pmb.documents(path):
                 if drs.notation != release.notation:
                     raise DrsError(f"{path}: is not in {NOTATION_NAMES[release.notation]}.")
+                if split == "train" and reserved and key_of(text) in reserved:
+                    left_out += 1
+                    continue
                 if split == "train" and drs.notation == SBN:
                     trained.add(id_of(drs))
                 elif split.startswith(pmb.UNSEEN) and id_of(drs) in trained:
@@ -160,12 +193,37 @@ def _write_split(
                 print(" ".join(tokenize(text, language).words), file=sources)
                 print(" ".join(tokens.of(placeholder if fault else drs, release)), file=targets)
                 print(drs, end="\n" if drs.notation == SBN else "\n\n", file=golds)
+            if left_out:
+                report(f"{split}: {left_out:,} texts of {path} are reserved (dropped)")
+            if left_out and not total:
+                raise DrsError(f"{path}: all its texts are reserved, or are dev or test texts.")
             if ill_formed == total and not split.startswith(pmb.UNSEEN):
                 raise DrsError(f"{path}: no DRS in it is well-formed in PMB {release.name}.")
             kept = total - ill_formed if split == "train" else total
             report(f"{split}: {kept:,} documents from {path}; {ill_formed:,} ill-formed ({action})")
             parts.append(Part(part, language, kept))
     return parts
+
+
+def _add(folder: DataFolder, parts: Sequence[AddedPart], report: Report) -> None:
+    """Where the release's documents have their DRS, an added one has the placeholder."""
+    train, placeholder = folder.manifest.splits["train"], PLACEHOLDERS[folder.release.notation]
+    gold = f"{placeholder}\n" if placeholder.notation == CLAUSES else str(placeholder)
+    suffixes = ("raw", SOURCE, TARGET, "clf", ADDED)
+    with ExitStack() as stack:
+        files = [stack.enter_context(writing(folder.file("train", end))) for end in suffixes]
+        for suffix, file in zip(suffixes[:-1], files, strict=False):
+            file.writelines(f"{line}\n" for line in read_lines(folder.file("train", suffix)))
+        for name, origin, documents in parts:
+            count = 0
+            for text, labels in documents:
+                count += 1
+                words = " ".join(tokenize(text, "en").words)
+                for line, file in zip((text, words, "", gold, labels), files, strict=True):
+                    print(line, file=file)
+            report(f"train: {count:,} documents from {origin}, as the part {name}")
+            train.parts.append(Part(name, "en", count, added=True))
+    train.shape = _shape(folder, "train")
 
 
 def _shape(folder: DataFolder, split: str) -> str:

@@ -47,6 +47,8 @@ class Drs:
         notation: ``"clauses"`` or ``"sbn"``.
         place: For the parse of a paragraph or a sentence, where it stood in the input, as
             ``line``, ``start``, ``end_line`` and ``end``; else None.
+        confidences: For each clause of a `drs_pointer` parse, the chance that it is right.
+        uncovered: The content words of such a parse that got no node, as spans of `text`.
     """
 
     clauses: tuple[Clause, ...]
@@ -58,6 +60,8 @@ class Drs:
     confidence: float | None = field(default=None, compare=False, repr=False)
     notation: str = field(default=CLAUSES, repr=False)
     place: Place | None = field(default=None, compare=False, repr=False)
+    confidences: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    uncovered: tuple[Span, ...] = field(default=(), compare=False, repr=False)
 
     def __str__(self) -> str:
         return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))

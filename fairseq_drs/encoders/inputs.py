@@ -13,6 +13,7 @@ from fairseq_drs.data.locations import is_portable, portable, resolved
 from fairseq_drs.encoders.embedders import Embedder, FrozenEmbedder, LayerMix, TunedEmbedder
 from fairseq_drs.encoders.language_model import MIX, LanguageModel
 from fairseq_drs.encoders.sources import ContextualVectors, Source
+from fairseq_drs.encoders.tuning import Tuning
 from fairseq_drs.errors import DrsError
 from fairseq_drs.presets import PINNED_ENCODERS
 
@@ -44,16 +45,22 @@ class Inputs:
         if Path(name).is_dir():
             name = self.path_in(args, "lm")
         wanted = LanguageModel(name, revision_of(args), args.lm_layers, args.lm_pieces)
+        tuning = Tuning(getattr(args, "lm_lr_scale", None), getattr(args, "lm_adapters", None))
+        args.tune_lm = bool(args.tune_lm or any(tuning))
         key = f"{wanted}, frozen={not args.tune_lm}"
-        cache = None if args.tune_lm else self._vector_cache
-        source = self.sources.setdefault(key, ContextualVectors(wanted, cache, self.device))
+        # Outside English, a pointer finds translations by the untuned vectors.
+        cache = None if args.tune_lm and self.folder.languages == ["en"] else self._vector_cache
+        vectors = ContextualVectors(wanted, cache, self.device, args.tune_lm)
+        source = self.sources.setdefault(key, vectors)
         assert isinstance(source, ContextualVectors)
         model = source.model
         embedder: Embedder
         if args.tune_lm:
             network = model.load_network()
+            if any(tuning):
+                tuning.prepare(network, model)
             # In format 1 the optimiser has a state for every weight, and resuming needs them all.
-            if vars(args).setdefault("freezes_unused", True):
+            elif vars(args).setdefault("freezes_unused", True):
                 model.freeze_unused(network)
             embedder = TunedEmbedder(key, model.dimensions, network, model.vectors)
             vars(args).setdefault("lm_identity", model.identity)

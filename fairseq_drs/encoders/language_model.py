@@ -176,7 +176,7 @@ class LanguageModel:
 
     def freeze_unused(self, network: nn.Module) -> None:
         """Weights that the vectors do not depend on get no gradient, at which torch's DDP stops."""
-        weights = list(network.parameters())
+        weights = [weight for weight in network.parameters() if weight.requires_grad]
         with torch.enable_grad(), torch.random.fork_rng(devices=[]):
             total = self.vectors(network, [["a", "b"]])[0].sum()
             gradients = torch.autograd.grad(total, weights, allow_unused=True)

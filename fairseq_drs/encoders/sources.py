@@ -49,10 +49,11 @@ class ContextualVectors(Source):
     model: LanguageModel
     cache_folder: Path | None
     device: torch.device
+    tuned: bool = False  # The model then computes its own, and only `reader` uses the cache.
     _caches: dict[str, VectorCache] = field(default_factory=dict)
 
     def load(self, folder: DataFolder, split: str, documents: Sequence[int]) -> None:
-        if self.cache_folder is not None:
+        if self.cache_folder is not None and not self.tuned:
             lines = [" ".join(sentence.readable.words) for sentence in folder.sentences(split)]
             self._caches[split] = VectorCache(self.cache_folder, self.model, lines)
             self._caches[split].fill(documents, self.device)
@@ -69,7 +70,7 @@ class ContextualVectors(Source):
         words: Sequence[int] = each_word(sentence)
         if self.model.pieces == "all":
             words = self.model.split(sentence.words).words
-        if sentence.origin is None or self.cache_folder is None:
+        if sentence.origin is None or self.cache_folder is None or self.tuned:
             return Encoded(words, None)
         split, index = sentence.origin
         return Encoded(words, self._caches[split][index])

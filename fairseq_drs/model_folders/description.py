@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fairseq_drs.drs.clauses import CLAUSES
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import BY_NOTATION, LANGUAGES
 from fairseq_drs.errors import DrsError
 from fairseq_drs.records import DamageError, record_of, versioned
@@ -31,7 +31,23 @@ class Description:
     members: int  # Of the ensemble. The names of a member's weights start with its number.
     settings: dict[str, Any]  # The model's flags, as training filled them in.
     notation: str = CLAUSES
+    second_release: str | None = None  # Which a pointer writes in the other notation.
     format_version: int = FORMAT_VERSION
+
+    @property
+    def releases(self) -> dict[str, str]:
+        """By notation, the default first."""
+        other = CLAUSES if self.notation == SBN else SBN
+        second = {other: self.second_release} if self.second_release else {}
+        return {self.notation: self.release} | second
+
+    def writing(self, notation: str | None) -> Description:
+        """With this notation as its default, if the model writes it."""
+        if notation is None or notation not in self.releases:
+            return self
+        return replace(
+            self, notation=notation, release=self.releases[notation], second_release=None
+        )
 
     @classmethod
     def read(cls, folder: Path) -> Description:
@@ -44,7 +60,7 @@ class Description:
             about = record_of(cls, fields)
             if about.kind not in (POINTER, SEQUENCE):
                 raise DamageError("its kind is unknown")
-            if about.release not in BY_NOTATION.get(about.notation, ()):
+            if any(name not in BY_NOTATION.get(key, ()) for key, name in about.releases.items()):
                 raise DamageError("its release and notation are unknown")
             if not about.languages or not set(about.languages) <= set(LANGUAGES):
                 raise DamageError("its languages are unknown")

@@ -22,14 +22,22 @@ def write_weights(folder: Path, members: Sequence[Mapping[str, Tensor]], half: b
     (folder / WEIGHTS).write_bytes(save(tensors))
 
 
+def _load(path: Path) -> dict[str, Tensor]:
+    try:
+        return load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise DrsError(f"{path}: cannot load these weights: {error}") from error
+
+
+def member_weights(folder: Path, member: int) -> dict[str, Tensor]:
+    prefix, tensors = f"{member}.", _load(folder / WEIGHTS)
+    return {key.removeprefix(prefix): tensors[key] for key in tensors if key.startswith(prefix)}
+
+
 def read_weights(folder: Path, members: Sequence[nn.Module]) -> None:
     """Fill these modules, which have the layout of the models that were exported."""
     path = folder / WEIGHTS
     try:
-        tensors = load_file(path)
-    except (OSError, SafetensorError) as error:
-        raise DrsError(f"{path}: cannot load these weights: {error}") from error
-    try:
-        nn.ModuleList(members).load_state_dict(tensors)
+        nn.ModuleList(members).load_state_dict(_load(path))
     except RuntimeError as error:
         raise DrsError(f"{path}: these weights do not fit {DESCRIPTION}.") from error

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from fairseq.models import FairseqEncoderDecoderModel
@@ -18,6 +20,13 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def _above_zero(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise ArgumentTypeError(f"{text!r} is not a number above 0")
 
 
 def inputs_of(task: Any) -> SymbolInputs:
@@ -37,6 +46,8 @@ def add_common_args(parser: ArgumentParser) -> None:
     add("--lm-revision", help="its branch, tag or commit")
     add("--lm-layers", help="mix, last, middle, a layer, or a range such as 5-11 to average")
     add("--tune-lm", action="store_true", help="train the encoder's weights too")
+    add("--lm-lr-scale", type=_above_zero, help="tune the encoder at this share of --lr")
+    add("--lm-adapters", type=positive, metavar="RANK", help="tune it through low-rank adapters")
     add("--dropout", type=float, help="dropout inside the model")
     add("--source-dropout", type=float, help="dropout on the encoders' input")
     add("--max-source-positions", type=positive, help="train on no more words than this")

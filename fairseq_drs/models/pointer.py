@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from fairseq.criterions import register_criterion
@@ -12,6 +13,7 @@ from fairseq.criterions.cross_entropy import CrossEntropyCriterion, CrossEntropy
 from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor
 
+from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.encoders.embedders import Batch
 from fairseq_drs.encoders.language_model import MIX
 from fairseq_drs.encoders.sources import ContextualVectors
@@ -20,13 +22,16 @@ from fairseq_drs.models.base import add_common_args, inputs_of, positive
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
 from fairseq_drs.pointer.network.scorer import (
+    LATEST_NETWORK,
     PointerNetwork,
     Sizes,
 )
+from fairseq_drs.pointer.network.torch_runtime import Encode
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
+from fairseq_drs.pointer.training import adapting
 from fairseq_drs.pointer.training.corpus import TrainingCorpus
-from fairseq_drs.pointer.training.losses import graph_loss
+from fairseq_drs.pointer.training.losses import batch_loss
 from fairseq_drs.records import record_of
 
 
@@ -38,15 +43,20 @@ class PointerModel(BaseFairseqModel):
         self.args = args
         if args.lm_layers == MIX:
             raise DrsError("drs_pointer joins layers, and has no mix: give --lm-layers 1-4,5-8.")
-        if args.tune_lm and inputs.folder.languages != ["en"]:
-            raise DrsError("outside English, drs_pointer needs a frozen encoder: drop --tune-lm.")
+        start = getattr(args, "start_from", None)
+        weights = None
+        if start and not args.from_checkpoint:
+            weights = adapting.take_over(start, inputs.folder, args)
         self.embedder = inputs.language_model(args)
         source = inputs.sources[self.embedder.source]
         assert isinstance(source, ContextualVectors)
         stored = Setup.read(vars(args)) if hasattr(args, "inventory") else None
         self._corpus = TrainingCorpus(inputs.folder, source, args.bridge_lemmas, stored)
+        self._language_model = source.model
         self.setup = stored or Setup(self._corpus.inventory(), LATEST_VERSION, FOR_NEW_MODELS)
         vars(args).update(asdict(self.setup))
+        vars(args).setdefault("network_version", 1 if stored else LATEST_NETWORK)
+        self._notations = [release.notation == SBN for release in inputs.folder.releases]
         inventory, dim = self.setup.inventory, self.embedder.dim
         self.space = None if stored else self._corpus.space()
         if stored and inventory.lemmas:
@@ -54,6 +64,19 @@ class PointerModel(BaseFairseqModel):
         self.network = PointerNetwork(dim, record_of(Sizes, vars(args)), inventory)
         if not stored:
             self.network.standardiser.fit(self._corpus.typical_vectors())
+        if start:
+            self._corpus.adapt(self.space)
+        if start and weights:
+            adapting.load_into(self, weights, start)
+
+    @property
+    def untuned(self) -> Encode | None:
+        device = self.embedder.like.device
+        return (
+            partial(self._language_model.frozen_vectors, device=device)
+            if self.args.tune_lm
+            else None
+        )
 
     @classmethod
     def add_args(cls, parser: ArgumentParser) -> None:
@@ -66,6 +89,8 @@ class PointerModel(BaseFairseqModel):
         add("--decoder-layers", type=positive, help="layers over the nodes")
         add("--pointer-dim", type=positive, help="size of candidates and of pairs of nodes")
         add("--bridge-lemmas", type=positive, help="the most English lemmas to translate words to")
+        add("--start-from", metavar="MODEL", help="adapt a shipped model, or a model folder")
+        add("--partial-weight", type=float, help="weight of the losses from trees and senses")
 
     @classmethod
     def build_model(cls, args: Namespace, task: Any) -> PointerModel:
@@ -80,10 +105,14 @@ class PointerModel(BaseFairseqModel):
         return 1 << 30
 
     def forward(self, sources: Mapping[str, Batch], split: str, documents: Sequence[int]) -> Tensor:
-        """The negative log-likelihood of these documents' graphs."""
+        """The negative log-likelihood of these documents' labels."""
         batch = sources[self.embedder.source]
         targets = [self._corpus.target(split, index, self.setup.inventory) for index in documents]
-        return graph_loss(self.network, self.embedder(batch), batch["lengths"] - 1, targets)
+        read = self.embedder(batch), batch["lengths"] - 1
+        weight = getattr(self.args, "partial_weight", 0.0)
+        return batch_loss(
+            self.network, *read, targets, self.setup.inventory, self._notations, weight
+        )
 
 
 @register_criterion("drs_pointer", dataclass=CrossEntropyCriterionConfig)
@@ -91,6 +120,13 @@ class PointerCriterion(CrossEntropyCriterion):
     def forward(self, model: Any, sample: Any, reduce: bool = True) -> Any:
         documents = sample["id"].tolist()
         loss = model(sample["net_input"]["sources"], sample["split"], documents)
-        size = len(documents)
-        log = {"loss": loss.data, "ntokens": size, "nsentences": size, "sample_size": size}
+        # By words, a batch of long sentences weighs no more than one of short ones.
+        words = int(sample["net_input"]["src_lengths"].sum())
+        size = words if model.network.version > 1 else len(documents)
+        log = {
+            "loss": loss.data,
+            "ntokens": size,
+            "nsentences": len(documents),
+            "sample_size": size,
+        }
         return loss, size, log

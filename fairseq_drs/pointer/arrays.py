@@ -62,10 +62,16 @@ class NodeBatch(NamedTuple):
     padding: np.ndarray
 
     @classmethod
-    def of(cls, tables: Sequence[np.ndarray], sentences: Sequence[Proposals]) -> NodeBatch:
-        """Each table is (nodes, 4): word, slot, label, and the sentence's candidate or -1."""
+    def of(
+        cls, tables: Sequence[np.ndarray], sentences: Sequence[Proposals], rows: Sequence[int] = ()
+    ) -> NodeBatch:
+        """Each table is (nodes, 4): word, slot, label, and the sentence's candidate or -1.
+
+        If only some sentences have a table, `rows` says which.
+        """
         word, slot, label, candidate = pad(tables, -1).transpose(2, 0, 1)
         before = np.cumsum([0, *(len(each.table) for each in sentences[:-1])])
+        before = before[list(rows)] if rows else before
         in_batch = np.where(candidate < 0, -1, candidate + before[:, None])
         return cls(word.clip(0), slot.clip(0), label.clip(0), in_batch, word < 0)
 

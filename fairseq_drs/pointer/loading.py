@@ -12,6 +12,7 @@ from torch import nn
 from fairseq_drs.data.locations import resolved
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.encoders.tuning import Tuning
 from fairseq_drs.model_folders.description import DATA, Description
 from fairseq_drs.model_folders.weights import read_weights
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
@@ -29,6 +30,8 @@ class _Encoder:
     lm_layers: str
     lm_pieces: str
     tune_lm: bool
+    lm_lr_scale: float | None = None
+    lm_adapters: int | None = None
 
 
 def load_pointer(
@@ -40,8 +43,10 @@ def load_pointer(
         raise DamageError("it has no lemmas to translate its languages to")
     name = resolved(wanted.lm, folder / DATA)
     model = LanguageModel(name, wanted.lm_revision, wanted.lm_layers, wanted.lm_pieces)
-    encoder = model.load_network()
+    encoder, tuning = model.load_network(), Tuning(wanted.lm_lr_scale, wanted.lm_adapters)
     with torch.random.fork_rng(devices=[]):
+        if any(tuning):
+            tuning.prepare(encoder, model)
         networks = [
             PointerNetwork(model.dimensions, sizes, inventory) for _ in range(about.members)
         ]
@@ -50,7 +55,9 @@ def load_pointer(
     space = LemmaSpace(len(inventory.lemmas), model.dimensions) if inventory.lemmas else None
     members[0].register_module("space", space)
     read_weights(folder, list(members))
+    tuning.merge(encoder)
     members.to(device).eval()
     encode = partial(model.batched_vectors, encoder.to(device, dtype).eval())
+    untuned = partial(model.frozen_vectors, device=device) if wanted.tune_lm else None
     release = get_release(about.release, about.notation)
-    return PointerParser(TorchRuntime(networks, encode, space), setup, release)
+    return PointerParser(TorchRuntime(networks, encode, space, untuned), setup, release)

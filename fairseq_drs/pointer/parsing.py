@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.clauses import SBN, Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.encoders.batching import like_lengths
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch, Proposals
 from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT
 from fairseq_drs.pointer.decoding.assembly import Scored
+from fairseq_drs.pointer.decoding.coverage import uncovered
 from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
 from fairseq_drs.pointer.decoding.nodes import choose_nodes, slots_of
@@ -52,30 +53,39 @@ class PointerParser:
         for batch in like_lengths(lengths, lambda length: _PAIRS_AT_ONCE // length**2, 0.9):
             found = self._score([parts[n] for n in batch], [vectors[n] for n in batch])
             scored.update(zip(batch, found, strict=True))
-        sentences: list[list[Scored]] = [[] for _ in documents]
+        owned: list[list[int]] = [[] for _ in documents]
         for n, owner in enumerate(owners):
-            sentences[owner].append(scored[n])
-        pairs = zip(sentences, documents, strict=True)
-        return [assemble(each, document.text, self.release) for each, document in pairs]
+            owned[owner].append(n)
+        parses = []
+        for numbers, document in zip(owned, documents, strict=True):
+            drs = assemble([scored[n] for n in numbers], document.text, self.release)
+            if calibration := self.setup.calibrations.get(self.release.notation):
+                drs = calibration.applied(drs, document.text)
+            parses.append(
+                replace(drs, uncovered=tuple(uncovered((parts[n] for n in numbers), drs)))
+            )
+        return parses
 
     def _neighbours(
         self, parts: Sequence[Segment], vectors: Sequence[np.ndarray]
     ) -> list[list[Near]]:
         near: dict[str, Iterator[Near]] = {"en": iter(())}
         for language in {part.language for part in parts} - {"en"}:
-            rows = [v[:-1] for v, p in zip(vectors, parts, strict=True) if p.language == language]
-            near[language] = iter(self.runtime.nearest(np.concatenate(rows), language))
+            own = [n for n, part in enumerate(parts) if part.language == language]
+            words, rows = [parts[n].words for n in own], [vectors[n] for n in own]
+            near[language] = iter(self.runtime.nearest(words, rows, language))
         return [list(islice(near[part.language], len(part.words))) for part in parts]
 
     def _score(self, parts: Sequence[Segment], vectors: Sequence[np.ndarray]) -> Iterator[Scored]:
         setup, inventory = self.setup, self.setup.inventory
         candidates = list(map(setup.proposer.propose, parts, self._neighbours(parts, vectors)))
         proposals = [Proposals.of(each, inventory, NOTHING_HELD_OUT) for each in candidates]
-        slots, link = self.runtime.read(vectors, CandidateBatch.of(proposals))
+        sbn = self.release.notation == SBN
+        slots, link = self.runtime.read(vectors, CandidateBatch.of(proposals), sbn)
         sentences = zip(parts, candidates, proposals, slots_of(slots), strict=True)
         chosen = [choose_nodes(*each, setup) for each in sentences]
         nodes = NodeBatch.of([each.table for each in chosen], proposals)
         pairs = link(nodes, allowed_roles(nodes, inventory.roles, self.release))
-        edges = choose_edges(pairs, inventory.roles, setup.thresholds)
+        edges = choose_edges(pairs, nodes, inventory.roles, setup.thresholds)
         for (choices, _), parents, found in zip(chosen, pairs.parents, edges, strict=True):
             yield Scored(choices, parents[: len(choices), : len(choices)], found)

@@ -17,6 +17,7 @@ class SlotChances(NamedTuple):
 
     candidates: np.ndarray  # (batch, words + 1, candidate slots, columns)
     listed: np.ndarray  # (batch, words + 1, other slots, labels)
+    taken: np.ndarray | None = None  # (batch, words + 1, slots), if they are chosen together.
 
 
 class PairChances(NamedTuple):
@@ -33,10 +34,12 @@ class Runtime(Protocol):
     def embed(self, sentences: Sequence[Sequence[str]]) -> Sequence[np.ndarray]:
         """Each sentence's vectors, (words + 1, dim). The last stands for the whole."""
 
-    def nearest(self, vectors: np.ndarray, language: str) -> list[Near]:
-        """For each of the words, (words, dim), the English lemmas that it may translate."""
+    def nearest(
+        self, sentences: Sequence[Sequence[str]], vectors: Sequence[np.ndarray], language: str
+    ) -> list[Near]:
+        """For each of their words in turn, the English lemmas that it may translate."""
 
     def read(
-        self, vectors: Sequence[np.ndarray], candidates: CandidateBatch
+        self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
     ) -> tuple[SlotChances, Link]:
         """The first pass over a batch, and the function that runs the second."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from fairseq_drs.errors import DrsError
+from fairseq_drs.pointer.calibration import Calibration
 from fairseq_drs.pointer.candidates.inventory import Inventory
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, Proposer
 from fairseq_drs.pointer.labels import SOMETHING
@@ -21,6 +22,7 @@ class Setup:
     inventory: Inventory
     candidate_version: int = 1  # Format 1 states neither of these two.
     thresholds: Thresholds = FORMAT_1
+    calibrations: dict[str, Calibration] = field(default_factory=dict)  # By notation.
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> Setup:
@@ -31,6 +33,8 @@ class Setup:
             raise DamageError(f"longest_segment is under {_SHORTEST_SEGMENT}")
         if SOMETHING.text not in setup.inventory.labels:
             raise DamageError("the inventory lacks labels")
+        if any(len(each.weights) != 3 for each in setup.calibrations.values()):
+            raise DamageError("a calibration lacks weights")
         return setup
 
     @property

@@ -20,6 +20,14 @@ PACKAGE = Path(__file__).parent.parent
 PLUGIN = ("--user-dir", str(PACKAGE))
 _TASK = (*PLUGIN, "--task", "drs_parsing")
 _BEST_FIRST = ("gold", "silver", "bronze")
+_ADDED_PARTS = {
+    "--second-release": "gold",
+    "--drss": "labelled",
+    "--trees": "trees",
+    "--senses": "senses",
+    "--compose": "composed",
+    "--lower-case": "lowered",
+}
 # The same batches on any number of GPUs, and a log that a progress bar can follow.
 _FOR_TRAINING = ("--share-batch", "--log-format", "simple", "--log-interval", "10")
 
@@ -38,6 +46,7 @@ class Plan:
     train_flags: Sequence[str] = ()
     generate_flags: Sequence[str] = ()
     small: bool = False
+    training_text: Sequence[str] = ()  # More flags for `prepare`.
 
     def steps(self) -> list[Step]:
         data = [step for system in self.systems for step in self._data_steps(system)]
@@ -70,6 +79,12 @@ class Plan:
     def _parts(self, stage: Stage) -> list[str]:
         parts = stage.parts if self._has("gold") else stage.parts_without_gold
         return [part.rstrip("?") for part in parts if part[-1] != "?" or self._has(part[:-1])]
+
+    def _trained(self, system: System, stage: Stage) -> list[str]:
+        """The release's parts that the stage names, and all that are added."""
+        given = {*system.prepare, *self.training_text}
+        added = (part for flag, part in _ADDED_PARTS.items() if flag in given)
+        return list(dict.fromkeys([*self._parts(stage), *added]))
 
     def _prepared(self, system: System) -> Path:
         name = "-".join(re.findall(r"\w+", " ".join(system.prepare))) or "words"
@@ -108,7 +123,7 @@ class Plan:
             f"prepare-{prepared.name}",
             ["fairseq-drs", "prepare", str(self.pmb.folder), str(prepared), *notation]
             + ["--release", self.release, "--lang", ",".join(self.languages)]
-            + ["--train-parts", ",".join(parts), *system.prepare],
+            + ["--train-parts", ",".join(parts), *system.prepare, *self.training_text],
         )
         held_out = self.pmb.held_out_splits(self.languages)
         units = _last_value(system.prepare, "--target-units") or "word"
@@ -155,7 +170,7 @@ class Plan:
                 best = self.output / "models" / name / stage.name / "checkpoint_best.pt"
             yield Step(
                 f"train-{name}-{stage.name}",
-                ["fairseq-train", *data, "--train-parts", ",".join(self._parts(stage))]
+                ["fairseq-train", *data, "--train-parts", ",".join(self._trained(system, stage))]
                 + ["--seed", str(seed), "--save-dir", str(best.parent), *start]
                 + [*self._vector_flags(system), *self._flags(system, stage)],
                 unrecorded=_FOR_TRAINING,

@@ -19,6 +19,8 @@ from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder, shape_of
 from fairseq_drs.encoders.sources import Source, collate
 from fairseq_drs.errors import DrsError
 
+_MOST_REPEATS = 100
+
 
 def _fairseq_names(folder: DataFolder) -> dict[str, str]:
     """The name of each split after the `fairseq-preprocess` command that `prepare` prints."""
@@ -96,6 +98,7 @@ class DrsDataset(WholeDataset):
         sources: Mapping[str, Source],
         max_target_length: int,
         parts: Sequence[str] = (),
+        with_added: bool = False,
     ) -> None:
         self.split, source, target = load_binarised(folder, name)
         # The cut only spares the loss a position that the decoder lacks. Scores use gold DRSs.
@@ -106,16 +109,43 @@ class DrsDataset(WholeDataset):
             )
         )
         self.sentences = folder.sentences(self.split)
-        self.documents = _documents_of(folder, self.split, parts)
+        self._parts = folder.parts(self.split)
+        wanted = _documents_of(folder, self.split, parts)
+        self.documents = [n for n in wanted if with_added or not self._parts[n].added]
+        # Added documents have no target tokens, so batches are then measured in words.
+        self._by_words = with_added and folder.has_added_parts
         self._sources = sources
         for each in sources.values():
             each.load(folder, self.split, self.documents)
+
+    def repeat(self, counts: str | None) -> None:
+        """`counts` is like ``gold=3,composed=2``."""
+        times = {}
+        for each in counts.split(",") if counts else ():
+            name, _, count = each.partition("=")
+            if not count.isdecimal() or not 0 < int(count) <= _MOST_REPEATS:
+                raise DrsError(f"--repeat-parts {each}: give a part, = and 1 to {_MOST_REPEATS}.")
+            times[name] = int(count)
+        if unknown := times.keys() - {part.name for part in self._parts}:
+            raise DrsError(f"--repeat-parts: the training set has no part {min(unknown)!r}.")
+        self.documents = [
+            n for n in self.documents for _ in range(times.get(self._parts[n].name, 1))
+        ]
+
+    def batch_by_size(self, indices: np.ndarray, *args: Any, **kwargs: Any) -> list[np.ndarray]:
+        if not self._by_words:
+            return super().batch_by_size(indices, *args, **kwargs)
+        words = LanguagePairDataset(self.dataset.src, self.dataset.src_sizes, self.dataset.src_dict)
+        return WholeDataset(words).batch_by_size(indices, *args, **kwargs)
 
     def ordered_indices(self) -> np.ndarray:
         if self.in_order:
             return np.array(self.documents, np.int64)
         # The forks seed this by the epoch in which a run starts, so resuming would regroup batches.
         with data_utils.numpy_seed(self.seed + 1):
+            if self._by_words or len(set(self.documents)) < len(self.documents):
+                shuffled = np.random.permutation(self.documents)
+                return shuffled[np.argsort(self.dataset.src_sizes[shuffled], kind="stable")]
             indices: np.ndarray = self.dataset.ordered_indices()
         return indices[np.isin(indices, self.documents)]
 

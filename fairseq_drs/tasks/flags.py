@@ -10,6 +10,7 @@ from fairseq import checkpoint_utils
 from fairseq.utils import split_paths
 
 from fairseq_drs.errors import DrsError
+from fairseq_drs.pointer.training.adapting import FIXED
 from fairseq_drs.presets import PRESETS
 from fairseq_drs.textfiles import protect_inputs
 
@@ -55,6 +56,8 @@ def settle(args: Namespace, given: set[str]) -> None:
 
 
 def _settle_training(args: Namespace, given: set[str]) -> None:
+    if "start_from" in given and (fixed := sorted(given.intersection(FIXED))):
+        raise DrsError(f"--start-from sets --{fixed[0].replace('_', '-')}, so leave that out.")
     # The architecture then fills in whatever is None.
     vars(args).update(dict.fromkeys(PRESETS[args.arch].keys() - given))
     if "model_dim" in given and "target_embed_dim" in PRESETS[args.arch].keys() - given:

@@ -59,7 +59,7 @@ class PointerGenerator(NamedTuple):
     def generate(self, models: Sequence[Any], sample: Any, **unused: Any) -> list[list[Any]]:
         first = models[0]
         networks = [model.network for model in models]
-        runtime = TorchRuntime(networks, first.embedder.embed, first.space)
+        runtime = TorchRuntime(networks, first.embedder.embed, first.space, first.untuned)
         cached = sample["net_input"]["sources"][first.embedder.source].get("values")
         parses = PointerParser(runtime, first.setup, self.release).parse(
             sample["sentences"], None if cached is None else as_array(cached)

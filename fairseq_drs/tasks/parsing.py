@@ -40,7 +40,13 @@ from fairseq_drs.textfiles import protect_inputs
 
 _FAIRSEQ_MAX_LENGTH = (0, 200)
 # What a pointer learns before training, and so must not learn anew when it goes on.
-_POINTER_STATE = ("inventory", "candidate_version", "thresholds", "bridge_lemmas")
+_POINTER_STATE = (
+    "inventory",
+    "candidate_version",
+    "thresholds",
+    "bridge_lemmas",
+    "network_version",
+)
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +60,7 @@ class DrsParsingConfig(FairseqDataclass):
     # fairseq reads these annotations, and knows neither strings nor `str | None`.
     data: str = _flag(MISSING, "the binarised folder")
     train_parts: Optional[str] = _flag(None, "train on only these parts, such as gold")
+    repeat_parts: Optional[str] = _flag(None, "how often an epoch has each part, as in gold=3")
     lang: Optional[str] = _flag(None, "the language of raw text, if the data has several")
     eval_beam: int = _flag(1, "beam size with which validation decodes")
     drs_output: Optional[str] = _flag(None, "write the parses to this file, in input order")
@@ -88,6 +95,7 @@ class DrsParsingTask(FairseqTask):
         if cfg.autocast_bf16 and not self._bf16:
             logger.warning("--autocast-bf16 is ignored: this device has no fast bfloat16.")
         self._max_target_length = 1 << 30
+        self._with_added = False
         self._gold: dict[str, list[Drs]] = {}
         self._generated: GeneratedSplit | None = None
 
@@ -134,6 +142,7 @@ class DrsParsingTask(FairseqTask):
         model = super().build_model(cfg, from_checkpoint)
         if from_checkpoint and self.cfg.bf16:  # fairseq casts a model only to train it.
             model.bfloat16()
+        self._with_added = hasattr(model, "setup")
         self._max_target_length = min(self._max_target_length, model.max_decoder_positions())
         return model
 
@@ -161,7 +170,10 @@ class DrsParsingTask(FairseqTask):
             self.inputs.sources,
             self._max_target_length,
             parts,
+            with_added=self._with_added and training,
         )
+        if training:
+            dataset.repeat(self.cfg.repeat_parts)
         dataset.for_training = training
         dataset.in_order = training and self.cfg.in_order
         logger.info(f"{split}: {len(dataset.documents):,} documents of the split {dataset.split}")

@@ -60,3 +60,13 @@ def test_a_pointer_checkpoint_gives_its_recorded_parse(name, data, tmp_path, mon
     path, text = f"pointer/{name}.pt", f"{expected['text']}\n"
     assert interactive(data, path, text, "--lang", expected["lang"]) == [expected["drs"]]
     assert generate(data, path)["ill_formed"] == 0
+
+
+def test_added_parts_and_their_model_still_open(tmp_path, monkeypatch):
+    enter("2", tmp_path, monkeypatch)
+    expected = json.loads(Path("parses.json").read_text())["both"]
+    parser = Parser.load("folders/both", exact=True, notation="sbn")
+    assert str(parser.parse(expected["text"])) == expected["sbn"]
+    assert generate("added-data", "pointer/both.pt")["documents"] == 3
+    checkpoint = train("added-data", tmp_path, "drs_pointer", "--lm", "encoder", "--lm-layers", 1)
+    assert generate("added-data", checkpoint)["ill_formed"] == 0

@@ -162,3 +162,10 @@ def test_what_is_missing_is_said_before_anything_runs(arguments, message, cli, p
 def test_a_mistyped_key_in_a_recipe_is_named(cli, pmb, tmp_path):
     (tmp_path / "r.ini").write_text(locate("small").read_text().replace("seeds", "seed"))
     assert "r.ini: [recipe] has no key 'seed'" in cli("recipe", tmp_path / "r.ini", pmb)[2]
+
+
+def test_added_text_is_prepared_and_trained_on(cli, pmb, tmp_path):
+    planned = commands(cli, "real-text", pmb, "--seeds", 1, "--trees", tmp_path / "a.conllu")
+    assert values(planned, "fairseq-drs", "--trees") == [str(tmp_path / "a.conllu")]
+    parts = values(planned, "fairseq-train", "--train-parts")
+    assert parts == ["gold,silver,trees,composed,lowered"]

@@ -32,6 +32,8 @@ class Inventory:
     # For languages besides English: weighted labels of words, and the lemmas of the `LemmaSpace`.
     glossary: dict[str, dict[str, int]] = field(default_factory=dict)
     lemmas: Sequence[str] = ()
+    # For a model of both notations: each one's labels that only the other has.
+    unwritten: dict[str, list[str]] = field(default_factory=dict)
 
     def completed(
         self,

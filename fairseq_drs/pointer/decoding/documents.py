@@ -43,6 +43,7 @@ def _joined(sentences: Sequence[tuple[str, list[Line]]], release: Release) -> Dr
     return Drs(
         tuple(line.clause for line in lines),
         spans=tuple(line.span for line in lines),
+        confidences=tuple(line.chance for line in lines),
         confidence=fmean(
             line.chance for line in lines if line.clause[1] != "REF" or len(lines) < 2
         ),

@@ -1,4 +1,4 @@
-"""Choosing edges: for a pair of nodes, the likeliest that their kinds allow, or none."""
+"""Choosing edges: for a pair of nodes, the likeliest roles that their kinds allow, or none."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
+from fairseq_drs.pointer import role_sets
 from fairseq_drs.pointer.arrays import NodeBatch
 from fairseq_drs.pointer.candidates.inventory import SLOTS
 from fairseq_drs.pointer.graph import SAME, Edge
@@ -30,22 +31,39 @@ def allowed_roles(nodes: NodeBatch, roles: Sequence[str], release: Release) -> n
     }
     if release.notation == SBN:
         ends = {"tt": (Kind.CONCEPT, terms)}
-    for number, role in enumerate(roles):
-        types = release.operators.get(role)
-        if (types or role == SAME) and types in ends and role != SEGMENT.name:
-            by_kind[(*ends[types], number)] = True
-    # Padding is a last kind, which allows nothing.
-    kinds = np.where(nodes.padding, len(Kind), np.array(SLOTS)[nodes.slot])
+    for number, label in enumerate(roles):
+        by_kind[..., number] = True
+        for _, role, backward, _ in role_sets.split(Edge(1, label, 0)):
+            types, fits = release.operators.get(role), np.zeros(by_kind.shape[:2], bool)
+            if (types or role == SAME) and types in ends and role != SEGMENT.name:
+                fits[ends[types]] = True
+            by_kind[..., number] &= fits.T if backward else fits
+    kinds = _kinds(nodes)
     allowed: np.ndarray = by_kind[kinds[:, :, None], kinds[:, None]]
     return allowed
 
 
-def choose_edges(chances: PairChances, roles: Sequence[str], thresholds: Thresholds) -> list[Edges]:
+def _kinds(nodes: NodeBatch) -> np.ndarray:
+    """Padding is a last kind, which allows nothing."""
+    return np.where(nodes.padding, len(Kind), np.array(SLOTS)[nodes.slot])
+
+
+def choose_edges(
+    chances: PairChances, nodes: NodeBatch, roles: Sequence[str], thresholds: Thresholds
+) -> list[Edges]:
     """Each sentence's edges, the likeliest first."""
     forward = chances.roles.sum(3)
     linked = (forward + forward.swapaxes(1, 2)) * (1 - np.eye(forward.shape[1], dtype=np.float32))
-    only = (linked == linked.max(2, keepdims=True)) & (linked > thresholds.only_edge)
-    pairs = np.argwhere((linked > thresholds.edge) | only | only.swapaxes(1, 2))
+    if thresholds.joining_edge is None:
+        only = (linked == linked.max(2, keepdims=True)) & (linked > thresholds.only_edge)
+        needed = np.zeros_like(only)
+        taken = (linked > thresholds.edge) | only | only.swapaxes(1, 2)
+    else:
+        needed = np.stack(
+            [_connecting(*each, thresholds) for each in zip(linked, _kinds(nodes), strict=True)]
+        )
+        taken = (linked > thresholds.edge) | needed
+    pairs = np.argwhere(taken)
     rows, sources, targets = pairs.T
     there, back = chances.roles[rows, sources, targets], chances.roles[rows, targets, sources]
     columns = (pairs, there.argmax(1), there.max(1), chances.in_target_box[rows, sources, targets])
@@ -54,15 +72,45 @@ def choose_edges(chances: PairChances, roles: Sequence[str], thresholds: Thresho
     for (row, source, target), role, chance, in_target_box in zip(
         *(column[likelier_way].tolist() for column in columns), strict=True
     ):
-        edges[row].append((Edge(source, roles[role], target, in_target_box), chance))
-    return [_without_doubtful_repeats(each, thresholds.repeated_role) for each in edges]
+        found = role_sets.split(Edge(source, roles[role], target, in_target_box))
+        edges[row] += [(edge, chance) for edge in found]
+    return [
+        _without_doubtful_repeats(each, thresholds.repeated_role, needed[row])
+        for row, each in enumerate(edges)
+    ]
 
 
-def _without_doubtful_repeats(edges: Edges, threshold: float) -> Edges:
+def _connecting(linked: np.ndarray, kinds: np.ndarray, thresholds: Thresholds) -> np.ndarray:
+    """The pairs of a spanning forest, so that no participant and no constant is left alone."""
+    terms = np.flatnonzero(kinds <= Kind.CONSTANT)
+    chances = np.triu(linked[np.ix_(terms, terms)], 1)
+    parts = {node: {node} for node in terms.tolist()}
+    needed = np.zeros(linked.shape, bool)
+    best = (
+        chances >= np.minimum(chances.max(1, initial=0)[:, None], chances.max(0, initial=0)) / 100
+    )
+    for one, other in sorted(
+        terms[np.argwhere(best & (chances > 0))].tolist(), key=lambda p: -linked[p[0], p[1]]
+    ):
+        if parts[one] is parts[other]:
+            continue
+        # A concept with only its own name or value takes no part in anything yet.
+        alone = any(_is_alone(parts[node], kinds) for node in (one, other))
+        if linked[one, other] > (thresholds.only_edge if alone else thresholds.joining_edge or 0):
+            needed[one, other] = needed[other, one] = True
+            parts |= dict.fromkeys(both := parts[one] | parts[other], both)
+    return needed
+
+
+def _is_alone(part: set[int], kinds: np.ndarray) -> bool:
+    return sum(kinds[node] == Kind.CONCEPT for node in part) < 2
+
+
+def _without_doubtful_repeats(edges: Edges, threshold: float, needed: np.ndarray) -> Edges:
     """Each pair is scored alone, so a verb can have got two agents."""
     kept, seen = [], set()
     for edge, chance in sorted(edges, key=lambda pair: -pair[1]):
-        if (edge.source, edge.label) not in seen or chance > threshold:
+        if edge[:2] not in seen or chance > threshold or needed[edge.source, edge.target]:
             kept.append((edge, chance))
-        seen.add((edge.source, edge.label))
+        seen.add(edge[:2])
     return kept

@@ -15,6 +15,7 @@ from fairseq_drs.pointer.decoding.grammar import false_generics
 from fairseq_drs.pointer.labels import MAIN, SOMETHING, Kind, Label
 from fairseq_drs.pointer.runtime import SlotChances
 from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.pointer.thresholds import Thresholds
 from fairseq_drs.text.segments import Segment
 
 
@@ -24,6 +25,7 @@ class Slots(NamedTuple):
     filled: np.ndarray  # The chance that anything fills it.
     best: np.ndarray  # The likeliest filler: a candidate's column, or a label's number.
     chance: np.ndarray  # That filler's.
+    taken: np.ndarray | None = None  # Whether to fill it, if the network chose them together.
 
 
 class ChosenNodes(NamedTuple):
@@ -34,14 +36,24 @@ class ChosenNodes(NamedTuple):
 def slots_of(chances: SlotChances) -> list[Slots]:
     """The slots of each sentence in a batch."""
     filled, best, highest = [], [], []
-    for each in chances:
+    for each in (chances.candidates, chances.listed):
         others = each.copy()
         others[..., NONE] = 0
         filled.append(1 - each[..., NONE])
         best.append(others.argmax(3))
         highest.append(others.max(3))
     columns = (np.concatenate(both, 2) for both in (filled, best, highest))
-    return [Slots(*sentence) for sentence in zip(*columns, strict=True)]
+    taken = [None] * len(chances.listed) if chances.taken is None else chances.taken
+    return [Slots(*sentence) for sentence in zip(*columns, taken, strict=True)]
+
+
+def _by_thresholds(filled: np.ndarray, thresholds: Thresholds) -> tuple[np.ndarray, np.ndarray]:
+    """Which slots to fill, and which words get a concept only because they would have none."""
+    taken = filled > thresholds.node
+    lost = ~taken[:, : CANDIDATE_SLOTS + 2].any(1)
+    rescued = lost & (filled[:, Kind.CONCEPT] > thresholds.rescue(len(filled)))
+    taken[:, Kind.CONCEPT] |= rescued
+    return taken, rescued
 
 
 def choose_nodes(
@@ -56,11 +68,10 @@ def choose_nodes(
     numbers = {(w, s, c): n for n, (w, _, s, c, _) in enumerate(proposals.table.tolist())}
     choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
     reach = [-1] * CANDIDATE_SLOTS  # The last word that a chosen candidate covers.
-    taken = slots.filled[:end] > thresholds.node
-    # The words that bring no candidate and no listed concept.
-    lost = ~taken[:, : CANDIDATE_SLOTS + 2].any(1)
-    rescued = lost & (slots.filled[:end, Kind.CONCEPT] > thresholds.rescue(end))
-    taken[:, Kind.CONCEPT] |= rescued
+    if slots.taken is None:
+        taken, rescued = _by_thresholds(slots.filled[:end], thresholds)
+    else:
+        taken, rescued = slots.taken[:end], np.zeros(end, bool)
     for word, slot in np.argwhere(taken).tolist():
         best, chance = int(slots.best[word, slot]), float(slots.chance[word, slot])
         if slot >= CANDIDATE_SLOTS:

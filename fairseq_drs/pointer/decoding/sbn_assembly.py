@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -9,7 +10,15 @@ from statistics import fmean
 from fairseq_drs.conversion.constants import sbn_constant
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.drs.sbn.graph import PROPOSITION, Acyclic, Role, SbnGraph, SbnNode, write
+from fairseq_drs.drs.sbn.graph import (
+    PROPOSITION,
+    Acyclic,
+    Role,
+    SbnGraph,
+    SbnNode,
+    write,
+    written_order,
+)
 from fairseq_drs.pointer.decoding.assembly import Scored, likeliest_tree
 from fairseq_drs.pointer.labels import Kind
 from fairseq_drs.text.characters import plain
@@ -22,21 +31,29 @@ def assemble_sbn(sentences: Sequence[Scored], text: str, release: Release) -> Dr
     graph, main = SbnGraph(), 0
     roles: list[Role] = []
     chances: list[float] = []
+    of_items: dict[int, float] = defaultdict(
+        lambda: 1.0
+    )  # That a node and all its roles are right.
     for count, scored in enumerate(sentences):
         main = graph.add(SbnNode(_NEXT, main)) if count else 0
         numbers = _add_nodes(graph, main, scored)
         chances += [scored.nodes[n].chance for n in numbers if n]
+        for n in filter(None, numbers):
+            of_items[numbers[n]] *= scored.nodes[n].chance
         for (source, label, target, _), chance in scored.edges:
             constant, span, sure = scored.nodes[target]
             spelled = plain(text[slice(*span)]).text if span else ""
             end = numbers.get(target) or sbn_constant(label, constant.text, spelled)
             roles.append(Role(numbers[source], label, end))
             chances.append(chance * sure * scored.nodes[source].chance)
+            of_items[numbers[source]] *= chance * sure
     acyclic = Acyclic(graph)
     for role in dict.fromkeys(roles):
         acyclic.add(role)
     graph.roles.sort(key=lambda role: role.target if isinstance(role.target, int) else -1)
-    return replace(write(graph, release.name == "4.0.0"), confidence=fmean(chances))
+    confidences = tuple(of_items[node] for node in written_order(graph))
+    drs = write(graph, release.name == "4.0.0")
+    return replace(drs, confidence=fmean(chances), confidences=confidences)
 
 
 def _add_nodes(graph: SbnGraph, main: int, scored: Scored) -> dict[int, int]:

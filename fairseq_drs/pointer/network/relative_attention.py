@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_BOUNDS = (0, 1, 2, 3, 4, 6, 9, 14)
-_TO_END, _FROM_END = 2 * len(_BOUNDS) + 1, 2 * len(_BOUNDS) + 2
-DISTANCES = _FROM_END + 1
 
+class Distances(NamedTuple):
+    """Distances in words, in buckets that end at `bounds`."""
 
-def distances(queries: Tensor, keys: Tensor, end: Tensor) -> Tensor:
-    """Places (batch, q) and (batch, k), and each sentence's end (batch) -> (batch, q, k).
+    bounds: tuple[int, ...]
 
-    The end stands for the whole sentence, so it is equally far from every word.
-    """
-    gap = keys.unsqueeze(1) - queries.unsqueeze(2)
-    steps = len(_BOUNDS) + gap.sign() * torch.bucketize(gap.abs(), gap.new_tensor(_BOUNDS))
-    steps = steps.masked_fill(queries.eq(end.unsqueeze(1)).unsqueeze(2), _FROM_END)
-    return steps.masked_fill(keys.eq(end.unsqueeze(1)).unsqueeze(1), _TO_END)
+    @property
+    def kinds(self) -> int:
+        return 2 * len(self.bounds) + 3
+
+    def between(self, places: Tensor, end: Tensor) -> Tensor:
+        """Places (batch, n), and each sentence's end (batch) -> (batch, n, n).
+
+        The end stands for the whole sentence, so it is equally far from every word.
+        """
+        gap = places.unsqueeze(1) - places.unsqueeze(2)
+        buckets = torch.bucketize(gap.abs(), gap.new_tensor(self.bounds))
+        is_end = places.eq(end.unsqueeze(1))
+        steps = len(self.bounds) + gap.sign() * buckets
+        steps = steps.masked_fill(is_end.unsqueeze(2), self.kinds - 1)
+        return steps.masked_fill(is_end.unsqueeze(1), self.kinds - 2)
 
 
 class RelativeLayer(nn.Module):
@@ -33,8 +42,9 @@ class RelativeLayer(nn.Module):
         self.key_value = nn.Linear(dim, 2 * dim)
         self.output = nn.Linear(dim, dim)
         # Heads start out with different reaches, half of them to the left and half to the right.
-        offsets = (torch.arange(relations) % DISTANCES - len(_BOUNDS)).unsqueeze(1)
-        offsets = offsets * (offsets <= len(_BOUNDS))
+        reach = (relations - 3) // 2
+        offsets = (torch.arange(relations) - reach).unsqueeze(1)
+        offsets = offsets * (offsets <= reach)
         sides = torch.arange(heads) % 2 * 2 - 1
         self.bias = nn.Parameter(-(offsets - sides).abs() * 0.5 ** (torch.arange(heads) // 2 - 1.0))
         self.feed_forward = nn.Sequential(

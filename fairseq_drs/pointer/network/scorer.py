@@ -11,13 +11,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fairseq_drs.drs.clauses import CLAUSES, SBN
+from fairseq_drs.errors import DrsError
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
 from fairseq_drs.pointer.labels import Label
-from fairseq_drs.pointer.network.relative_attention import DISTANCES, RelativeLayer, distances
+from fairseq_drs.pointer.network.relative_attention import Distances, RelativeLayer
+from fairseq_drs.pointer.patterns import PATTERNS
 
 IMPOSSIBLE = -1e4  # A score that is finite, also in half precision.
 _MARK = 0.25
+# Version 2 chooses a word's slots together, knows its notation, and tells long distances apart.
+LATEST_NETWORK = 2
+_BOUNDS = {1: (0, 1, 2, 3, 4, 6, 9, 14), 2: (0, 1, 2, 3, 4, 6, 9, 14, 21, 32)}
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,7 @@ class Sizes:
     pointer_dim: int
     dropout: float
     source_dropout: float
+    network_version: int = 1
 
 
 class WordScores(NamedTuple):
@@ -38,6 +45,14 @@ class WordScores(NamedTuple):
     candidates: Tensor  # (candidates, pointer dim)
     proposed: Tensor  # (batch, words + 1, candidate slots, columns): scores; column 0 is none.
     listed: Tensor  # (batch, words + 1, other slots, labels): scores; label 0 is none.
+    patterns: Tensor  # (batch, words + 1, patterns): scores for filling just those slots.
+    sbn: Tensor  # (batch): 1 where the notation is SBN.
+
+    def rows(self, rows: Tensor) -> WordScores:
+        """Some of the sentences, with all the candidates."""
+        parts = (self.words, self.ends, self.proposed, self.listed, self.patterns, self.sbn)
+        words, ends, *rest = (each[rows] for each in parts)
+        return WordScores(words, ends, self.candidates, *rest)
 
 
 class Links(NamedTuple):
@@ -75,15 +90,20 @@ class PointerNetwork(nn.Module):
         super().__init__()
         dim, small = sizes.model_dim, sizes.pointer_dim
 
-        def layers(count: int, relations: int) -> nn.ModuleList:
-            shape = (dim, sizes.ffn_dim, sizes.attention_heads, relations, sizes.dropout)
+        if not 1 <= sizes.network_version <= LATEST_NETWORK:
+            raise DrsError("this model's network needs a newer fairseq-drs.")
+        self.version = sizes.network_version
+        self.buckets = Distances(_BOUNDS[self.version])
+
+        def layers(count: int) -> nn.ModuleList:
+            shape = (dim, sizes.ffn_dim, sizes.attention_heads, self.buckets.kinds, sizes.dropout)
             return nn.ModuleList(RelativeLayer(*shape) for _ in range(count))
 
         self.standardiser = Standardiser(input_dim)
         self.source_dropout = nn.Dropout(sizes.source_dropout)
         self.dropout = nn.Dropout(sizes.dropout)
         self.input = nn.Linear(input_dim, dim)
-        self.word_layers = layers(sizes.encoder_layers, DISTANCES)
+        self.word_layers = layers(sizes.encoder_layers)
         self.word_norm = nn.LayerNorm(dim)
 
         self.features = nn.EmbeddingBag(len(inventory.features), small, mode="sum")
@@ -95,23 +115,37 @@ class PointerNetwork(nn.Module):
         kinds = torch.tensor([Label.of(label).kind if label else -1 for label in inventory.labels])
         unfit = kinds != torch.tensor(SLOTS[CANDIDATE_SLOTS:]).unsqueeze(1)
         unfit[:, ROOT] = True
-        self.unfit: Tensor
-        self.register_buffer("unfit", unfit, persistent=False)
+        foreign = [
+            [label in inventory.unwritten.get(each, ()) for label in inventory.labels]
+            for each in (CLAUSES, SBN)
+        ]
+        self.unfit: Tensor  # (notations, other slots, labels)
+        self.register_buffer("unfit", unfit | torch.tensor(foreign).unsqueeze(1), persistent=False)
 
         self.labels = nn.Embedding(len(inventory.labels), dim)
         self.slots = nn.Embedding(len(SLOTS), dim)
         self.candidate_input = nn.Linear(small, dim)
-        self.node_layers = layers(sizes.decoder_layers, DISTANCES)
+        self.node_layers = layers(sizes.decoder_layers)
         self.node_norm = nn.LayerNorm(dim)
         self.ends = nn.Linear(dim, 4 * small)
-        self.distances = nn.Embedding(DISTANCES, small)
+        self.distances = nn.Embedding(self.buckets.kinds, small)
         self.pair_scores = nn.Linear(small, len(inventory.roles) + 2)
         for table in (self.labels, self.slots, self.distances):
             nn.init.normal_(table.weight, std=0.5)
         nn.init.constant_(self.pair_scores.bias[2:], -5)
+        if self.version > 1:
+            self.notations = nn.Embedding(2, 2 * dim)
+            self.pattern_scores = nn.Linear(dim, len(PATTERNS))
+            nn.init.normal_(self.notations.weight, std=0.5)
+            nn.init.zeros_(self.pattern_scores.weight)
 
     def read(
-        self, vectors: Tensor, ends: Tensor, batch: CandidateBatch, silver: Tensor | None = None
+        self,
+        vectors: Tensor,
+        ends: Tensor,
+        batch: CandidateBatch,
+        sbn: Tensor,
+        silver: Tensor | None = None,
     ) -> WordScores:
         """Score what each word may bring, given its vector (batch, words + 1, input dim).
 
@@ -126,15 +160,17 @@ class PointerNetwork(nn.Module):
             signs = 1 - 2 * (torch.arange(vectors.size(2), device=ends.device) % 2)
             vectors = vectors + (_MARK * silver.view(-1, 1, 1) * signs).to(vectors)
         vectors = self.source_dropout(vectors)
-        words, relations = self.input(vectors), distances(places, places, ends)
+        words, relations = self.input(vectors), self.buckets.between(places, ends)
+        if self.version > 1:
+            words = words + self.notations(sbn).chunk(2, 1)[0].unsqueeze(1)
         for layer in self.word_layers:
             words = layer(words, relations, padding)
         words = self.dropout(self.word_norm(words))
 
-        labels, none = self.label_scores(words).split([2 * self.unfit.size(1), len(SLOTS)], 2)
+        labels, none = self.label_scores(words).split([2 * self.unfit.size(2), len(SLOTS)], 2)
         # One table scores each kind's first slot, and one its second. A label fits only one kind.
-        listed = labels.unflatten(2, (2, -1)).repeat(1, 1, len(self.unfit) // 2, 1)
-        listed = listed.masked_fill(self.unfit, IMPOSSIBLE)
+        listed = labels.unflatten(2, (2, -1)).repeat(1, 1, self.unfit.size(1) // 2, 1)
+        listed = listed.masked_fill(self.unfit[sbn].unsqueeze(1), IMPOSSIBLE)
         listed[..., NONE] = none[..., CANDIDATE_SLOTS:]
 
         start, end = (sentence * words.size(1) + place for place in (first, last))
@@ -148,7 +184,11 @@ class PointerNetwork(nn.Module):
         proposed = scores.new_full((*words.shape[:2], CANDIDATE_SLOTS, columns), IMPOSSIBLE)
         proposed[sentence, first, slot, column] = scores
         proposed[..., NONE] = none[..., :CANDIDATE_SLOTS]
-        return WordScores(words, ends, features, proposed, listed)
+        # Without a score of their own, the patterns leave each slot to itself.
+        patterns = words.new_zeros(*words.shape[:2], len(PATTERNS))
+        if self.version > 1:
+            patterns = self.pattern_scores(words)
+        return WordScores(words, ends, features, proposed, listed, patterns, sbn)
 
     def link(self, read: WordScores, nodes: NodeBatch) -> Links:
         """Score each ordered pair of nodes."""
@@ -161,7 +201,9 @@ class PointerNetwork(nn.Module):
             + self.labels(label)
             + self.candidate_input(functional.embedding(candidate + 1, chosen))
         )
-        relations = distances(word, word, read.ends)
+        if self.version > 1:
+            states = states + self.notations(read.sbn).chunk(2, 1)[1].unsqueeze(1)
+        relations = self.buckets.between(word, read.ends)
         for layer in self.node_layers:
             states = layer(states, relations, padding)
         source, gate, target, value = self.ends(self.dropout(self.node_norm(states))).chunk(4, 2)
@@ -177,6 +219,19 @@ class PointerNetwork(nn.Module):
 
 def _tensors(arrays: Iterable[np.ndarray], device: torch.device) -> list[Tensor]:
     return [torch.as_tensor(array, device=device) for array in arrays]
+
+
+def pattern_totals(proposed: Tensor, listed: Tensor, patterns: Tensor) -> Tensor:
+    """(..., patterns): the log of the summed weights of all fillers with which each can occur."""
+    empty = torch.cat([proposed[..., NONE], listed[..., NONE]], -1).float()
+    filled = torch.cat([_any_filler(proposed), _any_filler(listed)], -1)
+    with torch.autocast(patterns.device.type, enabled=False):
+        slots = torch.as_tensor(PATTERNS.T, dtype=torch.float32, device=patterns.device)
+        return patterns.float() + filled @ slots + empty @ (1 - slots)
+
+
+def _any_filler(scores: Tensor) -> Tensor:
+    return functional.pad(scores[..., 1:].float(), (0, 1), value=IMPOSSIBLE).logsumexp(-1)
 
 
 def edge_normaliser(roles: Tensor) -> Tensor:

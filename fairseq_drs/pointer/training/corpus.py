@@ -2,43 +2,61 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.data.reserved import key_of
 from fairseq_drs.drs.clauses import PLACEHOLDER, SBN, Drs
 from fairseq_drs.drs.sbn.tokens import items_of
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.encoders.sources import ContextualVectors
+from fairseq_drs.pointer import role_sets
+from fairseq_drs.pointer.arrays import Proposals
 from fairseq_drs.pointer.candidates import bridge
 from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, HeldOut
-from fairseq_drs.pointer.candidates.inventory import Inventory
+from fairseq_drs.pointer.candidates.inventory import ROOT, Inventory
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, Proposer
-from fairseq_drs.pointer.graph import Graph, Node, to_graph
-from fairseq_drs.pointer.labels import MAIN, Kind
+from fairseq_drs.pointer.graph import Graph, Node
+from fairseq_drs.pointer.labels import BARE, MAIN, Kind, Label
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
-from fairseq_drs.pointer.sbn_graph import sbn_to_graph
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.pointer.training import bridging
+from fairseq_drs.pointer.training.added import (
+    DERIVED,
+    GOLD,
+    SILVER,
+    Tree,
+    Whole,
+    from_line,
+    graph_of,
+)
 from fairseq_drs.pointer.training.anchoring import Aligner, Document
 from fairseq_drs.pointer.training.examples import Example
+from fairseq_drs.pointer.training.losses import AnyTarget
+from fairseq_drs.pointer.training.partial import sense_target, tree_target
 from fairseq_drs.pointer.training.targets import Target, target_of
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import Sentence
 
 _SAMPLE = 30_000  # The most training documents from which alignment and inventory are learned.
+_PARTIAL_SAMPLE = 3000  # The most with partial labels whose features are counted.
 _MEASURED = 1024  # The most whose vectors give the scales of the input.
 
 
 class _Entry(NamedTuple):
     sentence: Sentence
-    drs: str  # As text, a silver set takes a tenth of the memory.
-    silver: bool  # Not gold, in a language that has gold.
+    labels: str  # As text, a silver set takes a tenth of the memory.
+    quality: str | None  # Silver is not gold, in a language that has gold. None if partial.
+    added: bool = False
 
 
 class TrainingCorpus:
@@ -55,19 +73,31 @@ class TrainingCorpus:
         self._stored = stored
         self._version = stored.candidate_version if stored else LATEST_VERSION
         self._folder, self._source, self._most_lemmas = folder, source, most_lemmas
+        self._counted = True
+        self._space: LemmaSpace | None = None
         self._entries = cache(self._read_entries)
         self._vectors = cache(self._open_vectors)
-        self._targets: dict[tuple[str, int], Target] = {}
+        self._targets: dict[tuple[str, int], AnyTarget] = {}
+
+    def adapt(self, space: LemmaSpace | None) -> None:
+        """Say that the stored inventory, and this space, were learned from other documents."""
+        self._counted, self._space = False, space
 
     def _read_entries(self, split: str) -> list[_Entry]:
         train = self._folder.manifest.splits["train"].parts
         with_gold = {part.language for part in train if part.name == "gold"}
         columns = self._folder.sentences(split), self._folder.stream_gold(split)
-        return [
-            _Entry(sentence.readable, str(drs), split == "train" and silver)
-            for sentence, drs, part in zip(*columns, self._folder.parts(split), strict=True)
-            for silver in [part.name != "gold" and part.language in with_gold]
-        ]
+        added = iter(self._folder.added_labels() if split == "train" else ())
+        entries = []
+        for sentence, drs, part in zip(*columns, self._folder.parts(split), strict=True):
+            if part.added:
+                labels = from_line(line := next(added))
+                quality = labels.quality if isinstance(labels, Whole) else None
+                entries.append(_Entry(sentence, line, quality, added=True))
+            else:
+                silver = split == "train" and part.name != "gold" and part.language in with_gold
+                entries.append(_Entry(sentence.readable, str(drs), SILVER if silver else GOLD))
+        return entries
 
     def _open_vectors(self, split: str) -> Callable[[int], Tensor]:
         read = self._source.reader([" ".join(e.sentence.words) for e in self._entries(split)])
@@ -76,32 +106,44 @@ class TrainingCorpus:
     @cached_property
     def _sample(self) -> list[int]:
         """Gold documents first, and the languages in turn."""
-        seen: Counter[tuple[bool, str]] = Counter()
+        seen: Counter[tuple[int, str]] = Counter()
         ranked = []
-        for index, (sentence, _, silver) in enumerate(self._entries("train")):
-            seen[silver, sentence.language] += 1
-            ranked.append((silver, seen[silver, sentence.language], index))
+        for index, (sentence, _, quality, _) in enumerate(self._entries("train")):
+            if quality is not None:
+                rank = (GOLD, DERIVED, SILVER).index(quality)
+                seen[rank, sentence.language] += 1
+                ranked.append((rank, seen[rank, sentence.language], index))
         return sorted(index for *_, index in sorted(ranked)[:_SAMPLE])
 
-    def _graph(self, entry: _Entry) -> Graph:
+    def _graph(self, entry: _Entry) -> tuple[Graph, bool]:
+        """Also whether it is that of an SBN."""
+        if entry.added:
+            labels = from_line(entry.labels)
+            assert isinstance(labels, Whole)
+            return labels.graph, labels.notation == SBN
         release = self._folder.release
-        if not entry.sentence.words:
-            return Graph([Node(MAIN)])
-        if release.notation == SBN:
-            drs = Drs(tuple(items_of(entry.drs.split())), notation=SBN)
-            return Graph([Node(MAIN)]) if find_fault(drs, release) else sbn_to_graph(drs)
-        drs = Drs(tuple(tuple(line.split(" ")) for line in entry.drs.split("\n")))
-        return to_graph(PLACEHOLDER if find_fault(drs, release) else drs, release)
+        if sbn := release.notation == SBN:
+            drs = Drs(tuple(items_of(entry.labels.split())), notation=SBN)
+        else:
+            drs = Drs(tuple(tuple(line.split(" ")) for line in entry.labels.split("\n")))
+        faulty = find_fault(drs, release)
+        if not entry.sentence.words or (sbn and faulty):
+            return Graph([Node(MAIN)]), sbn
+        return graph_of(PLACEHOLDER if faulty else drs, release), sbn
 
     @cached_property
     def _bridge(self) -> tuple[list[str], dict[str, int], LemmaSpace]:
+        if self._stored and self._space:
+            known = self._stored.inventory.lemmas
+            numbers = {lemma: number for number, lemma in enumerate(known)}
+            return list(known), numbers, deepcopy(self._space).to("cpu", torch.float32)
         entries = [self._entries("train")[index] for index in self._sample]
         sentences = (
             (entry.sentence.language, self._vectors("train")(index))
             for index, entry in zip(self._sample, entries, strict=True)
             if entry.sentence.language != "en"
         )
-        graphs = map(self._graph, entries)
+        graphs = (self._graph(entry)[0] for entry in entries)
         lemmas, space = bridging.fit_space(graphs, sentences, self._source, self._most_lemmas)
         return lemmas, {lemma: number for number, lemma in enumerate(lemmas)}, space
 
@@ -127,20 +169,20 @@ class TrainingCorpus:
         return proposer.without_glossary(Segment.whole(sentence), near)
 
     def _read(self, split: str, index: int) -> tuple[Example, Document]:
-        sentence, _, silver = entry = self._entries(split)[index]
-        words, graph = sentence.words, self._graph(entry)
-        sbn = self._folder.release.notation == SBN
+        entry = self._entries(split)[index]
+        sentence, silver = entry.sentence, entry.quality == SILVER
+        words, (graph, sbn) = sentence.words, self._graph(entry)
         if sentence.language == "en":
             candidates = self._before_alignment(sentence, (), ())
             document = Document(words, candidates, graph, sbn)
-            return Example(sentence, graph, silver, candidates), document
+            return Example(sentence, graph, silver, sbn, candidates), document
         lemmas, numbers, space = self._bridge
         vectors = self._vectors(split)(index)
         near = space.nearest(vectors, sentence.language)
         candidates = self._before_alignment(sentence, near, lemmas)
         document = Document(words, candidates, graph, sbn)
         document.prior *= bridging.affinity(sentence, graph, vectors, space, numbers)
-        return Example(sentence, graph, silver, candidates, near), document
+        return Example(sentence, graph, silver, sbn, candidates, near), document
 
     @cached_property
     def _learned(self) -> tuple[Aligner, Inventory, dict[int, Example]]:
@@ -148,14 +190,28 @@ class TrainingCorpus:
         read = [self._read("train", index) for index in self._sample]
         aligner = Aligner([document for _, document in read])
         examples = [example._replace(anchors=aligner.align(each)) for example, each in read]
-        senses = Counter(sense for each in examples for sense in each.senses.elements())
+        senses = Counter[str]()
+        for each in self._senses_by_text(examples).values():
+            senses.update(each)
         foreign = [each for each in examples if each.sentence.language != "en"]
         glossary = bridging.glossary_of(each.glosses for each in foreign)
         lemmas = self._bridge[0] if foreign else []
         inventory = Inventory((), (), (), dict(sorted(senses.items())), glossary, lemmas)
         proposer = Proposer(self._version, self._stored.inventory if self._stored else inventory)
-        completed = (each.completed(proposer, counted=True) for each in examples)
+        completed = (each.completed(proposer, self._counted) for each in examples)
         return aligner, inventory, dict(zip(self._sample, completed, strict=True))
+
+    def _senses_by_text(self, examples: Sequence[Example]) -> dict[str, Counter[str]]:
+        """A text that two releases share counts once, so that it can be held out whole."""
+        senses: dict[str, Counter[str]] = defaultdict(Counter)
+        for index, each in zip(self._sample, examples, strict=True):
+            if self._entries("train")[index].quality != DERIVED:
+                english = each.sentence.language == "en"
+                senses[key_of(each.sentence.text) if english else str(index)] |= each.senses
+        return senses
+
+    def _candidates(self, index: int) -> list[Candidate]:
+        return self._before_alignment(self._entries("train")[index].sentence, (), ())
 
     def inventory(self) -> Inventory:
         _, inventory, sample = self._learned
@@ -168,20 +224,60 @@ class TrainingCorpus:
                 if anchor.candidate is None and n not in translated
                 if not each.silver or node.kind == Kind.BOX
             )
-        roles = (edge.label for each in sample.values() for edge in each.graph.edges)
-        return inventory.completed(
-            labels, roles, ((e.candidates, e.senses) for e in sample.values())
+        sets = Counter(
+            role_sets.joined(pair).label
+            for each in sample.values()
+            if not each.silver
+            for pair in role_sets.grouped(each.graph.edges)
         )
+        roles = {edge.label for each in sample.values() for edge in each.graph.edges}
+        roles |= {label for label, count in sets.items() if count > 1}
+        partial = [n for n, entry in enumerate(self._entries("train")) if entry.quality is None]
+        spread = partial[:: len(partial) // _PARTIAL_SAMPLE + 1]
+        sentences = chain(
+            ((each.candidates, each.senses) for each in sample.values()),
+            ((self._candidates(index), Counter[str]()) for index in spread),
+        )
+        inventory = inventory.completed(labels, roles, sentences)
+        return replace(inventory, unwritten=self._unwritten(inventory, sample.values()))
 
-    def target(self, split: str, index: int, inventory: Inventory) -> Target:
+    def _unwritten(self, inventory: Inventory, sample: Collection[Example]) -> dict[str, list[str]]:
+        structural = {
+            label
+            for label in inventory.labels[ROOT + 1 :]
+            if Label.of(label).kind == Kind.BOX or label == BARE.text
+        }
+        found = {}
+        for release in self._folder.releases if len(self._folder.releases) > 1 else ():
+            graphs = (each.graph for each in sample if each.sbn == (release.notation == SBN))
+            used = {node.label.text for graph in graphs for node in graph.nodes}
+            found[release.notation] = sorted(structural - used)
+        return found
+
+    def target(self, split: str, index: int, inventory: Inventory) -> AnyTarget:
         if (split, index) not in self._targets:
-            aligner, _, sample = self._learned
-            if split == "train" and index in sample:
-                example, held_out = sample[index], HeldOut(sample[index].senses, {})
-            else:
-                example, document = self._read(split, index)
-                example = example._replace(anchors=aligner.align(document))
-                example = example.completed(Proposer(self._version, inventory), counted=False)
-                held_out = NOTHING_HELD_OUT
-            self._targets[split, index] = target_of(example, held_out, inventory)
+            partial = self._entries(split)[index].quality is None
+            make = self._partial_target if partial else self.whole_target
+            self._targets[split, index] = make(split, index, inventory)
         return self._targets[split, index]
+
+    def whole_target(self, split: str, index: int, inventory: Inventory) -> Target:
+        aligner, _, sample = self._learned
+        if split == "train" and index in sample:
+            counted = HeldOut(sample[index].senses, {}) if self._counted else NOTHING_HELD_OUT
+            return target_of(sample[index], counted, inventory)
+        example, document = self._read(split, index)
+        example = example._replace(anchors=aligner.align(document))
+        example = example.completed(Proposer(self._version, inventory), counted=False)
+        derived = self._entries(split)[index].quality == DERIVED
+        held_out = HeldOut(example.senses, {}) if derived else NOTHING_HELD_OUT
+        return target_of(example, held_out, inventory)
+
+    def _partial_target(self, split: str, index: int, inventory: Inventory) -> AnyTarget:
+        entry, candidates = self._entries(split)[index], self._candidates(index)
+        segment, labels = Segment.whole(entry.sentence), from_line(entry.labels)
+        proposals = Proposals.of(candidates, inventory, NOTHING_HELD_OUT)
+        if isinstance(labels, Tree):
+            return tree_target(segment, candidates, proposals, labels.tokens)
+        assert not isinstance(labels, Whole)
+        return sense_target(segment, candidates, proposals, labels.senses)

@@ -23,6 +23,7 @@ class Example(NamedTuple):
     sentence: Sentence
     graph: Graph
     silver: bool
+    sbn: bool
     candidates: Sequence[Candidate]
     near: bridge.Neighbours = ()
     anchors: Sequence[Anchor] = ()
@@ -38,6 +39,8 @@ class Example(NamedTuple):
             return Counter(
                 self.graph.nodes[n].label.text for n in self.translated if not self.silver
             )
+        if self.silver:
+            return Counter()
         labels = (self.candidates[n].label for _, n in set(self.anchors) if n is not None)
         return Counter(label.text for label in labels if label.kind == Kind.CONCEPT)
 

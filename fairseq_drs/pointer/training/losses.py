@@ -1,4 +1,4 @@
-"""The negative log-likelihood of gold graphs."""
+"""The negative log-likelihood of a batch's labels, whole or partial."""
 
 from __future__ import annotations
 
@@ -11,51 +11,121 @@ from torch import Tensor
 from torch.nn import functional
 
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch, pad
-from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS
-from fairseq_drs.pointer.network.scorer import IMPOSSIBLE, Links, PointerNetwork, edge_normaliser
+from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, Inventory
+from fairseq_drs.pointer.labels import Kind
+from fairseq_drs.pointer.network.scorer import (
+    IMPOSSIBLE,
+    Links,
+    PointerNetwork,
+    WordScores,
+    edge_normaliser,
+    pattern_totals,
+)
+from fairseq_drs.pointer.training import tree_losses
+from fairseq_drs.pointer.training.partial import SenseTarget, TreeTarget
 from fairseq_drs.pointer.training.targets import IGNORED, Target
 
+AnyTarget = Target | TreeTarget | SenseTarget
 
-def graph_loss(
-    network: PointerNetwork, vectors: Tensor, ends: Tensor, targets: Sequence[Target]
+
+def batch_loss(
+    network: PointerNetwork,
+    vectors: Tensor,
+    ends: Tensor,
+    targets: Sequence[AnyTarget],
+    inventory: Inventory,
+    notations: Sequence[bool],
+    partial_weight: float,
 ) -> Tensor:
-    """Vectors (batch, words + 1, dim) and the numbers of words (batch) -> the batch's sum."""
+    """Vectors (batch, words + 1, dim) and the numbers of words (batch) -> the batch's sum.
+
+    A sentence with partial labels is read in one of the `notations`, each True for SBN.
+    """
     tensor = partial(torch.as_tensor, device=ends.device)
     proposals = [target.proposals for target in targets]
     candidates = CandidateBatch.of(proposals)
-    nodes = NodeBatch.of([target.nodes for target in targets], proposals)
-    read = network.read(vectors, ends, candidates, tensor([each.silver for each in targets]))
-    links = network.link(read, nodes)
-    choices = tensor(pad([target.choices for target in targets], IGNORED, vectors.size(1)))
-    parents = tensor(pad([target.parents for target in targets], IGNORED))
-    return (
-        _candidate_loss(read.proposed, choices[..., :CANDIDATE_SLOTS], candidates, targets)
-        + _cross_entropy(read.listed, choices[..., CANDIDATE_SLOTS:])
-        + _cross_entropy(links.parents, parents)
-        + _edge_loss(links, tensor(nodes.padding), targets)
-    )
-
-
-def _cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:
-    return functional.cross_entropy(
-        scores.flatten(0, -2).float(), targets.flatten(), ignore_index=IGNORED, reduction="sum"
-    )
-
-
-def _candidate_loss(
-    scores: Tensor, choices: Tensor, candidates: CandidateBatch, targets: Sequence[Target]
-) -> Tensor:
-    """Cross-entropy in which several candidates of a slot can be right."""
-    right = functional.one_hot(choices.clamp(min=0), scores.size(3)).bool()
-    accepted = torch.from_numpy(np.concatenate([each.accepted for each in targets]))
+    sbn = [
+        each.sbn if isinstance(each, Target) else notations[int(torch.randint(len(notations), ()))]
+        for each in targets
+    ]
+    silver = [isinstance(each, Target) and each.silver for each in targets]
+    read = network.read(vectors, ends, candidates, tensor(sbn).long(), tensor(silver))
+    accepted = torch.zeros_like(read.proposed, dtype=torch.bool)
     places = (candidates.sentence, candidates.first, candidates.slot, candidates.column)
-    index = tuple(torch.as_tensor(each, device=right.device) for each in places)
-    right[index] |= accepted.to(right.device)
-    chances = scores.float().log_softmax(3).masked_fill(~right, IMPOSSIBLE).logsumexp(3)
-    return -chances[choices != IGNORED].sum()
+    accepted[tuple(map(tensor, places))] = tensor(np.concatenate([t.accepted for t in targets]))
+
+    whole = {row: each for row, each in enumerate(targets) if isinstance(each, Target)}
+    trees = {row: each for row, each in enumerate(targets) if isinstance(each, TreeTarget)}
+    senses = tensor([isinstance(each, SenseTarget) for each in targets])
+    loss = partial_weight * _sense_loss(read.proposed[senses], accepted[senses])
+    tables = {row: each.nodes for row, each in whole.items()}
+    if whole:
+        rows = tensor(list(whole))
+        loss += _slot_loss(read.rows(rows), accepted[rows], list(whole.values()))
+    if trees:
+        rows = tensor(list(trees))
+        words, found = tree_losses.word_loss(read.rows(rows), accepted[rows], list(trees.values()))
+        loss += partial_weight * words
+        tables |= zip(trees, found, strict=True)
+    # Without any, one empty graph still gives each weight the gradient that DDP waits for.
+    tables = tables or {0: tree_losses.root_table(int(ends[0]))}
+    nodes = NodeBatch.of(list(tables.values()), proposals, list(tables))
+    links = network.link(read.rows(tensor(list(tables))), nodes)
+    normaliser = edge_normaliser(links.roles)
+    loss += 0 * normaliser.sum()
+    if count := len(whole):
+        own = Links(*(each[:count] for each in links))
+        padding = tensor(nodes.padding[:count])
+        loss += _link_loss(own, normaliser[:count], padding, list(whole.values()))
+    if trees:
+        loss += partial_weight * tree_losses.link_loss(
+            Links(*(each[count:] for each in links)),
+            normaliser[count:],
+            [(tables[row], each) for row, each in trees.items()],
+            inventory,
+        )
+    return loss
 
 
-def _edge_loss(links: Links, padding: Tensor, targets: Sequence[Target]) -> Tensor:
+def _slot_loss(read: WordScores, accepted: Tensor, targets: Sequence[Target]) -> Tensor:
+    """Several candidates of a slot can be right, and in an `IGNORED` slot anything is."""
+    choices = pad([target.choices for target in targets], IGNORED, read.words.size(1))
+    words = torch.as_tensor((choices != IGNORED).any(2), device=accepted.device)
+    chosen = torch.as_tensor(choices, device=accepted.device)[words]
+    proposed, listed, patterns = read.proposed[words], read.listed[words], read.patterns[words]
+
+    def right(scores: Tensor, slots: Tensor, also: Tensor | bool) -> Tensor:
+        places = torch.arange(scores.size(2), device=scores.device)
+        wanted = (places == slots.unsqueeze(2)) | (slots == IGNORED).unsqueeze(2) | also
+        return scores.float().masked_fill(~wanted, IMPOSSIBLE)
+
+    gold = pattern_totals(
+        right(proposed, chosen[:, :CANDIDATE_SLOTS], accepted[words]),
+        right(listed, chosen[:, CANDIDATE_SLOTS:], False),
+        patterns,
+    )
+    losses = pattern_totals(proposed, listed, patterns).logsumexp(1) - gold.logsumexp(1)
+    return losses[losses < -IMPOSSIBLE / 2].sum()  # Not a label that the notation lacks.
+
+
+def _sense_loss(scores: Tensor, accepted: Tensor) -> Tensor:
+    """Only the choice among a word's concepts. Whether it brings one is the PMB's to say."""
+    right = accepted[:, :, Kind.CONCEPT, NONE + 1 :]
+    words = right.any(2)
+    chances = scores[:, :, Kind.CONCEPT, NONE + 1 :][words].float().log_softmax(1)
+    return -chances.masked_fill(~right[words], IMPOSSIBLE).logsumexp(1).sum()
+
+
+def _link_loss(
+    links: Links, normaliser: Tensor, padding: Tensor, targets: Sequence[Target]
+) -> Tensor:
+    wanted = pad([target.parents for target in targets], IGNORED, padding.size(1))
+    parents = functional.cross_entropy(
+        links.parents.flatten(0, 1),
+        torch.as_tensor(wanted, device=padding.device).flatten(),
+        ignore_index=IGNORED,
+        reduction="sum",
+    )
     rows = np.repeat(np.arange(len(targets)), [len(target.edges) for target in targets])
     table = np.column_stack([rows, np.concatenate([target.edges for target in targets])])
     row, source, role, target, in_target_box = torch.from_numpy(table).to(padding.device).T
@@ -64,4 +134,4 @@ def _edge_loss(links: Links, padding: Tensor, targets: Sequence[Target]) -> Tens
         links.in_target_box[row, source, target], in_target_box.float(), reduction="sum"
     )
     gold = links.roles[row, source, target, role].sum()
-    return (edge_normaliser(links.roles) * pairs).sum() - gold + boxes
+    return parents + (normaliser * pairs).sum() - gold + boxes

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fairseq_drs.pointer import role_sets
 from fairseq_drs.pointer.arrays import Proposals
 from fairseq_drs.pointer.candidates.candidate import HeldOut
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
-from fairseq_drs.pointer.graph import Node
+from fairseq_drs.pointer.graph import Edge, Node
 from fairseq_drs.pointer.labels import Kind, Label
 from fairseq_drs.pointer.training.examples import Example
 
@@ -24,6 +25,7 @@ class Target(NamedTuple):
     parents: np.ndarray  # (nodes,)
     edges: np.ndarray  # (edges, 4): source, role, target, and whether in the target's box.
     silver: bool
+    sbn: bool
 
 
 def target_of(example: Example, held_out: HeldOut, inventory: Inventory) -> Target:
@@ -60,13 +62,15 @@ def target_of(example: Example, held_out: HeldOut, inventory: Inventory) -> Targ
     for old, node in enumerate(graph.nodes):
         if old and node.kind != Kind.CONSTANT:
             parents[renumbered[old]] = renumbered[node.parent]
-    edges = {}  # A pair of nodes has room for one.
-    for source, role, target, in_target_box in reversed(graph.edges):
-        ends = renumbered[source], renumbered[target]
-        if role in inventory.roles and ends[0] != ends[1]:
-            edges[frozenset(ends)] = (ends[0], inventory.roles.index(role), ends[1], in_target_box)
-    table = np.array(list(edges.values()), np.int16).reshape(-1, 4)
+    edges = []
+    moved = (Edge(renumbered[s], role, renumbered[t], box) for s, role, t, box in graph.edges)
+    for pair in role_sets.grouped(moved):
+        # Of a set of roles that the inventory lacks, one stays.
+        known = (each for each in (role_sets.joined(pair), *pair) if each.label in inventory.roles)
+        if edge := next(known, None):
+            edges.append((edge.source, inventory.roles.index(edge.label), *edge[2:]))
+    table = np.array(edges, np.int16).reshape(-1, 4)
     accepted = np.zeros(len(example.candidates), bool)
     accepted[list(example.accepted)] = True
     nodes = np.array(rows, np.int32)
-    return Target(proposals, choices, accepted, nodes, parents, table, example.silver)
+    return Target(proposals, choices, accepted, nodes, parents, table, example.silver, example.sbn)

@@ -1,0 +1,25 @@
+"""Texts that no model may learn from, each known by a key that ignores case and punctuation."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from pathlib import Path
+
+from fairseq_drs.errors import DrsError
+from fairseq_drs.textfiles import read_lines
+
+
+def key_of(text: str) -> str:
+    bare = "".join(filter(str.isalnum, text.lower()))
+    return hashlib.sha1(bare.encode(), usedforsecurity=False).hexdigest()[:12]
+
+
+def read_keys(path: Path) -> set[str]:
+    keys = set()
+    for number, line in enumerate(read_lines(path), 1):
+        if key := line.strip().lower():
+            if not re.fullmatch("[0-9a-f]{12}", key):
+                raise DrsError(f"{path}:{number}: is no key, which has 12 hexadecimal digits.")
+            keys.add(key)
+    return keys

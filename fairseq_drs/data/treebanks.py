@@ -1,0 +1,85 @@
+"""Dependency trees from CoNLL-U, with each word's place in the sentence's text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from fairseq_drs.errors import DrsError
+from fairseq_drs.textfiles import read_lines
+
+ROOT = -1
+_COLUMNS = 10
+Row = tuple[int, list[str]]  # A line's number and its columns.
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    lemma: str
+    tag: str  # The universal part of speech.
+    features: str
+    head: int  # A token's place from 0, or ROOT.
+    relation: str
+    enhanced: Sequence[tuple[int, str]]  # Heads with their relations.
+
+
+def blocks_of(path: Path) -> Iterator[list[tuple[int, str]]]:
+    """The numbered lines of each stretch between blank ones."""
+    numbered = enumerate(read_lines(path), 1)
+    for filled, lines in groupby(numbered, lambda each: bool(each[1].strip())):
+        if filled:
+            yield list(lines)
+
+
+def read_trees(path: Path) -> Iterator[tuple[str, list[Token]]]:
+    for block in blocks_of(path):
+        rows = [(number, line.rstrip().split("\t")) for number, line in block if line[0] != "#"]
+        for number, columns in rows:
+            if len(columns) != _COLUMNS or not re.fullmatch(r"\d+([-.]\d+)?", columns[0]):
+                raise DrsError(f"{path}:{number}: CoNLL-U has an id and nine more columns here.")
+        if words := [row for row in rows if row[1][0].isdecimal()]:
+            text, spans = _text_of(rows)
+            yield text, _tokens(words, spans, path)
+
+
+def _text_of(rows: Sequence[Row]) -> tuple[str, list[tuple[int, int]]]:
+    """The words of a contraction share its span, unless they spell it between them."""
+    text, spans = "", []
+    joined, last, cursor = (0, 0), 0, 0
+    for _, (name, form, *_, miscellany) in rows:
+        if "." in name:
+            continue
+        if name.isdecimal() and int(name) <= last:
+            spelled = text.startswith(form, cursor, joined[1])
+            spans.append((cursor, cursor + len(form)) if spelled else joined)
+            cursor += len(form) * spelled
+            continue
+        span = len(text), len(text) + len(form)
+        text += form + " " * ("SpaceAfter=No" not in miscellany)
+        if "-" in name:
+            joined, last, cursor = span, int(name.partition("-")[2]), span[0]
+        else:
+            spans.append(span)
+    return text.rstrip(), spans
+
+
+def _tokens(words: Sequence[Row], spans: Sequence[tuple[int, int]], path: Path) -> list[Token]:
+    places = {columns[0]: place for place, (_, columns) in enumerate(words)}
+    tokens = []
+    for (number, columns), span in zip(words, spans, strict=True):
+        _, _, lemma, tag, _, features, head, relation, enhanced, _ = columns
+        if head != "0" and head not in places:
+            raise DrsError(f"{path}:{number}: the head {head[:20]!r} is no word of this sentence.")
+        links = (link.partition(":") for link in enhanced.split("|"))
+        heads = [(places[other], name) for other, _, name in links if other in places]
+        tokens.append(Token(*span, lemma, tag, features, places.get(head, ROOT), relation, heads))
+    for place, (number, _) in enumerate(words):
+        for _ in tokens:
+            place = place if place == ROOT else tokens[place].head
+        if place != ROOT:
+            raise DrsError(f"{path}:{number}: the heads form a cycle.")
+    return tokens

@@ -1,0 +1,1 @@
+"""Long training sentences with exact graphs, made of short gold ones."""

@@ -1,0 +1,134 @@
+"""Drawing gold sentences at random, and putting them into constructions."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from fairseq_drs.pointer.composing import constructions
+from fairseq_drs.pointer.composing.constructions import COPULA, capitalised, name_label
+from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, subject_of
+from fairseq_drs.pointer.graph import Graph
+from fairseq_drs.pointer.labels import Kind, Label
+
+Construction = Callable[[Phrase, Phrase, bool, Random], Phrase | None]
+
+_STATEMENT = re.compile(r"[^\W\d][^.?!\";:]*\.")
+_OPERATORS = frozenset(["NEGATION", "POSSIBILITY", "NECESSITY"])
+_NEUTER = frozenset("it its they them their".split())
+_TRIES = 6
+_MODIFIERS: Sequence[Construction] = (
+    *[constructions.relative] * 3,
+    constructions.apposition,
+)
+_JOINS: Sequence[Construction] = (
+    *[constructions.connected] * 8,
+    *[constructions.shared_subject] * 4,
+    *[constructions.conditional] * 2,
+    constructions.alternative,
+)
+
+
+class Composer:
+    def __init__(self, gold: Iterable[tuple[str, Graph]], sbn: bool, seed: int = 1) -> None:
+        self._sbn, self._random = sbn, Random(seed)
+        self._phrases = [phrase for each in gold if (phrase := _statement(*each))]
+        with_subject = [(each, noun) for each in self._phrases if (noun := subject_of(each))]
+        self._pools: dict[Construction, list[Phrase]] = {
+            constructions.relative: [each for each, _ in with_subject],
+            constructions.shared_subject: [each for each, _ in with_subject],
+            constructions.apposition: [e for e, n in with_subject if COPULA.match(e.text, n.end)],
+        }
+        names = defaultdict(set)
+        for phrase in self._phrases:
+            for bearer, _, place in phrase.names():
+                names[phrase.graph.nodes[bearer].label].add(place[0])
+        self._names = {label: sorted(each) for label, each in names.items()}
+        self._people = [
+            (name, label) for label in map(Label.of, GENDERS) for name in self._names.get(label, ())
+        ]
+
+    def sentences(self, count: int) -> Iterator[tuple[str, Graph]]:
+        """Fewer, if the gold sentences allow no more."""
+        seen = set()
+        for _ in range(3 * count if self._phrases else 0):
+            phrase, composed = self._sentence()
+            if composed and phrase.text not in seen:
+                seen.add(phrase.text)
+                text = capitalised(phrase.text)
+                yield f'{text[:-1]}."' if text[-1] == '"' else f"{text}.", phrase.graph
+            if len(seen) == count:
+                return
+
+    def _sentence(self) -> tuple[Phrase, bool]:
+        """Also whether it has any construction."""
+        plain = self._statement(self._phrases)
+        phrase = self._modified(plain)
+        if self._random.random() < 0.6:
+            phrase = self._applied(self._random.choice(_JOINS), phrase)
+        if self._random.random() < 0.3 and self._people:
+            speaker = self._random.choice(self._people)
+            if speaker[0] not in phrase.text and not _pronouns(phrase):
+                phrase = constructions.reported(phrase, speaker, self._sbn, self._random)
+        return phrase, phrase is not plain
+
+    def _modified(self, phrase: Phrase) -> Phrase:
+        if self._random.random() < 0.6:
+            return self._applied(self._random.choice(_MODIFIERS), phrase)
+        return phrase
+
+    def _applied(self, construction: Construction, phrase: Phrase) -> Phrase:
+        """The phrase as it was, if no other is found that fits it."""
+        pool = self._pools.get(construction, self._phrases)
+        for _ in range(_TRIES if pool else 0):
+            other = self._statement(pool)
+            other = self._modified(other) if construction in _JOINS else other
+            if _are_strangers(phrase, other):
+                if made := construction(phrase, other, self._sbn, self._random):
+                    return made
+        return phrase
+
+    def _statement(self, pool: Sequence[Phrase]) -> Phrase:
+        """With other names of the same classes: in the PMB most people are Tom or Mary."""
+        text, graph = phrase = self._random.choice(pool)
+        graph = Graph([replace(node) for node in graph.nodes], graph.edges)
+        for bearer, node, place in sorted(phrase.names(), key=lambda name: -name[2].start()):
+            name = self._random.choice(self._names[graph.nodes[bearer].label])
+            if name not in text:
+                text = text[: place.start()] + name + text[place.end() :]
+                graph.nodes[node].label = name_label(name)
+        return Phrase(text, graph)
+
+
+def _statement(text: str, graph: Graph) -> Phrase | None:
+    """One plain statement with a tense, as it would stand inside a sentence."""
+    phrase = Phrase(text.strip()[:-1], graph)
+    constants = {node.label.name for node in graph.nodes if node.kind == Kind.CONSTANT}
+    order = "hearer" in constants and not re.search(r"\byou", text, re.I)
+    if not _STATEMENT.fullmatch(text.strip()) or "now" not in constants or order:
+        return None
+    if not phrase.operators <= _OPERATORS or "," in text or "?" in constants:
+        return None
+    if len(names := [place[0] for *_, place in phrase.names()]) > len(set(names)):
+        return None  # One word names two nodes, as in a sentence that shares its object.
+    first = re.split(r"\W", phrase.text)[0]
+    if first == "I" or any(place.start() == 0 for *_, place in phrase.names()):
+        return phrase
+    return phrase._replace(text=phrase.text[0].lower() + phrase.text[1:])
+
+
+def _pronouns(phrase: Phrase) -> set[str]:
+    third_person = _NEUTER.union(*map(str.split, GENDERS.values()))
+    return set(third_person.intersection(re.findall(r"\w+", phrase.text.lower())))
+
+
+def _are_strangers(one: Phrase, other: Phrase) -> bool:
+    """Whether nothing in the second would be read as going back to the first."""
+    if any(place[0] in one.text for *_, place in other.names()):
+        return False
+    labels = {node.label.text for node in one.graph.nodes}
+    taken = _NEUTER.union(*(GENDERS[label].split() for label in labels & GENDERS.keys()))
+    return not _pronouns(other) & taken

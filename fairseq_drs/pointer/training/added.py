@@ -1,0 +1,58 @@
+"""The labels of added documents, as a data folder stores them: a graph, a tree or senses."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fairseq_drs.data.senses import Sense
+from fairseq_drs.data.treebanks import Token
+from fairseq_drs.drs.clauses import SBN, Drs
+from fairseq_drs.drs.releases import Release
+from fairseq_drs.pointer.graph import Edge, Graph, Node, to_graph
+from fairseq_drs.pointer.labels import Label
+from fairseq_drs.pointer.sbn_graph import sbn_to_graph
+
+GOLD, SILVER, DERIVED = "gold", "silver", "derived"  # The last is made from gold ones.
+
+
+class Whole(NamedTuple):
+    graph: Graph
+    notation: str
+    quality: str
+
+
+class Tree(NamedTuple):
+    tokens: Sequence[Token]
+
+
+class Senses(NamedTuple):
+    senses: Sequence[Sense]
+
+
+Labels = Whole | Tree | Senses
+
+
+def graph_of(drs: Drs, release: Release) -> Graph:
+    return sbn_to_graph(drs) if release.notation == SBN else to_graph(drs, release)
+
+
+def as_line(labels: Labels) -> str:
+    fields = labels._asdict()
+    if isinstance(labels, Whole):
+        graph = fields.pop("graph")
+        nodes = [(node.label.text, node.place, node.parent) for node in graph.nodes]
+        fields = {"nodes": nodes, "edges": graph.edges, **fields}
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def from_line(line: str) -> Labels:
+    fields = json.loads(line)
+    if "tokens" in fields:
+        return Tree([Token(*token) for token in fields["tokens"]])
+    if "senses" in fields:
+        return Senses([Sense(*sense) for sense in fields["senses"]])
+    nodes = [Node(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
+    graph = Graph(nodes, [Edge(*edge) for edge in fields["edges"]])
+    return Whole(graph, fields["notation"], fields["quality"])

@@ -1,0 +1,154 @@
+"""The training text that `prepare` adds to a release for `drs_pointer`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from fairseq_drs.data import pmb
+from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.data.prepare import AddedPart, Report
+from fairseq_drs.data.reserved import key_of
+from fairseq_drs.data.senses import read_senses
+from fairseq_drs.data.treebanks import read_trees
+from fairseq_drs.drs.clauses import CLAUSES, SBN
+from fairseq_drs.drs.releases import NOTATION_NAMES
+from fairseq_drs.drs.wellformed import find_fault
+from fairseq_drs.errors import DrsError
+from fairseq_drs.pointer.composing.composer import Composer
+from fairseq_drs.pointer.training.added import (
+    DERIVED,
+    GOLD,
+    SILVER,
+    Labels,
+    Senses,
+    Tree,
+    Whole,
+    as_line,
+    graph_of,
+)
+from fairseq_drs.text.sentences import tokenize
+
+Labelled = list[tuple[str, Labels]]
+
+
+@dataclass(frozen=True)
+class RealText:
+    report: Report
+    second: Path | None = None  # A release in the other notation.
+    drss: Sequence[Path] = ()  # Labelled by a model.
+    trees: Sequence[Path] = ()
+    senses: Sequence[Path] = ()
+    composed: int = 0  # For each notation.
+    lower_case: float = 0.0  # The share of documents that get a copy in lower case.
+
+    def __bool__(self) -> bool:
+        files = (self.second, self.drss, self.trees, self.senses)
+        return any((*files, self.composed, self.lower_case))
+
+    def held_out(self) -> Iterable[str]:
+        return pmb.Pmb(self.second).held_out_texts(["en"]) if self.second else ()
+
+    def parts(self, folder: DataFolder, reserved: set[str]) -> Iterator[AddedPart]:
+        if "en" not in folder.languages:
+            raise DrsError("added training text is English, so --lang must include en.")
+
+        def usable(documents: Iterable[tuple[str, Labels]]) -> Labelled:
+            return [
+                (text, labels)
+                for text, labels in documents
+                if key_of(text) not in reserved and tokenize(text, "en").readable.words
+            ]
+
+        gold, known = _own_documents(folder)
+        found: list[tuple[str, str, Labelled]] = []
+        if self.second:
+            path = self._second_gold(self.second, folder)
+            found.append(("gold", str(path), usable(self._graphs(path, folder, GOLD, known))))
+            gold += found[-1][2]
+        for path in self.drss:
+            found.append(("labelled", str(path), usable(self._graphs(path, folder, SILVER, known))))
+        for path in self.trees:
+            trees = ((text, Tree(tokens)) for text, tokens in read_trees(path))
+            found.append(("trees", str(path), usable(trees)))
+        lowered = _in_lower_case(
+            gold + [each for name, _, part in found if name == "trees" for each in part],
+            self.lower_case,
+        )
+        for path in self.senses:
+            senses = ((text, Senses(each)) for text, each in read_senses(path))
+            found.append(("senses", str(path), usable(senses)))
+        for _, origin, documents in found:
+            if not documents:
+                raise DrsError(f"{origin}: has no new document to train on.")
+        if self.composed:
+            found.append(("composed", "gold sentences", usable(self._compose(gold, folder))))
+        if self.lower_case:
+            found.append(("lowered", "copies in lower case", lowered))
+        for name, origin, documents in found:
+            yield AddedPart(name, origin, [(text, as_line(each)) for text, each in documents])
+
+    @staticmethod
+    def _second_gold(second: Path, folder: DataFolder) -> Path:
+        notation = CLAUSES if folder.release.notation == SBN else SBN
+        path = pmb.Pmb(second, notation).require("en", "gold", "train")
+        folder.manifest.second_release = pmb.release_of(path).name
+        return path
+
+    def _graphs(
+        self, path: Path, folder: DataFolder, quality: str, known: dict[str, set[str]]
+    ) -> Iterator[tuple[str, Labels]]:
+        """`known` has the keys of each notation's texts so far. The first DRS of a text stays."""
+        releases = {release.notation: release for release in folder.releases}
+        ill_formed = 0
+        for text, drs in pmb.documents(path):
+            if (release := releases.get(drs.notation)) is None:
+                raise DrsError(
+                    f"{path}: is in {NOTATION_NAMES[drs.notation]}, and the release is not. "
+                    "Convert it, or add a release in that notation with --second-release."
+                )
+            if find_fault(drs, release):
+                ill_formed += 1
+            elif (key := key_of(text)) not in known[drs.notation]:
+                known[drs.notation].add(key)
+                yield text.strip(), Whole(graph_of(drs, release), drs.notation, quality)
+        if ill_formed:
+            self.report(f"{path}: {ill_formed:,} ill-formed (dropped); `check` lists them")
+
+    def _compose(self, gold: Labelled, folder: DataFolder) -> Iterator[tuple[str, Labels]]:
+        for seed, release in enumerate(folder.releases):
+            if release.segmented:
+                raise DrsError(f"--compose needs PMB 3.0.0 or later, and not {release.name}.")
+            graphs = (
+                (text, each.graph)
+                for text, each in gold
+                if isinstance(each, Whole) and each.notation == release.notation
+            )
+            composer = Composer(graphs, release.notation == SBN, seed)
+            for text, graph in composer.sentences(self.composed):
+                yield text, Whole(graph, release.notation, DERIVED)
+
+
+def _own_documents(folder: DataFolder) -> tuple[Labelled, dict[str, set[str]]]:
+    """The English gold ones, and the keys of all."""
+    release, gold = folder.release, Labelled()
+    known: dict[str, set[str]] = defaultdict(set)
+    columns = folder.lines("train", "raw"), folder.stream_gold("train"), folder.parts("train")
+    for text, drs, part in zip(*columns, strict=True):
+        known[release.notation].add(key_of(text))
+        if (part.name, part.language) == ("gold", "en"):
+            gold.append((text, Whole(graph_of(drs, release), release.notation, GOLD)))
+    return gold, known
+
+
+def _in_lower_case(documents: Labelled, share: float) -> Labelled:
+    """Labels have no case, and hold as long as every character keeps its place."""
+    drawn = Random(1).sample(documents, round(share * len(documents)))
+    return [
+        (text.lower(), labels._replace(quality=DERIVED) if isinstance(labels, Whole) else labels)
+        for text, labels in drawn
+        if text.lower() != text and len(text.lower()) == len(text)
+    ]

@@ -1,0 +1,166 @@
+"""The pointer with added text, both notations, a tuned encoder, and a model to start from."""
+
+import json
+import math
+
+import pytest
+import torch
+from commands import PLUGIN, TASK, fairseq, generate, saved, train
+from real_text import SENSES, conllu
+from safetensors.torch import load_file
+
+from fairseq_drs import DrsError, Parser, check
+from fairseq_drs.cli.main import main
+from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.sequence.preparation import preprocess_arguments
+
+QUICK = ["--lr", 0.01, "--warmup-updates", 1, "--disable-validation"]
+
+
+@pytest.fixture(scope="module")
+def added(pmb, sbn_pmb, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("added")
+    (folder / "trees").write_text(conllu())
+    (folder / "senses").write_text(SENSES)
+    flags = [
+        "--second-release",
+        sbn_pmb,
+        "--trees",
+        folder / "trees",
+        "--senses",
+        folder / "senses",
+    ]
+    flags += ["--compose", 4, "--lower-case", 0.2]
+    assert main(list(map(str, ["prepare", pmb, folder / "data", *flags]))) == 0
+    splits = DataFolder.open(folder / "data").manifest.splits
+    fairseq("preprocess", *PLUGIN, *preprocess_arguments(folder / "data", splits, "word"))
+    return folder / "data/bin"
+
+
+@pytest.fixture(scope="module")
+def model(added, encoder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("both")
+    flags = ["--lm", encoder, *QUICK, "--max-update", 150, "--dropout", 0, "--source-dropout", 0]
+    last = train(added, folder, "drs_pointer", *flags, "--save-interval", 1000)
+    assert main(list(map(str, ["export", last, "--data", added, "-o", folder / "model"]))) == 0
+    return folder / "model"
+
+
+def losses(caplog):
+    lines = (record.getMessage() for record in caplog.records if record.name == "train")
+    return [float(line.split("| loss ")[1].split()[0]) for line in lines if "| loss " in line]
+
+
+@pytest.mark.parametrize("part", ["trees", "senses", "composed"])
+def test_each_kind_of_label_is_learned(part, added, encoder, tmp_path, caplog):
+    caplog.set_level("INFO")
+    flags = ["--lm", encoder, *QUICK, "--train-parts", part, "--max-update", 30, "--no-save"]
+    train(added, tmp_path, "drs_pointer", *flags)
+    found = losses(caplog)
+    assert all(map(math.isfinite, found)) and found[-1] < found[0] / 2
+
+
+def test_a_stopped_run_ends_with_the_same_weights(added, encoder, tmp_path):
+    flags = ["--lm", encoder, *QUICK, "--repeat-parts", "trees=3", "--max-tokens", 60]
+    flags += ["--total-num-update", 30]
+    whole = train(added, tmp_path / "whole", "drs_pointer", *flags, "--max-update", 12)
+    for updates in (5, 12):
+        resumed = train(added, tmp_path / "resumed", "drs_pointer", *flags, "--max-update", updates)
+    torch.testing.assert_close(saved(resumed)["model"], saved(whole)["model"], atol=0, rtol=0)
+
+
+def test_a_sequence_model_leaves_added_parts_out(added, tmp_path, caplog):
+    caplog.set_level("INFO")
+    train(added, tmp_path, "drs_lstm_word_small", "--disable-validation")
+    own = DataFolder.open(added).manifest.splits["train"].parts[0].documents
+    assert f"train: {own} documents" in caplog.text
+
+
+def test_one_folder_writes_both_notations_itself(model, cli, tmp_path):
+    texts = ["The dog slept.", "Anna did not open the letter. She left."]
+    for notation, release in ((None, "3.0.0"), ("sbn", "5.1.0")):
+        parser = Parser.load(model, notation=notation)
+        parses = parser.parse(texts)
+        assert (parser.release, parses[0].notation) == (release, notation or "clauses")
+        assert not check(parses, release)
+        assert all(len(drs.confidences) == len(drs.clauses) for drs in parses)
+    (path := tmp_path / "text").write_text("\n".join(texts))
+    assert cli("parse", path, "--model", model, "--format", "sbn")[1].splitlines() == list(
+        map(str, parses)
+    )
+    record = json.loads(cli("parse", path, "--model", model, "--json")[1].splitlines()[0])
+    assert len(record["confidences"]) == len(record["clauses"]) and "uncovered" in record
+
+
+def test_a_sentence_of_120_words_is_parsed_whole(model):
+    from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
+    from fairseq_drs.text.segments import segments_of
+    from fairseq_drs.text.sentences import tokenize
+
+    text = ", ".join(["the old dog slept"] * 30) + "."
+    assert len(list(segments_of(tokenize(text, "en"), FOR_NEW_MODELS.longest_segment))) == 1
+    assert not check(Parser.load(model).parse(text), "3.0.0")
+
+
+def test_a_run_starts_from_a_model_folder(model, data, tmp_path, cli):
+    flags = ["--arch", "drs_pointer", "--start-from", model, "--save-dir", tmp_path, "--lr", 1e-9]
+    for updates in (1, 2):  # The second resumes.
+        fairseq("train", data, *TASK, *flags, "--max-update", updates, "--warmup-updates", 0)
+    last = tmp_path / "checkpoint_last.pt"
+    started = {f"0.{name}": value for name, value in saved(last)["model"].items()}
+    torch.testing.assert_close(started, load_file(model / "weights.safetensors"))
+    assert generate(data, last)["f1"] > 0
+    assert cli("export", last, "--data", data, "-o", tmp_path / "adapted")[0] == 0
+    assert Parser.load(tmp_path / "adapted").parse("A dog slept.") == Parser.load(model).parse(
+        "A dog slept."
+    )
+    with pytest.raises(DrsError, match="--start-from sets --model-dim"):
+        fairseq("train", data, *TASK, *flags, "--model-dim", 64)
+
+
+def test_a_model_refuses_data_in_a_language_that_it_lacks(model, sbn_data, tmp_path):
+    flags = ["--arch", "drs_pointer", "--start-from", model, "--save-dir", tmp_path]
+    with pytest.raises(DrsError, match="not trained on de"):
+        fairseq("train", sbn_data, *TASK, *flags)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.01])
+def test_the_encoder_moves_at_its_own_rate(rate, data, encoder, tmp_path):
+    from fairseq import checkpoint_utils
+
+    flags = ["--lm", encoder, "--lm-lr-scale", rate, "--lr", 0.01, "--lr-scheduler", "fixed"]
+    flags += ["--warmup-updates", 0, "--max-update", 1, "--disable-validation"]
+    last = train(data, tmp_path, "drs_pointer", *flags)
+    overrides = {"data": str(data)}
+    (tuned,), _ = checkpoint_utils.load_model_ensemble([str(last)], overrides)
+    name = "encoder.layer.0.output.dense"
+    before = load_file(encoder / "model.safetensors")[f"{name}.weight"]
+    moved = (tuned.embedder.network.get_submodule(name).weight - before).abs().max().item()
+    assert moved == pytest.approx(0.01 * rate, rel=0.02)  # Adam's first step is its rate.
+
+
+@pytest.mark.parametrize("tuning", [["--lm-adapters", 2], ["--lm-lr-scale", 0.5]])
+def test_a_tuned_multilingual_folder_parses_as_its_checkpoint(
+    tuning, sbn_data, encoder, tmp_path, cli
+):
+    last = train(
+        sbn_data, tmp_path, "drs_pointer", "--lm", encoder, *QUICK, *tuning, "--max-update", 20
+    )
+    stored = [name for name in saved(last)["model"] if name.startswith("embedder.")]
+    assert stored and not any("word_embeddings" in name for name in stored)
+    assert all("lora" in name for name in stored) == ("--lm-adapters" in tuning)
+    generate(sbn_data, last, "--gen-subset", "dev-de", "--drs-output", tmp_path / "dev.sbn")
+    assert cli("export", last, "--data", sbn_data, "-o", tmp_path / "model")[0] == 0
+    texts = DataFolder.open(sbn_data).lines("dev-de", "raw")
+    parses = Parser.load(tmp_path / "model", lang="de", exact=True).parse(texts)
+    assert list(map(str, parses)) == (tmp_path / "dev.sbn").read_text().splitlines()
+
+
+def test_export_calibrates_the_notation_of_its_gold(model, added, pmb, cli, tmp_path):
+    last, gold = model.parent / "checkpoint_last.pt", pmb / "en/gold/dev.txt"
+    assert cli("export", last, "--data", added, "-o", tmp_path, "--calibrate", gold)[0] == 0
+    for notation in ("clauses", "sbn"):
+        raw, fitted = (
+            Parser.load(m, notation=notation).parse("A dog slept.") for m in (model, tmp_path)
+        )
+        assert raw == fitted and (raw.confidences == fitted.confidences) == (notation == "sbn")

@@ -1,0 +1,56 @@
+"""Choosing a word's slots together, and edges so that nothing is left alone."""
+
+import numpy as np
+import pytest
+
+from fairseq_drs.drs.releases import get_release
+from fairseq_drs.pointer import patterns, role_sets
+from fairseq_drs.pointer.arrays import NodeBatch
+from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
+from fairseq_drs.pointer.graph import Edge
+from fairseq_drs.pointer.runtime import PairChances
+from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
+
+ROLES = ["Agent", "Agent+Patient", "Name", "Theme"]
+CONCEPT, CONSTANT = 0, 1
+
+
+def test_a_word_that_is_a_name_or_a_noun_is_not_lost():
+    chances = np.zeros(len(patterns.PATTERNS))
+    chances[[0b000, 0b001, 0b110]] = 0.38, 0.29, 0.33
+    assert np.flatnonzero(patterns.likeliest(chances)).tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [[Edge(1, "Agent", 2), Edge(1, "Patient", 2)], [Edge(1, "Agent", 2), Edge(2, "Of", 1, True)]],
+)
+def test_roles_on_one_pair_come_back(edges):
+    (pair,) = role_sets.grouped([*edges, edges[0], Edge(3, "EQU", 3)])
+    assert role_sets.split(role_sets.joined(reversed(pair))) == edges
+
+
+def chosen(slots, chances):
+    zeros = np.zeros((1, len(slots)), int)
+    nodes = NodeBatch(zeros, np.array([slots]), zeros, zeros, zeros > 0)
+    roles = np.zeros((1, len(slots), len(slots), len(ROLES)), np.float32)
+    for (source, role, target), chance in chances.items():
+        roles[0, source, target, ROLES.index(role)] = chance
+    roles *= allowed_roles(nodes, ROLES, get_release("3.0.0"))
+    pairs = PairChances(roles[..., 0], roles, roles[..., 0] > 1)
+    return {edge[:3] for edge, _ in choose_edges(pairs, nodes, ROLES, FOR_NEW_MODELS)[0]}
+
+
+def test_a_reflexive_has_both_its_roles():
+    found = chosen([CONCEPT] * 2, {(0, "Agent+Patient", 1): 0.8})
+    assert found == {(0, "Agent", 1), (0, "Patient", 1)}
+
+
+def test_a_named_participant_is_attached_however_unsure():
+    chances = {(0, "Agent", 1): 0.99, (2, "Name", 3): 0.99, (0, "Theme", 2): 0.03}
+    assert chosen([CONCEPT] * 3 + [CONSTANT], chances | {(1, "Theme", 2): 0.01}) == set(chances)
+
+
+def test_two_whole_clauses_need_no_role_between_them():
+    chances = {(0, "Agent", 1): 0.99, (2, "Agent", 3): 0.99}
+    assert chosen([CONCEPT] * 4, chances | {(0, "Theme", 3): 0.05}) == set(chances)

@@ -1,0 +1,105 @@
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+
+from fairseq_drs import check, loads, score
+from fairseq_drs.data import pmb
+from fairseq_drs.drs.releases import get_release
+from fairseq_drs.drs.wellformed import find_fault
+from fairseq_drs.pointer.composing import constructions
+from fairseq_drs.pointer.composing.composer import Composer
+from fairseq_drs.pointer.composing.phrases import Phrase
+from fairseq_drs.pointer.decoding.assembly import Choice, Scored
+from fairseq_drs.pointer.decoding.documents import assemble
+from fairseq_drs.pointer.labels import Label
+from fairseq_drs.pointer.training.added import graph_of
+
+SBN = get_release("5.1.0")
+PAST = "Time +1 time.n.08 TPR now"
+
+
+def phrase(text, sbn):
+    return Phrase(text, graph_of(loads(sbn)[0], SBN))
+
+
+def written(graph, text, release):
+    nodes = [Choice(node.label, (node.place, node.place), 1.0) for node in graph.nodes]
+    parents = np.eye(len(nodes))[[node.parent for node in graph.nodes]]
+    return assemble([Scored(nodes, parents, [(e, 1.0) for e in graph.edges])], text, release)
+
+
+ANNA = phrase("Anna slept", f'female.n.02 Name "Anna" sleep.v.01 Agent -1 {PAST}')
+HE = phrase("he sang", f"male.n.02 sing.v.01 Agent -1 {PAST}")
+DOCTOR = phrase(
+    "she was a doctor",
+    "female.n.02 be.v.01 Theme -1 Time +1 Co-Theme +2 time.n.08 TPR now person.n.01 Role +1 "
+    "doctor.n.01",
+)
+SLEPT = f'female.n.02 Name "Anna" sleep.v.01 Agent -1 {PAST}'
+
+
+@pytest.mark.parametrize(
+    ("construction", "other", "text", "sbn"),
+    [
+        (
+            "connected",
+            HE,
+            "Anna slept, but he sang",
+            f"{SLEPT} CONTRAST <1 male.n.02 sing.v.01 Agent -1 {PAST}",
+        ),
+        (
+            "shared_subject",
+            HE,
+            "Anna slept and sang",
+            f"{SLEPT} CONTINUATION <1 sing.v.01 Agent -3 {PAST}",
+        ),
+        ("relative", HE, "Anna, who sang, slept", f"{SLEPT} sing.v.01 Agent -3 {PAST}"),
+        (
+            "apposition",
+            DOCTOR,
+            "Anna, a doctor, slept",
+            f'female.n.02 Name "Anna" EQU +3 sleep.v.01 Agent -1 {PAST} '
+            "person.n.01 Role +1 doctor.n.01",
+        ),
+    ],
+)
+def test_a_construction_has_the_graph_of_its_text(construction, other, text, sbn):
+    made = (getattr(constructions, construction)(ANNA, other, True, Random(n)) for n in range(200))
+    found = next(each for each in made if each and each.text == text)
+    assert score(written(found.graph, text, SBN), loads(sbn), corrected=True).f1 == 100
+
+
+def test_only_what_is_said_stands_in_the_report():
+    speaker = ("Bo", Label.of("male.n.02"))
+    made = (constructions.reported(ANNA, speaker, True, Random(n)) for n in range(500))
+    text, graph = next(each for each in made if each.text == "Anna slept, Bo said")
+    sbn = f'male.n.02 Name "Bo" say.v.01 Proposition >1 Agent -1 {PAST} CONTINUATION <0 {SLEPT}'
+    assert score(written(graph, text, SBN), loads(sbn), corrected=True).f1 == 100
+    order = [graph.nodes[n].label.name for n in Phrase(text, graph).concepts]
+    assert order == ["female", "sleep", "time", "male", "say", "time"]
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("3.0.0", "pmb_exp_data_3.0.0/en/gold/train.txt"),
+        ("5.1.0", "pmb-5.1.0/split/en/train/gold.sbn"),
+    ],
+)
+def test_composed_sentences_are_well_formed_and_spell_their_names(name, path, shared):
+    release = get_release(name)
+    documents = list(pmb.documents(shared / "pmb" / path))[::4]
+    gold = [
+        (text, graph_of(drs, release)) for text, drs in documents if not find_fault(drs, release)
+    ]
+    composed = list(Composer(gold, name == "5.1.0").sentences(200))
+    assert len(composed) == 200 and not check([written(g, t, release) for t, g in composed], name)
+    spelled = Counter(
+        graph.nodes[edge.target].label.name.replace("~", " ") in text.lower()
+        for text, graph in composed
+        for edge in graph.edges
+        if edge.label == "Name"
+    )
+    assert spelled[False] < 0.1 * spelled[True]  # "Spanish" brings the name "spain".

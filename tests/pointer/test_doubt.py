@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fairseq_drs import convert, loads
+from fairseq_drs.drs.releases import get_release
+from fairseq_drs.pointer.calibration import Calibration
+from fairseq_drs.pointer.decoding.coverage import uncovered
+from fairseq_drs.scoring.verdicts import verdicts
+from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.sentences import tokenize
+
+(GOLD,) = loads("red.a.01 ColourOf +1 cat.n.01 NEGATION <1 sleep.v.01 Agent -1")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "wrong"),
+    [
+        ("cat.n.01", "cat.n.02", 1),
+        ("ColourOf", "PartOf", 0),
+        ("NEGATION", "NECESSITY", 2),
+        ("Agent", "Theme", 3),
+    ],
+)
+def test_a_fault_belongs_to_the_item_that_spells_it(old, new, wrong):
+    (predicted,) = loads(str(GOLD).replace(old, new))
+    assert verdicts(predicted, GOLD, get_release("5.1.0")) == {n: n != wrong for n in range(4)}
+
+
+def test_a_clause_that_is_not_scored_has_no_verdict():
+    text = 'b1 REF x1\nb1 cat "n.01" x1\nb1 Name x1 "{}"'
+    predicted, gold = (loads(text.format(name))[0] for name in ("bo", "al"))
+    assert verdicts(predicted, gold, get_release("3.0.0")) == {1: True, 2: False}
+
+
+def test_an_overconfident_model_is_calibrated():
+    random = np.random.default_rng(1)
+    odds = random.normal(1, 1, (2000, 4))
+    parses = [
+        replace(GOLD, text="a b", confidences=tuple(1 / (1 + np.exp(-3 * row)))) for row in odds
+    ]
+    true = 1 / (1 + np.exp(-odds))
+    right = [dict(enumerate(row)) for row in random.random(odds.shape) < true]
+    calibration = Calibration.fit(parses, right)
+    found = np.array([calibration.applied(drs, "a b").confidences for drs in parses])
+    assert np.abs(found - true).mean() < 0.02
+
+
+def test_conversion_keeps_each_clause_with_its_confidence():
+    clauses = convert(replace(GOLD, confidences=(0.1, 0.2, 0.3, 0.4)), "clauses")
+    found = dict(zip((clause[1] for clause in clauses.clauses), clauses.confidences, strict=True))
+    assert [found[name] for name in ("red", "cat", "NEGATION", "Agent")] == [0.1, 0.2, 0.3, 0.4]
+
+
+def test_only_content_words_count_as_uncovered():
+    text = "The florbuck won't give up 3 cats."
+    drs = replace(GOLD, spans=((19, 23), (29, 33), None))
+    found = uncovered([Segment.whole(tokenize(text, "en"))], drs)
+    assert [text[slice(*span)] for span in found] == ["florbuck", "3"]
