@@ -41,9 +41,11 @@ class BiLstm(nn.Module):
     def forward(self, vectors: Tensor, padding: Tensor) -> Tensor:
         """(batch, source, input), (batch, source) -> (batch, source, 2 * hidden)."""
         lengths = (~padding).sum(1).cpu()
-        vectors = self.project(vectors)
+        vectors = self.project(vectors).to(self.lstm.weight_ih_l0.dtype)
         packed = pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
-        return pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
+        # Autocast hands the LSTM to oneDNN in bfloat16, which not every CPU has a kernel for.
+        with torch.autocast("cpu", enabled=False):
+            return pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
 
 
 class AttentiveCell(nn.Module):
