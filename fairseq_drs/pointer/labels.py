@@ -57,3 +57,5 @@ PRESUPPOSED = Label.of("PRESUPPOSITION")
 SEGMENT = Label.of("DRS")
 BARE = Label.of(_BARE)  # A referent with no concept.
 SOMETHING = Label.of("entity.n.01")
+TIME = Label.of("time.n.08")
+NOW = Label.of('"now"')

@@ -22,7 +22,7 @@ _TASK = (*PLUGIN, "--task", "drs_parsing")
 _BEST_FIRST = ("gold", "silver", "bronze")
 _ADDED_PARTS = {
     "--second-release": "gold",
-    "--drss": "labelled",
+    "--drss": "labelled?,long?",
     "--trees": "trees",
     "--senses": "senses",
     "--compose": "composed",

@@ -119,15 +119,15 @@ class DrsDataset(WholeDataset):
             each.load(folder, self.split, self.documents)
 
     def repeat(self, counts: str | None) -> None:
-        """`counts` is like ``gold=3,composed=2``."""
-        times = {}
+        """`counts` is like ``gold=3,long=2?``. A part with a question mark may be absent."""
+        times, present = {}, {part.name for part in self._parts}
         for each in counts.split(",") if counts else ():
-            name, _, count = each.partition("=")
+            name, _, count = each.removesuffix("?").partition("=")
             if not count.isdecimal() or not 0 < int(count) <= _MOST_REPEATS:
                 raise DrsError(f"--repeat-parts {each}: give a part, = and 1 to {_MOST_REPEATS}.")
+            if name not in present and not each.endswith("?"):
+                raise DrsError(f"--repeat-parts: the training set has no part {name!r}.")
             times[name] = int(count)
-        if unknown := times.keys() - {part.name for part in self._parts}:
-            raise DrsError(f"--repeat-parts: the training set has no part {min(unknown)!r}.")
         self.documents = [
             n for n in self.documents for _ in range(times.get(self._parts[n].name, 1))
         ]
@@ -163,7 +163,7 @@ class DrsDataset(WholeDataset):
 
 def _documents_of(folder: DataFolder, split: str, wanted: Sequence[str]) -> list[int]:
     parts = folder.manifest.splits[split].parts
-    if unknown := set(wanted) - {part.name for part in parts}:
+    if unknown := {name for name in wanted if name[-1:] != "?"} - {part.name for part in parts}:
         raise DrsError(
             f"{folder.path}: {split} has no part {min(unknown)!r}, "
             f"only {', '.join(dict.fromkeys(part.name for part in parts))}."
@@ -171,4 +171,5 @@ def _documents_of(folder: DataFolder, split: str, wanted: Sequence[str]) -> list
     names = [part.name for part in folder.parts(split)]
     if not wanted:
         return list(range(len(names)))
-    return [index for part in dict.fromkeys(wanted) for index, n in enumerate(names) if n == part]
+    chosen = dict.fromkeys(name.removesuffix("?") for name in wanted)
+    return [index for part in chosen for index, name in enumerate(names) if name == part]

@@ -31,7 +31,7 @@ def sentence_places(words: Sequence[str], spaced: Sequence[bool], language: str)
             resume = place + note
         if place < resume:
             continue
-        if end is not None and spaced[place]:
+        if end is not None and (spaced[place] or (words[place - 1] == "." and word.istitle())):
             if _starts_sentence(words, end, place, language):
                 yield range(start, place)
                 start = place

@@ -24,6 +24,7 @@ _ELIDED = re.compile(r"[^\W\d]+'")  # As in Italian "l'acqua".
 _OPENING = frozenset("([$£€/")
 _AMOUNT = r"[1-9]\d{0,3}(?:[.,]\d{1,3})?|0"
 _RANGE = re.compile(rf"({_AMOUNT})(-)({_AMOUNT})")
+_GLUED = re.compile(r"([A-Za-z][a-z]|\d)\.(?=([A-Z][a-z]+|[AI])\b)")  # As in "it ended.Then".
 _DATE = re.compile(r"(\d{4})(-)(\d\d)(-)(\d\d)|(\d\d?)([.-])(\d\d?)(\7)(\d{4})")
 
 
@@ -69,6 +70,7 @@ def tokenize(text: str, language: str) -> Sentence:
     if len(text) > MAX_CHARACTERS:
         return Sentence(text, text.split(), None, language)
     tokens = _moses(language).tokenize(_spelled(text, language).text, escape=False)
+    tokens = [part for token in tokens for part in _unglued(token, language)]
     words = [part for word in _with_full_stops(tokens, language) for part in _parts(word)]
     return Sentence(text, words, None, language)
 
@@ -76,6 +78,14 @@ def tokenize(text: str, language: str) -> Sentence:
 @lru_cache(maxsize=8)
 def _spelled(text: str, language: str) -> Plain:
     return with_apostrophes(plain(text)) if language == "en" else plain(text)
+
+
+def _unglued(token: str, language: str) -> Sequence[str]:
+    """Text from web pages and PDFs often lacks the space after a full stop."""
+    if not _GLUED.search(token):
+        return [token]
+    tokens: list[str] = _moses(language).tokenize(_GLUED.sub(r"\1. ", token), escape=False)
+    return tokens
 
 
 def _with_full_stops(tokens: Sequence[str], language: str) -> list[str]:

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from random import Random
 
@@ -8,13 +9,15 @@ from fairseq_drs import check, loads, score
 from fairseq_drs.data import pmb
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.drs.wellformed import find_fault
-from fairseq_drs.pointer.composing import constructions
+from fairseq_drs.pointer.candidates.english import propose
+from fairseq_drs.pointer.composing import constructions, nouns, values
 from fairseq_drs.pointer.composing.composer import Composer
 from fairseq_drs.pointer.composing.phrases import Phrase
 from fairseq_drs.pointer.decoding.assembly import Choice, Scored
 from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.labels import Label
 from fairseq_drs.pointer.training.added import graph_of
+from fairseq_drs.text.sentences import tokenize
 
 SBN = get_release("5.1.0")
 PAST = "Time +1 time.n.08 TPR now"
@@ -53,7 +56,20 @@ SLEPT = f'female.n.02 Name "Anna" sleep.v.01 Agent -1 {PAST}'
             "shared_subject",
             HE,
             "Anna slept and sang",
-            f"{SLEPT} CONTINUATION <1 sing.v.01 Agent -3 {PAST}",
+            f"{SLEPT} sing.v.01 Agent -3 {PAST}",
+        ),
+        (
+            "simultaneous",
+            HE,
+            "Anna slept while he sang",
+            f"{SLEPT} male.n.02 sing.v.01 Agent -1 TIN -2 {PAST}",
+        ),
+        (
+            "quantified",
+            HE,
+            "everyone who slept sang",
+            f"NEGATION <1 person.n.01 sleep.v.01 Agent -1 {PAST} "
+            f"NEGATION <1 sing.v.01 Agent -3 {PAST}",
         ),
         ("relative", HE, "Anna, who sang, slept", f"{SLEPT} sing.v.01 Agent -3 {PAST}"),
         (
@@ -69,6 +85,59 @@ def test_a_construction_has_the_graph_of_its_text(construction, other, text, sbn
     made = (getattr(constructions, construction)(ANNA, other, True, Random(n)) for n in range(200))
     found = next(each for each in made if each and each.text == text)
     assert score(written(found.graph, text, SBN), loads(sbn), corrected=True).f1 == 100
+
+
+SWIMMING = phrase("he is swimming", "male.n.02 time.n.08 EQU now swim.v.01 Agent -2 Time -1")
+DOGS = phrase(
+    "two dogs slept", f"quantity.n.01 EQU 2 dog.n.01 Quantity -1 sleep.v.01 Agent -1 {PAST}"
+)
+NOKIA = [("Nokia", Label.of("company.n.01"))]
+
+
+@pytest.mark.parametrize(
+    ("make", "pattern", "sbn"),
+    [
+        (
+            lambda random: values.dated(ANNA, True, random),
+            r"Anna slept in (\d{4})",
+            'female.n.02 Name "Anna" sleep.v.01 Agent -1 Time +1 Time +2 time.n.08 TPR now '
+            "time.n.08 YearOfCentury {}",
+        ),
+        (
+            lambda random: values.renumbered(DOGS, True, random),
+            r"(\d+) to (\d+) dogs slept",
+            f"quantity.n.01 BOT {{}} TOP {{}} dog.n.01 Quantity -1 sleep.v.01 Agent -1 {PAST}",
+        ),
+        (
+            lambda random: nouns.titled(ANNA, NOKIA, True, random),
+            r"Nokia (analyst|founder) Anna slept",
+            'company.n.01 Name "Nokia" {}.n.01 Of -1 female.n.02 Name "Anna" Role -1 '
+            f"sleep.v.01 Agent -1 {PAST}",
+        ),
+        (
+            lambda random: nouns.indefinite(SWIMMING, True, random),
+            r"an? (\w+) or (\w+) is swimming",
+            "entity.n.01 time.n.08 EQU now swim.v.01 Agent -2 Time -1 NEGATION <1 "
+            "NEGATION <1 {}.n.01 EQU -3 NEGATION <2 {}.n.01 EQU -4",
+        ),
+    ],
+)
+def test_a_detail_has_the_graph_of_its_text(make, pattern, sbn):
+    made = (make(Random(n)) for n in range(500))
+    text, graph = next(each for each in made if re.fullmatch(pattern, each.text))
+    expected = loads(sbn.format(*re.fullmatch(pattern, text).groups()))
+    assert score(written(graph, text, SBN), expected, corrected=True).f1 == 100
+
+
+@pytest.mark.parametrize("sbn", [True, False])
+def test_each_composed_value_is_one_that_its_words_propose(sbn):
+    for random in map(Random, range(100)):
+        dogs = values.renumbered(DOGS, sbn, random)
+        for text, graph in (values.dated(dogs, sbn, random), values.change(sbn, random)):
+            sentence = tokenize(text, "en")
+            proposed = {each.label.text for each in propose(sentence.words, sentence.spaced, 2)}
+            constants = {node.label.text for node in graph.nodes if node.label.text[0] == '"'}
+            assert constants - proposed == {'"now"'}, text
 
 
 def test_only_what_is_said_stands_in_the_report():

@@ -7,6 +7,7 @@ from real_text import conllu
 from fairseq_drs.data.treebanks import read_trees
 from fairseq_drs.pointer.candidates import english
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
+from fairseq_drs.pointer.training import tree_roles
 from fairseq_drs.pointer.training.partial import Need, tree_target
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
@@ -33,6 +34,14 @@ class Demands:
         ends = self.words.index(word), self.words.index(head)
         return any(pair[0, ends[0]] and pair[1, ends[1]] for pair in self.target.linked)
 
+    def roles(self, word, head, among):
+        ends = self.words.index(word), self.words.index(head)
+        (link,) = np.flatnonzero(
+            self.target.linked[:, 0, ends[0]] & self.target.linked[:, 1, ends[1]]
+        )
+        fits = tree_roles.allowed(among)[self.target.kinds[link], 0]
+        return {role for role, fit in zip(among, fits, strict=True) if fit}
+
 
 @pytest.fixture
 def demands(tmp_path):
@@ -53,6 +62,12 @@ def test_a_relative_clause_links_its_noun_and_keeps_its_own_tense(demands):
     assert not found.holds("other_clause", "was", "killed")
     assert {label.pos for label in found.labels("shot")} <= {"v", "a", ""}
     assert not found.labels("by")
+
+
+def test_a_dependency_rules_out_roles(demands):
+    found, among = demands("relative"), ("Agent", "Agent+Patient", "Patient", "Time")
+    assert found.roles("man", "killed", among) == {"Patient", "Agent+Patient"}
+    assert found.roles("soldier", "killed", among) == {"Agent", "Agent+Patient"}
 
 
 def test_a_title_is_no_part_of_a_name(demands):

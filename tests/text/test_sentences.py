@@ -38,6 +38,11 @@ def test_cuts(language, text):
     assert cut(text.replace(" | ", " "), language) == text.split(" | ")
 
 
+def test_a_full_stop_ends_a_sentence_without_its_space():
+    sentences = ["It ended on May 9.", "The vote was Tuesday.", "Mr.Smith of example.com left."]
+    assert cut("".join(sentences)) == sentences
+
+
 def test_the_parser_ends_a_name_with_its_sentence(shipped):
     clauses = shipped("en").parse("Anna lives in the U.K. She is happy.").clauses
     assert {clause[3] for clause in clauses if clause[1] == "Name"} == {'"anna"', '"u.k."'}

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from fairseq_drs.pointer.candidates.candidate import Candidate, magnitude
 from fairseq_drs.pointer.graph import SAME
@@ -19,6 +19,7 @@ NONE, ROOT = 0, 1  # Places in `Inventory.labels`.
 _MIN_LABEL_COUNT = 2
 _MIN_FEATURE_COUNT = 8
 _MOST_FEATURES = 12_000
+_REMEMBERED = 1 << 14  # Candidates whose features stay numbered.
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Inventory:
         # having a known feature would give the answer away in training.
         seen: Counter[str] = Counter()
         for candidates, held_out in sentences:
-            seen.update({f for each in candidates for f in self._features_of(each, held_out)})
+            counted = (self._counted_features(each.label, held_out) for each in candidates)
+            seen.update(set[str]().union(*counted, *(each.features for each in candidates)))
         common = [f for f, n in seen.items() if n >= _MIN_FEATURE_COUNT or "under" not in f]
         common.sort(key=lambda f: ("under" in f, -seen[f], f))
         features = sorted(common[:_MOST_FEATURES])
@@ -63,33 +65,37 @@ class Inventory:
         return {label: number for number, label in enumerate(self.labels)}
 
     @cached_property
-    def _feature_numbers(self) -> dict[str, int]:
-        return {feature: number for number, feature in enumerate(self.features)}
-
-    @cached_property
     def _lemma_counts(self) -> Counter[tuple[str, str]]:
         return _by_lemma(self.senses)
 
+    @cached_property
+    def _numbered(self) -> Callable[[tuple[str, ...]], list[int]]:
+        numbers = {feature: number for number, feature in enumerate(self.features)}
+        return lru_cache(_REMEMBERED)(lambda each: [numbers[f] for f in each if f in numbers])
+
     def feature_numbers(self, candidate: Candidate, held_out: Counter[str]) -> list[int]:
         """`held_out` has the senses of a `HeldOut`."""
-        numbers = self._feature_numbers
-        return [numbers[f] for f in self._features_of(candidate, held_out) if f in numbers]
+        counted = self._counted_features(candidate.label, held_out)
+        return self._numbered(candidate.features) + self._numbered(counted)
 
-    def _features_of(self, candidate: Candidate, held_out: Counter[str]) -> Sequence[str]:
-        label = candidate.label
+    def _counted_features(self, label: Label, held_out: Counter[str]) -> tuple[str, ...]:
         if label.kind == Kind.CONSTANT:
-            return candidate.features
+            return ()
         lemma = label.name, label.pos
         right, total = self.senses.get(label.text, 0), self._lemma_counts.get(lemma, 0)
         if held_out and total:
             right = max(right - held_out[label.text], 0)
             total = max(total - _by_lemma(held_out)[lemma], 0)
-        share = -(-4 * right // total) if total else 0
-        return (
-            *candidate.features,
-            f"seen {min(magnitude(right), 6)}",
-            f"seen in {share} quarters of {min(magnitude(total), 4)}",
-        )
+        return _features_of_counts(right, total)
+
+
+@lru_cache(maxsize=1 << 12)
+def _features_of_counts(right: int, total: int) -> tuple[str, ...]:
+    share = -(-4 * right // total) if total else 0
+    return (
+        f"seen {min(magnitude(right), 6)}",
+        f"seen in {share} quarters of {min(magnitude(total), 4)}",
+    )
 
 
 def _by_lemma(senses: dict[str, int]) -> Counter[tuple[str, str]]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from fairseq_drs.pointer.composing import constructions
+from fairseq_drs.pointer.composing import constructions, nouns, values
 from fairseq_drs.pointer.composing.constructions import COPULA, capitalised, name_label
 from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, subject_of
 from fairseq_drs.pointer.graph import Graph
@@ -28,8 +28,10 @@ _JOINS: Sequence[Construction] = (
     *[constructions.connected] * 8,
     *[constructions.shared_subject] * 4,
     *[constructions.conditional] * 2,
+    *[constructions.simultaneous] * 4,
     constructions.alternative,
 )
+_FIRMS = ("company.n.01", "organization.n.01")
 
 
 class Composer:
@@ -41,15 +43,24 @@ class Composer:
             constructions.relative: [each for each, _ in with_subject],
             constructions.shared_subject: [each for each, _ in with_subject],
             constructions.apposition: [e for e, n in with_subject if COPULA.match(e.text, n.end)],
+            constructions.quantified: [each for each, _ in with_subject],
+            nouns.disjoined: list(filter(nouns.indefinite_object, self._phrases)),
         }
+        self._progressives = list(filter(nouns.is_progressive, self._phrases))
+        self._counting = list(filter(values.counted, self._phrases))
         names = defaultdict(set)
         for phrase in self._phrases:
             for bearer, _, place in phrase.names():
                 names[phrase.graph.nodes[bearer].label].add(place[0])
         self._names = {label: sorted(each) for label, each in names.items()}
-        self._people = [
-            (name, label) for label in map(Label.of, GENDERS) for name in self._names.get(label, ())
-        ]
+        self._people, self._firms = (
+            [
+                (name, label)
+                for label in map(Label.of, labels)
+                for name in self._names.get(label, ())
+            ]
+            for labels in (GENDERS, _FIRMS)
+        )
 
     def sentences(self, count: int) -> Iterator[tuple[str, Graph]]:
         """Fewer, if the gold sentences allow no more."""
@@ -59,21 +70,50 @@ class Composer:
             if composed and phrase.text not in seen:
                 seen.add(phrase.text)
                 text = capitalised(phrase.text)
-                yield f'{text[:-1]}."' if text[-1] == '"' else f"{text}.", phrase.graph
+                yield re.sub(r'\.?("?)$', r".\1", text, count=1), phrase.graph
             if len(seen) == count:
                 return
 
     def _sentence(self) -> tuple[Phrase, bool]:
-        """Also whether it has any construction."""
+        """Also whether it is more than a gold sentence with other names."""
         plain = self._statement(self._phrases)
-        phrase = self._modified(plain)
+        phrase = self._detailed(plain)
+        if phrase is not plain and self._random.random() < 0.4:
+            return phrase, True
+        phrase = self._modified(phrase)
         if self._random.random() < 0.6:
             phrase = self._applied(self._random.choice(_JOINS), phrase)
         if self._random.random() < 0.3 and self._people:
             speaker = self._random.choice(self._people)
             if speaker[0] not in phrase.text and not _pronouns(phrase):
                 phrase = constructions.reported(phrase, speaker, self._sbn, self._random)
-        return phrase, phrase is not plain
+        return self._titled(phrase), phrase is not plain
+
+    def _detailed(self, plain: Phrase) -> Phrase:
+        """At times another statement, of a kind that the gold data has too few of."""
+        sbn, random, draw = self._sbn, self._random, self._random.random()
+        made: Phrase | None = None
+        if draw < 0.02:
+            made = values.change(sbn, random)
+        elif draw < 0.08 and self._counting:
+            made = values.renumbered(self._statement(self._counting), sbn, random)
+        elif draw < 0.12 and self._progressives:
+            made = nouns.indefinite(self._statement(self._progressives), sbn, random)
+        elif draw < 0.22:
+            construction = nouns.disjoined if draw < 0.14 else constructions.quantified
+            if pool := self._pools[construction]:
+                made = construction(self._statement(pool), self._statement(pool), sbn, random)
+        return self._dated(made or plain)
+
+    def _dated(self, phrase: Phrase) -> Phrase:
+        if self._random.random() < 0.35:
+            return values.dated(phrase, self._sbn, self._random) or phrase
+        return phrase
+
+    def _titled(self, phrase: Phrase) -> Phrase:
+        if self._random.random() < 0.12:
+            return nouns.titled(phrase, self._firms, self._sbn, self._random) or phrase
+        return phrase
 
     def _modified(self, phrase: Phrase) -> Phrase:
         if self._random.random() < 0.6:
@@ -85,6 +125,7 @@ class Composer:
         pool = self._pools.get(construction, self._phrases)
         for _ in range(_TRIES if pool else 0):
             other = self._statement(pool)
+            other = other if construction is constructions.apposition else self._dated(other)
             other = self._modified(other) if construction in _JOINS else other
             if _are_strangers(phrase, other):
                 if made := construction(phrase, other, self._sbn, self._random):
@@ -96,11 +137,18 @@ class Composer:
         text, graph = phrase = self._random.choice(pool)
         graph = Graph([replace(node) for node in graph.nodes], graph.edges)
         for bearer, node, place in sorted(phrase.names(), key=lambda name: -name[2].start()):
-            name = self._random.choice(self._names[graph.nodes[bearer].label])
+            name = self._name(graph.nodes[bearer].label)
             if name not in text:
                 text = text[: place.start()] + name + text[place.end() :]
                 graph.nodes[node].label = name_label(name)
         return Phrase(text, graph)
+
+    def _name(self, kind: Label) -> str:
+        name = self._random.choice(self._names[kind])
+        if kind.text in GENDERS and " " not in name and self._random.random() < 0.3:
+            surname = self._random.choice(self._people)[0].rpartition(" ")[2]
+            return name if surname == name else f"{name} {surname}"
+        return name
 
 
 def _statement(text: str, graph: Graph) -> Phrase | None:

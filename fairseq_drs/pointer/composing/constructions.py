@@ -15,8 +15,8 @@ from fairseq_drs.pointer.composing.phrases import (
     object_of,
     subject_of,
 )
-from fairseq_drs.pointer.graph import SAME
-from fairseq_drs.pointer.labels import PRESUPPOSED, Label
+from fairseq_drs.pointer.composing.values import WEEKDAY_FORMS, add_date
+from fairseq_drs.pointer.labels import PRESUPPOSED, TIME, Label
 from fairseq_drs.wordnet import lexicon
 
 _CONNECTIVES = {
@@ -30,8 +30,6 @@ _CONNECTIVES = {
     "{}, because {}": "EXPLANATION",
 }
 _SBN_CONNECTIVES = {
-    "when {}, {}": "CONTINUATION",
-    "{} when {}": "CONTINUATION",
     "if {}, {}": "CONSEQUENCE",
     "if {}, then {}": "CONSEQUENCE",
     "{} if {}": "PRECONDITION",
@@ -48,6 +46,8 @@ _LATE_REPORTS = ("{what}, {who} {verb}", '"{What}," {who} {verb}', '"{What}," {v
 _PERSON = Label.of("man.n.01")
 COPULA = re.compile(r" (?:is|was) ((?:an?|the) .*)")
 _SPEAKERS = "company government police newspaper ministry agency committee study".split()
+ROLE_NOUNS = """student teacher doctor lawyer worker customer tourist soldier driver citizen voter
+    nurse pilot writer delegate employee visitor athlete scientist resident""".split()
 
 
 def capitalised(text: str) -> str:
@@ -75,6 +75,51 @@ def conditional(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase
     return Phrase(pattern.format(one.text, other.text), builder.graph)
 
 
+def simultaneous(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase | None:
+    """As in "Tom left when it rained". Clauses give the two one tense, which trees contradict."""
+    if not sbn or not one.event or not other.event or one.operators or other.operators:
+        return None
+    word, builder = random.choice(("when", "when", "while", "as")), Builder()
+    if random.random() < 0.7:
+        text = f"{one.text} {word} {other.text}"
+        main, subordinate = builder.copy(one.graph), builder.copy(other.graph)
+    else:
+        text = f"{word} {other.text}, {one.text}"
+        subordinate, main = builder.copy(other.graph), builder.copy(one.graph)
+    builder.edge(subordinate[other.event[0]], "TIN", main[one.event[1]])
+    return Phrase(text, builder.graph)
+
+
+def quantified(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase | None:
+    """As in "every teacher who has a car washes it", from two sentences about people."""
+    subjects = [subject_of(each) for each in (one, other)]
+    parts = [(each, noun) for each, noun in zip((one, other), subjects, strict=True) if noun]
+    if len(parts) < 2 or one.operators or not all(_is_about_anyone(*each) for each in parts):
+        return None
+    word, noun = random.choice(("every", "every", "each", "no")), random.choice(ROLE_NOUNS)
+    builder = Builder()
+    restriction = builder.node("NEGATION" if sbn or word == "no" else "CONDITION")
+    if random.random() < 0.2:
+        text = "nobody" if word == "no" else random.choice(("everyone", "everybody"))
+        host = builder.node("person.n.01", restriction)
+    else:
+        text, host = f"{word} {noun}", builder.bearer(f"{noun}.n.01", restriction)
+    if random.random() < 0.75:
+        builder.copy(one.graph, restriction, {parts[0][1].node: host})
+        text += random.choice((" who", " who", " that")) + one.text[parts[0][1].end :]
+    scope = restriction
+    if word != "no":
+        scope = builder.node("NEGATION" if sbn else "CONSEQUENCE", restriction)
+        builder.move_before([scope], host)
+    builder.copy(other.graph, scope, {parts[1][1].node: host})
+    return Phrase(text + other.text[parts[1][1].end :], builder.graph)
+
+
+def _is_about_anyone(phrase: Phrase, subject: Noun) -> bool:
+    label, rest = phrase.graph.nodes[subject.node].label.text, phrase.text[subject.end :].split()
+    return label in GENDERS and set(GENDERS[label].split()).isdisjoint(rest)
+
+
 def alternative(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase:
     """SBN says that not both are false."""
     builder = Builder()
@@ -86,7 +131,7 @@ def alternative(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase
 
 
 def shared_subject(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase | None:
-    """As in "Tom opened the door and left"."""
+    """As in "Tom opened the door and left". Only clauses give the second verb a box."""
     subject, second = subject_of(one), subject_of(other)
     if not subject or not second or one.operators or not _agree(one, subject, other, second):
         return None
@@ -95,7 +140,7 @@ def shared_subject(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phr
     )
     builder = Builder()
     host = builder.copy(one.graph)[subject.node]
-    builder.copy(other.graph, builder.node(relation), {second.node: host})
+    builder.copy(other.graph, 0 if sbn else builder.node(relation), {second.node: host})
     return Phrase(one.text + word + other.text[second.end :], builder.graph)
 
 
@@ -136,7 +181,7 @@ def apposition(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase 
     second = builder.copy(other.graph, 0, {subject.node: host}, (be, roles["Time"]))
     if (description := second.get(roles["Co-Theme"], host)) == host:
         return None
-    builder.edge(*((host, "EQU", description) if sbn else (description, SAME, host)))
+    builder.edge(host, "EQU", description)
     return _inserted(one, noun, copula[1], True, builder, numbers)
 
 
@@ -155,10 +200,13 @@ def reported(what: Phrase, speaker: tuple[str, Label], sbn: bool, random: Random
         name = builder.node(name_label(who).text, builder.graph.nodes[agent].parent)
         builder.edge(agent, "Name", name)
     of_speaker = range(1, len(builder.graph.nodes))
-    verb, time = builder.node(sense), builder.node("time.n.08")
+    verb, time = builder.node(sense), builder.node(TIME.text)
     builder.edge(verb, "Agent", agent)
     builder.edge(verb, "Time", time)
-    builder.edge(time, "EQU" if present else "TPR", builder.node('"now"'))
+    builder.value(time, "EQU" if present else "TPR", "now")
+    said = _REPORTING[sense][present]
+    if not present and not pattern.endswith("{who}") and random.random() < 0.3:
+        said += " " + add_date(builder, (verb, time), random.choice(WEEKDAY_FORMS), sbn, random)
     if not sbn:
         builder.edge(verb, "Topic", builder.node("proposition.n.01"))
     of_report = range(1, len(builder.graph.nodes))
@@ -169,7 +217,7 @@ def reported(what: Phrase, speaker: tuple[str, Label], sbn: bool, random: Random
         builder.move_to_end(of_report)
     if pattern.endswith("{who}"):
         builder.move_to_end(of_speaker)
-    words = {"who": who, "verb": _REPORTING[sense][present], "What": capitalised(what.text)}
+    words = {"who": who, "verb": said, "What": capitalised(what.text)}
     return Phrase(pattern.format(what=what.text, **words), builder.graph)
 
 

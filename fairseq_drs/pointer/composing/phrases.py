@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from fairseq_drs.pointer.graph import SAME, Edge, Graph, Node
-from fairseq_drs.pointer.labels import MAIN, PRESUPPOSED, Kind, Label
+from fairseq_drs.pointer.labels import MAIN, PRESUPPOSED, TIME, Kind, Label
 
 GENDERS = {"male.n.02": "he him his himself", "female.n.02": "she her hers herself"}
 
@@ -32,6 +32,18 @@ class Phrase(NamedTuple):
         """Those of its boxes, but for the main one and presupposed ones."""
         boxes = (node.label for node in self.graph.nodes[1:] if node.kind == Kind.BOX)
         return {label.text for label in boxes if label != PRESUPPOSED}
+
+    @property
+    def event(self) -> tuple[int, int] | None:
+        """The verb and its tense, if there is one of each, and nothing else is said of the time."""
+        nodes, edges = self.graph.nodes, self.graph.edges
+        times = [n for n, node in enumerate(nodes) if node.label == TIME]
+        verbs = [n for n, node in enumerate(nodes) if node.label.pos == "v"]
+        if len(times) != 1 or len(verbs) != 1:
+            return None
+        about = [edge for edge in edges if times[0] in (edge.source, edge.target)]
+        tensed = len(about) == 2 and any(e[:3] == (verbs[0], "Time", times[0]) for e in about)
+        return (verbs[0], times[0]) if tensed else None
 
     def names(self) -> Iterator[tuple[int, int, re.Match[str]]]:
         """Each bearer of a name that stands once in the text, with the name's node and place."""
@@ -108,6 +120,23 @@ class Builder:
 
     def edge(self, source: int, role: str, target: int) -> None:
         self.graph.edges.append(Edge(source, role, target))
+
+    def value(self, source: int, role: str, value: str) -> None:
+        self.edge(source, role, self.node(f'"{value}"', self.graph.nodes[source].parent))
+
+    def bearer(self, noun: str, box: int = 0) -> int:
+        """Of a role noun, such as ``farmer.n.01``."""
+        person = self.node("person.n.01", box)
+        self.edge(person, "Role", self.node(noun, box))
+        return person
+
+    def move_before(self, moved: Sequence[int], other: int) -> None:
+        """Say that these nodes' words come, in this order, just before the other's."""
+        for node in self.graph.nodes:
+            node.place *= len(moved) + 1
+        for distance, n in enumerate(reversed(moved), 1):
+            self.graph.nodes[n].place = self.graph.nodes[other].place - distance
+        self._place *= len(moved) + 1
 
     def copy(
         self,

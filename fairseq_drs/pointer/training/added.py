@@ -15,6 +15,7 @@ from fairseq_drs.pointer.labels import Label
 from fairseq_drs.pointer.sbn_graph import sbn_to_graph
 
 GOLD, SILVER, DERIVED = "gold", "silver", "derived"  # The last is made from gold ones.
+LONG = "long"  # The part with a model's DRSs of long texts.
 
 
 class Whole(NamedTuple):

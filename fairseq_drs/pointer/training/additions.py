@@ -22,6 +22,7 @@ from fairseq_drs.pointer.composing.composer import Composer
 from fairseq_drs.pointer.training.added import (
     DERIVED,
     GOLD,
+    LONG,
     SILVER,
     Labels,
     Senses,
@@ -33,6 +34,7 @@ from fairseq_drs.pointer.training.added import (
 from fairseq_drs.text.sentences import tokenize
 
 Labelled = list[tuple[str, Labels]]
+_SHORT = 10  # In words.
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class RealText:
         for _, origin, documents in found:
             if not documents:
                 raise DrsError(f"{origin}: has no new document to train on.")
+        found = [each for part in found for each in _long_apart(*part) if each[2]]
         if self.composed:
             found.append(("composed", "gold sentences", usable(self._compose(gold, folder))))
         if self.lower_case:
@@ -142,6 +145,15 @@ def _own_documents(folder: DataFolder) -> tuple[Labelled, dict[str, set[str]]]:
         if (part.name, part.language) == ("gold", "en"):
             gold.append((text, Whole(graph_of(drs, release), release.notation, GOLD)))
     return gold, known
+
+
+def _long_apart(name: str, origin: str, documents: Labelled) -> list[tuple[str, str, Labelled]]:
+    """Whole DRSs of long texts are scarce, so they are a part that can be weighed."""
+    if name != "labelled":
+        return [(name, origin, documents)]
+    short = [each for each in documents if len(each[0].split()) <= _SHORT]
+    long = [each for each in documents if len(each[0].split()) > _SHORT]
+    return [(name, origin, short), (LONG, origin, long)]
 
 
 def _in_lower_case(documents: Labelled, share: float) -> Labelled:

@@ -7,15 +7,17 @@ concept, expectation maximisation learns which words bring them, within the orde
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from fairseq_drs.pointer.candidates.candidate import Candidate
+from fairseq_drs.pointer.candidates.inventory import SLOTS
 from fairseq_drs.pointer.graph import SAME, Graph
-from fairseq_drs.pointer.labels import PRESUPPOSED, Kind, Label
+from fairseq_drs.pointer.labels import NOW, PRESUPPOSED, TIME, Kind, Label
 from fairseq_drs.wordnet.synsets import synset
 
 _ROUNDS = 6
@@ -24,12 +26,22 @@ _SMOOTHING = 3.0
 _PROPOSED, _NAMED, _PUNCTUATION = 1e3, 1e2, 1e-3
 _BACKWARD, _REPEATED = 1e-2, 1e-2
 # How fast the odds fall with the distance from the word where a node is expected.
-_AWAY = {"role": 0.75, "comparison": 0.05, "box": 0.3}
+_AWAY = {"role": 0.75, "comparison": 0.05, "box": 0.3, "tense": 0.2}
+_TENSE = "tense"
 
 
 class Anchor(NamedTuple):
     word: int
     candidate: int | None = None  # The one that spells the node, if one does.
+
+
+class _Expected(NamedTuple):
+    """For each node that is no concept, where it should be, going by the concepts."""
+
+    nodes: np.ndarray
+    ends: np.ndarray  # (nodes, 2): two concepts around it. -2 is the start, and -1 the end.
+    away: np.ndarray
+    follows: np.ndarray  # Whether it simply goes with the first of them.
 
 
 class Document:
@@ -57,11 +69,45 @@ class Document:
         plain = [1.0 if any(c.isalnum() or c in "$£€%" for c in w) else _PUNCTUATION for w in words]
         self.prior = np.tile(plain, (len(graph.nodes), 1))
         self.prior[np.equal(self.kinds, Kind.BOX)] = 1  # Punctuation can open a box.
-        for source, _, target, _ in graph.edges:
-            if self.kinds[target] == Kind.CONSTANT and not self.proposed[source]:
+        tenses = _tenses(graph)
+        # A tense and a date have one concept, but come from other words.
+        self.labels = [_TENSE if n in tenses else e.label.text for n, e in enumerate(graph.nodes)]
+        for source, role, target, _ in graph.edges:
+            describes = self.kinds[target] == Kind.CONSTANT or role == "Role"
+            if describes and not self.proposed[source] and source not in tenses:
                 self.prior[source, list(self.proposed[target])] *= _NAMED
+        for tense in tenses:
+            verbs = [
+                w for e in graph.edges if e[1:3] == ("Time", tense) for w in self.proposed[e[0]]
+            ]
+            if verbs:
+                distance = abs(np.arange(len(words))[:, None] - verbs).min(1)
+                self.prior[tense] *= _AWAY["tense"] ** np.sqrt(distance)
         concepts = (n for n, kind in enumerate(self.kinds) if kind == Kind.CONCEPT)
         self.concepts = sorted(concepts, key=lambda n: graph.nodes[n].place)
+        self.spelled = np.zeros(self.prior.shape, bool)
+        for node, places in enumerate(self.proposed):
+            self.spelled[node, list(places)] = True
+        self.shares = [_may_share_a_word(self, *pair) for pair in pairwise(self.concepts)]
+
+    @cached_property
+    def expected(self) -> _Expected:
+        nodes = [n for n, kind in enumerate(self.kinds) if n and kind != Kind.CONCEPT]
+        heads = {node: _head(self, node) for node in nodes}
+        ends = [_between(self, n) if head is None else (head, head) for n, head in heads.items()]
+        follows = [heads[n] is not None and self.kinds[n] == Kind.BOX for n in nodes]
+        return _Expected(
+            np.array(nodes, int),
+            np.array(ends, int).reshape(-1, 2),
+            np.array([_AWAY[_tie(self, node)] for node in nodes]),
+            np.array(follows, bool),
+        )
+
+
+def _tenses(graph: Graph) -> set[int]:
+    now = {n for n, node in enumerate(graph.nodes) if node.label == NOW}
+    ends = (e.source + e.target - n for e in graph.edges for n in now & {e.source, e.target})
+    return {n for n in ends if graph.nodes[n].label == TIME}
 
 
 def _shape(word: str, place: int) -> str:
@@ -71,79 +117,102 @@ def _shape(word: str, place: int) -> str:
     return "capital" if word[0].isupper() and place else word[-2:].lower()
 
 
+class _Counts:
+    """Expected counts of pairs of a label and a word, each pair packed into one number."""
+
+    def __init__(self, pairs: Sequence[np.ndarray] = (), counts: Sequence[np.ndarray] = ()) -> None:
+        last = [np.iinfo(np.int64).max]  # So that every search ends within the table.
+        self._pairs, places = np.unique(np.concatenate([*pairs, last]), return_inverse=True)
+        self._counts = np.bincount(places, np.concatenate([*counts, [0]]))
+
+    def __getitem__(self, pairs: np.ndarray) -> np.ndarray:
+        places = self._pairs.searchsorted(pairs)
+        return np.where(self._pairs[places] == pairs, self._counts[places], 0)
+
+
 class Aligner:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._words = Counter(word for document in documents for word in document.words)
         self._shapes = Counter(shape for document in documents for shape in document.shapes)
-        self._by_word: dict[tuple[str, str], float] = {}
-        self._by_shape: dict[tuple[str, str], float] = {}
+        self._numbers: dict[str, int] = {}
+        self._learned: tuple[_Counts, _Counts] | None = None
         for _ in range(_ROUNDS):
-            by_word: dict[tuple[str, str], float] = defaultdict(float)
-            by_shape: dict[tuple[str, str], float] = defaultdict(float)
+            words, shapes, counts = [], [], []
             for document in documents:
-                for node, chances in self._chances(document):
-                    label, proposed = document.graph.nodes[node].label.text, document.proposed[node]
-                    for place, chance in enumerate(chances.tolist()):
-                        if chance > 0.01 and place not in proposed:
-                            by_word[label, document.words[place]] += chance
-                            by_shape[label, document.shapes[place]] += chance
-            self._by_word, self._by_shape = by_word, by_shape
+                pairs = self._pairs(document)
+                chances = self._chances(document, *pairs)
+                counted = (chances > 0.01) & ~document.spelled
+                words.append(pairs[0][counted])
+                shapes.append(pairs[1][counted])
+                counts.append(chances[counted])
+            self._learned = _Counts(words, counts), _Counts(shapes, counts)
 
     def align(self, document: Document) -> list[Anchor]:
         """Each node's anchor. The main box belongs to the end of the sentence."""
-        anchors = [Anchor(len(document.words))] * len(document.graph.nodes)
-        for node, chances in self._chances(document):
-            word = int(chances.argmax())
+        anchors = [Anchor(len(document.words))] * len(document.kinds)
+        chances = self._chances(document, *self._pairs(document))
+        room = np.full(len(document.words), SLOTS.count(Kind.BOX))
+        # "Or" opens three boxes in SBN. The least certain goes to a word with a free slot.
+        for node in sorted(range(1, len(anchors)), key=lambda n: -chances[n].max()):
+            is_box = document.kinds[node] == Kind.BOX
+            word = int((chances[node] - (is_box & (room <= 0))).argmax())
+            room[word] -= is_box
             anchors[node] = Anchor(word, document.proposed[node].get(word))
         return anchors
 
-    def _odds(self, document: Document, node: int) -> np.ndarray:
-        """For each word, the odds that it brings a node with this label."""
-        label, odds = document.graph.nodes[node].label.text, []
-        for place, (word, shape) in enumerate(zip(document.words, document.shapes, strict=True)):
-            usual = (self._by_shape.get((label, shape), 0) + 0.1) / (self._shapes[shape] + 10)
-            count = self._by_word.get((label, word), 0) + _SMOOTHING * usual
-            chance = min(count / (self._words[word] + _SMOOTHING), 0.9) if self._by_word else 0.1
-            odds.append(_PROPOSED if place in document.proposed[node] else chance / (1 - chance))
-        weighted: np.ndarray = document.prior[node] * odds
-        return weighted
+    def _pairs(self, document: Document) -> tuple[np.ndarray, np.ndarray]:
+        """(nodes, words): each label with each word, and with each word's shape."""
 
-    def _chances(self, document: Document) -> Iterator[tuple[int, np.ndarray]]:
-        """For each node but the main box, a distribution over the words."""
-        concepts = dict(zip(document.concepts, self._in_order(document), strict=True))
-        yield from concepts.items()
-        words = {node: int(chances.argmax()) for node, chances in concepts.items()}
+        def numbered(texts: Iterable[str]) -> np.ndarray:
+            numbers = [self._numbers.setdefault(text, len(self._numbers)) for text in texts]
+            return np.array(numbers, np.int64)
+
+        labels = numbered(document.labels)[:, None] << 32
+        return labels + numbered(document.words), labels + numbered(document.shapes)
+
+    def _odds(self, document: Document, words: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+        """(nodes, words): the odds that a word brings a node with that label."""
+        chance = np.full(words.shape, 0.1)
+        if self._learned:
+            by_word, by_shape = self._learned
+            usual = (by_shape[shapes] + 0.1) / [self._shapes[s] + 10 for s in document.shapes]
+            uses = [self._words[word] + _SMOOTHING for word in document.words]
+            chance = np.minimum((by_word[words] + _SMOOTHING * usual) / uses, 0.9)
+        odds: np.ndarray = np.where(document.spelled, _PROPOSED, chance / (1 - chance))
+        return np.multiply(document.prior, odds)
+
+    def _chances(self, document: Document, words: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+        """(nodes, words): a distribution for each node but the main box."""
+        chances = np.zeros(words.shape)
+        if not document.words:
+            return chances
+        odds = self._odds(document, words, shapes)
+        if document.concepts:
+            chances[document.concepts] = _in_order(document, odds[document.concepts])
+        nodes, ends, away, follows = document.expected
         places = np.arange(len(document.words))
-        for node in range(1, len(document.kinds)):
-            if node in words:
-                continue
-            head = _head(document, node)
-            if head is not None and document.kinds[node] == Kind.BOX:
-                yield node, concepts[head]
-                continue
-            low, high = _between(document, node, words) if head is None else (words[head],) * 2
-            distance = np.maximum(low - places, 0) + np.maximum(places - high, 0)
-            odds = self._odds(document, node) * _AWAY[_tie(document, node)] ** np.sqrt(distance)
-            yield node, odds / odds.sum()
+        bounds = np.sort(np.append(chances.argmax(1), [0, len(places)])[ends])
+        distance = np.maximum(bounds[:, :1] - places, 0) + np.maximum(places - bounds[:, 1:], 0)
+        near = odds[nodes] * away[:, None] ** np.sqrt(distance)
+        chances[nodes] = near / near.sum(1, keepdims=True)
+        chances[nodes[follows]] = chances[ends[follows, 0]]
+        return chances
 
-    def _in_order(self, document: Document) -> list[np.ndarray]:
-        """Forward-backward over the concepts, which seldom go back to an earlier word."""
-        size = len(document.words)
-        step = np.where(np.tri(size, k=-1, dtype=bool), _BACKWARD, 1.0)
-        if document.sbn:
-            step **= 2
-        steps = [
-            step if _may_share_a_word(document, *pair) else step - np.eye(size) * (1 - _REPEATED)
-            for pair in pairwise(document.concepts)
-        ]
-        odds = [self._odds(document, node) for node in document.concepts]
-        forward, backward = odds[:1], [np.ones(size)]
-        for move, emitted in zip(steps, odds[1:], strict=True):
-            forward.append((forward[-1] / forward[-1].sum()) @ move * emitted)
-        for move, emitted in zip(reversed(steps), reversed(odds[1:]), strict=True):
-            backward.append(move @ (backward[-1] / backward[-1].sum() * emitted))
-        both = (one * other for one, other in zip(forward, reversed(backward), strict=False))
-        return [weights / weights.sum() for weights in both]
+
+def _in_order(document: Document, odds: np.ndarray) -> np.ndarray:
+    """Forward-backward over the concepts, which seldom go back to an earlier word."""
+    size = len(document.words)
+    step = np.where(np.tri(size, k=-1, dtype=bool), _BACKWARD ** (2 if document.sbn else 1), 1.0)
+    onward = step - np.eye(size) * (1 - _REPEATED)
+    steps = [step if shares else onward for shares in document.shares]
+    forward, backward = [odds[0]], [np.ones(size)]
+    for move, emitted in zip(steps, odds[1:], strict=True):
+        forward.append((forward[-1] / forward[-1].sum()) @ move * emitted)
+    for move, emitted in zip(steps[::-1], odds[:0:-1], strict=True):
+        backward.append(move @ (backward[-1] / backward[-1].sum() * emitted))
+    both = np.multiply(forward, backward[::-1])
+    chances: np.ndarray = both / both.sum(1, keepdims=True)
+    return chances
 
 
 def _may_share_a_word(document: Document, one: int, other: int) -> bool:
@@ -180,10 +249,9 @@ def _head(document: Document, node: int) -> int | None:
     return min(members, key=rank, default=None)
 
 
-def _between(document: Document, node: int, words: dict[int, int]) -> tuple[int, int]:
-    """The words of the concepts whose clauses come just before and after the node's."""
+def _between(document: Document, node: int) -> tuple[int, int]:
+    """The concepts whose clauses come just before and after the node's."""
     nodes = document.graph.nodes
-    before = [words[n] for n in document.concepts if nodes[n].place < nodes[node].place]
-    after = [words[n] for n in document.concepts if nodes[n].place > nodes[node].place]
-    low, high = before[-1] if before else 0, after[0] if after else len(document.words)
-    return min(low, high), max(low, high)
+    before = [n for n in document.concepts if nodes[n].place < nodes[node].place]
+    after = [n for n in document.concepts if nodes[n].place > nodes[node].place]
+    return before[-1] if before else -2, after[0] if after else -1

@@ -33,6 +33,7 @@ from fairseq_drs.pointer.training import bridging
 from fairseq_drs.pointer.training.added import (
     DERIVED,
     GOLD,
+    LONG,
     SILVER,
     Tree,
     Whole,
@@ -56,7 +57,7 @@ class _Entry(NamedTuple):
     sentence: Sentence
     labels: str  # As text, a silver set takes a tenth of the memory.
     quality: str | None  # Silver is not gold, in a language that has gold. None if partial.
-    added: bool = False
+    part: str | None = None  # The name of its part, if that is an added one.
 
 
 class TrainingCorpus:
@@ -93,7 +94,7 @@ class TrainingCorpus:
             if part.added:
                 labels = from_line(line := next(added))
                 quality = labels.quality if isinstance(labels, Whole) else None
-                entries.append(_Entry(sentence, line, quality, added=True))
+                entries.append(_Entry(sentence, line, quality, part.name))
             else:
                 silver = split == "train" and part.name != "gold" and part.language in with_gold
                 entries.append(_Entry(sentence.readable, str(drs), SILVER if silver else GOLD))
@@ -117,7 +118,7 @@ class TrainingCorpus:
 
     def _graph(self, entry: _Entry) -> tuple[Graph, bool]:
         """Also whether it is that of an SBN."""
-        if entry.added:
+        if entry.part:
             labels = from_line(entry.labels)
             assert isinstance(labels, Whole)
             return labels.graph, labels.notation == SBN
@@ -258,7 +259,11 @@ class TrainingCorpus:
         if (split, index) not in self._targets:
             partial = self._entries(split)[index].quality is None
             make = self._partial_target if partial else self.whole_target
-            self._targets[split, index] = make(split, index, inventory)
+            target = make(split, index, inventory)
+            if isinstance(target, Target) and self._entries(split)[index].part == LONG:
+                # Nothing else shows whole DRSs of long text, so these must count in parsing.
+                target = target._replace(silver=False)
+            self._targets[split, index] = target
         return self._targets[split, index]
 
     def whole_target(self, split: str, index: int, inventory: Inventory) -> Target:

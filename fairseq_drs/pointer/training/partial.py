@@ -18,6 +18,7 @@ from fairseq_drs.pointer import patterns
 from fairseq_drs.pointer.arrays import Proposals
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.labels import Kind
+from fairseq_drs.pointer.training import tree_roles
 from fairseq_drs.pointer.training.syntax import Syntax
 from fairseq_drs.text.segments import Segment
 
@@ -72,6 +73,7 @@ class TreeTarget(NamedTuple):
     reportable: np.ndarray  # (words,): whether it may stand in reported speech.
     enclosed: np.ndarray  # (words,): whether it is negated or reported, and so not in the main box.
     linked: np.ndarray  # (links, 2, words): two sets of words that some role must join.
+    kinds: np.ndarray  # (links,): places in `tree_roles.KINDS`. The first set is the dependent.
 
 
 class SenseTarget(NamedTuple):
@@ -116,7 +118,7 @@ def tree_target(
         and (syntax.is_a(word, "ccomp") or Need.BOX in (needs[c] for c in syntax.children[word]))
         for word in words
     ]
-    clauses = _scope_of(syntax)
+    clauses, linked = _scope_of(syntax), list(_linked(syntax))
     scope = [[clause in path for clause in clauses] for path in paths]
     return TreeTarget(
         proposals,
@@ -128,7 +130,8 @@ def tree_target(
         np.array(scope),
         np.array(reportable),
         np.array(enclosed),
-        np.array(list(_linked(syntax)), bool).reshape(-1, 2, len(words)),
+        np.array([sets for sets, _ in linked], bool).reshape(-1, 2, len(words)),
+        np.array([tree_roles.KINDS.index(kind) for _, kind in linked], int),
     )
 
 
@@ -227,7 +230,7 @@ def _related(syntax: Syntax) -> np.ndarray:
     return related | related.T
 
 
-def _linked(syntax: Syntax) -> Iterator[np.ndarray]:
+def _linked(syntax: Syntax) -> Iterator[tuple[np.ndarray, str]]:
     groups, seen = np.array(syntax.groups), set()
     for word, head, relation in syntax.links():
         token, kind = syntax.tokens[word], relation.partition(":")[0]
@@ -236,11 +239,11 @@ def _linked(syntax: Syntax) -> Iterator[np.ndarray]:
         if (word, head) in seen or groups[word] != word:
             if kind == "nummod":
                 number = np.array([word in syntax.path(w) for w in range(len(groups))])
-                yield np.stack([number, (groups == groups[head]) & ~number])
+                yield np.stack([number, (groups == groups[head]) & ~number]), tree_roles.ANY
             continue
         seen.add((word, head))
         if kind == "conj" and nominal and joined:
-            yield np.stack([groups == word, groups == groups[head]])
+            yield np.stack([groups == word, groups == groups[head]]), tree_roles.ANY
         elif (
             kind in _LINKED
             and relation != "nsubj:outer"
@@ -252,7 +255,7 @@ def _linked(syntax: Syntax) -> Iterator[np.ndarray]:
             whole = token.head if syntax.is_a(word, "conj") and nominal else word
             ends = (np.isin(groups, syntax.stand_ins(each)) for each in (whole, groups[head]))
             if not ((pair := np.stack(list(ends))).all(0)).any():
-                yield pair
+                yield pair, tree_roles.kind_of(syntax, whole, head, relation)
 
 
 def _scope_of(syntax: Syntax) -> list[int]:

@@ -10,12 +10,13 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from fairseq_drs.drs.sbn.graph import PROPOSITION
 from fairseq_drs.pointer.arrays import pad
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
 from fairseq_drs.pointer.graph import SAME
-from fairseq_drs.pointer.labels import PRESUPPOSED, Kind
+from fairseq_drs.pointer.labels import NOW, PRESUPPOSED, TIME, Kind
 from fairseq_drs.pointer.network.scorer import (
     IMPOSSIBLE,
     Links,
@@ -24,6 +25,7 @@ from fairseq_drs.pointer.network.scorer import (
     pattern_totals,
 )
 from fairseq_drs.pointer.patterns import likeliest
+from fairseq_drs.pointer.training import tree_roles
 from fairseq_drs.pointer.training.partial import MEETS, Need, TreeTarget
 
 _ANAPHORIC = (SAME, "ANA", "EQU")
@@ -89,27 +91,40 @@ def link_loss(
     inventory: Inventory,
 ) -> Tensor:
     """`normaliser` is each pair's, and so the negative log of its chance to have no edge."""
-    size, most = normaliser.size(1), max(len(target.linked) for _, target in sentences)
+    size, links_so_far, joinable = normaliser.size(1), 0, []
     masks = np.zeros((3, len(sentences), size, size), bool)
-    linked = np.zeros((len(sentences), most, 2, size), np.float32)
     for row, (table, target) in enumerate(sentences):
         nodes, count = _Nodes(table, target, inventory), len(table)
         masks[:, row, :count, :count] = (*nodes.unrelated(), nodes.possible_parents())
-        linked[row, : len(target.linked), :, :count] = nodes.linked()
+        link, head, dependent = nodes.joinable()
+        rows = np.full_like(link, row)
+        joinable.append([link + links_so_far, target.kinds[link], rows, head, dependent])
+        links_so_far += len(target.kinds)
     unrelated, anaphoric, parents = torch.as_tensor(masks, device=normaliser.device)
 
     loss = normaliser[unrelated].sum()
     if roles := [n for n, role in enumerate(inventory.roles) if role in _ANAPHORIC]:
         loss = loss - edge_normaliser(links.roles[..., roles])[anaphoric].sum()
 
-    one, other = torch.as_tensor(linked, device=normaliser.device).unbind(2)
-    with torch.autocast(normaliser.device.type, enabled=False):
-        none = (one @ normaliser * other).sum(2)[one.any(2) & other.any(2)]
-    loss = loss - torch.log(-torch.expm1(-none - 1e-12)).sum()
+    loss = loss + _joining_loss(links.roles, normaliser, np.hstack(joinable), inventory)
 
     placed = parents.any(2)
     chances = links.parents[placed].log_softmax(1)
     return loss - chances.masked_fill(~parents[placed], IMPOSSIBLE).logsumexp(1).sum()
+
+
+def _joining_loss(
+    roles: Tensor, normaliser: Tensor, joinable: np.ndarray, inventory: Inventory
+) -> Tensor:
+    """Of each dependency's pairs of nodes, at least one has a role that fits it."""
+    link, kind, row, head, dependent = torch.as_tensor(joinable, device=roles.device)
+    fits = torch.as_tensor(tree_roles.allowed(tuple(inventory.roles)), device=roles.device)
+    scores = torch.stack([roles[row, head, dependent], roles[row, dependent, head]], 1)
+    unfit = functional.softplus(scores.masked_fill(fits[kind], IMPOSSIBLE).logsumexp((1, 2)))
+    numbers, link = link.unique(return_inverse=True)
+    without = (normaliser[row, head, dependent] - unfit).clamp(min=0)
+    none = without.new_zeros(len(numbers)).index_add(0, link, without)
+    return -torch.log(-torch.expm1(-none - 1e-12)).sum()
 
 
 class _Nodes:
@@ -123,9 +138,9 @@ class _Nodes:
         self._target, self._word = target, word % len(target.needs)  # The main box has none.
         self._pairs = np.ix_(self._word, self._word)
         self._kinds, need = np.array(SLOTS)[slot], target.needs[self._word]
-        self._tense = labelled("time.n.08") & (need >= Need.VERB) & (need <= Need.TENSE)
+        self._tense = labelled(TIME.text) & (need >= Need.VERB) & (need <= Need.TENSE)
         name = (slot == Kind.CONSTANT) & (need == Need.NAME)
-        self._bound = name | labelled('"now"')  # To a node of its own word.
+        self._bound = name | labelled(NOW.text)  # To a node of its own word.
         self._presupposed, self._reports = labelled(PRESUPPOSED.text), labelled(*_REPORTS)
 
     def unrelated(self) -> tuple[np.ndarray, np.ndarray]:
@@ -138,10 +153,15 @@ class _Nodes:
         pairs = np.triu((barred | ~self._target.related[self._pairs]) & np.outer(terms, terms), 1)
         return pairs, pairs & ~barred & self._target.anaphoric[self._pairs]
 
-    def linked(self) -> np.ndarray:
-        bearers = (self._kinds != Kind.BOX) & ~self._bound & ~self._tense
-        found: np.ndarray = self._target.linked[..., self._word] & bearers
-        return found
+    def joinable(self) -> tuple[np.ndarray, ...]:
+        """Each dependency, with each pair of a node of its head and one of its dependent."""
+        terms = (self._kinds != Kind.BOX) & ~self._bound
+        dependent, head = (self._target.linked[..., self._word] & terms).swapaxes(0, 1)
+        # In clauses a date is said of the verb's tense.
+        head &= (
+            ~self._tense | (self._target.kinds == tree_roles.KINDS.index(tree_roles.TIME))[:, None]
+        )
+        return np.nonzero(head[:, :, None] & (dependent & ~self._tense)[:, None])
 
     def possible_parents(self) -> np.ndarray:
         """For each concept."""
