@@ -15,6 +15,7 @@ from typing import Any
 
 from fairseq import checkpoint_utils
 
+from fairseq_drs.anaphora.stored import HeadSettings, encoder_record, verify_checkpoint
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER, TARGET
 from fairseq_drs.data.locations import portable, resolved
@@ -27,19 +28,27 @@ from fairseq_drs.model_folders.description import (
     DATA,
     DESCRIPTION,
     ENCODER,
+    FORMAT_VERSION,
+    HEAD,
     POINTER,
     SEQUENCE,
+    WEIGHTS,
     Description,
+    choose,
     files_of,
+    naming_damage,
+    shipped_names,
 )
 from fairseq_drs.model_folders.weights import write_weights
 from fairseq_drs.parser import Parser
 from fairseq_drs.pointer.calibration import Calibration
+from fairseq_drs.pointer.loading import encoder_of
 from fairseq_drs.scoring.verdicts import verdicts
 from fairseq_drs.sequence.inputs import SymbolInputs
 from fairseq_drs.tagging.tagger import Tagger
 from fairseq_drs.tasks.generator import is_pointer_ensemble
 from fairseq_drs.tasks.parsing import open_task
+from fairseq_drs.textfiles import replacing
 
 _POINTER_SETUP = ("candidate_version", "thresholds", "inventory", "network_version")
 _UNFLAGGED = ("_name", "sources", "lm_pieces", "glove_dim", "fasttext_dim", *_POINTER_SETUP)
@@ -51,7 +60,8 @@ def export(
 ) -> None:
     """Several checkpoints, which may differ only in their weights, become an ensemble.
 
-    A pointer's confidences are calibrated on the gold DRSs in `held_out`.
+    A pointer's confidences are calibrated on the gold DRSs in `held_out`. The checkpoint of a
+    head for anaphora is added to the model that `output` holds already.
     """
     if output.exists() and not (output / DESCRIPTION).exists():
         if output.is_file() or any(output.iterdir()):
@@ -64,6 +74,11 @@ def export(
     models = []
     for path in checkpoints:
         state = checkpoint_utils.load_checkpoint_to_cpu(path)
+        if getattr(state["cfg"].model, "arch", None) == "drs_anaphora":
+            if len(checkpoints) > 1 or held_out:
+                raise DrsError(f"{path}: is a head for anaphora. Export it alone, after its model.")
+            return _add_head(state, path, output, half)
+        start = getattr(state["cfg"].model, "start_from", None)
         task.load_state_dict(state["task_state"])
         models.append(task.build_model(state["cfg"].model, from_checkpoint=True))
         models[-1].load_state_dict(state["model"])
@@ -96,7 +111,8 @@ def export(
             _bring_encoder(settings, data, folder)
             if kind == SEQUENCE:
                 _bring_data(task.inputs, folder)
-            write_weights(folder, [model.state_dict() for model in models], half)
+            write_weights(folder / WEIGHTS, [model.state_dict() for model in models], half)
+            about = _with_head_of(start, about, folder)
             about.write(folder)
             if held_out:
                 settings["calibrations"] = _calibrations(folder, about, held_out)
@@ -110,6 +126,30 @@ def export(
                 os.replace(new, output / new.name)
     except OSError as error:
         raise DrsError(f"{output}: cannot write it: {error.strerror}.") from error
+
+
+def _add_head(state: dict[str, Any], name: str, folder: Path, half: bool) -> None:
+    if not (folder / DESCRIPTION).is_file() or (about := Description.read(folder)).kind != POINTER:
+        raise DrsError(f"{folder}: is no folder of a pointer, which a head for anaphora must join.")
+    with naming_damage(folder):
+        verify_checkpoint(state["task_state"], encoder_of(folder, about), name)
+    weights = {key.removeprefix("head."): value for key, value in state["model"].items()}
+    with replacing(folder / HEAD) as scratch:
+        write_weights(Path(scratch), [weights], half)
+    settings = asdict(HeadSettings.read(vars(state["cfg"].model)))
+    replace(about, anaphora=settings, format_version=FORMAT_VERSION).write(folder)
+
+
+def _with_head_of(start: str | None, about: Description, folder: Path) -> Description:
+    """An adapted copy of a shipped model keeps its head, unless the encoder has moved since."""
+    if start not in shipped_names() or about.settings["tune_lm"]:
+        return about
+    origin, original, _ = choose(start, None)
+    records = (encoder_record(encoder_of(*each)) for each in ((origin, original), (folder, about)))
+    if not original.anaphora or next(records) != next(records):
+        return about
+    shutil.copyfile(origin / HEAD, folder / HEAD)
+    return replace(about, anaphora=original.anaphora)
 
 
 def _calibrations(folder: Path, about: Description, files: Sequence[Path]) -> dict[str, Any]:
@@ -138,6 +178,7 @@ def _settings(model: Any, args: Any) -> dict[str, Any]:
     flags = [action.dest for action in parser._actions if action.dest != "help"]
     args.lm_revision = revision_of(args)
     settings = {name: vars(args)[name] for name in (*flags, *_UNFLAGGED) if name in args}
+    settings.pop("distrust_long", None)  # Members of an ensemble may differ in it.
     return settings | {name: None for name in _TRAINING_ONLY if name in settings}
 
 

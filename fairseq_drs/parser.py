@@ -23,7 +23,7 @@ from fairseq_drs.model_folders.description import (
     naming_damage,
 )
 from fairseq_drs.text.documents import numbered_lines, pieces_of
-from fairseq_drs.text.sentences import LIMIT, Sentence, tokenize
+from fairseq_drs.text.sentences import BY_SENTENCE, WHOLE, Limit, Sentence, tokenize
 from fairseq_drs.textfiles import FilePath
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
@@ -53,6 +53,7 @@ class Parser:
         self._learned = about.notation
         self.lang = lang
         self._decode = decode
+        self._limit = limit_of(about)
 
     @classmethod
     def load(
@@ -63,6 +64,7 @@ class Parser:
         device: str | None = None,
         exact: bool = False,
         notation: str | None = None,
+        anaphora: bool = True,
     ) -> Parser:
         """Load a shipped model by its name, or a folder from ``fairseq-drs export``.
 
@@ -73,6 +75,8 @@ class Parser:
             exact: Compute in 32 bits, even where 16 are faster.
             notation: ``"clauses"`` or ``"sbn"``. By default the model's own. A model that has not
                 learned the notation gives it by `convert`.
+            anaphora: Resolve pronouns, names and descriptions, if the model has learned to.
+                Otherwise a document's sentences are only joined.
 
         Raises:
             DrsError: The folder is missing or damaged, or its encoder cannot be loaded.
@@ -80,7 +84,7 @@ class Parser:
         if notation not in (None, *PLACEHOLDERS):
             raise DrsError(f"{notation!r} is not a notation. Use {' or '.join(PLACEHOLDERS)}.")
         folder, about, lang = choose(model, lang)
-        about = about.writing(notation)
+        about = replace(about.writing(notation), anaphora=about.anaphora if anaphora else None)
         with naming_damage(folder):
             return cls(_LOADERS[about.kind](folder, about, device, exact), about, lang, notation)
 
@@ -111,7 +115,7 @@ class Parser:
         """
         if isinstance(texts, str) and not (paragraphs or sentences):
             if (sentence := self._read(texts)).too_long:
-                raise DrsError(f"the text is {LIMIT}.")
+                raise DrsError(f"the text is {self._limit}.")
             return self._parse([sentence])[0]
         errors: list[DrsError] = []
         batches = _full_batches(self._pieces(texts, paragraphs, sentences), CHUNK_TEXTS)
@@ -159,7 +163,7 @@ class Parser:
             read = [self._read(text) for text, _ in batch]
             for index, sentence in enumerate(read, done):
                 if sentence.too_long:
-                    message = f"text {index + 1} is {LIMIT}, and gets the placeholder DRS."
+                    message = f"text {index + 1} is {self._limit}, and gets the placeholder DRS."
                     on_error(index, DrsError(message))
             for drs, (_, place) in zip(self._parse(read), batch, strict=True):
                 yield replace(drs, place=place) if place else drs
@@ -168,7 +172,7 @@ class Parser:
     def _read(self, text: str) -> Sentence:
         if not isinstance(text, str):
             raise TypeError(f"a text must be a str, not {type(text).__name__}")
-        return tokenize(text, self.lang)
+        return tokenize(text, self.lang, self._limit)
 
     def _parse(self, sentences: Sequence[Sentence]) -> list[Drs]:
         groups: list[list[Sentence]] = []
@@ -187,6 +191,10 @@ class Parser:
             for each in sentences
         )
         return [in_notation(drs, self.notation) for drs in parses]
+
+
+def limit_of(about: Description) -> Limit:
+    return BY_SENTENCE if about.kind == POINTER else WHOLE
 
 
 def _warn(_: int, error: DrsError) -> None:

@@ -126,6 +126,26 @@ _POINTER: Settings = {
     "num_workers": 0,
 }
 
+# The head for anaphora, which has a task of its own.
+ANAPHORA: Settings = {
+    "model_dim": 256,
+    "pair_dim": 128,
+    "dropout": 0.3,
+    "source_dropout": 0.3,
+    "pronoun_threshold": 0.4,
+    "noun_threshold": 0.5,
+    "criterion": "drs_anaphora",
+    "optimizer": "adam",
+    "weight_decay": 0.1,
+    "lr": [0.001],
+    "lr_scheduler": "polynomial_decay",
+    "warmup_updates": 100,
+    "max_update": 2000,
+    "clip_norm": 1.0,
+    "batch_size": 32,
+    "num_workers": 0,
+}
+
 # The shipped models' encoders, at their commits: training then works offline with `parse`'s copy.
 PINNED_ENCODERS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",

@@ -50,7 +50,7 @@ def test_a_slow_source_gets_each_answer_before_it_is_asked_again(parser):
 
 
 def test_a_text_over_the_limit_is_reported_and_keeps_its_place(parser):
-    texts, errors = ["Hi.", "Hi.", "word " * 2001, "Hi."], {}
+    texts, errors = ["Hi.", "Hi.", "word " * 20_001, "Hi."], {}
     found = list(parser.stream(iter(texts), on_error=errors.__setitem__))
     assert list(errors) == [2] and "text 3 is over the limit" in str(errors[2])
     assert found[2].confidence == 0 and found[3] == found[0]

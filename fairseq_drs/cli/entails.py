@@ -68,7 +68,13 @@ def run(args: Namespace) -> int:
     read: Callable[[str], Drs] = _one_drs
     if not args.drs:
         with long_lived():
-            parser = Parser.load(args.model, lang=args.lang, device=args.device, exact=args.exact)
+            parser = Parser.load(
+                args.model,
+                lang=args.lang,
+                device=args.device,
+                exact=args.exact,
+                anaphora=args.anaphora,
+            )
         read = parser.parse
     single, status = len(pairs) == 1 and not args.pairs, 0
     for place, sides in pairs:

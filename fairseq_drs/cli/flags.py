@@ -45,6 +45,12 @@ def add_model(parser: ArgumentParser) -> None:
     add("--lang", choices=LANGUAGES, help="the language (default: the model's first)")
     add("--device", help="such as cpu or cuda:1 (default: a GPU, if there is one)")
     add("--exact", action="store_true", help="compute in 32 bits, even where 16 are faster")
+    add(
+        "--no-anaphora",
+        dest="anaphora",
+        action="store_false",
+        help="only join a document's sentences, and link no pronoun or name between them",
+    )
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -106,6 +112,7 @@ def add_training_text(parser: ArgumentParser) -> None:
         ("--drss", "DRSs that a model made, with their texts"),
         ("--trees", "dependency trees, as CoNLL-U"),
         ("--senses", "text with WordNet senses"),
+        ("--coreference", "documents with coreference: CoNLL-U, CoNLL-2012 or GAP's table"),
     ):
         add(
             flag,

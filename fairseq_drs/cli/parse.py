@@ -23,9 +23,8 @@ from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs, Place
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, Writer
 from fairseq_drs.model_folders.description import choose, files_of
-from fairseq_drs.parser import CHUNK_TEXTS, Parser
+from fairseq_drs.parser import CHUNK_TEXTS, Parser, limit_of
 from fairseq_drs.text.documents import Piece, pieces_of
-from fairseq_drs.text.sentences import LIMIT
 from fairseq_drs.text.wrapping import WrapWatcher
 from fairseq_drs.textfiles import STANDARD_STREAM, display_name, protect_inputs, read_lines, writing
 
@@ -59,6 +58,7 @@ def run(args: Namespace) -> int:
             lang=args.lang,
             device=args.device,
             exact=args.exact,
+            anaphora=args.anaphora,
             notation=args.format if args.format in about.releases and not args.old_sbn else None,
         )
     typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
@@ -84,7 +84,7 @@ def run(args: Namespace) -> int:
                         problem = str(error)
                         writer.skip(drs)
                     if index in refused:
-                        problem = f"this {unit} is {LIMIT}, and gets the placeholder DRS."
+                        problem = f"this {unit} is {limit_of(about)}, and gets the placeholder DRS."
                     if problem:
                         note(f"error: {display_name(args.file)}:{place.line}: {problem}")
                         status = 1
@@ -129,6 +129,7 @@ def _as_json(place: Place, drs: Drs, with_place: bool) -> str:
         "confidence": round(drs.confidence or 0, 3),
         "confidences": [round(each, 3) for each in clauses.confidences],
         "uncovered": drs.uncovered,
+        "links": [each._asdict() | {"confidence": round(each.confidence, 3)} for each in drs.links],
         **({"sbn": str(drs)} if drs.notation == SBN else {}),
     }
     return f"{json.dumps(fields)}\n"

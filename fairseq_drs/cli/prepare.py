@@ -84,7 +84,7 @@ def run(args: Namespace) -> None:
         args.notation,
         args.reserved,
     )
-    files = (args.second_release, args.drss, args.trees, args.senses)
+    files = (args.second_release, args.drss, args.trees, args.senses, args.coreference)
     additions = RealText(note, *files, args.compose, args.lower_case)
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)
     flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits, args.target_units)

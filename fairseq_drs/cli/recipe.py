@@ -86,7 +86,7 @@ def run(args: Namespace) -> None:
 
 
 def _training_text(args: Namespace) -> Iterator[str]:
-    for name in ("reserved", "second_release", "drss", "trees", "senses"):
+    for name in ("reserved", "second_release", "drss", "trees", "senses", "coreference"):
         if given := vars(args)[name]:
             yield f"--{name.replace('_', '-')}"
             yield from (

@@ -25,6 +25,7 @@ SOURCE, TARGET = "src", "tgt"
 TAG_LAYERS = ("pos", "sem", "lem", "dep", "ccg")
 TAGGER = "tagger.safetensors"
 ADDED = "added"  # The suffix of the file with the labels of added documents, one a line.
+COREFERENCE = "coref"  # And of that with the documents for a head for anaphora.
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Manifest:
     notation: str = "relative"
     tokenizer: str = "moses"
     second_release: str | None = None  # That of added DRSs in the other notation.
+    coreference: int = 0  # The number of documents with it.
     format_version: int = FORMAT_VERSION
 
 
@@ -109,6 +111,15 @@ class DataFolder:
         lines = list(read_lines(self.file("train", ADDED))) if self.has_added_parts else []
         if len(lines) != sum(part.added for part in self.parts("train")):
             raise DrsError(f"{self.file('train', ADDED)}: is cut short. Prepare the data again.")
+        return lines
+
+    def coreference(self) -> list[str]:
+        """A line of JSON for each document."""
+        if not self.manifest.coreference:
+            raise DrsError(f"{self.path}: has no coreference. Prepare it with --coreference.")
+        path = self.file("train", COREFERENCE)
+        if len(lines := list(read_lines(path))) != self.manifest.coreference:
+            raise DrsError(f"{path}: is cut short. Prepare the data again.")
         return lines
 
     @property
@@ -170,7 +181,7 @@ class DataFolder:
 
     def files(self) -> list[Path]:
         """All that were prepared or binarised here. A user may keep others beside them."""
-        suffixes = ("raw", SOURCE, TARGET, "clf", ADDED, *TAG_LAYERS)
+        suffixes = ("raw", SOURCE, TARGET, "clf", ADDED, COREFERENCE, *TAG_LAYERS)
         paths = [self.file(split, end) for split in self.manifest.splits for end in suffixes]
         patterns = (MANIFEST, TAGGER, "dict.*.txt", "subwords.*.model", f"*.{SOURCE}-{TARGET}.*")
         return paths + [path for pattern in patterns for path in self.path.glob(pattern)]
@@ -181,7 +192,7 @@ class DataFolder:
             return
         paths = [self.subword_file(SOURCE), self.subword_file(TARGET), self.path / TAGGER]
         paths += [self.dictionary_file(name) for name in ("char", "piece", *TAG_LAYERS)]
-        paths.append(self.file("train", ADDED))
+        paths += [self.file("train", suffix) for suffix in (ADDED, COREFERENCE)]
         for name, split in self.manifest.splits.items():
             paths += [self.file(name, suffix) for suffix in ("raw", SOURCE, "clf", *split.tags)]
         for path in [*paths, self.path / MANIFEST]:

@@ -12,6 +12,7 @@ from typing import NamedTuple, Protocol
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import (
     ADDED,
+    COREFERENCE,
     MANIFEST,
     SOURCE,
     TARGET,
@@ -28,7 +29,7 @@ from fairseq_drs.drs.sbn.layouts import id_of
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError
 from fairseq_drs.text.sentences import tokenize
-from fairseq_drs.textfiles import read_lines, writing
+from fairseq_drs.textfiles import read_lines, write_lines, writing
 
 Report = Callable[[str], None]
 
@@ -70,6 +71,9 @@ class Additions(Protocol):
 
     def parts(self, folder: DataFolder, reserved: set[str]) -> Iterable[AddedPart]:
         """`folder` has its own splits by now. No text may have a key in `reserved`."""
+
+    def coreferent(self, folder: DataFolder, reserved: set[str]) -> Sequence[str]:
+        """Documents with coreference, each on one line."""
 
 
 class _File(NamedTuple):
@@ -121,6 +125,9 @@ def prepare(
             manifest.splits[split] = Split(split_parts, _shape(folder, split))
         if additions:
             _add(folder, list(additions.parts(folder, reserved)), report)
+            if documents := additions.coreferent(folder, reserved):
+                write_lines(folder.file("train", COREFERENCE), documents)
+                manifest.coreference = len(documents)
         folder.save_manifest()
     return DataFolder(output, manifest)
 

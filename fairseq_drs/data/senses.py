@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 from fairseq_drs.data.treebanks import blocks_of
 from fairseq_drs.errors import DrsError
-from fairseq_drs.text.sentences import with_spaces
+from fairseq_drs.text.sentences import joined
 from fairseq_drs.wordnet import lexicon
 
 _COLUMNS = 5
-_TREEBANK_MARKS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
 
 
 class Sense(NamedTuple):
@@ -36,12 +35,9 @@ def read_senses(path: Path) -> Iterator[tuple[str, list[Sense]]]:
                         f"{path}:{number}: a token has five columns: its form, lemma, tag, "
                         "sense number and synset."
                     )
-        forms = [_TREEBANK_MARKS.get(row[0], row[0]).replace("_", " ") for row in rows]
-        text, senses = "", []
-        for form, spaced, row in zip(forms, with_spaces(forms), rows, strict=True):
-            text += form if form == "n't" else spaced
-            if concept := _concept(row[1].lower(), row[3], row[4]):
-                senses.append(Sense(len(text) - len(form), concept))
+        text, spans = joined([row[0].replace("_", " ") for row in rows])
+        concepts = (_concept(row[1].lower(), row[3], row[4]) for row in rows)
+        senses = [Sense(span[0], each) for span, each in zip(spans, concepts, strict=True) if each]
         if senses:
             yield text, senses
 

@@ -36,14 +36,17 @@ def blocks_of(path: Path) -> Iterator[list[tuple[int, str]]]:
 
 
 def read_trees(path: Path) -> Iterator[tuple[str, list[Token]]]:
-    for block in blocks_of(path):
-        rows = [(number, line.rstrip().split("\t")) for number, line in block if line[0] != "#"]
-        for number, columns in rows:
-            if len(columns) != _COLUMNS or not re.fullmatch(r"\d+([-.]\d+)?", columns[0]):
-                raise DrsError(f"{path}:{number}: CoNLL-U has an id and nine more columns here.")
-        if words := [row for row in rows if row[1][0].isdecimal()]:
-            text, spans = _text_of(rows)
-            yield text, _tokens(words, spans, path)
+    trees = (tree_of(block, path) for block in blocks_of(path))
+    return (tree for tree in trees if tree[1])
+
+
+def tree_of(block: Sequence[tuple[int, str]], path: Path) -> tuple[str, list[Token]]:
+    rows = [(number, line.rstrip().split("\t")) for number, line in block if line[0] != "#"]
+    for number, columns in rows:
+        if len(columns) != _COLUMNS or not re.fullmatch(r"\d+([-.]\d+)?", columns[0]):
+            raise DrsError(f"{path}:{number}: CoNLL-U has an id and nine more columns here.")
+    text, spans = _text_of(rows)
+    return text, _tokens([row for row in rows if row[1][0].isdecimal()], spans, path)
 
 
 def _text_of(rows: Sequence[Row]) -> tuple[str, list[tuple[int, int]]]:

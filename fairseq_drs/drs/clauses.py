@@ -30,6 +30,14 @@ class Place(NamedTuple):
     end: int
 
 
+class Link(NamedTuple):
+    """Two spans of a text that refer to one thing, and the chance that they do."""
+
+    anaphor: Span
+    antecedent: Span
+    confidence: float
+
+
 @dataclass(frozen=True)
 class Drs:
     """A DRS, as clauses or in SBN. Two are equal when their clauses are, in order.
@@ -49,6 +57,8 @@ class Drs:
             ``line``, ``start``, ``end_line`` and ``end``; else None.
         confidences: For each clause of a `drs_pointer` parse, the chance that it is right.
         uncovered: The content words of such a parse that got no node, as spans of `text`.
+        links: The anaphora that a parser resolved, each with the spans ``anaphor`` and
+            ``antecedent``, and a ``confidence``.
     """
 
     clauses: tuple[Clause, ...]
@@ -62,6 +72,7 @@ class Drs:
     place: Place | None = field(default=None, compare=False, repr=False)
     confidences: tuple[float, ...] = field(default=(), compare=False, repr=False)
     uncovered: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    links: tuple[Link, ...] = field(default=(), compare=False, repr=False)
 
     def __str__(self) -> str:
         return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))

@@ -27,7 +27,7 @@ from fairseq_drs.drs.sbn.tokens import CONCEPT, SEPARATORS
 from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import FilePath, clean_lines, display_name, read_lines, writing
 
-MAX_CLAUSES = 20_000
+MAX_CLAUSES = 200_000
 INPUT_LAYOUTS = (CLAUSES, *layouts.LAYOUTS, layouts.CSV)
 _SAMPLE_LINES = 400  # From which a file's notation and layout are told.
 

@@ -18,6 +18,7 @@ from fairseq_drs.textfiles import FilePath, read_lines, write_lines
 FORMAT_VERSION = 2
 POINTER, SEQUENCE = "pointer", "sequence"
 DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
+HEAD = "anaphora.safetensors"
 ENCODER, DATA = "encoder", "data"
 SHIPPED = Path(__file__).parent.parent / "pretrained"
 
@@ -32,6 +33,7 @@ class Description:
     settings: dict[str, Any]  # The model's flags, as training filled them in.
     notation: str = CLAUSES
     second_release: str | None = None  # Which a pointer writes in the other notation.
+    anaphora: dict[str, Any] | None = None  # The settings of a pointer's head for antecedents.
     format_version: int = FORMAT_VERSION
 
     @property
@@ -118,4 +120,4 @@ def _locate(model: FilePath) -> Path:
 def files_of(folder: Path) -> list[Path]:
     """Those that `export` writes. A user may keep others there."""
     within = (path for name in (ENCODER, DATA) for path in (folder / name).rglob("*"))
-    return [folder / DESCRIPTION, folder / WEIGHTS, *within]
+    return [folder / DESCRIPTION, folder / WEIGHTS, folder / HEAD, *within]

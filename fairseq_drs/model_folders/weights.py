@@ -13,13 +13,13 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import DESCRIPTION, WEIGHTS
 
 
-def write_weights(folder: Path, members: Sequence[Mapping[str, Tensor]], half: bool) -> None:
+def write_weights(path: Path, members: Sequence[Mapping[str, Tensor]], half: bool) -> None:
     tensors = {
         f"{number}.{name}": (value.half() if half and value.is_floating_point() else value).clone()
         for number, member in enumerate(members)
         for name, value in member.items()
     }
-    (folder / WEIGHTS).write_bytes(save(tensors))
+    path.write_bytes(save(tensors))
 
 
 def _load(path: Path) -> dict[str, Tensor]:
@@ -34,9 +34,8 @@ def member_weights(folder: Path, member: int) -> dict[str, Tensor]:
     return {key.removeprefix(prefix): tensors[key] for key in tensors if key.startswith(prefix)}
 
 
-def read_weights(folder: Path, members: Sequence[nn.Module]) -> None:
+def read_weights(path: Path, members: Sequence[nn.Module]) -> None:
     """Fill these modules, which have the layout of the models that were exported."""
-    path = folder / WEIGHTS
     try:
         nn.ModuleList(members).load_state_dict(_load(path))
     except RuntimeError as error:

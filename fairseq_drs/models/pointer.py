@@ -51,7 +51,8 @@ class PointerModel(BaseFairseqModel):
         source = inputs.sources[self.embedder.source]
         assert isinstance(source, ContextualVectors)
         stored = Setup.read(vars(args)) if hasattr(args, "inventory") else None
-        self._corpus = TrainingCorpus(inputs.folder, source, args.bridge_lemmas, stored)
+        trust = not getattr(args, "distrust_long", False)
+        self._corpus = TrainingCorpus(inputs.folder, source, args.bridge_lemmas, stored, trust)
         self._language_model = source.model
         self.setup = stored or Setup(self._corpus.inventory(), LATEST_VERSION, FOR_NEW_MODELS)
         vars(args).update(asdict(self.setup))
@@ -91,6 +92,7 @@ class PointerModel(BaseFairseqModel):
         add("--bridge-lemmas", type=positive, help="the most English lemmas to translate words to")
         add("--start-from", metavar="MODEL", help="adapt a shipped model, or a model folder")
         add("--partial-weight", type=float, help="weight of the losses from trees and senses")
+        add("--distrust-long", action="store_true", help="treat the part long as other silver data")
 
     @classmethod
     def build_model(cls, args: Namespace, task: Any) -> PointerModel:

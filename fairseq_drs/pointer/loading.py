@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import partial
+import hashlib
+from dataclasses import astuple, dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 import torch
 from torch import nn
 
+from fairseq_drs.anaphora.network import AntecedentScorer
+from fairseq_drs.anaphora.resolver import Resolver
+from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.data.locations import resolved
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.encoders.tuning import Tuning
-from fairseq_drs.model_folders.description import DATA, Description
-from fairseq_drs.model_folders.weights import read_weights
+from fairseq_drs.model_folders.description import DATA, HEAD, WEIGHTS, Description
+from fairseq_drs.model_folders.weights import member_weights, read_weights
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
 from fairseq_drs.pointer.network.scorer import PointerNetwork, Sizes
 from fairseq_drs.pointer.network.torch_runtime import TorchRuntime
@@ -33,6 +37,44 @@ class _Encoder:
     lm_lr_scale: float | None = None
     lm_adapters: int | None = None
 
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(self.lm_lr_scale, self.lm_adapters)
+
+    def pretrained(self, folder: Path) -> LanguageModel:
+        name = resolved(self.lm, folder / DATA)
+        return LanguageModel(name, self.lm_revision, self.lm_layers, self.lm_pieces)
+
+
+@dataclass(frozen=True)
+class _Tuned(LanguageModel):
+    """An encoder as the training of a model has left it."""
+
+    folder: Path = Path()
+    tuning: Tuning = Tuning()
+
+    @cached_property
+    def identity(self) -> str:
+        return hashlib.sha256((self.folder / WEIGHTS).read_bytes()).hexdigest()[:40]
+
+    def load_network(self) -> nn.Module:
+        network, prefix = super().load_network(), "embedder.network."
+        if any(self.tuning):
+            self.tuning.prepare(network, self)
+        weights = member_weights(self.folder, 0).items()
+        network.load_state_dict(
+            {k.removeprefix(prefix): v for k, v in weights if k.startswith(prefix)}
+        )
+        self.tuning.merge(network)
+        return network
+
+
+def encoder_of(folder: Path, about: Description) -> LanguageModel:
+    """The encoder that a pointer runs, for a head to learn from its vectors."""
+    wanted = record_of(_Encoder, about.settings)
+    model = wanted.pretrained(folder)
+    return _Tuned(*astuple(model), folder, wanted.tuning) if wanted.tune_lm else model
+
 
 def load_pointer(
     folder: Path, about: Description, device: torch.device, dtype: torch.dtype
@@ -41,9 +83,8 @@ def load_pointer(
     wanted, inventory = record_of(_Encoder, about.settings), setup.inventory
     if about.languages != ["en"] and not inventory.lemmas:
         raise DamageError("it has no lemmas to translate its languages to")
-    name = resolved(wanted.lm, folder / DATA)
-    model = LanguageModel(name, wanted.lm_revision, wanted.lm_layers, wanted.lm_pieces)
-    encoder, tuning = model.load_network(), Tuning(wanted.lm_lr_scale, wanted.lm_adapters)
+    model = wanted.pretrained(folder)
+    encoder, tuning = model.load_network(), wanted.tuning
     with torch.random.fork_rng(devices=[]):
         if any(tuning):
             tuning.prepare(encoder, model)
@@ -54,10 +95,17 @@ def load_pointer(
     members = nn.ModuleList(nn.ModuleDict({"network": each, **tuned}) for each in networks)
     space = LemmaSpace(len(inventory.lemmas), model.dimensions) if inventory.lemmas else None
     members[0].register_module("space", space)
-    read_weights(folder, list(members))
+    read_weights(folder / WEIGHTS, list(members))
     tuning.merge(encoder)
     members.to(device).eval()
     encode = partial(model.batched_vectors, encoder.to(device, dtype).eval())
     untuned = partial(model.frozen_vectors, device=device) if wanted.tune_lm else None
     release = get_release(about.release, about.notation)
-    return PointerParser(TorchRuntime(networks, encode, space, untuned), setup, release)
+    resolver = None
+    if about.anaphora:
+        settings = HeadSettings.read(about.anaphora)
+        with torch.random.fork_rng(devices=[]):
+            head = AntecedentScorer(model.dimensions, settings)
+        read_weights(folder / HEAD, [head])
+        resolver = Resolver(head.to(device).eval().score, settings)
+    return PointerParser(TorchRuntime(networks, encode, space, untuned), setup, release, resolver)

@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.drs.clauses import SBN, Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.encoders.batching import like_lengths
@@ -31,6 +32,7 @@ class PointerParser:
     runtime: Runtime
     setup: Setup
     release: Release
+    resolver: Resolver | None = None
 
     def parse(self, documents: Sequence[Sentence], cached: np.ndarray | None = None) -> list[Drs]:
         """`cached` has the padded vectors of the whole documents, if they are at hand."""
@@ -61,9 +63,10 @@ class PointerParser:
             drs = assemble([scored[n] for n in numbers], document.text, self.release)
             if calibration := self.setup.calibrations.get(self.release.notation):
                 drs = calibration.applied(drs, document.text)
-            parses.append(
-                replace(drs, uncovered=tuple(uncovered((parts[n] for n in numbers), drs)))
-            )
+            own = [parts[n] for n in numbers]
+            if self.resolver:
+                drs = self.resolver.resolve(drs, own, [vectors[n] for n in numbers], self.release)
+            parses.append(replace(drs, uncovered=tuple(uncovered(own, drs))))
         return parses
 
     def _neighbours(

@@ -56,7 +56,8 @@ class Plan:
             for system in self.systems
             for step in self._run_steps(system, seed)
         ]
-        return list({step.name: step for step in data + runs}.values())
+        heads = [step for system in self.systems for step in self._anaphora_steps(system)]
+        return list({step.name: step for step in data + runs + heads}.values())
 
     def parses(self, system: System, split: str, seed: int) -> Path:
         return self.output / "parses" / split / system.name / f"seed{seed}.txt"
@@ -182,6 +183,30 @@ class Plan:
                 + ["--scoring", "drs", "--drs-output", str(self.parses(system, split, seed))]
                 + ["--quiet", *self.recipe.generate, *self.generate_flags],
             )
+
+    def _anaphora_steps(self, system: System) -> Iterator[Step]:
+        """The head learns over the encoder of a model folder, so the first seed becomes one."""
+        if "--coreference" not in self.training_text:
+            return
+        data, folder = str(self._prepared(system) / "bin"), str(self.output / "model" / system.name)
+        stage = [stage for stage in self.recipe.stages if not stage.continues][-1]
+        runs = self.output / "models"
+        pointer = runs / f"{system.name}-seed{self.seeds[0]}" / stage.name / "checkpoint_best.pt"
+        head = runs / f"{system.name}-anaphora" / "checkpoint_last.pt"
+
+        def exported(name: str, checkpoint: Path) -> Step:
+            command = ["fairseq-drs", "export", str(checkpoint), "--data", data, "-o", folder]
+            return Step(f"export-{name}", command)
+
+        yield exported(system.name, pointer)
+        yield Step(
+            f"train-{head.parent.name}",
+            ["fairseq-train", data, *PLUGIN, "--task", "drs_anaphora", "--arch", "drs_anaphora"]
+            + ["--encoder-of", folder, "--vector-cache", str(self.output / "vectors")]
+            + ["--save-dir", str(head.parent), "--no-epoch-checkpoints", *self.recipe.anaphora],
+            unrecorded=_FOR_TRAINING[1:],
+        )
+        yield exported(head.parent.name, head)
 
 
 def _last_value(flags: Sequence[str], name: str) -> str | None:

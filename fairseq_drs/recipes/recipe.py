@@ -20,6 +20,7 @@ _KEYS = {
         "train",
         "train outside english",
         "generate",
+        "anaphora",
         "target glove",
     },
     "stage": {"parts", "parts without gold", "train", "train without silver", "continues"},
@@ -55,6 +56,7 @@ class Recipe:
     default: list[str]
     outside_english: list[str]
     generate: list[str]
+    anaphora: list[str]  # Flags for training the head.
     target_glove: bool
     published: Mapping[tuple[str, ...], Mapping[str, float]]  # By release, language and split.
 
@@ -145,6 +147,7 @@ def _build(path: Path, file: configparser.ConfigParser) -> Recipe:
         words("recipe", "default") or list(systems),
         words("recipe", "train outside english"),
         words("recipe", "generate"),
+        words("recipe", "anaphora"),
         file.getboolean("recipe", "target glove", fallback=False),
         {
             tuple(key.split()): {name: float(value) for name, value in figures.items()}

@@ -10,7 +10,7 @@ from fairseq.data import Dictionary
 
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.sequence.target import TargetCodec
-from fairseq_drs.text.sentences import LIMIT, Sentence
+from fairseq_drs.text.sentences import Sentence
 
 Hypothesis = dict[str, Any]
 Hypotheses = list[list[Hypothesis]]  # For each sentence, from best to worst.
@@ -35,7 +35,8 @@ class HypothesisReader(NamedTuple):
                 origin = sentence.origin
                 place = f"{origin[0]}.raw:{origin[1] + 1}: " if origin else ""
                 logger.warning(
-                    f"{place}{sentence.text[:40]!r}... is {LIMIT}, and gets the placeholder DRS."
+                    f"{place}{sentence.text[:40]!r}... is {sentence.limit}, and gets the "
+                    "placeholder DRS."
                 )
             if not sentence.readable.words:
                 for hypothesis in ranked:

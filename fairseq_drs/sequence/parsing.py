@@ -12,7 +12,7 @@ import torch
 
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.encoders.batching import like_lengths
-from fairseq_drs.model_folders.description import Description
+from fairseq_drs.model_folders.description import WEIGHTS, Description
 from fairseq_drs.model_folders.weights import read_weights
 from fairseq_drs.presets import PRESETS
 from fairseq_drs.records import DamageError, checked
@@ -34,7 +34,7 @@ class SequenceDecoder:
                 self._task.build_model(Namespace(**settings), from_checkpoint=True)
                 for _ in range(about.members)
             ]
-        read_weights(folder, self._models)
+        read_weights(folder / WEIGHTS, self._models)
         for model in self._models:
             model.to(device).eval()
         self._generator = self._task.build_generator(self._models, Namespace(beam=_BEAM))

@@ -8,24 +8,39 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from fairseq_drs.drs.clauses import Span
 from fairseq_drs.text.abbreviations import is_abbreviation
 from fairseq_drs.text.characters import Plain, plain
 from fairseq_drs.text.english import with_apostrophes
 
-MAX_WORDS = 2000
-MAX_CHARACTERS = 20_000
-LIMIT = f"over the limit of {MAX_WORDS:,} words and marks, or {MAX_CHARACTERS:,} characters"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CLOSING = re.compile(r"[.,!?;:%)\]/]+|'(s|t|m|d|re|ve|ll|clock)?")
 _ELIDED = re.compile(r"[^\W\d]+'")  # As in Italian "l'acqua".
 _OPENING = frozenset("([$£€/")
+_TREEBANK_MARKS = dict.fromkeys(("``", "''", "“", "”"), '"') | {"-LRB-": "(", "-RRB-": ")"}
 _AMOUNT = r"[1-9]\d{0,3}(?:[.,]\d{1,3})?|0"
 _RANGE = re.compile(rf"({_AMOUNT})(-)({_AMOUNT})")
 _GLUED = re.compile(r"([A-Za-z][a-z]|\d)\.(?=([A-Z][a-z]+|[AI])\b)")  # As in "it ended.Then".
 _DATE = re.compile(r"(\d{4})(-)(\d\d)(-)(\d\d)|(\d\d?)([.-])(\d\d?)(\7)(\d{4})")
+
+
+class Limit(NamedTuple):
+    words: int  # Between spaces.
+    tokens: int  # Words and marks.
+    characters: int
+
+    def __str__(self) -> str:
+        words = f"{self.words:,} words, " * (self.words < self.tokens)
+        return (
+            f"over the limit of {words}{self.tokens:,} words and marks, "
+            f"or {self.characters:,} characters"
+        )
+
+
+# For a text that is read in one piece, and for one that is read sentence by sentence.
+WHOLE, BY_SENTENCE = Limit(2000, 2000, 20_000), Limit(20_000, 40_000, 200_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +51,14 @@ class Sentence:
     words: Sequence[str]
     origin: tuple[str, int] | None = None
     language: str = "en"
+    limit: Limit = WHOLE
 
     @property
     def too_long(self) -> bool:
-        return len(self.text) > MAX_CHARACTERS or len(self.words) > MAX_WORDS
+        words, tokens, characters = self.limit
+        if len(self.text) > characters or len(self.words) > tokens:
+            return True
+        return len(self.words) > words and len(self.text.split()) > words
 
     @property
     def readable(self) -> Sentence:
@@ -64,15 +83,15 @@ def _moses(language: str) -> Any:
     return MosesTokenizer(lang=language)
 
 
-def tokenize(text: str, language: str) -> Sentence:
+def tokenize(text: str, language: str, limit: Limit = WHOLE) -> Sentence:
     """Split a line with sacremoses. A line over the limit is only split at its spaces."""
     text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
-    if len(text) > MAX_CHARACTERS:
-        return Sentence(text, text.split(), None, language)
+    if len(text) > limit.characters:
+        return Sentence(text, text.split(), None, language, limit)
     tokens = _moses(language).tokenize(_spelled(text, language).text, escape=False)
     tokens = [part for token in tokens for part in _unglued(token, language)]
     words = [part for word in _with_full_stops(tokens, language) for part in _parts(word)]
-    return Sentence(text, words, None, language)
+    return Sentence(text, words, None, language, limit)
 
 
 @lru_cache(maxsize=8)
@@ -129,6 +148,16 @@ def with_spaces(words: Sequence[str]) -> list[str]:
             or (word == '"' and quoted)
         )
     return spaced
+
+
+def joined(tokens: Sequence[str]) -> tuple[str, list[Span]]:
+    """The text of a treebank's tokens, and the span of each."""
+    forms = [_TREEBANK_MARKS.get(token, token).replace("’", "'") for token in tokens]
+    text, spans = "", []
+    for form, spaced in zip(forms, with_spaces(forms), strict=True):
+        text += form if form == "n't" else spaced
+        spans.append((len(text) - len(form), len(text)))
+    return text, spans
 
 
 def locate(tokens: Sequence[str], text: str, language: str = "en") -> list[Span]:

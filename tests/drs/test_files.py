@@ -64,7 +64,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         (b"% only a comment\n\n", "f: the file is empty"),
         (b"Tom is here.\nSo is Mary, it seems.\n", "f:1: this looks like raw text"),
         (b"Tom is here.\n" * 6000, "f:1: this looks like raw text"),
-        (b"\n" + b"b1 REF x1\n" * 20_001, "f:2: this DRS is over the limit of 20,000"),
+        (b"\n" + b"b1 REF x1\n" * 200_001, "f:2: this DRS is over the limit of 200,000"),
     ],
     ids=range(8),
 )

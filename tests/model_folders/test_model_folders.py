@@ -69,7 +69,7 @@ def test_a_tuned_encoder_travels_in_the_weights(data, encoder, cli, tmp_path):
 
 
 def test_a_line_over_the_limit_shifts_nothing(folder, cli, tmp_path):
-    (tmp_path / "text").write_text(f"The dog sings.\n\n{'word ' * 2001}\nThe cat sings.\n")
+    (tmp_path / "text").write_text(f"The dog sings.\n\n{'word ' * 20_001}\nThe cat sings.\n")
     status, output, message = cli("parse", tmp_path / "text", "--model", folder, "--format", "json")
     rows = list(map(json.loads, output.splitlines()))
     assert (status, [row["line"] for row in rows]) == (1, [1, 3, 4]) and "text:3: " in message

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fairseq_drs.drs.clauses import CLAUSES, SBN
+from fairseq_drs.encoders.standardiser import Standardiser
 from fairseq_drs.errors import DrsError
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
@@ -59,30 +60,6 @@ class Links(NamedTuple):
     parents: Tensor  # (batch, nodes, nodes): scores for the second node as the first's parent.
     roles: Tensor  # (batch, nodes, nodes, roles): scores of edges, against 0 for none either way.
     in_target_box: Tensor  # (batch, nodes, nodes): log-odds.
-
-
-class Standardiser(nn.Module):
-    """Scales each dimension of the input, because an encoder has a few that are huge."""
-
-    mean: Tensor
-    deviation: Tensor
-
-    def __init__(self, dim: int) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.zeros(dim))
-        self.register_buffer("deviation", torch.ones(dim))
-
-    def fit(self, vectors: Tensor) -> None:
-        """(words, dim). Measured before training, so that all workers have the same scales."""
-        self.deviation, self.mean = torch.std_mean(vectors.float().cpu(), 0, correction=0)
-        self.deviation += 1e-3
-
-    def forward(self, vectors: Tensor) -> Tensor:
-        return (vectors - self.mean) / self.deviation
-
-    def _load_from_state_dict(self, state_dict: Any, prefix: str, *rest: Any, **more: Any) -> None:
-        state_dict.pop(f"{prefix}batches", None)  # Format 1 counted the batches measured.
-        super()._load_from_state_dict(state_dict, prefix, *rest, **more)
 
 
 class PointerNetwork(nn.Module):

@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from fairseq_drs.anaphora import examples
+from fairseq_drs.anaphora.pmb_links import links_of
 from fairseq_drs.data import pmb
+from fairseq_drs.data.coreference import read_coreference
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.prepare import AddedPart, Report
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.data.senses import read_senses
 from fairseq_drs.data.treebanks import read_trees
-from fairseq_drs.drs.clauses import CLAUSES, SBN
+from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
 from fairseq_drs.drs.releases import NOTATION_NAMES
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError
@@ -44,11 +47,12 @@ class RealText:
     drss: Sequence[Path] = ()  # Labelled by a model.
     trees: Sequence[Path] = ()
     senses: Sequence[Path] = ()
+    coreference: Sequence[Path] = ()
     composed: int = 0  # For each notation.
     lower_case: float = 0.0  # The share of documents that get a copy in lower case.
 
     def __bool__(self) -> bool:
-        files = (self.second, self.drss, self.trees, self.senses)
+        files = (self.second, self.drss, self.trees, self.senses, self.coreference)
         return any((*files, self.composed, self.lower_case))
 
     def held_out(self) -> Iterable[str]:
@@ -93,6 +97,38 @@ class RealText:
             found.append(("lowered", "copies in lower case", lowered))
         for name, origin, documents in found:
             yield AddedPart(name, origin, [(text, as_line(each)) for text, each in documents])
+
+    def coreferent(self, folder: DataFolder, reserved: set[str]) -> list[str]:
+        found = []
+        for path in self.coreference:
+            documents = [
+                each for each in read_coreference(path) if key_of(each.text) not in reserved
+            ]
+            if not any(each.mentions for each in documents):
+                raise DrsError(f"{path}: has no coreference to train on.")
+            self.report(f"coreference: {len(documents):,} documents from {path}")
+            found += documents
+        if found:
+            gold = (each for each in self._gold_sbn(folder) if key_of(each[0]) not in reserved)
+            linked = list(filter(None, (links_of(*each) for each in gold)))
+            self.report(f"coreference: {len(linked):,} documents from the PMB's gold SBN")
+            found += linked
+        return list(map(examples.as_line, found))
+
+    def _gold_sbn(self, folder: DataFolder) -> Iterator[tuple[str, Drs, str]]:
+        """Each with its text and its language."""
+        if folder.release.notation == SBN:
+            columns = (
+                folder.lines("train", "raw"),
+                folder.stream_gold("train"),
+                folder.parts("train"),
+            )
+            for text, drs, part in zip(*columns, strict=True):
+                if part.name == "gold" and not part.added:
+                    yield text, drs, part.language
+        elif self.second:
+            documents = pmb.documents(self._second_gold(self.second, folder))
+            yield from ((text, drs, "en") for text, drs in documents)
 
     @staticmethod
     def _second_gold(second: Path, folder: DataFolder) -> Path:

@@ -69,12 +69,13 @@ class TrainingCorpus:
         source: ContextualVectors,
         most_lemmas: int,
         stored: Setup | None = None,
+        trust_long: bool = True,
     ) -> None:
         """A model that was trained before has its own candidates and inventory, in `stored`."""
         self._stored = stored
         self._version = stored.candidate_version if stored else LATEST_VERSION
         self._folder, self._source, self._most_lemmas = folder, source, most_lemmas
-        self._counted = True
+        self._counted, self._trusted = True, [LONG] * trust_long
         self._space: LemmaSpace | None = None
         self._entries = cache(self._read_entries)
         self._vectors = cache(self._open_vectors)
@@ -260,7 +261,7 @@ class TrainingCorpus:
             partial = self._entries(split)[index].quality is None
             make = self._partial_target if partial else self.whole_target
             target = make(split, index, inventory)
-            if isinstance(target, Target) and self._entries(split)[index].part == LONG:
+            if isinstance(target, Target) and self._entries(split)[index].part in self._trusted:
                 # Nothing else shows whole DRSs of long text, so these must count in parsing.
                 target = target._replace(silver=False)
             self._targets[split, index] = target

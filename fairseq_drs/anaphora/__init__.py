@@ -1,0 +1,1 @@
+"""Resolving pronouns, repeated names and definite descriptions in a parsed document."""

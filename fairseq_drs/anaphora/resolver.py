@@ -1,0 +1,189 @@
+"""From a head's scores to links, in one pass from left to right."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from fairseq_drs.anaphora.discourse import Discourse, Mention, Path
+from fairseq_drs.anaphora.in_clauses import InClauses
+from fairseq_drs.anaphora.in_sbn import InSbn
+from fairseq_drs.anaphora.pairs import Document, Pairs
+from fairseq_drs.anaphora.stored import HeadSettings
+from fairseq_drs.anaphora.words import Agreement, is_definite
+from fairseq_drs.drs.clauses import SBN, Drs, Link
+from fairseq_drs.drs.releases import Release
+from fairseq_drs.text.segments import Segment
+
+Score = Callable[[np.ndarray, Pairs], np.ndarray]  # Gets the vectors of the pairs' words.
+_ANAPHORS_AT_ONCE = 256
+_GENDERS = {"male.n.02": Agreement.MALE, "female.n.02": Agreement.FEMALE}
+_PRONOMINAL = (*_GENDERS, "entity.n.01", "person.n.01")
+
+
+@dataclass(frozen=True)
+class Resolver:
+    score: Score
+    settings: HeadSettings
+
+    def resolve(
+        self, drs: Drs, segments: Sequence[Segment], vectors: Sequence[np.ndarray], release: Release
+    ) -> Drs:
+        """`vectors` has each segment's words."""
+        document = Document(segments)
+        anaphors = [number for number, options in enumerate(document.options) if options]
+        if not anaphors or not drs.spans:
+            return drs
+        chances: dict[int, np.ndarray] = {}
+        for start in range(0, len(anaphors), _ANAPHORS_AT_ONCE):
+            pairs = document.pairs(some := anaphors[start : start + _ANAPHORS_AT_ONCE])
+            words = (document.words[number] for number in pairs.words)
+            scores = self.score(np.stack([vectors[w.segment][w.place] for w in words]), pairs)
+            ends = np.flatnonzero(np.diff(pairs.owners)) + 1
+            for anaphor, own in zip(some, np.split(scores, ends), strict=True):
+                chances[anaphor] = np.exp(own - np.logaddexp.reduce(own, initial=0))
+        starts = [segment.spans[0][0] for segment in segments]
+        discourse = InSbn(drs, release) if drs.notation == SBN else InClauses(drs, release, starts)
+        links = tuple(_Pass(discourse, document, segments, chances, self.settings).links())
+        return replace(discourse.result(), links=links) if links else drs
+
+
+@dataclass(eq=False)
+class _Chain:
+    """The mentions of one thing."""
+
+    first: Mention
+    presupposed: bool
+    referents: set[str] = field(default_factory=set)
+    genders: set[Agreement] = field(default_factory=set)
+    names: set[frozenset[str]] = field(default_factory=set)
+
+
+class _Pass:
+    def __init__(
+        self,
+        discourse: Discourse,
+        document: Document,
+        segments: Sequence[Segment],
+        chances: dict[int, np.ndarray],
+        settings: HeadSettings,
+    ) -> None:
+        self._discourse, self._document, self._segments = discourse, document, segments
+        self._chances, self._settings = chances, settings
+        self._chains: dict[str, _Chain] = {}
+        self._at: dict[int, Mention] = {}  # By word.
+        self._same = {a: b for pair in discourse.same for a, b in (pair, pair[::-1])}
+
+    def links(self) -> Iterator[Link]:
+        starts = [word.span[0] for word in self._document.words]
+        own: dict[int, list[Mention]] = defaultdict(list)
+        for mention in self._discourse.mentions:
+            if (first := bisect_left(starts, mention.span[0])) < bisect_left(
+                starts, mention.span[1]
+            ):
+                own[first].append(mention)
+        for number, word in enumerate(self._document.words):
+            if word.pronoun and number not in own and number not in self._at:
+                yield from self._without_node(number)
+            # Of a word's nodes, as in "Parisians", the one without a name is what it refers to.
+            for mention in sorted(
+                own.get(number, ()), key=lambda m: m.referent in self._discourse.names
+            )[:1]:
+                words = range(number, bisect_left(starts, mention.span[1]))
+                yield from self._resolve(mention, words)
+                self._at |= dict.fromkeys(words, mention)
+
+    def _resolve(self, mention: Mention, words: range) -> Iterator[Link]:
+        word, referent = self._document.words[words[0]], mention.referent
+        pronoun = word.pronoun is not None and len(words) == 1 and mention.concept in _PRONOMINAL
+        segment = self._segments[word.segment]
+        name = self._discourse.names.get(referent)
+        definite = self._discourse.is_presupposed(mention) or is_definite(
+            segment.words, word.place, segment.language
+        )
+        chain = self._chains.get(referent) or self._chains.get(self._same.get(referent, ""))
+        if chain and pronoun:  # The parser has resolved it.
+            yield Link(mention.span, chain.first.span, mention.chance)
+        elif not chain and (pronoun or (not word.pronoun and (name or definite))):
+            found = (self._antecedent(each, mention) for each in (words if name else words[-1:]))
+            best = max(filter(None, found), key=lambda pair: pair[1], default=None)
+            if best and self._discourse.link(mention, best[0], self._chain(best[0]).first, best[1]):
+                chain = self._chain(best[0])
+                yield Link(mention.span, best[0].span, best[1])
+        chain = chain or _Chain(mention, pronoun or definite or name is not None)
+        self._chains[referent] = chain
+        chain.referents.add(referent)
+        chain.genders |= (
+            {_GENDERS[mention.concept]} if pronoun and mention.concept in _GENDERS else set()
+        )
+        chain.names |= {_parts(name)} if name else set()
+
+    def _without_node(self, number: int) -> Iterator[Link]:
+        words = self._document.words
+        if best := self._antecedent(number, None):
+            same_sentence = best[0].span[0] >= self._segments[words[number].segment].spans[0][0]
+            first = self._chain(best[0]).first
+            if same_sentence and self._discourse.mention_again(first, words[number].span, best[1]):
+                self._at[number] = best[0]
+                yield Link(words[number].span, best[0].span, best[1])
+
+    def _chain(self, mention: Mention) -> _Chain:
+        return self._chains[mention.referent]
+
+    def _antecedent(self, number: int, anaphor: Mention | None) -> tuple[Mention, float] | None:
+        """The likeliest chain's likeliest mention. If that is out of reach, no other is taken."""
+        pronoun = self._document.words[number].pronoun
+        totals: dict[_Chain, float] = defaultdict(float)
+        nearest: dict[_Chain, tuple[float, Mention]] = {}
+        for option, chance in zip(
+            self._document.options[number], self._chances.get(number, ()), strict=True
+        ):
+            if mention := self._at.get(option):
+                if pronoun and pronoun.agreement == Agreement.PLURAL:
+                    mention = self._group(mention)
+                totals[chain := self._chain(mention)] += float(chance)
+                nearest[chain] = max(nearest.get(chain, (0.0, mention)), (float(chance), mention))
+        best = max(totals, key=totals.__getitem__, default=None)
+        threshold = self._settings.pronoun_threshold if pronoun else self._settings.noun_threshold
+        if best is None or totals[best] < threshold or (anaphor and not self._fits(anaphor, best)):
+            return None
+        return nearest[best][1], min(totals[best], 1.0)
+
+    def _group(self, member: Mention) -> Mention:
+        """ "They" goes back to all of "Tom and Mary"."""
+        group = self._discourse.bearers.get(self._discourse.groups.get(member.referent, ""))
+        if group is None:
+            return member
+        presupposed = self._chain(member).presupposed
+        self._chains.setdefault(group.referent, _Chain(group, presupposed, {group.referent}))
+        return group
+
+    def _fits(self, anaphor: Mention, chain: _Chain) -> bool:
+        discourse = self._discourse
+        if not discourse.neighbours[anaphor.referent].isdisjoint(chain.referents):
+            return False  # Nothing owns itself, or is its own part.
+        if name := discourse.names.get(anaphor.referent):
+            if chain.names and not any(_parts(name) <= n or n <= _parts(name) for n in chain.names):
+                return False
+        elif chain.genders - {_GENDERS.get(anaphor.concept)} and anaphor.concept in _GENDERS:
+            return False
+        scope = self._scope(chain, {chain})
+        return discourse.position(anaphor)[: len(scope)] == scope
+
+    def _scope(self, chain: _Chain, seen: set[_Chain]) -> Path:
+        """What is presupposed holds everywhere, unless it depends on something that does not."""
+        own = self._discourse.boxes.path(chain.first.box)
+        if not chain.presupposed or not own:
+            return own
+        others = {self._chains.get(each) for each in self._discourse.targets[chain.first.referent]}
+        scopes = (self._scope(each, seen | {each}) for each in others if each and each not in seen)
+        return max(scopes, key=len, default=())
+
+
+def _parts(name: str) -> frozenset[str]:
+    return frozenset(re.split("[~ ]", name))

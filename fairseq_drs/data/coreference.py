@@ -1,0 +1,170 @@
+"""Documents with coreference, from CoNLL-U, CoNLL-2012 or GAP's table."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from itertools import groupby, takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from fairseq_drs.data.treebanks import ROOT, Token, blocks_of, tree_of
+from fairseq_drs.errors import DrsError
+from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.text.sentences import joined
+from fairseq_drs.textfiles import read_lines
+
+_GAP_COLUMNS = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref".split()
+_ENTITY = re.compile(r"(\(?)([^-()\[]+)[^()]*(\)?)")
+_AFTER_A_HEAD = frozenset(
+    "of in on at with from to for by who whom whose which that where and or".split()
+)
+
+
+class Coverage(str, Enum):
+    """What it means that a word is no mention."""
+
+    ALL = "all"  # It refers to nothing earlier.
+    SOME = "some"  # It may, but not to anything that has a mention.
+    PRONOUN = "pronoun"  # Nothing. Only the antecedents of the pronouns with a mention are known.
+
+
+class Mention(NamedTuple):
+    """The span is that of its head, or of all of a name."""
+
+    start: int
+    end: int
+    entity: str
+
+
+class Coreferent(NamedTuple):
+    text: str
+    mentions: Sequence[Mention]
+    coverage: Coverage
+    language: str = "en"
+
+
+def read_coreference(path: Path) -> Iterator[Coreferent]:
+    first = next((line for line in read_lines(path) if line.strip()), "")
+    if first.startswith("#begin document"):
+        return _conll_2012(path)
+    return _gap(path) if first.startswith("ID\tText") else _conllu(path)
+
+
+def _spans(marks: Sequence[tuple[int, str]], path: Path) -> Iterator[tuple[int, int, str]]:
+    """The first and last word of each mention. Each word has its line, and marks like ``(3``."""
+    opened = defaultdict(list)
+    for place, (number, text) in enumerate(marks):
+        for opens, entity, closes in _ENTITY.findall(text):
+            if opens:
+                opened[entity].append(place)
+            if closes and not opened[entity]:
+                raise DrsError(
+                    f"{path}:{number}: the mention {entity[:20]!r} ends, but never began."
+                )
+            if closes:
+                yield opened[entity].pop(), place, entity
+
+
+def _conllu(path: Path) -> Iterator[Coreferent]:
+    text, mentions = "", list[Mention]()
+    for block in blocks_of(path):
+        if any(line.startswith("# newdoc") for _, line in block) and text:
+            yield Coreferent(text.rstrip(), mentions, Coverage.ALL)
+            text, mentions = "", []
+        sentence, tokens = tree_of(block, path)
+        rows = [(n, line) for n, line in block if re.match(r"\d+(\.\d+)?\t", line)]
+        marks = [(n, "".join(re.findall(r"Entity=([^|\s]*)", line))) for n, line in rows]
+        # An empty node, such as 8.1, is no word, but a mention may start or end there.
+        words = [
+            sum("." not in line.split("\t")[0] for _, line in rows[: n + 1]) - 1
+            for n in range(len(rows))
+        ]
+        for first, last, entity in _spans(marks, path):
+            start, end = _head_in_tree(tokens, range(max(words[first], 0), words[last] + 1))
+            mentions.append(Mention(len(text) + start, len(text) + end, entity))
+        text += f"{sentence} "
+    if text.strip():
+        yield Coreferent(text.rstrip(), mentions, Coverage.ALL)
+
+
+def _head_in_tree(tokens: Sequence[Token], places: range) -> tuple[int, int]:
+    head = next((n for n in places if tokens[n].head == ROOT or tokens[n].head not in places), 0)
+    name = [
+        token
+        for n, token in enumerate(tokens)
+        if n == head
+        or (token.head == head and token.relation.startswith(("flat", "compound")))
+        and token.tag == tokens[head].tag == "PROPN"
+    ]
+    return name[0].start, name[-1].end
+
+
+def _conll_2012(path: Path) -> Iterator[Coreferent]:
+    """Such corpora leave out whole kinds of things, or all that is mentioned once."""
+    documents: list[list[tuple[int, str, str]]] = []
+    for number, line in enumerate(read_lines(path), 1):
+        if line.startswith("#begin document"):
+            documents.append([])
+        elif line.strip() and not line.startswith("#end document"):
+            columns = line.rstrip("\r\n").split("\t") if "\t" in line else line.split()
+            if len(columns) < 5 or not columns[3].strip():
+                raise DrsError(
+                    f"{path}:{number}: CoNLL-2012 has a word in its fourth column, "
+                    "and mentions in its last."
+                )
+            documents[-1].append((number, columns[3], columns[-1].replace("|", "")))
+    for rows in filter(None, documents):
+        words = [word for _, word, _ in rows]
+        text, spans = joined(words)
+        marks = [(n, re.sub(r"^[-_]$", "", each)) for n, _, each in rows]
+        heads = ((_head(words, range(a, b + 1)), entity) for a, b, entity in _spans(marks, path))
+        mentions = [
+            Mention(spans[head[0]][0], spans[head[-1]][1], entity) for head, entity in heads
+        ]
+        yield Coreferent(text, mentions, Coverage.SOME)
+
+
+def _head(words: Sequence[str], places: range) -> Sequence[int]:
+    """Without a tree: the last word before any modifier that follows, with the rest of its name."""
+
+    def goes_on(place: int) -> bool:
+        word = words[place]
+        return place == places[0] or (
+            word not in _AFTER_A_HEAD and (word[0].isalnum() or word in ("'s", "-"))
+        )
+
+    core = list(takewhile(goes_on, places))
+    core = core[:-1] if len(core) > 1 and words[core[-1]] == "'s" else core
+    named, run = next(
+        groupby(
+            reversed(core),
+            lambda n: words[n][0].isupper() and words[n].lower() not in FUNCTION_WORDS["en"],
+        )
+    )
+    return sorted(run) if named else core[-1:]
+
+
+def _gap(path: Path) -> Iterator[Coreferent]:
+    rows = (
+        (number, line.split("\t"))
+        for number, line in enumerate(read_lines(path), 1)
+        if line.strip()
+    )
+    next(rows)
+    for number, columns in rows:
+        row = dict(zip(_GAP_COLUMNS, columns, strict=False))
+        mentions = []
+        for name in ("Pronoun", "A", "B"):
+            offset = row.get(f"{name}-offset", "")
+            if (
+                len(row) < len(_GAP_COLUMNS)
+                or not offset.isdecimal()
+                or not row["Text"].startswith(row[name], int(offset))
+            ):
+                raise DrsError(f"{path}:{number}: {name} does not stand at its offset in the text.")
+            entity = "Pronoun" if row.get(f"{name}-coref", "").upper() == "TRUE" else name
+            mentions.append(Mention(int(offset), int(offset) + len(row[name]), entity))
+        yield Coreferent(row["Text"], mentions, Coverage.PRONOUN)

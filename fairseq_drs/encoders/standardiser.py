@@ -1,0 +1,32 @@
+"""Scaling an encoder's vectors for a small network."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+class Standardiser(nn.Module):
+    """Scales each dimension of the input, because an encoder has a few that are huge."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, dim: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(dim))
+        self.register_buffer("deviation", torch.ones(dim))
+
+    def fit(self, vectors: Tensor) -> None:
+        """(words, dim). Measured before training, so that all workers have the same scales."""
+        self.deviation, self.mean = torch.std_mean(vectors.float().cpu(), 0, correction=0)
+        self.deviation += 1e-3
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return (vectors - self.mean) / self.deviation
+
+    def _load_from_state_dict(self, state_dict: Any, prefix: str, *rest: Any, **more: Any) -> None:
+        state_dict.pop(f"{prefix}batches", None)  # Format 1 counted the batches measured.
+        super()._load_from_state_dict(state_dict, prefix, *rest, **more)
