@@ -15,12 +15,12 @@ from typing import Any
 
 from fairseq import checkpoint_utils
 
-from fairseq_drs.anaphora.stored import HeadSettings, encoder_record, verify_checkpoint
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER, TARGET
 from fairseq_drs.data.locations import portable, resolved
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.releases import NOTATION_NAMES, get_release
+from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.inputs import revision_of
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.errors import DrsError
@@ -28,27 +28,21 @@ from fairseq_drs.model_folders.description import (
     DATA,
     DESCRIPTION,
     ENCODER,
-    FORMAT_VERSION,
-    HEAD,
     POINTER,
     SEQUENCE,
     WEIGHTS,
     Description,
-    choose,
     files_of,
-    naming_damage,
-    shipped_names,
 )
 from fairseq_drs.model_folders.weights import write_weights
 from fairseq_drs.parser import Parser
+from fairseq_drs.pointer import packing
 from fairseq_drs.pointer.calibration import Calibration
-from fairseq_drs.pointer.loading import encoder_of
 from fairseq_drs.scoring.verdicts import verdicts
 from fairseq_drs.sequence.inputs import SymbolInputs
 from fairseq_drs.tagging.tagger import Tagger
 from fairseq_drs.tasks.generator import is_pointer_ensemble
 from fairseq_drs.tasks.parsing import open_task
-from fairseq_drs.textfiles import replacing
 
 _POINTER_SETUP = ("candidate_version", "thresholds", "inventory", "network_version")
 _UNFLAGGED = ("_name", "sources", "lm_pieces", "glove_dim", "fasttext_dim", *_POINTER_SETUP)
@@ -56,7 +50,12 @@ _TRAINING_ONLY = ("elmo", "glove", "fasttext", "target_glove", "start_from", "pa
 
 
 def export(
-    checkpoints: Sequence[str], data: Path, output: Path, half: bool, held_out: Sequence[Path] = ()
+    checkpoints: Sequence[str],
+    data: Path,
+    output: Path,
+    half: bool,
+    held_out: Sequence[Path] = (),
+    int8: bool = False,
 ) -> None:
     """Several checkpoints, which may differ only in their weights, become an ensemble.
 
@@ -77,7 +76,7 @@ def export(
         if getattr(state["cfg"].model, "arch", None) == "drs_anaphora":
             if len(checkpoints) > 1 or held_out:
                 raise DrsError(f"{path}: is a head for anaphora. Export it alone, after its model.")
-            return _add_head(state, path, output, half)
+            return packing.add_head(state, path, output, half)
         start = getattr(state["cfg"].model, "start_from", None)
         task.load_state_dict(state["task_state"])
         models.append(task.build_model(state["cfg"].model, from_checkpoint=True))
@@ -92,6 +91,9 @@ def export(
         raise DrsError(
             "--calibrate needs drs_pointer: no other gives a confidence for each clause."
         )
+    english = kind == POINTER and task.folder.languages == ["en"]
+    if int8 and not english:
+        raise DrsError("--int8 needs a drs_pointer for English alone.")
     for source in task.inputs.sources.values():
         source.require_raw_text()
 
@@ -108,11 +110,26 @@ def export(
         with tempfile.TemporaryDirectory(".partial", dir=output.absolute().parent) as scratch:
             folder = Path(scratch, "new")
             folder.mkdir()
-            _bring_encoder(settings, data, folder)
+            own = (
+                settings["tune_lm"] or int8 or Path(resolved(settings["lm"] or "?", data)).is_dir()
+            )
+            states = [model.state_dict() for model in models]
+            if bundled := english and own:
+                precision = bundle.INT8 if int8 else bundle.HALF if half else bundle.FULL
+                source = task.inputs.sources[models[0].embedder.source].model
+                tuned = getattr(models[0].embedder, "network", None)
+                packing.bundle_encoder(folder, settings, source, tuned, precision)
+                states = [
+                    {k: v for k, v in s.items() if not k.startswith("embedder.")} for s in states
+                ]
+            else:
+                _bring_encoder(settings, data, folder)
             if kind == SEQUENCE:
                 _bring_data(task.inputs, folder)
-            write_weights(folder / WEIGHTS, [model.state_dict() for model in models], half)
-            about = _with_head_of(start, about, folder)
+            write_weights(folder / WEIGHTS, states, half)
+            if bundled:
+                about = packing.with_graphs(folder, about, [model.network for model in models])
+            about = packing.with_head_of(start, folder, about)
             about.write(folder)
             if held_out:
                 settings["calibrations"] = _calibrations(folder, about, held_out)
@@ -126,30 +143,6 @@ def export(
                 os.replace(new, output / new.name)
     except OSError as error:
         raise DrsError(f"{output}: cannot write it: {error.strerror}.") from error
-
-
-def _add_head(state: dict[str, Any], name: str, folder: Path, half: bool) -> None:
-    if not (folder / DESCRIPTION).is_file() or (about := Description.read(folder)).kind != POINTER:
-        raise DrsError(f"{folder}: is no folder of a pointer, which a head for anaphora must join.")
-    with naming_damage(folder):
-        verify_checkpoint(state["task_state"], encoder_of(folder, about), name)
-    weights = {key.removeprefix("head."): value for key, value in state["model"].items()}
-    with replacing(folder / HEAD) as scratch:
-        write_weights(Path(scratch), [weights], half)
-    settings = asdict(HeadSettings.read(vars(state["cfg"].model)))
-    replace(about, anaphora=settings, format_version=FORMAT_VERSION).write(folder)
-
-
-def _with_head_of(start: str | None, about: Description, folder: Path) -> Description:
-    """An adapted copy of a shipped model keeps its head, unless the encoder has moved since."""
-    if start not in shipped_names() or about.settings["tune_lm"]:
-        return about
-    origin, original, _ = choose(start, None)
-    records = (encoder_record(encoder_of(*each)) for each in ((origin, original), (folder, about)))
-    if not original.anaphora or next(records) != next(records):
-        return about
-    shutil.copyfile(origin / HEAD, folder / HEAD)
-    return replace(about, anaphora=original.anaphora)
 
 
 def _calibrations(folder: Path, about: Description, files: Sequence[Path]) -> dict[str, Any]:

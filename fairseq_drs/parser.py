@@ -1,23 +1,29 @@
-"""Text in, DRSs out, with a model folder. torch is imported when a model is loaded."""
+"""Text in, DRSs out, with a model folder. torch is imported only by a model that needs it."""
 
 from __future__ import annotations
 
+import multiprocessing
+import os
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
-from itertools import islice
+from functools import cache, lru_cache
+from itertools import chain, islice
 from pathlib import Path
-from typing import overload
+from typing import NamedTuple, overload
 
 from fairseq_drs.conversion.notations import in_notation
 from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs, Place, with_text
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import (
     DATA,
+    DESCRIPTION,
     POINTER,
     SEQUENCE,
+    SHIPPED,
     Description,
     choose,
     naming_damage,
@@ -28,12 +34,25 @@ from fairseq_drs.textfiles import FilePath
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
 _CHUNK_WORDS = 4000
+_LEAST_FOR_A_THREAD = 100  # Words.
+_MOST_THREADS = 4  # More would only wait for Python's lock.
 _PATIENCE = 0.05  # Seconds. A source that takes longer over a text is not waited for again.
 _CONVERTED = {CLAUSES: "4.0.0", SBN: "5.1.0"}  # The releases that `convert` writes.
 
 Decode = Callable[[Sequence[Sentence]], list[Drs]]
 OnError = Callable[[int, DrsError], None]
 _Text = tuple[str, Place | None]
+
+
+class Origin(NamedTuple):
+    """The arguments of `Parser.load`."""
+
+    model: str | None
+    lang: str | None
+    device: str | None
+    exact: bool
+    notation: str | None
+    anaphora: bool
 
 
 class Parser:
@@ -54,6 +73,8 @@ class Parser:
         self.lang = lang
         self._decode = decode
         self._limit = limit_of(about)
+        self._origin: Origin | None = None
+        self._threads = 1
 
     @classmethod
     def load(
@@ -71,8 +92,9 @@ class Parser:
         Args:
             model: By default ``"en"`` for English, and ``"multilingual"`` for the others.
             lang: ``"en"``, ``"de"``, ``"it"`` or ``"nl"``. By default the model's first.
-            device: As torch names it, such as ``"cpu"``. By default a GPU, if there is one.
-            exact: Compute in 32 bits, even where 16 are faster.
+            device: As torch names it, such as ``"cuda"``. By default the CPU for a model
+                with graphs, as ``"en"`` is, and for any other a GPU, if there is one.
+            exact: Compute in 32 bits, even where fewer are faster.
             notation: ``"clauses"`` or ``"sbn"``. By default the model's own. A model that has not
                 learned the notation gives it by `convert`.
             anaphora: Resolve pronouns, names and descriptions, if the model has learned to.
@@ -85,8 +107,18 @@ class Parser:
             raise DrsError(f"{notation!r} is not a notation. Use {' or '.join(PLACEHOLDERS)}.")
         folder, about, lang = choose(model, lang)
         about = replace(about.writing(notation), anaphora=about.anaphora if anaphora else None)
+        light = about.kind == POINTER and about.graphs and device in (None, "cpu")
         with naming_damage(folder):
-            return cls(_LOADERS[about.kind](folder, about, device, exact), about, lang, notation)
+            load = _load_graphs if light else _LOADERS[about.kind]
+            parser = cls(load(folder, about, device, exact), about, lang, notation)
+        place = folder.name if folder.parent == SHIPPED else str(folder.resolve())
+        parser._origin = Origin(place, lang, device, exact, notation, anaphora)
+        parser._threads = _threads() if light else 1
+        return parser
+
+    def __reduce__(self) -> tuple[Callable[[Origin], Parser], tuple[Origin | None]]:
+        """A pickle holds only how to load the model, which each process then does once."""
+        return load_once, (self._origin,)
 
     @overload
     def parse(self, texts: str) -> Drs: ...  # type: ignore[overload-overlap]
@@ -175,22 +207,51 @@ class Parser:
         return tokenize(text, self.lang, self._limit)
 
     def _parse(self, sentences: Sequence[Sentence]) -> list[Drs]:
+        readable = [n for n, each in enumerate(sentences) if each.readable.words]
+        readable.sort(key=lambda n: len(sentences[n].words))
+        total = sum(len(sentences[n].words) for n in readable)
+        most = min(_CHUNK_WORDS, max(total // (2 * self._threads - 1) + 1, _LEAST_FOR_A_THREAD))
         groups: list[list[Sentence]] = []
         room = 0
-        for sentence in sentences:
-            if words := len(sentence.readable.words):
-                if words > room:
-                    groups.append([])
-                    room = _CHUNK_WORDS
-                groups[-1].append(sentence)
-                room -= words
+        for sentence in map(sentences.__getitem__, readable):
+            if len(sentence.words) > room:
+                groups.append([])
+                room = most
+            groups[-1].append(sentence)
+            room -= len(sentence.words)
+        # The graphs release Python's lock, so one group's networks run beside another's decoding.
+        with ThreadPoolExecutor(self._threads) as pool:
+            each_group = pool.map if min(self._threads, len(groups)) > 1 else map
+            decoded = chain.from_iterable(each_group(self._decode, groups))
+            found = dict(zip(readable, decoded, strict=True))
         placeholder = PLACEHOLDERS[self._learned]
-        found = (drs for group in groups for drs in self._decode(group))
         parses = (
-            with_text(next(found) if each.readable.words else placeholder, each.text)
-            for each in sentences
+            with_text(found.get(n, placeholder), each.text) for n, each in enumerate(sentences)
         )
         return [in_notation(drs, self.notation) for drs in parses]
+
+
+@lru_cache(maxsize=2)
+def _loaded(origin: Origin, process: int, changed: float) -> Parser:
+    return Parser.load(**origin._asdict())
+
+
+def load_once(origin: Origin) -> Parser:
+    """The same parser for each task of a process, until its folder is exported again."""
+    with_description = Path(origin.model or "", DESCRIPTION)
+    changed = with_description.stat().st_mtime if with_description.is_file() else 0.0
+    if multiprocessing.parent_process() and "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(1)  # After a fork, its pool of threads would hang.
+    return _loaded(origin, os.getpid(), changed)
+
+
+def _threads() -> int:
+    """A worker leaves the other cores to its siblings."""
+    wanted = os.environ.get("OMP_NUM_THREADS", "")
+    if multiprocessing.parent_process():
+        return 1
+    cores = int(wanted) if wanted.isdecimal() else os.cpu_count() or 1
+    return max(1, min(cores, _MOST_THREADS))
 
 
 def limit_of(about: Description) -> Limit:
@@ -218,6 +279,12 @@ def _growing_batches(texts: Iterable[_Text], most: int) -> Iterator[list[_Text]]
         asked = time.monotonic()
     if batch:
         yield batch
+
+
+def _load_graphs(folder: Path, about: Description, device: str | None, exact: bool) -> Decode:
+    from fairseq_drs.pointer.graphs.runtime import load_graphs
+
+    return load_graphs(folder, about, exact).parse
 
 
 def _load_pointer(folder: Path, about: Description, device: str | None, exact: bool) -> Decode:

@@ -20,7 +20,7 @@ from fairseq_drs.pointer.candidates.inventory import NONE
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
 from fairseq_drs.pointer.decoding.assembly import Scored
 from fairseq_drs.pointer.decoding.documents import assemble
-from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
+from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.decoding.nodes import Slots, choose_nodes
 from fairseq_drs.pointer.runtime import PairChances
 from fairseq_drs.pointer.stored import Setup
@@ -54,7 +54,8 @@ def perfect_parse(sentence: Sentence, target: Target, setup: Setup, release: Rel
             edges[0, kept[source], kept[end], role] = 1
             in_target_box[0, kept[source], kept[end]] = in_its_box
     nodes = NodeBatch.of([table], [target.proposals])
-    chances = PairChances(parents, edges * allowed_roles(nodes, roles, release), in_target_box)
+    kinds, allowed = allowed_roles(nodes, role_table(roles, release))
+    chances = PairChances(parents, edges * allowed[kinds], in_target_box)
     (chosen,) = choose_edges(chances, nodes, roles, setup.thresholds)
     return assemble([Scored(choices, parents[0], chosen)], sentence.text, release)
 

@@ -12,6 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--data", type=Path, required=True, metavar="FOLDER", help="the data it was trained on")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the folder to write")
     add("--half", action="store_true", help="store the weights in 16 bits")
+    add("--int8", action="store_true", help="put a pointer's encoder into the folder, in 8 bits")
     add(
         "--calibrate",
         type=Path,
@@ -26,5 +27,5 @@ def run(args: Namespace) -> None:
     import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
     from fairseq_drs.export import export
 
-    export(args.checkpoints, args.data, args.output, args.half, args.calibrate)
+    export(args.checkpoints, args.data, args.output, args.half, args.calibrate, args.int8)
     print(f"Wrote {args.output}. Use it with `fairseq-drs parse --model {args.output}`.")

@@ -43,8 +43,8 @@ def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", help="en, multilingual or a model folder (default: the one for --lang)")
     add("--lang", choices=LANGUAGES, help="the language (default: the model's first)")
-    add("--device", help="such as cpu or cuda:1 (default: a GPU, if there is one)")
-    add("--exact", action="store_true", help="compute in 32 bits, even where 16 are faster")
+    add("--device", help="such as cpu or cuda:1 (default: the CPU for en; else a GPU, if any)")
+    add("--exact", action="store_true", help="compute in 32 bits, even where fewer are faster")
     add(
         "--no-anaphora",
         dest="anaphora",
@@ -108,7 +108,9 @@ def add_training_text(parser: ArgumentParser) -> None:
     )
     add = parser.add_argument_group("more English training text, for drs_pointer").add_argument
     add("--second-release", type=Path, metavar="PMB", help="a release in the other notation")
+    add("--teacher", metavar="MODEL", help="a model that labels --unlabelled, and the trees' text")
     for flag, explanation in (
+        ("--unlabelled", "plain text for the teacher, a document a line"),
         ("--drss", "DRSs that a model made, with their texts"),
         ("--trees", "dependency trees, as CoNLL-U"),
         ("--senses", "text with WordNet senses"),

@@ -15,7 +15,7 @@ from itertools import chain
 from tqdm import tqdm
 
 from fairseq_drs.cli import flags
-from fairseq_drs.cli.memory import long_lived
+from fairseq_drs.cli.jobs import parsing
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.conversion.notations import in_notation
@@ -23,7 +23,7 @@ from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs, Place
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, Writer
 from fairseq_drs.model_folders.description import choose, files_of
-from fairseq_drs.parser import CHUNK_TEXTS, Parser, limit_of
+from fairseq_drs.parser import CHUNK_TEXTS, Origin, limit_of
 from fairseq_drs.text.documents import Piece, pieces_of
 from fairseq_drs.text.wrapping import WrapWatcher
 from fairseq_drs.textfiles import STANDARD_STREAM, display_name, protect_inputs, read_lines, writing
@@ -36,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
     add("--paragraphs", action="store_true", help="a document runs until a blank line")
     add("--sentences", action="store_true", help="write a DRS for each sentence")
+    add("--jobs", type=flags.at_least(1), default=1, metavar="N", help="parse in N processes")
     flags.add_sbn_style(parser)
     flags.add_model(parser)
     flags.add_output(parser)
@@ -52,26 +53,18 @@ def run(args: Namespace) -> int:
     chunks = iter(Chunks(_pieces(args, language, watcher), CHUNK_TEXTS, not regular))
     # A file that cannot be read is reported before the wait for the model.
     first = [] if args.file == STANDARD_STREAM else [next(chunks, [])]
-    with long_lived():
-        parser = Parser.load(
-            args.model,
-            lang=args.lang,
-            device=args.device,
-            exact=args.exact,
-            anaphora=args.anaphora,
-            notation=args.format if args.format in about.releases and not args.old_sbn else None,
-        )
+    notation = args.format if args.format in about.releases and not args.old_sbn else None
+    origin = Origin(args.model, args.lang, args.device, args.exact, notation, args.anaphora)
     typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
     unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else "line"
     status, hinted = 0, typed
     with (
+        parsing(origin, chain(first, chunks), args.jobs) as parsed,
         writing(args.output) as output,
         tqdm(unit=f" {unit}s", disable=typed or None, leave=False) as bar,
     ):
         writer = Writer(output, args.format, args.layout, args.old_sbn)
-        for chunk in chain(first, chunks):
-            refused: dict[int, DrsError] = {}
-            parses = list(parser.stream([text for text, _ in chunk], on_error=refused.__setitem__))
+        for chunk, parses, refused in parsed:
             with bar.external_write_mode():
                 for index, ((_, place), drs) in enumerate(zip(chunk, parses, strict=True)):
                     problem = None

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+
+from tqdm import tqdm
 
 from fairseq_drs.cli.flags import (
     add_languages,
@@ -16,7 +19,13 @@ from fairseq_drs.cli.flags import (
 )
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.data.prepare import Preparation, prepare
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.releases import Release
+from fairseq_drs.errors import DrsError
+from fairseq_drs.model_folders.description import POINTER, choose
+from fairseq_drs.parser import Parser
 from fairseq_drs.pointer.training.additions import RealText
+from fairseq_drs.pointer.training.teaching import Teacher
 from fairseq_drs.recipes.plan import PLUGIN
 from fairseq_drs.sequence.preparation import SequenceTokens, preprocess_arguments
 from fairseq_drs.sequence.subwords import SUBWORDS
@@ -73,6 +82,18 @@ def _share(text: str) -> float:
     raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
 
 
+def _teacher(model: str) -> Teacher:
+    _, about, _ = choose(model, "en")
+
+    def parse(texts: Sequence[str], release: Release) -> Iterable[Drs]:
+        if about.kind != POINTER or about.releases.get(release.notation) != release.name:
+            raise DrsError(f"--teacher {model}: is no pointer that writes PMB {release.name}.")
+        parser = Parser.load(model, lang="en", notation=release.notation, anaphora=False)
+        return tqdm(parser.stream(texts), "teacher", len(texts), disable=None)
+
+    return parse
+
+
 def run(args: Namespace) -> None:
     settings = Preparation(
         args.release,
@@ -85,7 +106,8 @@ def run(args: Namespace) -> None:
         args.reserved,
     )
     files = (args.second_release, args.drss, args.trees, args.senses, args.coreference)
-    additions = RealText(note, *files, args.compose, args.lower_case)
+    teacher = _teacher(args.teacher) if args.teacher else None
+    additions = RealText(note, *files, args.unlabelled, teacher, args.compose, args.lower_case)
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)
     flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits, args.target_units)
     print(f"Binarise it with:\n  fairseq-preprocess {shlex.join([*PLUGIN, *flags])}")

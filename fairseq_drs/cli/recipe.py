@@ -86,7 +86,17 @@ def run(args: Namespace) -> None:
 
 
 def _training_text(args: Namespace) -> Iterator[str]:
-    for name in ("reserved", "second_release", "drss", "trees", "senses", "coreference"):
+    if model := args.teacher:
+        yield from ("--teacher", str(Path(model).resolve()) if Path(model).is_dir() else model)
+    for name in (
+        "reserved",
+        "second_release",
+        "drss",
+        "trees",
+        "senses",
+        "coreference",
+        "unlabelled",
+    ):
         if given := vars(args)[name]:
             yield f"--{name.replace('_', '-')}"
             yield from (

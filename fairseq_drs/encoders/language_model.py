@@ -6,36 +6,34 @@ import hashlib
 import logging
 import re
 import shutil
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.batching import like_lengths
+from fairseq_drs.encoders.pieces import (
+    MAX_WINDOW,
+    MEAN,
+    SHAPED,
+    SHAPES,
+    Pieces,
+    Splitter,
+    shapes_of,
+)
 from fairseq_drs.errors import BUGS, DrsError
-from fairseq_drs.text.sentences import with_spaces
 
 FROZEN_DTYPE = torch.float16
 MIX = "mix"
-_MAX_WINDOW = 512
 _PIECES_AT_ONCE = 2048
 _MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
-
-
-class Pieces(NamedTuple):
-    """A sentence in the encoder's own pieces, cut into windows that it can take."""
-
-    windows: list[list[int]]
-    words: list[int]  # Each piece's word. Special pieces belong to the end of the sentence.
-    end: int  # The number of words.
 
 
 @dataclass(frozen=True)
@@ -46,6 +44,7 @@ class LanguageModel:
     of 12 layers); 0 is the embeddings. Several, with commas, are joined. ``mix`` joins every layer
     above the embeddings, for a model to weigh. `pieces` is ``all``, or gives a vector for each word
     and one for the end: ``first``, or the ``mean`` of its pieces in normally spaced text.
+    ``shaped`` adds a few numbers for a word's capitals to that mean.
     """
 
     name: str
@@ -124,7 +123,8 @@ class LanguageModel:
 
     @property
     def dimensions(self) -> int:
-        return int(self._config.hidden_size) * len(self.layer_groups)
+        shapes = SHAPES * (self.pieces == SHAPED)
+        return int(self._config.hidden_size) * len(self.layer_groups) + shapes
 
     @cached_property
     def layer_groups(self) -> list[range]:
@@ -162,7 +162,10 @@ class LanguageModel:
         top = max(group[-1] for group in self.layer_groups)
         # Loading draws random numbers, which must not make a run depend on the cache.
         with self._loading(self._is_downloaded), torch.random.fork_rng(devices=[]):
-            network = AutoModel.from_pretrained(**self._origin, dtype=torch.float32)
+            if bundled := bundle.is_bundle(Path(self.name)):
+                network = AutoModel.from_config(self._config, dtype=torch.float32).eval()
+            else:
+                network = AutoModel.from_pretrained(**self._origin, dtype=torch.float32)
         if self._config.is_encoder_decoder:
             network = network.get_encoder()
         if hasattr(network, "pooler"):
@@ -171,6 +174,10 @@ class LanguageModel:
             stack := getattr(getattr(network, "encoder", None), "layer", 0), nn.ModuleList
         ):
             del stack[max(top, 1) :]
+        if bundled:
+            weights = bundle.as_floats(bundle.read(Path(self.name)))
+            with self._loading():
+                network.load_state_dict({name: torch.tensor(v) for name, v in weights.items()})
         loaded: nn.Module = network
         return loaded
 
@@ -187,56 +194,51 @@ class LanguageModel:
     def _frozen_network(self) -> nn.Module:
         return self.load_network().eval().requires_grad_(False)
 
-    def _tokenize(self, words: list[str]) -> tuple[list[int], list[int | None]]:
-        """The pieces, and the word of each that is not special."""
-        if self.pieces != "mean":
-            whole = self._tokenizer(words, is_split_into_words=True, verbose=False)
-            return whole["input_ids"], whole.word_ids()
-        spaced = with_spaces(words)
-        ends = list(accumulate(map(len, spaced)))
-        whole = self._tokenizer("".join(spaced), return_offsets_mapping=True, verbose=False)
-        return whole["input_ids"], [
-            None if owner is None else bisect_left(ends, end)
-            for owner, (_, end) in zip(whole.word_ids(), whole["offset_mapping"], strict=True)
-        ]
+    @cached_property
+    def _splitter(self) -> Splitter:
+        return Splitter(self._tokenizer.backend_tokenizer, self.pieces, self.positions)
+
+    @property
+    def positions(self) -> int:
+        return int(getattr(self._config, "max_position_embeddings", MAX_WINDOW))
+
+    @property
+    def padding(self) -> int:
+        return int(self._tokenizer.pad_token_id or 0)
 
     def split(self, words: Sequence[str]) -> Pieces:
-        positions = getattr(self._config, "max_position_embeddings", _MAX_WINDOW)
-        ids, owners = self._tokenize(list(words) or ["."])
-        inside = [place for place, owner in enumerate(owners) if owner is not None]
-        start, end = (inside[0], inside[-1] + 1) if inside else (len(ids), len(ids))
-        # RoBERTa keeps two of its positions for padding.
-        room = min(_MAX_WINDOW, positions - 2) - (len(ids) - (end - start))
-        pieces = Pieces([], [], len(words))
-        for first in range(start, max(end, start + 1), room):
-            places = [*range(start), *range(first, min(first + room, end)), *range(end, len(ids))]
-            pieces.windows.append([ids[place] for place in places])
-            pieces.words.extend(len(words) if owners[p] is None else owners[p] for p in places)
-        return pieces
+        return self._splitter.split(words)
 
     def vectors(self, network: nn.Module, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         """For each sentence, (positions, dimensions)."""
-        return self._vectors(network, [self.split(words) for words in sentences])
+        return self._vectors(network, sentences, [self.split(words) for words in sentences])
 
-    def _vectors(self, network: nn.Module, split: Sequence[Pieces]) -> list[Tensor]:
-        device = next(network.parameters()).device
-        windows = [torch.tensor(window) for pieces in split for window in pieces.windows]
-        padding = self._tokenizer.pad_token_id or 0
-        ids = pad_sequence(windows, batch_first=True, padding_value=padding).to(device)
-        mask = pad_sequence([torch.ones_like(w) for w in windows], batch_first=True).to(device)
+    def states(self, network: nn.Module, ids: Tensor, mask: Tensor) -> Tensor:
+        """(windows, pieces) -> (windows, pieces, dimensions of all the layer groups)."""
         layers = network(
             input_ids=ids, attention_mask=mask, output_hidden_states=True
         ).hidden_states
-        stacks = (torch.stack([layers[n] for n in group]) for group in self.layer_groups)
-        states = torch.cat([stack.mean(0, dtype=torch.float32) for stack in stacks], 2)
-        vectors = states[mask.bool()].split([len(pieces.words) for pieces in split])
-        if self.pieces == "all":
-            return list(vectors)
-        pool = _mean_pieces if self.pieces == "mean" else _first_pieces
-        return [
-            pool(rows, pieces.words, pieces.end)
-            for rows, pieces in zip(vectors, split, strict=True)
-        ]
+        sums = (sum(layers[n].float() for n in group) / len(group) for group in self.layer_groups)
+        return torch.cat(list(sums), 2)
+
+    def _vectors(
+        self, network: nn.Module, sentences: Sequence[Sequence[str]], split: Sequence[Pieces]
+    ) -> list[Tensor]:
+        device = next(network.parameters()).device
+        windows = [torch.tensor(window) for pieces in split for window in pieces.windows]
+        ids = pad_sequence(windows, batch_first=True, padding_value=self.padding).to(device)
+        mask = pad_sequence([torch.ones_like(w) for w in windows], batch_first=True).to(device)
+        states = self.states(network, ids, mask)
+        vectors = list(states[mask.bool()].split([len(pieces.words) for pieces in split]))
+        if self.pieces != "all":
+            pool = _mean_pieces if self.pieces in (MEAN, SHAPED) else _first_pieces
+            vectors = [
+                pool(v, each.words, each.end) for v, each in zip(vectors, split, strict=True)
+            ]
+        if self.pieces == SHAPED:
+            shapes = (torch.from_numpy(shapes_of(words)).to(device) for words in sentences)
+            vectors = [torch.cat(both, 1) for both in zip(vectors, shapes, strict=True)]
+        return vectors
 
     def batched_vectors(
         self, network: nn.Module, sentences: Sequence[Sequence[str]]
@@ -247,7 +249,9 @@ class LanguageModel:
         done: dict[int, Tensor] = {}
         with torch.no_grad(), torch.autocast(next(network.parameters()).device.type, enabled=False):
             for batch in like_lengths(lengths, lambda length: _PIECES_AT_ONCE // length, 0.95):
-                vectors = self._vectors(network, [split[index] for index in batch])
+                vectors = self._vectors(
+                    network, [sentences[n] for n in batch], [split[n] for n in batch]
+                )
                 done.update(zip(batch, (rows.to(FROZEN_DTYPE) for rows in vectors), strict=True))
         return [done[index] for index in range(len(sentences))]
 
@@ -255,6 +259,14 @@ class LanguageModel:
         self, sentences: Sequence[Sequence[str]], device: torch.device
     ) -> list[Tensor]:
         return self.batched_vectors(self._frozen_network.to(device), sentences)
+
+    def bundle_to(self, folder: Path, state: Mapping[str, Tensor], precision: str) -> None:
+        """Write this encoder, with these weights, as a folder of our own."""
+        self._config.save_pretrained(folder)
+        self._tokenizer.save_pretrained(folder)
+        self._tokenizer.backend_tokenizer.save(str(folder / bundle.TOKENIZER), pretty=False)
+        weights = {name: value.float().numpy() for name, value in state.items()}
+        bundle.write(folder, weights, precision)
 
     def copy_to(self, folder: Path) -> None:
         """Copy the files of an encoder that is a folder."""

@@ -47,6 +47,14 @@ class Tuning(NamedTuple):
             if hasattr(module, "lora_A"):
                 module.merge()  # type: ignore[operator]
 
+    def merged_weights(self, network: nn.Module) -> dict[str, Tensor]:
+        """Under the names that the pretrained network has."""
+        self.merge(network)
+        weights = {
+            name.replace(".base_layer", ""): w.detach() for name, w in network.named_parameters()
+        }
+        return {name: weight for name, weight in weights.items() if ".lora_" not in name}
+
 
 class _Change(nn.Module):
     def __init__(self, pretrained: Tensor | None, scale: float) -> None:

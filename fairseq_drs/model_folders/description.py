@@ -19,7 +19,7 @@ FORMAT_VERSION = 2
 POINTER, SEQUENCE = "pointer", "sequence"
 DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
 HEAD = "anaphora.safetensors"
-ENCODER, DATA = "encoder", "data"
+ENCODER, DATA, GRAPHS = "encoder", "data", "graphs"
 SHIPPED = Path(__file__).parent.parent / "pretrained"
 
 
@@ -34,6 +34,7 @@ class Description:
     notation: str = CLAUSES
     second_release: str | None = None  # Which a pointer writes in the other notation.
     anaphora: dict[str, Any] | None = None  # The settings of a pointer's head for antecedents.
+    graphs: dict[str, Any] | None = None  # With these, a pointer runs on a CPU without torch.
     format_version: int = FORMAT_VERSION
 
     @property
@@ -119,5 +120,5 @@ def _locate(model: FilePath) -> Path:
 
 def files_of(folder: Path) -> list[Path]:
     """Those that `export` writes. A user may keep others there."""
-    within = (path for name in (ENCODER, DATA) for path in (folder / name).rglob("*"))
+    within = (path for name in (ENCODER, DATA, GRAPHS) for path in (folder / name).rglob("*"))
     return [folder / DESCRIPTION, folder / WEIGHTS, folder / HEAD, *within]

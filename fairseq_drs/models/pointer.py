@@ -16,6 +16,7 @@ from torch import Tensor
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.encoders.embedders import Batch
 from fairseq_drs.encoders.language_model import MIX
+from fairseq_drs.encoders.pieces import MEAN, SHAPED
 from fairseq_drs.encoders.sources import ContextualVectors
 from fairseq_drs.errors import DrsError
 from fairseq_drs.models.base import add_common_args, inputs_of, positive
@@ -90,6 +91,11 @@ class PointerModel(BaseFairseqModel):
         add("--decoder-layers", type=positive, help="layers over the nodes")
         add("--pointer-dim", type=positive, help="size of candidates and of pairs of nodes")
         add("--bridge-lemmas", type=positive, help="the most English lemmas to translate words to")
+        add(
+            "--lm-pieces",
+            choices=(MEAN, SHAPED),
+            help="shaped tells an uncased encoder of capitals",
+        )
         add("--start-from", metavar="MODEL", help="adapt a shipped model, or a model folder")
         add("--partial-weight", type=float, help="weight of the losses from trees and senses")
         add("--distrust-long", action="store_true", help="treat the part long as other silver data")

@@ -43,6 +43,10 @@ class CandidateBatch(NamedTuple):
     features: np.ndarray
     offsets: np.ndarray  # Of each candidate's first feature.
 
+    @property
+    def columns(self) -> int:
+        return int(self.column.max(initial=0)) + 1
+
     @classmethod
     def of(cls, sentences: Sequence[Proposals]) -> CandidateBatch:
         table = np.concatenate([each.table for each in sentences]).astype(np.int64)

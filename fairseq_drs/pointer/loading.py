@@ -6,6 +6,7 @@ import hashlib
 from dataclasses import astuple, dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import nn
@@ -103,9 +104,13 @@ def load_pointer(
     release = get_release(about.release, about.notation)
     resolver = None
     if about.anaphora:
-        settings = HeadSettings.read(about.anaphora)
-        with torch.random.fork_rng(devices=[]):
-            head = AntecedentScorer(model.dimensions, settings)
-        read_weights(folder / HEAD, [head])
-        resolver = Resolver(head.to(device).eval().score, settings)
+        head = load_head(folder, about.anaphora, model.dimensions)
+        resolver = Resolver(head.to(device).score, HeadSettings.read(about.anaphora))
     return PointerParser(TorchRuntime(networks, encode, space, untuned), setup, release, resolver)
+
+
+def load_head(folder: Path, settings: dict[str, Any], dimensions: int) -> AntecedentScorer:
+    with torch.random.fork_rng(devices=[]):
+        head = AntecedentScorer(dimensions, HeadSettings.read(settings))
+    read_weights(folder / HEAD, [head])
+    return head.eval()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -17,7 +18,7 @@ from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT
 from fairseq_drs.pointer.decoding.assembly import Scored
 from fairseq_drs.pointer.decoding.coverage import uncovered
 from fairseq_drs.pointer.decoding.documents import assemble
-from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
+from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.decoding.nodes import choose_nodes, slots_of
 from fairseq_drs.pointer.runtime import Near, Runtime
 from fairseq_drs.pointer.stored import Setup
@@ -33,6 +34,10 @@ class PointerParser:
     setup: Setup
     release: Release
     resolver: Resolver | None = None
+
+    @cached_property
+    def _role_table(self) -> np.ndarray:
+        return role_table(self.setup.inventory.roles, self.release)
 
     def parse(self, documents: Sequence[Sentence], cached: np.ndarray | None = None) -> list[Drs]:
         """`cached` has the padded vectors of the whole documents, if they are at hand."""
@@ -88,7 +93,7 @@ class PointerParser:
         sentences = zip(parts, candidates, proposals, slots_of(slots), strict=True)
         chosen = [choose_nodes(*each, setup) for each in sentences]
         nodes = NodeBatch.of([each.table for each in chosen], proposals)
-        pairs = link(nodes, allowed_roles(nodes, inventory.roles, self.release))
+        pairs = link(nodes, allowed_roles(nodes, self._role_table))
         edges = choose_edges(pairs, nodes, inventory.roles, setup.thresholds)
         for (choices, _), parents, found in zip(chosen, pairs.parents, edges, strict=True):
             yield Scored(choices, parents[: len(choices), : len(choices)], found)

@@ -8,7 +8,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
+from fairseq_drs.pointer.patterns import likeliest
 
+IMPOSSIBLE = -1e4  # A score that is finite, also in half precision.
 Near = list[tuple[int, float]]  # The numbers of a word's nearest lemmas, with their cosines.
 
 
@@ -19,6 +21,24 @@ class SlotChances(NamedTuple):
     listed: np.ndarray  # (batch, words + 1, other slots, labels)
     taken: np.ndarray | None = None  # (batch, words + 1, slots), if they are chosen together.
 
+    @classmethod
+    def of(
+        cls, candidates: np.ndarray, listed: np.ndarray, patterns: np.ndarray, joint: bool
+    ) -> SlotChances:
+        return cls(candidates, listed, likeliest(patterns) if joint else None)
+
+
+class Allowed(NamedTuple):
+    """Which roles the first node of a pair may have to the second."""
+
+    kinds: np.ndarray  # (batch, nodes, nodes): each pair's row in the table.
+    table: np.ndarray  # (pairs of kinds, roles)
+
+    @property
+    def bars(self) -> np.ndarray:
+        """The table as scores to add."""
+        return np.where(self.table, 0, IMPOSSIBLE).astype(np.float32)
+
 
 class PairChances(NamedTuple):
     parents: np.ndarray  # (batch, nodes, nodes): that the second node is the first's parent.
@@ -26,8 +46,7 @@ class PairChances(NamedTuple):
     in_target_box: np.ndarray  # (batch, nodes, nodes): whether its clause is in the second's box.
 
 
-# Gets the chosen nodes, and which roles each pair may have, (batch, nodes, nodes, roles).
-Link = Callable[[NodeBatch, np.ndarray], PairChances]
+Link = Callable[[NodeBatch, Allowed], PairChances]  # Gets the chosen nodes.
 
 
 class Runtime(Protocol):

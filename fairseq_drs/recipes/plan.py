@@ -25,6 +25,7 @@ _ADDED_PARTS = {
     "--drss": "labelled?,long?",
     "--trees": "trees",
     "--senses": "senses",
+    "--teacher": "taught",
     "--compose": "composed",
     "--lower-case": "lowered",
 }

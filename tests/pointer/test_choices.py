@@ -6,7 +6,7 @@ import pytest
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.pointer import patterns, role_sets
 from fairseq_drs.pointer.arrays import NodeBatch
-from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
+from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.graph import Edge
 from fairseq_drs.pointer.runtime import PairChances
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
@@ -36,7 +36,8 @@ def chosen(slots, chances):
     roles = np.zeros((1, len(slots), len(slots), len(ROLES)), np.float32)
     for (source, role, target), chance in chances.items():
         roles[0, source, target, ROLES.index(role)] = chance
-    roles *= allowed_roles(nodes, ROLES, get_release("3.0.0"))
+    kinds, table = allowed_roles(nodes, role_table(ROLES, get_release("3.0.0")))
+    roles *= table[kinds]
     pairs = PairChances(roles[..., 0], roles, roles[..., 0] > 1)
     return {edge[:3] for edge, _ in choose_edges(pairs, nodes, ROLES, FOR_NEW_MODELS)[0]}
 

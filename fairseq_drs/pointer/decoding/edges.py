@@ -13,14 +13,19 @@ from fairseq_drs.pointer.arrays import NodeBatch
 from fairseq_drs.pointer.candidates.inventory import SLOTS
 from fairseq_drs.pointer.graph import SAME, Edge
 from fairseq_drs.pointer.labels import SEGMENT, Kind
-from fairseq_drs.pointer.runtime import PairChances
+from fairseq_drs.pointer.runtime import Allowed, PairChances
 from fairseq_drs.pointer.thresholds import Thresholds
 
 Edges = list[tuple[Edge, float]]  # With their chances.
 
 
-def allowed_roles(nodes: NodeBatch, roles: Sequence[str], release: Release) -> np.ndarray:
-    """(batch, nodes, nodes, roles): whether the first node may have that role to the second."""
+def allowed_roles(nodes: NodeBatch, table: np.ndarray) -> Allowed:
+    kinds = _kinds(nodes)
+    return Allowed(kinds[:, :, None] * (len(Kind) + 1) + kinds[:, None], table)
+
+
+def role_table(roles: Sequence[str], release: Release) -> np.ndarray:
+    """The table of `Allowed`."""
     by_kind = np.zeros((len(Kind) + 1, len(Kind) + 1, len(roles)), bool)
     terms = slice(Kind.CONCEPT, Kind.CONSTANT + 1)
     ends: dict[str | None, tuple[slice | int, slice | int]] = {
@@ -38,9 +43,7 @@ def allowed_roles(nodes: NodeBatch, roles: Sequence[str], release: Release) -> n
             if (types or role == SAME) and types in ends and role != SEGMENT.name:
                 fits[ends[types]] = True
             by_kind[..., number] &= fits.T if backward else fits
-    kinds = _kinds(nodes)
-    allowed: np.ndarray = by_kind[kinds[:, :, None], kinds[:, None]]
-    return allowed
+    return by_kind.reshape(-1, len(roles))
 
 
 def _kinds(nodes: NodeBatch) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 import torch
@@ -24,7 +25,9 @@ class Distances(NamedTuple):
         The end stands for the whole sentence, so it is equally far from every word.
         """
         gap = places.unsqueeze(1) - places.unsqueeze(2)
-        buckets = torch.bucketize(gap.abs(), gap.new_tensor(self.bounds))
+        most = self.bounds[-1] + 1
+        buckets = gap.new_tensor([bisect_left(self.bounds, n) for n in range(most + 1)])
+        buckets = buckets[gap.abs().clamp(max=most)]
         is_end = places.eq(end.unsqueeze(1))
         steps = len(self.bounds) + gap.sign() * buckets
         steps = steps.masked_fill(is_end.unsqueeze(2), self.kinds - 1)
@@ -56,12 +59,14 @@ class RelativeLayer(nn.Module):
         """(batch, n, dim), (batch, n, n), (batch, n) -> (batch, n, dim)."""
         normal = self.norm(states)
         query, key, value = (
-            each.unflatten(2, (self.heads, -1)).transpose(1, 2)
+            each.reshape(states.size(0), states.size(1), self.heads, -1).transpose(1, 2)
             for each in (self.query(normal), *self.key_value(normal).chunk(2, 2))
         )
         bias = functional.embedding(relations, self.bias).permute(0, 3, 1, 2)
-        scores = query @ key.transpose(2, 3) / query.size(3) ** 0.5 + bias
+        scores = query @ key.transpose(2, 3) / (self.query.out_features // self.heads) ** 0.5 + bias
         weights = scores.masked_fill(padding[:, None, None], -torch.inf).softmax(3)
-        states = states + self.dropout(self.output((weights @ value).transpose(1, 2).flatten(2)))
+        states = states + self.dropout(
+            self.output((weights @ value).transpose(1, 2).reshape_as(states))
+        )
         result: Tensor = states + self.dropout(self.feed_forward(states))
         return result

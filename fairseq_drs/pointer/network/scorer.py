@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -16,11 +16,11 @@ from fairseq_drs.encoders.standardiser import Standardiser
 from fairseq_drs.errors import DrsError
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
-from fairseq_drs.pointer.labels import Label
+from fairseq_drs.pointer.labels import Kind, Label
 from fairseq_drs.pointer.network.relative_attention import Distances, RelativeLayer
 from fairseq_drs.pointer.patterns import PATTERNS
+from fairseq_drs.pointer.runtime import IMPOSSIBLE
 
-IMPOSSIBLE = -1e4  # A score that is finite, also in half precision.
 _MARK = 0.25
 # Version 2 chooses a word's slots together, knows its notation, and tells long distances apart.
 LATEST_NETWORK = 2
@@ -129,8 +129,24 @@ class PointerNetwork(nn.Module):
         A fixed pattern is added to the vectors of `silver` sentences. The network then learns the
         errors of silver data as belonging to that pattern, and leaves them out in parsing.
         """
-        sentence, first, last, slot, column, features, offsets = _tensors(batch, ends.device)
-        places = torch.arange(vectors.size(1), device=ends.device).expand(len(ends), -1)
+        *table, features, offsets = _tensors(batch, ends.device)
+        bags = self.features(features, offsets)
+        return self.read_bags(vectors, ends, sbn, bags, torch.stack(table), batch.columns, silver)
+
+    def read_bags(
+        self,
+        vectors: Tensor,
+        ends: Tensor,
+        sbn: Tensor,
+        bags: Tensor,
+        table: Tensor,
+        columns: Any,
+        silver: Tensor | None = None,
+    ) -> WordScores:
+        """`bags` has each candidate's summed features, and `table` (5, candidates) its place."""
+        sentence, first, last, slot, column = table.unbind()
+        size, length = vectors.size(0), vectors.size(1)
+        places = torch.arange(length, device=ends.device).expand(size, length)
         padding = places > ends.unsqueeze(1)
         vectors = self.standardiser(vectors)
         if silver is not None:
@@ -146,23 +162,23 @@ class PointerNetwork(nn.Module):
 
         labels, none = self.label_scores(words).split([2 * self.unfit.size(2), len(SLOTS)], 2)
         # One table scores each kind's first slot, and one its second. A label fits only one kind.
-        listed = labels.unflatten(2, (2, -1)).repeat(1, 1, self.unfit.size(1) // 2, 1)
+        listed = labels.reshape(size, length, 2, -1).repeat(1, 1, len(Kind), 1)
         listed = listed.masked_fill(self.unfit[sbn].unsqueeze(1), IMPOSSIBLE)
-        listed[..., NONE] = none[..., CANDIDATE_SLOTS:]
+        listed = torch.cat([none[:, :, CANDIDATE_SLOTS:, None], listed[..., NONE + 1 :]], 3)
 
         start, end = (sentence * words.size(1) + place for place in (first, last))
         query, from_first, from_last = self.word_queries(words).flatten(0, 1).chunk(3, 1)
         query = query + self.direct_query(vectors).flatten(0, 1)
-        features = self.dropout(self.features(features, offsets))
+        features = self.dropout(bags)
         mixed = features + from_first.index_select(0, start) + from_last.index_select(0, end)
         scores = self.candidate_score(functional.gelu(mixed)).squeeze(1)
         scores = scores + (query.index_select(0, start) * features).sum(1) / query.size(1) ** 0.5
-        columns = int(batch.column.max()) + 1 if len(first) else 1
-        proposed = scores.new_full((*words.shape[:2], CANDIDATE_SLOTS, columns), IMPOSSIBLE)
-        proposed[sentence, first, slot, column] = scores
-        proposed[..., NONE] = none[..., :CANDIDATE_SLOTS]
+        proposed = scores.new_full((size * length * CANDIDATE_SLOTS * columns,), IMPOSSIBLE)
+        proposed = proposed.scatter(0, (start * CANDIDATE_SLOTS + slot) * columns + column, scores)
+        proposed = proposed.reshape(size, length, CANDIDATE_SLOTS, -1)[..., NONE + 1 :]
+        proposed = torch.cat([none[:, :, :CANDIDATE_SLOTS, None].to(scores), proposed], 3)
         # Without a score of their own, the patterns leave each slot to itself.
-        patterns = words.new_zeros(*words.shape[:2], len(PATTERNS))
+        patterns = words.new_zeros(size, length, len(PATTERNS))
         if self.version > 1:
             patterns = self.pattern_scores(words)
         return WordScores(words, ends, features, proposed, listed, patterns, sbn)
@@ -170,8 +186,8 @@ class PointerNetwork(nn.Module):
     def link(self, read: WordScores, nodes: NodeBatch) -> Links:
         """Score each ordered pair of nodes."""
         word, slot, label, candidate, padding = _tensors(nodes, read.ends.device)
-        rows = torch.arange(len(word), device=word.device).unsqueeze(1)
-        chosen = functional.pad(read.candidates, (0, 0, 1, 0))
+        rows = torch.arange(word.size(0), device=word.device).unsqueeze(1)
+        chosen = torch.cat([read.candidates.new_zeros(1, read.candidates.size(1)), read.candidates])
         states = (
             functional.embedding(rows * read.words.size(1) + word, read.words.flatten(0, 1))
             + self.slots(slot)
@@ -187,15 +203,15 @@ class PointerNetwork(nn.Module):
         pairs = source.unsqueeze(2) + target.unsqueeze(1) + self.distances(relations)
         pairs = torch.addcmul(pairs, gate.unsqueeze(2), value.unsqueeze(1))
         scores = self.pair_scores(functional.gelu(pairs)).float()
-        itself = torch.eye(word.size(1), dtype=torch.bool, device=scores.device)
-        absent = padding.unsqueeze(1) | itself
+        numbers = torch.arange(word.size(1), device=scores.device)
+        absent = padding.unsqueeze(1) | (numbers == numbers.unsqueeze(1))
         return Links(
             scores[..., 0].masked_fill(absent, IMPOSSIBLE), scores[..., 2:], scores[..., 1]
         )
 
 
-def _tensors(arrays: Iterable[np.ndarray], device: torch.device) -> list[Tensor]:
-    return [torch.as_tensor(array, device=device) for array in arrays]
+def _tensors(arrays: Iterable[np.ndarray | Tensor], device: torch.device) -> list[Tensor]:
+    return [a if isinstance(a, Tensor) else torch.as_tensor(a, device=device) for a in arrays]
 
 
 def pattern_totals(proposed: Tensor, listed: Tensor, patterns: Tensor) -> Tensor:
@@ -208,10 +224,11 @@ def pattern_totals(proposed: Tensor, listed: Tensor, patterns: Tensor) -> Tensor
 
 
 def _any_filler(scores: Tensor) -> Tensor:
-    return functional.pad(scores[..., 1:].float(), (0, 1), value=IMPOSSIBLE).logsumexp(-1)
+    fillers = [torch.full_like(scores[..., :1], IMPOSSIBLE), scores[..., 1:]]
+    return torch.cat(fillers, -1).float().logsumexp(-1)
 
 
 def edge_normaliser(roles: Tensor) -> Tensor:
     """Log of the summed weights of a pair's edges in both directions, and of none."""
     forward = roles.logsumexp(3)
-    return functional.softplus(torch.logaddexp(forward, forward.transpose(1, 2)))
+    return functional.softplus(torch.stack([forward, forward.transpose(1, 2)], 3).logsumexp(3))

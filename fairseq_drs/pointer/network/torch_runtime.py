@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,15 +13,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
-from fairseq_drs.pointer.network.scorer import (
-    IMPOSSIBLE,
-    PointerNetwork,
-    WordScores,
-    edge_normaliser,
-    pattern_totals,
-)
-from fairseq_drs.pointer.patterns import PATTERNS, likeliest
-from fairseq_drs.pointer.runtime import Link, Near, PairChances, SlotChances
+from fairseq_drs.pointer.network.passes import Linking, Reading
+from fairseq_drs.pointer.network.scorer import PointerNetwork
+from fairseq_drs.pointer.runtime import Allowed, Link, Near, PairChances, SlotChances
 
 Encode = Callable[[Sequence[Sequence[str]]], Sequence[Tensor]]
 
@@ -53,43 +47,23 @@ class TorchRuntime:
         padded = pad_sequence(list(map(torch.from_numpy, vectors)), batch_first=True).to(like)
         ends = torch.tensor([len(rows) - 1 for rows in vectors], device=like.device)
         notations = torch.full_like(ends, sbn)
-        members = [network.read(padded, ends, candidates, notations) for network in self.networks]
-        scores = _means((each.proposed, each.listed, each.patterns) for each in members)
-        if self.networks[0].version > 1:
-            chances = _joint_chances(*scores)
-        else:
-            chances = SlotChances(*(as_array(each.float().softmax(3)) for each in scores[:2]))
-        return chances, partial(self._link, members)
+        *table, features, offsets = (torch.as_tensor(a, device=like.device) for a in candidates)
+        bags = torch.stack([network.features(features, offsets) for network in self.networks])
+        *chances, words = Reading(self.networks)(
+            padded, ends, notations, bags, torch.stack(table), candidates.columns
+        )
+        joint = self.networks[0].version > 1
+        slots = SlotChances.of(*map(as_array, chances), joint=joint)
+        return slots, partial(self._link, (words, ends, notations, bags))
 
     @torch.inference_mode()
-    def _link(
-        self, members: Sequence[WordScores], nodes: NodeBatch, allowed: np.ndarray
-    ) -> PairChances:
-        pairs = zip(self.networks, members, strict=True)
-        parents, roles, in_target_box = _means(net.link(read, nodes) for net, read in pairs)
-        roles = roles.masked_fill(torch.as_tensor(~allowed, device=roles.device), IMPOSSIBLE)
-        chances = (roles - edge_normaliser(roles).unsqueeze(3)).exp_()
-        return PairChances(
-            as_array(parents.softmax(2)), as_array(chances), as_array(in_target_box) > 0
+    def _link(self, read: Sequence[Tensor], nodes: NodeBatch, allowed: Allowed) -> PairChances:
+        arrays = np.stack(nodes), allowed.bars, allowed.kinds
+        parents, roles, in_target_box = Linking(self.networks)(
+            *read, *(torch.as_tensor(each, device=read[0].device) for each in arrays)
         )
-
-
-def _joint_chances(proposed: Tensor, listed: Tensor, patterns: Tensor) -> SlotChances:
-    chances = as_array(pattern_totals(proposed, listed, patterns).softmax(2))
-    marginals = np.split(chances @ PATTERNS.astype(np.float32), [proposed.size(2)], 2)
-    slots = []
-    for scores, filled in zip((proposed, listed), marginals, strict=True):
-        fillers = as_array(scores[..., 1:].float().softmax(3)) * filled[..., None]
-        slots.append(np.concatenate([1 - filled[..., None], fillers], 3))
-    return SlotChances(slots[0], slots[1], likeliest(chances))
+        return PairChances(as_array(parents), as_array(roles), in_target_box.cpu().numpy())
 
 
 def as_array(tensor: Tensor) -> np.ndarray:
     return tensor.float().cpu().numpy()
-
-
-def _means(members: Iterable[Sequence[Tensor]]) -> list[Tensor]:
-    sums: list[Tensor] = []
-    for count, tensors in enumerate(members, 1):  # noqa: B007
-        sums = [a.add_(b) for a, b in zip(sums, tensors, strict=True)] if sums else list(tensors)
-    return [total.div_(count) for total in sums]

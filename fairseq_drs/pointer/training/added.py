@@ -16,12 +16,14 @@ from fairseq_drs.pointer.sbn_graph import sbn_to_graph
 
 GOLD, SILVER, DERIVED = "gold", "silver", "derived"  # The last is made from gold ones.
 LONG = "long"  # The part with a model's DRSs of long texts.
+TAUGHT = "taught"  # And that with a teacher's.
 
 
 class Whole(NamedTuple):
     graph: Graph
     notation: str
     quality: str
+    starts: Sequence[int | None] = ()  # Where each node's word starts in the text, if known.
 
 
 class Tree(NamedTuple):
@@ -56,4 +58,4 @@ def from_line(line: str) -> Labels:
         return Senses([Sense(*sense) for sense in fields["senses"]])
     nodes = [Node(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
     graph = Graph(nodes, [Edge(*edge) for edge in fields["edges"]])
-    return Whole(graph, fields["notation"], fields["quality"])
+    return Whole(graph, fields["notation"], fields["quality"], fields.get("starts", ()))

@@ -27,6 +27,7 @@ from fairseq_drs.pointer.training.added import (
     GOLD,
     LONG,
     SILVER,
+    TAUGHT,
     Labels,
     Senses,
     Tree,
@@ -34,7 +35,9 @@ from fairseq_drs.pointer.training.added import (
     as_line,
     graph_of,
 )
+from fairseq_drs.pointer.training.teaching import Teacher, sentences_of, taught
 from fairseq_drs.text.sentences import tokenize
+from fairseq_drs.textfiles import read_lines
 
 Labelled = list[tuple[str, Labels]]
 _SHORT = 10  # In words.
@@ -48,11 +51,21 @@ class RealText:
     trees: Sequence[Path] = ()
     senses: Sequence[Path] = ()
     coreference: Sequence[Path] = ()
+    unlabelled: Sequence[Path] = ()
+    teacher: Teacher | None = None
     composed: int = 0  # For each notation.
     lower_case: float = 0.0  # The share of documents that get a copy in lower case.
 
     def __bool__(self) -> bool:
-        files = (self.second, self.drss, self.trees, self.senses, self.coreference)
+        files = (
+            self.second,
+            self.drss,
+            self.trees,
+            self.senses,
+            self.coreference,
+            self.unlabelled,
+            self.teacher,
+        )
         return any((*files, self.composed, self.lower_case))
 
     def held_out(self) -> Iterable[str]:
@@ -61,6 +74,8 @@ class RealText:
     def parts(self, folder: DataFolder, reserved: set[str]) -> Iterator[AddedPart]:
         if "en" not in folder.languages:
             raise DrsError("added training text is English, so --lang must include en.")
+        if self.unlabelled and not self.teacher:
+            raise DrsError("--unlabelled needs a --teacher to label it.")
 
         def usable(documents: Iterable[tuple[str, Labels]]) -> Labelled:
             return [
@@ -95,6 +110,18 @@ class RealText:
             found.append(("composed", "gold sentences", usable(self._compose(gold, folder))))
         if self.lower_case:
             found.append(("lowered", "copies in lower case", lowered))
+        if self.teacher:
+            texts = [text for name, _, part in found if name == "trees" for text, _ in part]
+            texts += [each.text for path in self.coreference for each in read_coreference(path)]
+            texts += [line for path in self.unlabelled for line in read_lines(path)]
+            barred = reserved | {key_of(text) for text, _ in gold}
+            allowed = (text for text in texts if key_of(text) not in reserved)
+            sentences = [each for each in sentences_of(allowed) if key_of(each) not in barred]
+            self.report(f"the teacher labels {len(sentences):,} sentences")
+            labelled: Labelled = list(taught(sentences, self.teacher, folder.releases))
+            found.append(
+                (TAUGHT, "the teacher", labelled + _in_lower_case(labelled, self.lower_case))
+            )
         for name, origin, documents in found:
             yield AddedPart(name, origin, [(text, as_line(each)) for text, each in documents])
 
@@ -196,7 +223,12 @@ def _in_lower_case(documents: Labelled, share: float) -> Labelled:
     """Labels have no case, and hold as long as every character keeps its place."""
     drawn = Random(1).sample(documents, round(share * len(documents)))
     return [
-        (text.lower(), labels._replace(quality=DERIVED) if isinstance(labels, Whole) else labels)
+        (text.lower(), _as_copy(labels))
         for text, labels in drawn
         if text.lower() != text and len(text.lower()) == len(text)
     ]
+
+
+def _as_copy(labels: Labels) -> Labels:
+    is_gold = isinstance(labels, Whole) and labels.quality == GOLD
+    return labels._replace(quality=DERIVED) if isinstance(labels, Whole) and is_gold else labels

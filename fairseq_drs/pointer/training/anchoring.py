@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fairseq_drs.drs.clauses import Span
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.candidates.inventory import SLOTS
 from fairseq_drs.pointer.graph import SAME, Graph
@@ -24,6 +25,7 @@ _ROUNDS = 6
 _SMOOTHING = 3.0
 # Fixed odds that a word brings a node. Those that are learned lie between 0 and about 10.
 _PROPOSED, _NAMED, _PUNCTUATION = 1e3, 1e2, 1e-3
+_ELSEWHERE = 1e-15  # For a node whose word is known.
 _BACKWARD, _REPEATED = 1e-2, 1e-2
 # How fast the odds fall with the distance from the word where a node is expected.
 _AWAY = {"role": 0.75, "comparison": 0.05, "box": 0.3, "tense": 0.2}
@@ -89,6 +91,14 @@ class Document:
         for node, places in enumerate(self.proposed):
             self.spelled[node, list(places)] = True
         self.shares = [_may_share_a_word(self, *pair) for pair in pairwise(self.concepts)]
+
+    def pin(self, starts: Sequence[int | None], spans: Sequence[Span]) -> None:
+        """Say where in the text some nodes' words start. `spans` are those of the words."""
+        words = {start: word for word, (start, _) in enumerate(spans)}
+        for node, start in enumerate(starts):
+            if start is not None and start in words:
+                self.prior[node] = _ELSEWHERE
+                self.prior[node, words[start]] = 1
 
     @cached_property
     def expected(self) -> _Expected:

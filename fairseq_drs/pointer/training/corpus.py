@@ -35,6 +35,7 @@ from fairseq_drs.pointer.training.added import (
     GOLD,
     LONG,
     SILVER,
+    TAUGHT,
     Tree,
     Whole,
     from_line,
@@ -75,7 +76,7 @@ class TrainingCorpus:
         self._stored = stored
         self._version = stored.candidate_version if stored else LATEST_VERSION
         self._folder, self._source, self._most_lemmas = folder, source, most_lemmas
-        self._counted, self._trusted = True, [LONG] * trust_long
+        self._counted, self._trusted = True, [TAUGHT] + [LONG] * trust_long
         self._space: LemmaSpace | None = None
         self._entries = cache(self._read_entries)
         self._vectors = cache(self._open_vectors)
@@ -110,8 +111,8 @@ class TrainingCorpus:
         """Gold documents first, and the languages in turn."""
         seen: Counter[tuple[int, str]] = Counter()
         ranked = []
-        for index, (sentence, _, quality, _) in enumerate(self._entries("train")):
-            if quality is not None:
+        for index, (sentence, _, quality, part) in enumerate(self._entries("train")):
+            if quality is not None and part != TAUGHT:
                 rank = (GOLD, DERIVED, SILVER).index(quality)
                 seen[rank, sentence.language] += 1
                 ranked.append((rank, seen[rank, sentence.language], index))
@@ -177,6 +178,8 @@ class TrainingCorpus:
         if sentence.language == "en":
             candidates = self._before_alignment(sentence, (), ())
             document = Document(words, candidates, graph, sbn)
+            if entry.part == TAUGHT and isinstance(labels := from_line(entry.labels), Whole):
+                document.pin(labels.starts, sentence.spans)
             return Example(sentence, graph, silver, sbn, candidates), document
         lemmas, numbers, space = self._bridge
         vectors = self._vectors(split)(index)
@@ -262,7 +265,7 @@ class TrainingCorpus:
             make = self._partial_target if partial else self.whole_target
             target = make(split, index, inventory)
             if isinstance(target, Target) and self._entries(split)[index].part in self._trusted:
-                # Nothing else shows whole DRSs of long text, so these must count in parsing.
+                # Unlike other silver data, these must count in parsing.
                 target = target._replace(silver=False)
             self._targets[split, index] = target
         return self._targets[split, index]

@@ -14,13 +14,13 @@ from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch, pad
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, Inventory
 from fairseq_drs.pointer.labels import Kind
 from fairseq_drs.pointer.network.scorer import (
-    IMPOSSIBLE,
     Links,
     PointerNetwork,
     WordScores,
     edge_normaliser,
     pattern_totals,
 )
+from fairseq_drs.pointer.runtime import IMPOSSIBLE
 from fairseq_drs.pointer.training import tree_losses
 from fairseq_drs.pointer.training.partial import SenseTarget, TreeTarget
 from fairseq_drs.pointer.training.targets import IGNORED, Target

@@ -18,13 +18,13 @@ from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT
 from fairseq_drs.pointer.graph import SAME
 from fairseq_drs.pointer.labels import NOW, PRESUPPOSED, TIME, Kind
 from fairseq_drs.pointer.network.scorer import (
-    IMPOSSIBLE,
     Links,
     WordScores,
     edge_normaliser,
     pattern_totals,
 )
 from fairseq_drs.pointer.patterns import likeliest
+from fairseq_drs.pointer.runtime import IMPOSSIBLE
 from fairseq_drs.pointer.training import tree_roles
 from fairseq_drs.pointer.training.partial import MEETS, Need, TreeTarget
 

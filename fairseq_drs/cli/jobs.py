@@ -1,0 +1,66 @@
+"""Parsing chunks of texts, here or in several processes. Either way they keep their order."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from fairseq_drs.cli.memory import long_lived
+from fairseq_drs.cli.streaming import Chunks
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.errors import DrsError
+from fairseq_drs.parser import Origin, Parser, load_once
+from fairseq_drs.text.documents import Piece
+
+
+class Parsed(NamedTuple):
+    chunk: list[Piece]
+    parses: list[Drs]
+    refused: dict[int, DrsError]  # By their places in the chunk.
+
+
+@contextmanager
+def parsing(origin: Origin, chunks: Iterable[list[Piece]], jobs: int) -> Iterator[Iterator[Parsed]]:
+    if jobs == 1:
+        with long_lived():
+            parser = Parser.load(**origin._asdict())
+        yield (_parse(parser, chunk) for chunk in chunks)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        # A thread hands out the chunks, only so far ahead, while this one writes the results.
+        tasks = Chunks((pool.submit(_work, origin, chunk) for chunk in chunks), 2 * jobs, True)
+        yield (task.result() for some in tasks for task in some)
+    except BrokenExecutor as error:
+        raise DrsError("a worker stopped, perhaps for lack of memory. Try fewer --jobs.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    os.environ["OMP_NUM_THREADS"] = "1"
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _work(origin: Origin, chunk: list[Piece]) -> Parsed:
+    return _parse(load_once(origin), chunk)
+
+
+def _parse(parser: Parser, chunk: list[Piece]) -> Parsed:
+    refused: dict[int, DrsError] = {}
+    parses = list(parser.stream([text for text, _ in chunk], on_error=refused.__setitem__))
+    return Parsed(chunk, parses, refused)

@@ -1,0 +1,1 @@
+"""The networks as ONNX graphs, which run on a CPU without torch. A graph holds no weights."""

@@ -1,0 +1,21 @@
+"""The graphs of a model folder."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairseq_drs.model_folders.description import GRAPHS
+
+ENCODING, QUICK_ENCODING, READING, LINKING, HEAD = "encode", "encode-int8", "read", "link", "head"
+
+
+def path_of(folder: Path, graph: str) -> Path:
+    return folder / GRAPHS / f"{graph}.onnx"
+
+
+@dataclass(frozen=True)
+class Graphs:
+    weights: dict[str, list[str]]  # For each graph, the names of those that it takes.
+    padding: int  # The encoder's piece for it.
+    positions: int  # The most that the encoder has.

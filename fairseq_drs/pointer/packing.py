@@ -1,0 +1,108 @@
+"""What `export` adds to a pointer's folder: its encoder, its head for anaphora, and its graphs."""
+
+from __future__ import annotations
+
+import logging
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from fairseq_drs.anaphora.stored import HeadSettings, encoder_record, verify_checkpoint
+from fairseq_drs.data.locations import portable
+from fairseq_drs.encoders import bundle
+from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.encoders.tuning import Tuning
+from fairseq_drs.errors import DrsError
+from fairseq_drs.model_folders import description
+from fairseq_drs.model_folders.description import DATA, ENCODER, GRAPHS, HEAD, Description
+from fairseq_drs.model_folders.weights import write_weights
+from fairseq_drs.pointer.graphs import writing
+from fairseq_drs.pointer.graphs.runtime import GraphRuntime
+from fairseq_drs.pointer.graphs.stored import Graphs
+from fairseq_drs.pointer.loading import encoder_of, load_head
+from fairseq_drs.pointer.network.scorer import PointerNetwork
+from fairseq_drs.textfiles import replacing
+
+_TRIAL = [["Tom", "is", "not", "afraid", "of", "pangolins", "."], ["Go", "."]]
+
+logger = logging.getLogger(__name__)
+
+
+def bundle_encoder(
+    folder: Path,
+    settings: dict[str, Any],
+    model: LanguageModel,
+    tuned: nn.Module | None,
+    precision: str,
+) -> None:
+    """From here on the model has a frozen encoder in its own folder, however it was trained."""
+    if tuned is not None:
+        tuning = Tuning(settings.get("lm_lr_scale"), settings.get("lm_adapters"))
+        model.bundle_to(folder / ENCODER, tuning.merged_weights(tuned), precision)
+    elif bundle.is_bundle(Path(model.name)) and precision != bundle.INT8:
+        model.copy_to(folder / ENCODER)
+    else:
+        precision = precision if precision == bundle.INT8 else bundle.FULL
+        model.bundle_to(folder / ENCODER, model.load_network().state_dict(), precision)
+    settings.update(lm=portable(str(folder / ENCODER), folder / DATA), lm_revision=None)
+    settings.update(tune_lm=False, lm_lr_scale=None, lm_adapters=None)
+
+
+def with_graphs(
+    folder: Path, about: Description, networks: Sequence[PointerNetwork]
+) -> Description:
+    """Not every encoder of the hub can be traced, so its graph is tried on other shapes."""
+    model = encoder_of(folder, about)
+    weights = writing.write_passes(folder, networks)
+    try:
+        graphs = Graphs(
+            weights | writing.write_encoder(folder, model), model.padding, model.positions
+        )
+        traced = GraphRuntime(folder, about, graphs, exact=True).embed(_TRIAL)
+        expected = torch.cat(model.frozen_vectors(_TRIAL, torch.device("cpu")))
+        np.testing.assert_allclose(np.vstack(traced), expected.float(), atol=0.02, rtol=0.02)
+    except (RuntimeError, ValueError, AssertionError, DrsError) as error:
+        cause = " ".join(str(error).split())[:200]
+        logger.warning(f"this model will need torch to parse. Its encoder gives no graph: {cause}")
+        shutil.rmtree(folder / GRAPHS)
+        return about
+    return replace(about, graphs=asdict(graphs))
+
+
+def add_head(state: dict[str, Any], name: str, folder: Path, half: bool) -> None:
+    """`state` is a checkpoint of the head, and `folder` holds its model."""
+    found = (folder / description.DESCRIPTION).is_file()
+    if not found or (about := Description.read(folder)).kind != description.POINTER:
+        raise DrsError(f"{folder}: is no folder of a pointer, which a head for anaphora must join.")
+    with description.naming_damage(folder):
+        verify_checkpoint(state["task_state"], encoder_of(folder, about), name)
+    weights = {key.removeprefix("head."): value for key, value in state["model"].items()}
+    with replacing(folder / HEAD) as scratch:
+        write_weights(Path(scratch), [weights], half)
+    about = replace(about, format_version=description.FORMAT_VERSION)
+    _with_head(folder, about, asdict(HeadSettings.read(vars(state["cfg"].model)))).write(folder)
+
+
+def with_head_of(start: str | None, folder: Path, about: Description) -> Description:
+    """An adapted copy of a shipped model keeps its head, unless the encoder has moved since."""
+    if start not in description.shipped_names():
+        return about
+    origin, original, _ = description.choose(start, None)
+    records = (encoder_record(encoder_of(*each)) for each in ((origin, original), (folder, about)))
+    if not original.anaphora or next(records) != next(records):
+        return about
+    shutil.copyfile(origin / HEAD, folder / HEAD)
+    return _with_head(folder, about, original.anaphora)
+
+
+def _with_head(folder: Path, about: Description, settings: dict[str, Any]) -> Description:
+    if graphs := about.graphs:
+        head = load_head(folder, settings, encoder_of(folder, about).dimensions)
+        graphs = graphs | {"weights": graphs["weights"] | writing.write_head(folder, head)}
+    return replace(about, anaphora=settings, graphs=graphs)
