@@ -7,6 +7,7 @@ from fairseq_drs.conversion.notations import convert
 from fairseq_drs.drs.checking import Problem, check
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.files import dump, dumps, load, loads
+from fairseq_drs.drs.values import Entity, Event
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import render
 from fairseq_drs.logic.inference import Inference, entails
@@ -19,6 +20,8 @@ __all__ = [
     "Counts",
     "Drs",
     "DrsError",
+    "Entity",
+    "Event",
     "Inference",
     "Parser",
     "Problem",

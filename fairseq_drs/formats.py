@@ -2,25 +2,37 @@
 
 from __future__ import annotations
 
+import csv
 import io
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TextIO
 
 from fairseq_drs.conversion.notations import in_notation, placeholder_for, text_of
+from fairseq_drs.drawing.text import as_cell
+from fairseq_drs.drs import json_lines
 from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, VIEWS, Drs, one_line, require_drs
 from fairseq_drs.drs.files import formatted
+from fairseq_drs.drs.json_lines import JSON
+from fairseq_drs.drs.values import EVENT_COLUMNS, PARTICIPANT_COLUMNS, Entity, Event
 from fairseq_drs.errors import DrsError
 
 if TYPE_CHECKING:
     from fairseq_drs.drawing.figure import Row
 
 DRAWINGS, LOGICS = ("box", "svg", "latex"), ("tptp", "fol")
-FORMATS = (CLAUSES, SBN, *DRAWINGS, *LOGICS)
+EVENTS, PENMAN = "events", "penman"
+FORMATS = (CLAUSES, SBN, JSON, PENMAN, EVENTS, *DRAWINGS, *LOGICS)
 _CAPTION = 100  # Characters.
 
 
-def render(drs: Drs, format: str) -> str:
-    """A DRS as ``clauses``, ``sbn``, ``box``, ``svg``, ``latex``, ``tptp`` or ``fol``.
+def render(drs: Drs, format: str, *, plain: bool = False) -> str:
+    """A DRS in any format of ``fairseq-drs parse``.
+
+    Args:
+        format: ``clauses``, ``sbn``, ``json``, ``penman``, ``events``, ``box``, ``svg``,
+            ``latex``, ``tptp`` or ``fol``.
+        plain: Draw as a textbook does: with presuppositions merged, and no tenses or senses.
 
     Raises:
         DrsError: The DRS is ill-formed, or its boxes nest over 60 deep.
@@ -28,7 +40,7 @@ def render(drs: Drs, format: str) -> str:
     require_drs(drs)
     if format not in FORMATS:
         raise DrsError(f"{format!r} is not a format. Use one of {', '.join(FORMATS)}.")
-    writer = Writer(text := io.StringIO(), format, captions=False)
+    writer = Writer(text := io.StringIO(), format, captions=False, plain=plain)
     writer.write(drs)
     writer.finish()
     return text.getvalue().rstrip("\n")
@@ -47,27 +59,42 @@ class Writer:
         layout: str = "line",
         old_style: bool = False,
         captions: bool = True,
+        plain: bool = False,
     ) -> None:
+        if plain and format not in DRAWINGS:
+            raise DrsError(f"only {', '.join(DRAWINGS)} can be plain, and {format} cannot.")
         self._output, self._format, self._layout = output, format, layout
-        self._old_style, self._captions = old_style, captions
+        self._old_style, self._captions, self._plain = old_style, captions, plain
         self._count = 0
         self._figures: list[list[Row]] = []
+        if format == EVENTS:
+            output.write(_as_csv([("document", *EVENT_COLUMNS, *PARTICIPANT_COLUMNS)]))
 
-    def write(self, drs: Drs) -> None:
-        """Raises a `DrsError` for a DRS that the format cannot take, and then writes nothing."""
+    def write(self, drs: Drs, line: int | None = None) -> None:
+        """Raises a `DrsError` for a DRS that the format cannot take, and then writes nothing.
+
+        `line` is where its text stood, if that is known.
+        """
         if self._format in PLACEHOLDERS:
             converted = in_notation(drs, self._format, self._old_style)
             text = formatted(converted, self._layout, self._count + 1)
+        elif self._format == JSON:
+            text = json_lines.as_line(drs, in_notation(drs, CLAUSES), line or self._count + 1)
+        elif self._format == EVENTS:
+            rows = (row.values() for event in drs.events() for row in event.rows())
+            text = _as_csv((str(self._count + 1), *row) for row in rows)
+        elif self._format == PENMAN:
+            text = self._penman(drs)
         else:
             caption = one_line(text_of(drs) or "").strip() if self._captions else ""
             text = (self._drawing if self._format in DRAWINGS else self._logic)(drs, caption)
         self._output.write(text)
         self._count += 1
 
-    def skip(self, drs: Drs) -> None:
+    def skip(self, drs: Drs, line: int | None = None) -> None:
         """Keep the place of a DRS that cannot be written, so that the later ones do not shift."""
         if self._format not in LOGICS:
-            self.write(placeholder_for(drs, drs.notation))
+            self.write(placeholder_for(drs, drs.notation), line)
             return
         self._count += 1
         self._output.write("\n" if self._format == "fol" else f"% drs_{self._count}: none\n")
@@ -78,11 +105,21 @@ class Writer:
 
             self._output.write(f"{svg.draw(self._figures)}\n")
 
+    def _penman(self, drs: Drs) -> str:
+        from fairseq_drs.conversion.to_penman import to_penman
+
+        if drs == PLACEHOLDERS[drs.notation]:
+            return "(b0 / no_parse)\n\n"
+        caption = (text_of(drs) or "").strip() if self._captions else ""
+        return f"{to_penman(in_notation(drs, SBN), caption)}\n\n"
+
     def _drawing(self, drs: Drs, caption: str) -> str:
         from fairseq_drs.drawing import latex, terminal
         from fairseq_drs.drawing.figure import Label, figure_of
+        from fairseq_drs.meaning.textbook import plain_figure
 
-        rows = figure_of(drs)
+        plain = self._plain and drs != PLACEHOLDERS[drs.notation]
+        rows = plain_figure(drs) if plain else figure_of(drs)
         if caption:
             rows.insert(0, [Label(caption[:_CAPTION] + "..." * (len(caption) > _CAPTION))])
         if self._format == "svg":
@@ -100,10 +137,30 @@ class Writer:
         return f"{comment}fof(drs_{self._count + 1}, axiom, {TPTP.write(formula)}).\n"
 
 
+def _as_csv(rows: Iterable[Iterable[str | None]]) -> str:
+    cells = ([as_cell(cell or "") for cell in row] for row in rows)
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(cells)
+    return text.getvalue()
+
+
+def _events(drs: Drs) -> Iterable[Event]:
+    from fairseq_drs.meaning.events import Events
+    from fairseq_drs.meaning.facts import Facts
+
+    return () if drs == PLACEHOLDERS[drs.notation] else Events(Facts(drs))
+
+
+def _entities(drs: Drs) -> Iterable[Entity]:
+    from fairseq_drs.meaning.entities import Entities
+    from fairseq_drs.meaning.facts import Facts
+
+    return () if drs == PLACEHOLDERS[drs.notation] else Entities(Facts(drs)).all
+
+
 def _to_nltk(drs: Drs) -> Any:
     from fairseq_drs.logic.syntaxes import to_nltk
 
     return to_nltk(drs)
 
 
-VIEWS.update(nltk=_to_nltk, svg=partial(render, format="svg"))
+VIEWS.update(events=_events, entities=_entities, nltk=_to_nltk, svg=partial(render, format="svg"))

@@ -10,10 +10,10 @@ from argparse import ArgumentParser, Namespace
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.drs.checking import describe, problems_in
-from fairseq_drs.drs.clauses import PLACEHOLDERS
+from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN
 from fairseq_drs.drs.corpus import Corpus
 from fairseq_drs.errors import DrsError
-from fairseq_drs.formats import FORMATS, Writer
+from fairseq_drs.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.textfiles import STANDARD_STREAM, protect_inputs, writing
 
 
@@ -22,20 +22,22 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
     add("--to", "--format", required=True, choices=FORMATS, help="what to write")
     flags.add_input_layout(parser)
+    flags.add_plain(parser)
     flags.add_sbn_style(parser)
     flags.add_release(parser, "told from FILE")
     flags.add_output(parser)
 
 
 def run(args: Namespace) -> int:
-    corpus = Corpus.of(args.file, args.file, layout=args.input_layout)
+    usual = SBN if args.to in (SBN, PENMAN) and not args.old_sbn else CLAUSES
+    corpus = Corpus.of(args.file, args.file, layout=args.input_layout, in_json=usual)
     protect_inputs(args.output, [args.file, *corpus.paths])
     problems = {each.document: each for each in problems_in(corpus, corpus.release(args.release))}
     if args.to == corpus.notation:  # A change of layout loses nothing, even of a damaged DRS.
         problems = {}
     status = 0
     with writing(args.output) as output:
-        writer = Writer(output, args.to, args.layout, args.old_sbn)
+        writer = Writer(output, args.to, args.layout, args.old_sbn, plain=args.plain)
         for number, drs in enumerate(corpus.drss, 1):
             try:
                 if number in problems and drs != PLACEHOLDERS[drs.notation]:

@@ -39,6 +39,10 @@ def add_sbn_style(parser: ArgumentParser) -> None:
     add("--old-sbn", action="store_true", help="convert clauses to the SBN of PMB 4.0.0, not 5")
 
 
+def add_plain(parser: ArgumentParser) -> None:
+    parser.add_argument("--plain", action="store_true", help="draw boxes as a textbook does")
+
+
 def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", help="en, multilingual or a model folder (default: the one for --lang)")

@@ -5,11 +5,11 @@ The exit status is 1 if a document was over the limit on length, and so got the 
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from tqdm import tqdm
@@ -18,10 +18,9 @@ from fairseq_drs.cli import flags
 from fairseq_drs.cli.jobs import parsing
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
-from fairseq_drs.conversion.notations import in_notation
-from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs, Place
+from fairseq_drs.drs.clauses import CLAUSES, SBN, Place
 from fairseq_drs.errors import DrsError
-from fairseq_drs.formats import FORMATS, Writer
+from fairseq_drs.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.model_folders.description import choose, files_of
 from fairseq_drs.parser import CHUNK_TEXTS, Origin, limit_of
 from fairseq_drs.text.documents import Piece, pieces_of
@@ -32,11 +31,12 @@ from fairseq_drs.textfiles import STANDARD_STREAM, display_name, protect_inputs,
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
-    add("--format", "--to", choices=(*FORMATS, "json"), default=CLAUSES, help="default: clauses")
+    add("--format", "--to", choices=FORMATS, default=CLAUSES, help="default: clauses")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
     add("--paragraphs", action="store_true", help="a document runs until a blank line")
     add("--sentences", action="store_true", help="write a DRS for each sentence")
     add("--jobs", type=flags.at_least(1), default=1, metavar="N", help="parse in N processes")
+    flags.add_plain(parser)
     flags.add_sbn_style(parser)
     flags.add_model(parser)
     flags.add_output(parser)
@@ -53,7 +53,8 @@ def run(args: Namespace) -> int:
     chunks = iter(Chunks(_pieces(args, language, watcher), CHUNK_TEXTS, not regular))
     # A file that cannot be read is reported before the wait for the model.
     first = [] if args.file == STANDARD_STREAM else [next(chunks, [])]
-    notation = args.format if args.format in about.releases and not args.old_sbn else None
+    wanted = SBN if args.format == PENMAN else args.format
+    notation = wanted if wanted in about.releases and not args.old_sbn else None
     origin = Origin(args.model, args.lang, args.device, args.exact, notation, args.anaphora)
     typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
     unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else "line"
@@ -63,19 +64,19 @@ def run(args: Namespace) -> int:
         writing(args.output) as output,
         tqdm(unit=f" {unit}s", disable=typed or None, leave=False) as bar,
     ):
-        writer = Writer(output, args.format, args.layout, args.old_sbn)
+        writer = Writer(output, args.format, args.layout, args.old_sbn, plain=args.plain)
         for chunk, parses, refused in parsed:
             with bar.external_write_mode():
                 for index, ((_, place), drs) in enumerate(zip(chunk, parses, strict=True)):
                     problem = None
                     try:
-                        if args.format == "json":
-                            output.write(_as_json(place, drs, args.paragraphs or args.sentences))
-                        else:
-                            writer.write(drs)
+                        placed = args.paragraphs or args.sentences
+                        writer.write(
+                            drs := replace(drs, place=place if placed else None), place.line
+                        )
                     except DrsError as error:
                         problem = str(error)
-                        writer.skip(drs)
+                        writer.skip(drs, place.line)
                     if index in refused:
                         problem = f"this {unit} is {limit_of(about)}, and gets the placeholder DRS."
                     if problem:
@@ -110,19 +111,3 @@ def _hint(file: str, watcher: WrapWatcher) -> bool:
             "Each line is parsed alone; --paragraphs joins them."
         )
     return line is not None
-
-
-def _as_json(place: Place, drs: Drs, with_place: bool) -> str:
-    clauses = in_notation(drs, CLAUSES)
-    fields = {
-        **(place._asdict() if with_place else {"line": place.line}),
-        "text": drs.text,
-        "clauses": [" ".join(clause) for clause in clauses.clauses],
-        "spans": clauses.spans,
-        "confidence": round(drs.confidence or 0, 3),
-        "confidences": [round(each, 3) for each in clauses.confidences],
-        "uncovered": drs.uncovered,
-        "links": [each._asdict() | {"confidence": round(each.confidence, 3)} for each in drs.links],
-        **({"sbn": str(drs)} if drs.notation == SBN else {}),
-    }
-    return f"{json.dumps(fields)}\n"

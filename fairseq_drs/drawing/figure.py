@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from fairseq_drs.conversion.notations import in_notation
@@ -13,7 +14,9 @@ NOT, POSSIBLY, NECESSARILY, IMPLIES, OR = "¬", "◇", "□", "⇒", "∨"
 _PREFIXES = {"NOT": NOT, "POS": POSSIBLY, "NEC": NECESSARILY, "DRS": ""}
 _PREFIXES |= {"NEGATION": NOT, "POSSIBILITY": POSSIBLY, "NECESSITY": NECESSARILY}
 _INFIXES = {"IMP": IMPLIES, "DIS": OR, "DUP": "?"}
-_COMPARISONS = {"EQU": "=", "NEQ": "≠", "APX": "≈", "LES": "<", "LEQ": "≤", "TPR": "≺"}
+_NEGATION, _ALTERNATION = "NEGATION", "ALTERNATION"
+_BESIDE = {"CONSEQUENCE": IMPLIES, "PRECONDITION": IMPLIES, _ALTERNATION: OR}
+COMPARISONS = {"EQU": "=", "NEQ": "≠", "APX": "≈", "LES": "<", "LEQ": "≤", "TPR": "≺"}
 
 
 class Label(NamedTuple):
@@ -45,8 +48,8 @@ def _condition(clause: Clause) -> str:
     _, operator, *arguments = clause
     if is_concept(clause):
         return f"{operator}.{arguments[0][1:-1]}({arguments[1]})"
-    if operator in _COMPARISONS:
-        return f" {_COMPARISONS[operator]} ".join(arguments)
+    if operator in COMPARISONS:
+        return f" {COMPARISONS[operator]} ".join(arguments)
     return f"{operator}({', '.join(arguments)})"
 
 
@@ -60,20 +63,16 @@ class _Figure(NamedTuple):
         while waiting:
             start, box, dashed = waiting.pop()
             rows.append(row := [*start, self._frame(box, dashed)])
-            following = [link for link in box.links if self._follows(link)]
-            if [link.operator for link in following[:1]] == ["CONSEQUENCE"]:
+            following = sorted(_following(box), key=lambda link: link.operator not in _BESIDE)
+            if following and (sign := _BESIDE.get(following[0].operator)):
                 link = following.pop(0)
-                first, *others = self.chain(link.boxes[0], [self._label(IMPLIES, link)])
+                first, *others = self.chain(link.boxes[0], [self._label(sign, link)])
                 row += first
                 rows += others
             for link in reversed(following):
-                label = self._label(f"{box.name} {link.operator}", link)
+                label = self._label(f"{box.name} {_BESIDE.get(link.operator, link.operator)}", link)
                 waiting.append(([label], link.boxes[0], False))
         return rows
-
-    @staticmethod
-    def _follows(link: Link) -> bool:
-        return len(link.boxes) == 1 and link.operator in DISCOURSE | {"CONSEQUENCE", "PRECONDITION"}
 
     def _label(self, text: str, link: Link) -> Label:
         return Label(text, link.clause in self.marked)
@@ -83,22 +82,58 @@ class _Figure(NamedTuple):
         numbers = [*box.conditions, *box.references]
         rows: list[Row] = [[Label(_condition(clauses[n]), n in self.marked)] for n in numbers]
         first: list[Row] = []
-        for link in (link for link in box.links if not self._follows(link)):
-            (first if link.operator == PRESUPPOSITION else rows).extend(self._rows(link))
+        following = _following(box)
+        inner = [link for link in box.links if link not in following]
+        alternatives = [link for link in inner if link.operator == _ALTERNATION]
+        for link in inner:
+            if link not in alternatives:
+                (first if link.operator == PRESUPPOSITION else rows).extend(self._rows(link))
+        rows += self._joined(OR, [(link.boxes[0], link) for link in alternatives])
         referents = " ".join(clauses[n][2] for n in box.referents)
         return Frame(box.name, presupposed, referents, first + rows)
+
+    def _joined(self, sign: str, parts: Sequence[tuple[Box, Link]]) -> list[Row]:
+        """Boxes side by side, with the sign between them."""
+        chains = [
+            self.chain(box, [self._label(sign, link)] * (number > 0))
+            for number, (box, link) in enumerate(parts)
+        ]
+        beside = [[cell for first, *_ in chains for cell in first]] if parts else []
+        return beside + [row for _, *others in chains for row in others]
 
     def _rows(self, link: Link) -> list[Row]:
         operator, boxes, referent, clause = link
         if operator == PRESUPPOSITION:
             return self.chain(boxes[0], [Label("∂", True)] * (clause in self.marked), True)
         if len(boxes) > 1:
-            left, *others = self.chain(boxes[0], [])
-            right, *more = self.chain(
-                boxes[1], [self._label(_INFIXES.get(operator, operator), link)]
-            )
-            return [left + right, *others, *more]
+            return self._joined(_INFIXES.get(operator, operator), [(box, link) for box in boxes])
+        if operator == _NEGATION and (rows := self._negated_negations(link)):
+            return rows
         text = f"{referent}:" if referent else _PREFIXES.get(operator, operator)
         if operator == "CONDITION":
-            text = "if"
+            text = "" if _following(boxes[0]) and clause not in self.marked else "if"
         return self.chain(boxes[0], [self._label(text, link)] if text else [])
+
+    def _negated_negations(self, link: Link) -> list[Row]:
+        """Later releases write "every", "if" and "or" with negations alone."""
+        box = link.boxes[0]
+        negations = [each for each in box.links if each.operator == _NEGATION]
+        others = [each for each in box.links if each.operator != _NEGATION]
+        if not negations or _following(box) or link.clause in self.marked:
+            return []
+        if box.referents or box.conditions or others:
+            antecedent = replace(box, links=[e for e in box.links if e is not negations[-1]])
+            return self._joined(
+                IMPLIES, [(antecedent, link), (*negations[-1].boxes, negations[-1])]
+            )
+        if len(negations) == 1:
+            return []
+        alternatives = [each._replace(operator=_ALTERNATION) for each in negations]
+        return self.chain(replace(box, links=alternatives), [])
+
+
+def _following(box: Box) -> list[Link]:
+    """The links to boxes that are drawn after this one, and not within it."""
+    single = sum(link.operator == _ALTERNATION for link in box.links) == 1
+    operators = DISCOURSE | _BESIDE.keys() - (set() if single else {_ALTERNATION})
+    return [link for link in box.links if len(link.boxes) == 1 and link.operator in operators]

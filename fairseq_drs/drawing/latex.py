@@ -41,7 +41,8 @@ def _rows(rows: list[Row]) -> str:
 def _cell(cell: Label | Frame) -> str:
     if isinstance(cell, Label):
         return escaped(cell.text)
-    head = rf"{escaped(cell.referents)}\hfill\quad{{\scriptsize {escaped(cell.title)}}} \\ \hline"
+    title = rf"\hfill\quad{{\scriptsize {escaped(cell.title)}}}" if cell.title else ""
+    head = rf"{escaped(cell.referents)}{title} \\ \hline"
     table = f"\\begin{{tabular}}{{|l|}}\\hline\n{head}\n{_rows(cell.rows)}\\hline\\end{{tabular}}"
     return rf"$\vcenter{{\kern2pt\hbox{{{table}}}\kern2pt}}$"
 

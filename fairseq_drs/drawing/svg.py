@@ -45,7 +45,7 @@ def _outline(outline: Outline) -> Iterator[Markup]:
     column, line, width, height, title, dashed = outline
     left, right = _x(column + 0.5), _x(column + width - 0.5)
     top, rule, bottom = (_y(line + offset) for offset in (0.5, HEAD - 0.5, height - 0.5))
-    after_title = _x(column + 3.5 + width_of(title))
+    after_title = _x(column + 2.5 + width_of(title) + bool(title))
     path = f"M{_x(column + 2.5)} {top}H{left}V{bottom}H{right}V{top}H{after_title}"
     path += f"M{left} {rule}H{right}"
     dashes = {"stroke_dasharray": "4 3"} if dashed else {}

@@ -23,8 +23,9 @@ def draw(rows: list[Row]) -> str:
 def _border(outline: Outline) -> Iterator[Placed]:
     column, top, width, height, title, dashed = outline
     across, down = "╌╎" if dashed else "─│"
+    named = f" {title} " if title else ""
     rules = {
-        0: f"┌{across} {title} {across * (width - 5 - width_of(title))}┐",
+        0: f"┌{across}{named}{across * (width - 3 - width_of(named))}┐",
         HEAD - 1: f"├{across * (width - 2)}┤",
         height - 1: f"└{across * (width - 2)}┘",
     }

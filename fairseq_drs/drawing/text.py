@@ -13,3 +13,9 @@ def width_of(text: str) -> int:
     """In a terminal's cells: East Asian characters and emoji take two, and accents none."""
     shown = [c for c in text if unicodedata.category(c) not in ("Mn", "Me")]
     return len(shown) + sum(unicodedata.east_asian_width(c) in "WF" for c in shown)
+
+
+def as_cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text

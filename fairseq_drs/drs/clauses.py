@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from fairseq_drs.drs.values import Entity, Event
 from fairseq_drs.errors import DrsError
 
 Clause = tuple[str, ...]
@@ -76,6 +77,18 @@ class Drs:
 
     def __str__(self) -> str:
         return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))
+
+    def events(self) -> list[Event]:
+        """Who did what, in the order of the text.
+
+        Raises:
+            DrsError: The DRS is ill-formed. The placeholder has no events.
+        """
+        return list(VIEWS["events"](self))
+
+    def entities(self) -> list[Entity]:
+        """What the text talks about, in the order of their first mentions. Raises as `events`."""
+        return list(VIEWS["entities"](self))
 
     def to_nltk(self) -> Any:
         """This DRS as an ``nltk.sem.drt.DRS``, with presuppositions and modals resolved.

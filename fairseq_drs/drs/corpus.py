@@ -37,6 +37,7 @@ class Corpus(NamedTuple):
         gold: Corpus | None = None,
         layout: str | None = None,
         flag: str = "--input-layout",
+        in_json: str | None = None,
     ) -> Corpus:
         """Read a file or a folder, or take DRSs as they are and call them `name`."""
         if isinstance(documents, str | os.PathLike):
@@ -45,7 +46,9 @@ class Corpus(NamedTuple):
                 found = files.read_folder(documents, layout, gold.notation if gold else None)
                 return cls(name, [drs for _, drs in found], [path for path, _ in found])
             usual, count = (gold.notation, len(gold.drss)) if gold else (CLAUSES, 0)
-            drss = list(files.parse(read_lines(documents), name, usual, count, layout, flag))
+            drss = list(
+                files.parse(read_lines(documents), name, usual, count, layout, flag, in_json)
+            )
             return cls(name, _fitted(drss, count))
         drss = [documents] if isinstance(documents, Drs) else list(documents)
         for number, drs in enumerate(drss, 1):

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
+from fairseq_drs.drs import json_lines
 from fairseq_drs.drs.clauses import (
     CLAUSES,
     PLACEHOLDERS,
@@ -28,7 +29,7 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import FilePath, clean_lines, display_name, read_lines, writing
 
 MAX_CLAUSES = 200_000
-INPUT_LAYOUTS = (CLAUSES, *layouts.LAYOUTS, layouts.CSV)
+INPUT_LAYOUTS = (CLAUSES, *layouts.LAYOUTS, layouts.CSV, json_lines.JSON)
 _SAMPLE_LINES = 400  # From which a file's notation and layout are told.
 
 
@@ -38,11 +39,12 @@ def load(file: FilePath | TextIO, layout: str | None = None) -> list[Drs]:
     A damaged DRS is returned as it stands; `check` says what is wrong with it.
 
     Args:
-        layout: ``"clauses"``, ``"csv"`` or a layout of `dumps`. By default the content tells.
+        layout: ``"clauses"``, ``"csv"``, ``"json"`` for that of ``parse``, or a layout of `dumps`.
+            By default the content tells.
 
     Raises:
         DrsError: The file is unreadable, not UTF-8, empty, in neither notation or in no clear
-            layout, or one of its DRSs has over 20,000 clauses.
+            layout, or one of its DRSs has over 200,000 clauses.
     """
     if isinstance(file, str) or hasattr(file, "__fspath__"):
         if os.path.isdir(file):
@@ -160,8 +162,12 @@ def parse(
     count: int = 0,
     layout: str | None = None,
     flag: str = "--input-layout",
+    in_json: str | None = None,
 ) -> Iterator[Drs]:
-    """The DRSs in clean lines. The `usual` notation and an expected `count` settle doubts."""
+    """The DRSs in clean lines. The `usual` notation and an expected `count` settle doubts.
+
+    `in_json` is the notation to take from JSON that has both, if not the usual one.
+    """
     if layout not in (None, *INPUT_LAYOUTS):
         raise DrsError(f"{layout!r} is not a layout. Use one of {', '.join(INPUT_LAYOUTS)}.")
     lines = iter(lines)
@@ -175,8 +181,10 @@ def parse(
         )
     if layout == CLAUSES:
         return _clause_file(lines, name)
-    if layout == "multiline":
-        drss: Iterable[Drs] = map(layouts.from_block, _blocks(lines, layouts.without_comment))
+    if layout == json_lines.JSON:
+        drss: Iterable[Drs] = json_lines.read(lines, name, in_json or usual)
+    elif layout == "multiline":
+        drss = map(layouts.from_block, _blocks(lines, layouts.without_comment))
     else:
         readers = {"split": layouts.read_split, layouts.CSV: layouts.read_csv}
         drss = readers.get(layout, layouts.read_lines)(lines)
@@ -184,6 +192,8 @@ def parse(
 
 
 def _layout_of(sample: Sequence[str], usual: str, count: int) -> str | None:
+    if next(filter(None, map(str.strip, sample)), "").startswith('{"'):
+        return json_lines.JSON
     rows = [line.partition(" %")[0].split() for line in sample if line.lstrip()[:1] != "%"]
     clauses = sum(_resembles_clause(tuple(row)) for row in rows if not resembles_sbn(row))
     sbns = sum(map(resembles_sbn, rows))

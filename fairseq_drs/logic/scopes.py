@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from fairseq_drs.conversion.notations import in_notation
 from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, Clause, Drs, is_concept, is_constant
+from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.drs.structure import PRESUPPOSITION, Box, Link, main_box
 from fairseq_drs.errors import DrsError
 
@@ -37,6 +38,10 @@ _CONDITIONALS = ("CONSEQUENCE", "PRECONDITION")
 class Atom(NamedTuple):
     label: str  # A concept, like ``dog.n.01``, or a role.
     terms: tuple[str, ...]
+
+    @property
+    def concept(self) -> Concept | None:
+        return Concept.of(self.label) if len(self.terms) == 1 else None
 
     @property
     def referents(self) -> list[str]:
@@ -80,15 +85,18 @@ class Scope:
 
 
 class Reading:
-    """`top` is the outermost scope, and `definites` are the presuppositions that reach it."""
+    """`top` is the outermost scope, and `definites` are the presuppositions that reach it.
+
+    `drs` is in clauses, and `homes` has the scope that introduces each referent.
+    """
 
     def __init__(self, drs: Drs) -> None:
         if drs == PLACEHOLDERS[drs.notation]:
             raise DrsError("this is the placeholder for a text with no parse, and says nothing.")
         drs = in_notation(drs, CLAUSES)
-        self._clauses = drs.clauses
+        self.drs, self._clauses = drs, drs.clauses
         self.top = Scope()
-        self._homes: dict[str, Scope] = {}
+        self.homes: dict[str, Scope] = {}
         self._presupposed: list[Scope] = []
         waiting = [(main_box(drs), self.top)]
         while waiting:
@@ -108,10 +116,10 @@ class Reading:
         elif alternatives:
             places |= zip(alternatives, scope.open_alternatives(len(alternatives)), strict=True)
         for name in (self._clauses[n][2] for n in box.referents):
-            if name not in self._homes:
-                self._homes[name] = scope
+            if name not in self.homes:
+                self.homes[name] = scope
                 scope.referents.append(name)
-        scope.atoms += [_atom(self._clauses[n]) for n in box.conditions]
+        scope.atoms += [atom_of(self._clauses[n]) for n in box.conditions]
         holders = iter(self._holders(box))
         for link in box.links:
             if link.boxes[0] in places:
@@ -153,7 +161,7 @@ class Reading:
         needs = {}
         for each in self._presupposed:
             inside = list(each.walk())
-            used = (self._homes[x] for s in inside for atom in s.atoms for x in atom.referents)
+            used = (self.homes[x] for s in inside for atom in s.atoms for x in atom.referents)
             needs[each] = [home for home in used if each not in home.path()]
         lifted = True
         while lifted:
@@ -166,7 +174,7 @@ class Reading:
             target.referents += each.referents
             target.atoms += each.atoms
             target.complexes += each.complexes
-            self._homes |= dict.fromkeys(each.referents, target)
+            self.homes |= dict.fromkeys(each.referents, target)
         for scope in self.top.walk():
             scope.parent = scope.parent and host(scope.parent)
         return [each for each in self._presupposed if host(each) is self.top]
@@ -175,19 +183,19 @@ class Reading:
         """Bind the referents that the PMB lets a box use though it does not lie within theirs."""
         for scope in list(self.top.walk()):
             for atom in list(scope.atoms):
-                home = self._homes.get(atom.terms[0], scope)
+                home = self.homes.get(atom.terms[0], scope)
                 if home is not scope and scope in home.path() and atom in scope.atoms:
                     scope.atoms.remove(atom)
                     home.atoms.append(atom)
         for scope in list(self.top.walk()):
             used = [x for atom in scope.atoms for x in atom.referents]
             for name in used + [each.holder for each in scope.complexes if each.holder]:
-                if self._homes[name] not in scope.path():
-                    self._move(name, _common([scope, self._homes[name]]))
+                if self.homes[name] not in scope.path():
+                    self._move(name, _common([scope, self.homes[name]]))
 
     def _move(self, name: str, target: Scope) -> None:
         """Move a referent, with the conditions of its scope that are about it alone."""
-        home, self._homes[name] = self._homes[name], target
+        home, self.homes[name] = self.homes[name], target
         about = [atom for atom in home.atoms if set(atom.referents) == {name}]
         home.referents.remove(name)
         home.atoms = [atom for atom in home.atoms if atom not in about]
@@ -204,8 +212,7 @@ class Reading:
                 scope
                 for scope in scopes
                 for atom in scope.atoms
-                if name in atom.terms
-                and (len(atom.referents) > 1 or scope is not self._homes[name])
+                if name in atom.terms and (len(atom.referents) > 1 or scope is not self.homes[name])
             ]
             if name in times and users:
                 self._move(name, _common(users))
@@ -219,7 +226,7 @@ def _common(scopes: list[Scope]) -> Scope:
     return next(s for s in scopes[0].path() if all(s in other.path() for other in scopes))
 
 
-def _atom(clause: Clause) -> Atom:
+def atom_of(clause: Clause) -> Atom:
     """``PartOf(a, b)`` is ``Part(b, a)``."""
     _, label, *terms = clause
     if is_concept(clause):

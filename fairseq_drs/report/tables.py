@@ -6,7 +6,7 @@ import csv
 import io
 
 from fairseq_drs.drawing import latex
-from fairseq_drs.drawing.text import printable
+from fairseq_drs.drawing.text import as_cell
 from fairseq_drs.report.page import score_rows
 from fairseq_drs.scoring.details import Json
 
@@ -19,9 +19,7 @@ def as_csv(report: Json) -> str:
     spread = ("deviation", "interval_low", "interval_high")
     table.writerow(["system", "runs", *_FIGURES, *spread, "published_f1"])
     for system in report["systems"]:
-        f1, name = system["f1"], printable(system["name"])
-        if name.lstrip().startswith(tuple("=+-@")):  # A spreadsheet would run it as a formula.
-            name = f"'{name}"
+        f1, name = system["f1"], as_cell(system["name"])
         means = [system[figure]["mean"] for figure in _FIGURES]
         interval = f1["interval"] or (None, None)
         table.writerow(

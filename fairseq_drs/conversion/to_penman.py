@@ -1,0 +1,62 @@
+"""An SBN's graph in Penman notation, with a node for each box and for each concept."""
+
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import penman
+
+from fairseq_drs.drs.clauses import Drs, one_line
+from fairseq_drs.drs.sbn.graph import fault_of, read
+from fairseq_drs.errors import DrsError
+
+_MOST_INDENTED = 60  # Boxes. Each sentence of a document stands within the one before it.
+
+
+def to_penman(drs: Drs, text: str) -> str:
+    graph = read(drs)
+    if fault := fault_of(graph):
+        raise DrsError(f"this DRS is ill-formed: {fault.reason}")
+    counts, names = {True: -1, False: 0}, []
+    for node in graph.nodes:
+        counts[node.is_box] += 1
+        names.append(f"{'b' if node.is_box else 'c'}{counts[node.is_box]}")
+    embedded = {role.target for role in graph.roles}
+    roles = defaultdict(list)
+    for role in graph.roles:
+        roles[role.source].append(role)
+    triples: list[tuple[str, str, str | None]] = []
+    for number, (node, name) in enumerate(zip(graph.nodes, names, strict=True)):
+        if number and (node.parent is not None or number not in embedded):
+            triples.append(
+                (names[node.parent or 0], f":{node.label if node.is_box else 'member'}", name)
+            )
+        triples.append((name, ":instance", "box" if node.is_box else _symbol(node.label)))
+        for _, label, target, _ in roles[number]:
+            value = names[target] if isinstance(target, int) else _quoted(target.strip('"'))
+            triples.append((name, f":{label}", value))
+    whole = penman.Graph(triples, names[0], metadata={"snt": one_line(text)} if text else {})
+    with _room_for(len(names)):
+        return str(penman.encode(whole, indent=2 if counts[True] <= _MOST_INDENTED else None))
+
+
+def _quoted(text: str) -> str:
+    return '"{}"'.format(text.replace("\\", "\\\\").replace('"', '\\"'))
+
+
+def _symbol(concept: str) -> str:
+    return _quoted(concept) if set(concept) & set('"()/:~#\\') else concept
+
+
+@contextmanager
+def _room_for(nodes: int) -> Iterator[None]:
+    """penman calls itself for each node within another."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(before + 3 * nodes)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)

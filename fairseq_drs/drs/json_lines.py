@@ -1,0 +1,96 @@
+"""The JSON that `parse` writes: an object on each line."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fairseq_drs.drs.clauses import SBN, Drs, Link, Place, Span, with_text
+from fairseq_drs.drs.sbn.tokens import items_of
+from fairseq_drs.errors import DrsError
+from fairseq_drs.records import DamageError, record_of
+
+JSON = "json"
+
+
+@dataclass(frozen=True)
+class _Link:
+    anaphor: list[int]
+    antecedent: list[int]
+    confidence: float
+
+
+@dataclass(frozen=True)
+class _Record:
+    clauses: list[str]
+    text: str | None = None
+    spans: Sequence[list[int] | None] = ()
+    confidence: float | None = None
+    confidences: Sequence[float] = ()
+    uncovered: Sequence[list[int]] = ()
+    links: Sequence[_Link] = ()
+    sbn: str | None = None
+    line: int | None = None
+    start: int | None = None
+    end_line: int | None = None
+    end: int | None = None
+
+
+def as_line(drs: Drs, clauses: Drs, line: int) -> str:
+    """`clauses` is the DRS in that notation. `line` is for a DRS without a place."""
+    fields = {
+        **(drs.place._asdict() if drs.place else {"line": line}),
+        "text": drs.text,
+        "clauses": [" ".join(clause) for clause in clauses.clauses],
+        "spans": clauses.spans or [None] * len(clauses.clauses),
+        "confidence": None if drs.confidence is None else round(drs.confidence, 3),
+        "confidences": [round(each, 3) for each in clauses.confidences],
+        "uncovered": drs.uncovered,
+        "links": [each._asdict() | {"confidence": round(each.confidence, 3)} for each in drs.links],
+        **({"sbn": str(drs)} if drs.notation == SBN else {}),
+    }
+    return f"{json.dumps(fields)}\n"
+
+
+def read(lines: Iterable[str], name: str, usual: str) -> Iterator[Drs]:
+    """Where a line has both notations, it gives the `usual` one."""
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                drs = _drs(record_of(_Record, json.loads(line), "the line"), usual)
+                yield replace(drs, lines=(number,) * max(len(drs.clauses), 1))
+        except (json.JSONDecodeError, RecursionError, DamageError) as error:
+            cause = error if isinstance(error, DamageError) else "it is not one JSON object"
+            raise DrsError(
+                f"{name}:{number}: this is no line of `parse --json`: {cause}."
+            ) from error
+
+
+def _drs(record: _Record, usual: str) -> Drs:
+    def span(ends: Sequence[int]) -> Span:
+        if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= len(record.text or ""):
+            raise DamageError("a span is not within the text")
+        return ends[0], ends[1]
+
+    if any(
+        len(each) not in (0, len(record.clauses)) for each in (record.spans, record.confidences)
+    ):
+        raise DamageError("it has more or fewer spans or confidences than clauses")
+    if not all(map(str.split, record.clauses)):
+        raise DamageError("a clause is empty")
+    ends: Any = (record.line, record.start, record.end_line, record.end)
+    drs = Drs(
+        tuple(tuple(clause.split()) for clause in record.clauses),
+        spans=tuple(None if each is None else span(each) for each in record.spans),
+        confidence=record.confidence,
+        confidences=tuple(record.confidences),
+        uncovered=tuple(map(span, record.uncovered)),
+        links=tuple(Link(span(e.anaphor), span(e.antecedent), e.confidence) for e in record.links),
+        place=None if None in ends else Place(*ends),
+    )
+    if usual == SBN and record.sbn:
+        items = tuple(items_of(record.sbn.split()))
+        drs = replace(drs, clauses=items, notation=SBN, spans=(), confidences=())
+    return drs if record.text is None else with_text(drs, record.text)

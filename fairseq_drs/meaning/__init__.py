@@ -1,0 +1,1 @@
+"""What a DRS says, as plain values: its events and its entities."""

@@ -1,0 +1,136 @@
+"""The things that a DRS talks about, with the PMB's indirections resolved."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from fairseq_drs.drs.clauses import Span, is_constant
+from fairseq_drs.drs.values import Entity, Mention
+from fairseq_drs.meaning.facts import PERSONS, Facts
+from fairseq_drs.meaning.phrases import is_pronoun, phrase_at
+
+_VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")  # The vaguest first.
+_NO_THINGS = ("time.n.08", "quantity.n.01", "proposition.n.01")
+_AMOUNTS = {"+": "many", "-": "few"}
+# For the quantity as the first argument, and as the second.
+_BOUNDS = {
+    "EQU": ("", ""),
+    "APX": ("about ", "about "),
+    "LES": ("less than ", "more than "),
+    "LEQ": ("at most ", "at least "),
+    "BOT": ("at least ", None),
+    "TOP": ("at most ", None),
+}
+
+
+class Entities:
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._firsts: dict[str, str] = {}
+        things = [name for name in facts.concepts if self._is_thing(name)]
+        things += [name for name in PERSONS if facts.roles(name) or facts.roles_to(name)]
+        known = set(things)
+        for one, other in self._identical(things):
+            if one in known and other in known:
+                self._firsts[self._first(one)] = self._first(other)
+        same = defaultdict(list)
+        for name in things:
+            same[self._first(name)].append(name)
+        entities = [(names, self._entity(first, names)) for first, names in same.items()]
+        self.of = {name: entity for names, entity in entities for name in names}
+        starts = {e.id: e.mentions[0].start if e.mentions else 0 for _, e in entities}
+        self.all = sorted((entity for _, entity in entities), key=lambda each: starts[each.id])
+
+    def members(self, name: str) -> Iterator[str]:
+        """Those of a group like "Tom and Mary". Anything else is its own only member."""
+        parts = [each for each in self._facts.targets(name, "Sub") if not is_constant(each)]
+        if len(parts) < 2:
+            yield name
+        else:
+            yield from (each for each in parts if each in self.of)
+
+    def _is_thing(self, name: str) -> bool:
+        facts = self._facts
+        nouns = all(each.pos == "n" for each in facts.concepts[name])
+        described = facts.sources(name, "Role", "Title", "Unit")
+        group = sum(not is_constant(each) for each in facts.targets(name, "Sub")) > 1
+        return nouns and not (
+            described or group or is_constant(name) or facts.is_a(name, *_NO_THINGS)
+        )
+
+    def _first(self, name: str) -> str:
+        while self._firsts.get(name, name) != name:
+            name = self._firsts[name]
+        return name
+
+    def _identical(self, things: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Not where that is denied, or is only one alternative."""
+        facts, homes = self._facts, self._facts.reading.homes
+        for name in things:
+            for other in facts.targets(name, "EQU"):
+                pronoun = facts.is_a(name, *_VAGUE) and not facts.targets(name, "Role")
+                if pronoun or other in PERSONS or homes.get(name) is homes.get(other):
+                    yield name, other
+        at = {span: name for name in things for span in facts.spans[name]}
+        for anaphor, antecedent, _ in facts.reading.drs.links:
+            yield at.get(anaphor, ""), at.get(antecedent, "")
+
+    def _entity(self, first: str, names: Sequence[str]) -> Entity:
+        facts = self._facts
+        roles = [role for name in names for role in facts.targets(name, "Role")]
+        concepts = [str(each) for name in (*roles, *names) for each in facts.concepts.get(name, ())]
+        concept = max(concepts or ["person.n.01"], key=lambda c: [*_VAGUE, c].index(c))
+        values = [(name, value) for name in names for value in facts.targets(name, "Name")]
+        spelled = [self._spelled(*each) for each in values if each[1] != '"?"']
+        name = max(spelled, key=len, default=None)
+        heads = sorted({(span, each) for each in names for span in self._words(each)})
+        phrases = [(phrase_at(facts, each, span), is_pronoun(facts, span)) for span, each in heads]
+        spans = _outermost([span for span, _ in phrases])
+        mentions = tuple(Mention(facts.text[start:end], start, end) for start, end in spans)
+        full = [facts.text[slice(*span)] for span, pronoun in phrases if not pronoun]
+        plain = first.strip('"') if is_constant(first) else concept.rsplit(".", 2)[0]
+        phrase = [*full, *(each.phrase for each in mentions), name or plain.replace("_", " ")][0]
+        quantity = next(filter(None, map(self._quantity, names)), None)
+        return Entity(first.strip('"'), phrase, concept, name, quantity, mentions)
+
+    def _words(self, name: str) -> list[Span]:
+        if not is_constant(name):
+            return self._facts.spans[name]
+        pairs = [(other, name) for _, other in self._facts.roles_to(name)]
+        pairs += [(name, other) for _, other in self._facts.roles(name)]
+        spans = (span for pair in pairs for span in self._facts.value_spans[pair])
+        return [span for span in spans if is_pronoun(self._facts, span)]
+
+    def _spelled(self, name: str, value: str) -> str:
+        words = value.strip('"').replace("~", " ")
+        written = (self._facts.text[slice(*span)] for span in self._facts.value_spans[name, value])
+        return next((each for each in written if each.lower() == words), words.title())
+
+    def _quantity(self, name: str) -> str | None:
+        facts = self._facts
+        amounts = " and ".join(
+            a for each in facts.targets(name, "Quantity") for a in self._amounts(each)
+        )
+        units = (facts.concept(each) or each for each in facts.targets(name, "Unit"))
+        unit = [each.strip('"') if isinstance(each, str) else each.lemma for each in units]
+        return " ".join([amounts, *unit[:1]]) if amounts else None
+
+    def _amounts(self, quantity: str, depth: int = 2) -> Iterator[str]:
+        if is_constant(quantity):
+            yield _AMOUNTS.get(quantity[1:-1], quantity[1:-1])
+            return
+        sides = (self._facts.roles(quantity), self._facts.roles_to(quantity))
+        for side, roles in enumerate(sides if depth else ()):
+            for role, other in roles:
+                words = _BOUNDS.get(role, (None, None))[side]
+                if words is not None and (depth > 1 or is_constant(other)):
+                    yield from (words + each for each in self._amounts(other, depth - 1))
+
+
+def _outermost(spans: Sequence[Span]) -> list[Span]:
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if not kept or span[1] > kept[-1][1]:
+            kept.append(span)
+    return kept

@@ -1,0 +1,167 @@
+"""A figure in the look of Kamp and Reyle's From Discourse to Logic (1993).
+
+Presuppositions are merged, tenses and senses left out, and a verb takes its participants as
+arguments. An event keeps a referent only if more is said of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, count
+
+from fairseq_drs.drawing import figure
+from fairseq_drs.drawing.figure import Frame, Label, Row
+from fairseq_drs.drs.clauses import Drs, is_constant
+from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
+from fairseq_drs.meaning.facts import NOW, Facts
+
+_PREFIXES = {
+    Operator.NOT: figure.NOT,
+    Operator.POSSIBLY: figure.POSSIBLY,
+    Operator.NECESSARILY: figure.NECESSARILY,
+}
+_INFIXES = {Operator.IMPLIES: figure.IMPLIES, Operator.OR: figure.OR}
+# A verb's arguments, in their order.
+_ARGUMENTS = """Agent Causer Pivot Experiencer Stimulus Theme Patient Topic Result Product Co-Agent
+    Co-Theme Co-Patient Recipient Beneficiary""".split()
+_VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")
+_DESCRIPTIONS = ("Role", "Title", "Attribute", "Colour")
+
+
+def plain_figure(drs: Drs) -> list[Row]:
+    textbook = _Textbook(Facts(drs))
+    return [[textbook.frame(textbook.facts.reading.top)]]
+
+
+class _Textbook:
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self._names = facts, dict[str, str]()
+        self._things = chain("xyzuvw", (f"x{n}" for n in count(1)))
+        self._events = chain("e", (f"e{n}" for n in count(1)))
+        self._contents = chain("pq", (f"p{n}" for n in count(1)))
+        conditions = (each for scope in facts.reading.top.walk() for each in scope.complexes)
+        self._holders = {c.holder for c in conditions if c.operator is Operator.CONTENT}
+        self._referred = {
+            term for scope in facts.reading.top.walk() for a in scope.atoms for term in a.terms[1:]
+        }
+
+    def frame(self, scope: Scope) -> Frame:
+        spans = self.facts.spans
+        shown = sorted(filter(self._is_shown, scope.referents), key=lambda name: spans[name][:1])
+        referents = " ".join(map(self._name, shown))
+        atoms = sorted(scope.atoms, key=self._rank)
+        lines = dict.fromkeys(line for atom in atoms for line in self._lines(atom))
+        rows: list[Row] = [[Label(line)] for line in lines]
+        return Frame("", False, referents, rows + list(map(self._row, scope.complexes)))
+
+    def _rank(self, atom: Atom) -> tuple[bool, list[tuple[int, int]], bool]:
+        """Things come before what they do."""
+        name = atom.terms[0]
+        return self.facts.is_event(name), self.facts.spans[name][:1], not atom.concept
+
+    def _row(self, condition: Complex) -> Row:
+        if condition.operator is Operator.CONTENT:
+            sign = f"{self._content(condition.holder or '')}:"
+        elif not (sign := _PREFIXES.get(condition.operator, "")):
+            infix = Label(_INFIXES[condition.operator])
+            return [cell for each in condition.scopes for cell in (infix, self.frame(each))][1:]
+        return [Label(sign), self.frame(condition.scopes[0])]
+
+    def _content(self, holder: str) -> str:
+        key = holder if self.facts.is_a(holder, "proposition.n.01") else f"content of {holder}"
+        return self._names.get(key) or self._names.setdefault(key, next(self._contents))
+
+    def _name(self, term: str) -> str:
+        if is_constant(term):
+            return term[1:-1].replace("~", " ")
+        if self.facts.is_a(term, "proposition.n.01"):
+            return self._content(term)
+        if bearer := self._bearer(term):
+            return self._name(bearer)
+        if term not in self._names:
+            self._names[term] = next(self._events if self.facts.is_event(term) else self._things)
+        return self._names[term]
+
+    def _is_tense(self, name: str) -> bool:
+        others = [role for role, other in self.facts.roles(name) if other != NOW]
+        return self.facts.is_a(name, "time.n.08") and not others
+
+    def _bearer(self, name: str) -> str | None:
+        """Of a role noun or an adjective, which is then said straight of that."""
+        facts = self.facts
+        bearers = facts.sources(name, *_DESCRIPTIONS)
+        own = [
+            role for role, other in facts.roles(name) if role != "Time" and not is_constant(other)
+        ]
+        adjective = (concept := facts.concept(name)) is not None and concept.pos == "a"
+        fits = facts.sources(name, "Role", "Title") or (adjective and not own)
+        return (
+            bearers[0]
+            if fits and len(bearers) == 1 and not facts.sources(bearers[0], *_DESCRIPTIONS)
+            else None
+        )
+
+    def _is_predicate(self, name: str) -> bool:
+        return self.facts.is_event(name) and not self._bearer(name)
+
+    def _arguments(self, event: str) -> list[str]:
+        return [each for role in _ARGUMENTS for each in self.facts.targets(event, role)]
+
+    def _is_shown(self, name: str) -> bool:
+        facts = self.facts
+        if self._is_tense(name) or self._bearer(name) or self._number(name):
+            return False
+        if not self._is_predicate(name):
+            return True
+        roles = (each for each in facts.roles(name) if not self._is_tense(each[1]))
+        return name in self._referred or any(role not in _ARGUMENTS for role, _ in roles)
+
+    def _number(self, name: str) -> str | None:
+        """The value of a quantity that is just that."""
+        values = [each for each in self.facts.targets(name, "EQU") if is_constant(each)]
+        return values[0] if values and self.facts.is_a(name, "quantity.n.01") else None
+
+    def _lines(self, atom: Atom) -> Iterator[str]:
+        facts, (name, *others) = self.facts, atom.terms
+        if any(map(self._is_tense, atom.terms)) or NOW in atom.terms or self._number(name):
+            return
+        if concept := atom.concept:
+            yield from self._predication(name, concept.lemma.replace("_", " "), str(concept))
+        elif atom.label == "Name":
+            spelled = (facts.text[slice(*span)] for span in facts.value_spans[name, others[0]])
+            words = self._name(others[0])
+            words = next((each for each in spelled if each.lower() == words), words.title())
+            yield f"{words}({self._name(name)})"
+        elif self._is_predicate(name) and atom.label in _ARGUMENTS:
+            return
+        elif not (
+            self._bearer(others[0]) == name or (self._bearer(name) and atom.label == "Value")
+        ):
+            one, other = (self._name(self._number(term) or term) for term in atom.terms)
+            if atom.label == "Quantity":
+                yield f"|{one}| = {other}"
+            elif sign := figure.COMPARISONS.get(atom.label):
+                yield f"{one} {sign} {other}"
+            else:
+                yield f"{atom.label.lower()}({one}, {other})"
+
+    def _predication(self, name: str, lemma: str, concept: str) -> Iterator[str]:
+        facts = self.facts
+        if not self._is_predicate(name):
+            more = len(facts.concepts[name]) > 1 or facts.targets(name, "Name", "Role", "EQU")
+            said = more or facts.sources(name, "EQU")
+            if not (concept in _VAGUE and said) and concept != "proposition.n.01":
+                yield f"{lemma}({self._name(name)})"
+            return
+        inside = facts.reading.homes[name].path()
+        arguments = [
+            self._name(e)
+            for e in self._arguments(name)
+            if is_constant(e) or facts.reading.homes[e] in inside
+        ]
+        arguments += [self._content(name)] * (name in self._holders)
+        event = f"{self._name(name)}: " if self._is_shown(name) else ""
+        if lemma == "be" and len(arguments) == 2 and not event:
+            yield " = ".join(arguments)
+        else:
+            yield f"{event}{lemma}({', '.join(arguments)})" if arguments else f"{event}{lemma}"
