@@ -171,7 +171,8 @@ class Events:
         names += [each for scope in content.walk() for each in scope.referents] if content else []
         if not names or not facts.spans[governor]:
             return []
-        own = [phrase_at(facts, each, span) for each in names for span in facts.spans[each][:1]]
+        heads = [(each, span) for each in names for span in facts.spans[each][:1]]
+        own = [span if facts.is_event(n) else phrase_at(facts, n, span) for n, span in heads]
         verb = facts.spans[governor][0][0]
         after = not own or max(own)[0] > verb
         parts = []
