@@ -21,7 +21,8 @@ from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
 from fairseq_drs.pointer.decoding.assembly import Scored
 from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
-from fairseq_drs.pointer.decoding.nodes import Slots, choose_nodes
+from fairseq_drs.pointer.decoding.nodes import choose_nodes
+from fairseq_drs.pointer.decoding.slots import Slots
 from fairseq_drs.pointer.runtime import PairChances
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS

@@ -18,7 +18,8 @@ from fairseq_drs.pointer.decoding.assembly import Scored
 from fairseq_drs.pointer.decoding.coverage import uncovered
 from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
-from fairseq_drs.pointer.decoding.nodes import choose_nodes, slots_of
+from fairseq_drs.pointer.decoding.nodes import choose_nodes
+from fairseq_drs.pointer.decoding.slots import slots_of
 from fairseq_drs.pointer.runtime import Near, Runtime
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.text.segments import Segment, segments_of
@@ -85,7 +86,9 @@ class PointerParser:
         proposals = [Proposals.of(each, inventory, NOTHING_HELD_OUT) for each in candidates]
         sbn = self.release.notation == SBN
         slots, link = self.runtime.read(vectors, CandidateBatch.of(proposals), sbn)
-        sentences = zip(parts, candidates, proposals, slots_of(slots), strict=True)
+        sentences = zip(
+            parts, candidates, proposals, slots_of(slots, candidates, proposals), strict=True
+        )
         chosen = [choose_nodes(*each, setup) for each in sentences]
         nodes = NodeBatch.of([each.table for each in chosen], proposals)
         pairs = link(nodes, allowed_roles(nodes, inventory.roles, self.release))

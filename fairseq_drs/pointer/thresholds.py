@@ -18,7 +18,6 @@ class Thresholds:
     rescue_least: float
     rescue_most: float
     longest_segment: int  # In words. A longer sentence is cut.
-    progressive_rule: bool  # Whether `decoding.grammar` applies.
     joining_edge: float | None = None  # For an edge between two parts that nothing else connects.
 
     def rescue(self, words: int) -> float:
@@ -28,5 +27,5 @@ class Thresholds:
 
 
 # Models of format 1 state none, and were tuned with these. Never change them.
-FORMAT_1 = Thresholds(0.5, 0.5, 0.1, 0.9, 2.0, 0.65, 0.002, 0.3, 60, progressive_rule=True)
-FOR_NEW_MODELS = Thresholds(0.5, 0.5, 0.0, 0.9, 0.0, 0.0, 1.0, 1.0, 160, False, joining_edge=0.2)
+FORMAT_1 = Thresholds(0.5, 0.5, 0.1, 0.9, 2.0, 0.65, 0.002, 0.3, 60)
+FOR_NEW_MODELS = Thresholds(0.5, 0.5, 0.0, 0.9, 0.0, 0.0, 1.0, 1.0, 160, joining_edge=0.2)

@@ -5,10 +5,11 @@ import pytest
 
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.pointer import patterns, role_sets
-from fairseq_drs.pointer.arrays import NodeBatch
+from fairseq_drs.pointer.arrays import NodeBatch, Proposals
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges
+from fairseq_drs.pointer.decoding.slots import slots_of
 from fairseq_drs.pointer.graph import Edge
-from fairseq_drs.pointer.runtime import PairChances
+from fairseq_drs.pointer.runtime import PairChances, SlotChances
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
 
 ROLES = ["Agent", "Agent+Patient", "Name", "Theme"]
@@ -54,3 +55,19 @@ def test_a_named_participant_is_attached_however_unsure():
 def test_two_whole_clauses_need_no_role_between_them():
     chances = {(0, "Agent", 1): 0.99, (2, "Agent", 3): 0.99}
     assert chosen([CONCEPT] * 4, chances | {(0, "Theme", 3): 0.05}) == set(chances)
+
+
+def test_a_second_theme_takes_its_next_best_role():
+    chances = {(0, "Theme", 1): 0.95, (0, "Theme", 2): 0.6, (0, "Agent", 2): 0.35}
+    assert chosen([CONCEPT] * 3, chances) == {(0, "Theme", 1), (0, "Agent", 2)}
+
+
+@pytest.mark.parametrize(("shares", "count"), [((0.45, 0.4), 1), ((0.2, 0.2), 0), ((0.7, 0.3), 1)])
+def test_a_label_that_two_words_share_is_written_once(shares, count):
+    candidates, listed = np.zeros((1, 4, 2, 1)), np.zeros((1, 4, 6, 3))
+    listed[0, [0, 2], 0, 2] = shares
+    listed[..., 0], candidates[..., 0] = 1 - listed[..., 2], 1
+    taken = np.concatenate([candidates[..., 0], listed[..., 0]], 2) < 0.5
+    none = Proposals(np.zeros((0, 5), int), np.zeros(0))
+    (slots,) = slots_of(SlotChances(candidates, listed, taken), [[]], [none])
+    assert slots.taken.sum() == slots.taken[0, 2] == count

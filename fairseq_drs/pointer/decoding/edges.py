@@ -17,6 +17,10 @@ from fairseq_drs.pointer.runtime import PairChances
 from fairseq_drs.pointer.thresholds import Thresholds
 
 Edges = list[tuple[Edge, float]]  # With their chances.
+_ANAPHORIC = (SAME, "ANA")
+_UNIQUE = frozenset(
+    "Agent Theme Patient Experiencer Stimulus Recipient Pivot Topic Co-Theme Name".split()
+)
 
 
 def allowed_roles(nodes: NodeBatch, roles: Sequence[str], release: Release) -> np.ndarray:
@@ -59,8 +63,11 @@ def choose_edges(
         needed = np.zeros_like(only)
         taken = (linked > thresholds.edge) | only | only.swapaxes(1, 2)
     else:
+        # That "it" is the car says nothing yet of what is done with it.
+        same = chances.roles[..., np.isin(roles, _ANAPHORIC)].sum(3)
+        others = linked * (same + same.swapaxes(1, 2) < thresholds.edge)
         needed = np.stack(
-            [_connecting(*each, thresholds) for each in zip(linked, _kinds(nodes), strict=True)]
+            [_connecting(*each, thresholds) for each in zip(others, _kinds(nodes), strict=True)]
         )
         taken = (linked > thresholds.edge) | needed
     pairs = np.argwhere(taken)
@@ -74,10 +81,31 @@ def choose_edges(
     ):
         found = role_sets.split(Edge(source, roles[role], target, in_target_box))
         edges[row] += [(edge, chance) for edge in found]
+    if thresholds.joining_edge is not None:
+        edges = [
+            _relabelled(each, chances.roles[row], roles, thresholds)
+            for row, each in enumerate(edges)
+        ]
     return [
         _without_doubtful_repeats(each, thresholds.repeated_role, needed[row])
         for row, each in enumerate(edges)
     ]
+
+
+def _relabelled(
+    edges: Edges, chances: np.ndarray, roles: Sequence[str], thresholds: Thresholds
+) -> Edges:
+    """Where a verb has a role twice, the less likely participant gets its next best one."""
+    found, seen = [], set()
+    for edge, chance in sorted(edges, key=lambda pair: -pair[1]):
+        if edge[:2] in seen and edge.label in _UNIQUE and chance <= thresholds.repeated_role:
+            own = chances[edge.source, edge.target]
+            free = own * [(edge.source, role) not in seen and "+" not in role for role in roles]
+            if free.sum() > 1 - own.sum():
+                edge, chance = edge._replace(label=roles[free.argmax()]), float(free.max())
+        found.append((edge, chance))
+        seen.add(edge[:2])
+    return found
 
 
 def _connecting(linked: np.ndarray, kinds: np.ndarray, thresholds: Thresholds) -> np.ndarray:

@@ -11,40 +11,16 @@ from fairseq_drs.pointer.arrays import Proposals
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS
 from fairseq_drs.pointer.decoding.assembly import Choice
-from fairseq_drs.pointer.decoding.grammar import false_generics
+from fairseq_drs.pointer.decoding.slots import Slots
 from fairseq_drs.pointer.labels import MAIN, SOMETHING, Kind, Label
-from fairseq_drs.pointer.runtime import SlotChances
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.pointer.thresholds import Thresholds
 from fairseq_drs.text.segments import Segment
 
 
-class Slots(NamedTuple):
-    """One sentence's slots. Each array is (words, slots)."""
-
-    filled: np.ndarray  # The chance that anything fills it.
-    best: np.ndarray  # The likeliest filler: a candidate's column, or a label's number.
-    chance: np.ndarray  # That filler's.
-    taken: np.ndarray | None = None  # Whether to fill it, if the network chose them together.
-
-
 class ChosenNodes(NamedTuple):
     choices: list[Choice]
     table: np.ndarray  # As `NodeBatch.of` takes it.
-
-
-def slots_of(chances: SlotChances) -> list[Slots]:
-    """The slots of each sentence in a batch."""
-    filled, best, highest = [], [], []
-    for each in (chances.candidates, chances.listed):
-        others = each.copy()
-        others[..., NONE] = 0
-        filled.append(1 - each[..., NONE])
-        best.append(others.argmax(3))
-        highest.append(others.max(3))
-    columns = (np.concatenate(both, 2) for both in (filled, best, highest))
-    taken = [None] * len(chances.listed) if chances.taken is None else chances.taken
-    return [Slots(*sentence) for sentence in zip(*columns, taken, strict=True)]
 
 
 def _by_thresholds(filled: np.ndarray, thresholds: Thresholds) -> tuple[np.ndarray, np.ndarray]:
@@ -90,9 +66,4 @@ def choose_nodes(
     if all(SLOTS[row[1]] != Kind.CONCEPT for row in rows):
         choices.append(Choice(SOMETHING, (spans[0][0], spans[-1][1]), 0.0))
         rows.append((0, CANDIDATE_SLOTS, setup.inventory.label_numbers[SOMETHING.text], -1))
-    wrong: set[int] = set()
-    if thresholds.progressive_rule and segment.language == "en":
-        nodes = [(row[0], choice.label) for row, choice in zip(rows, choices, strict=True)]
-        wrong = false_generics(segment.words, nodes)
-    kept = [number for number in range(len(rows)) if number not in wrong]
-    return ChosenNodes([choices[number] for number in kept], np.array(rows)[kept])
+    return ChosenNodes(choices, np.array(rows))
