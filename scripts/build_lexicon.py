@@ -1,4 +1,4 @@
-"""Rebuild the shipped lexicon from WordNet 3.0's database files. drs/lexicon.py has its format."""
+"""Rebuild the shipped lexicon from WordNet 3.0's database files. wordnet/lexicon.py has its format."""
 
 import argparse
 import gzip
@@ -9,6 +9,7 @@ from pathlib import Path
 from build_synsets import PARTS_OF_SPEECH, entries
 
 from fairseq_drs.wordnet.lexicon import LEXICON
+from fairseq_drs.wordnet.relations import RELATIONS, SIGNS
 
 Key = tuple[str, str]  # A part of speech, and an offset in its data file.
 _SENSE_KEY_TYPES = dict(zip("12345", "nvara", strict=True))
@@ -37,6 +38,15 @@ def synset_lines(rows: dict[Key, list[str]], numbers: dict[Key, int]) -> Iterato
         proper = int(lemmas_of(row)[0][0].isupper())
         fields = (int(row[1]), proper, parent, ",".join(map(str, frames)), ",".join(names).lower())
         yield " ".join(map(str, (*fields, ",".join(others))))
+
+
+def relation_lines(rows: dict[Key, list[str]], numbers: dict[Key, int]) -> Iterator[str]:
+    for key, row in rows.items():
+        start = 5 + 2 * int(row[3], 16)
+        pointers = range(start, start + 4 * int(row[start - 1]), 4)
+        for sign in SIGNS:
+            if found := {numbers[row[i + 2], row[i + 1]] for i in pointers if row[i] == sign}:
+                yield " ".join(map(str, (sign, numbers[key], *sorted(found))))
 
 
 def sense_lines(wordnet: Path, numbers: dict[Key, int]) -> Iterator[str]:
@@ -75,6 +85,8 @@ def main() -> None:
     )
     text = "\n\n".join("\n".join(lines) for lines in sections)
     args.output.write_bytes(gzip.compress(text.encode("ascii"), mtime=0))
+    relations = "\n".join(relation_lines(rows, numbers)).encode("ascii")
+    args.output.with_name(RELATIONS.name).write_bytes(gzip.compress(relations, mtime=0))
 
 
 if __name__ == "__main__":

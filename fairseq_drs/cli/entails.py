@@ -22,7 +22,7 @@ from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.corpus import read_against
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import render
-from fairseq_drs.logic import inference
+from fairseq_drs.logic import doubts, inference
 from fairseq_drs.logic.inference import Inference
 from fairseq_drs.parser import Parser
 from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines, unquoted
@@ -30,6 +30,9 @@ from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines, unq
 _REASONS = {
     inference.TIMEOUT: "timeout: the prover ran out of time",
     inference.INCONSISTENT: "inconsistent premise: the premise contradicts itself",
+    doubts.LOST: "lost word: a verdict would rest on what the parser lost",
+    doubts.QUESTION: "question: a verdict would rest on a question, which claims nothing",
+    doubts.COMMAND: "command: a verdict would rest on a command, which claims nothing",
 }
 
 
@@ -56,7 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=_seconds,
         default=inference.DEFAULT_TIMEOUT,
         metavar="SECONDS",
-        help="for the prover, on each pair (default: %(default)g)",
+        help="for each pair, once it is parsed (default: %(default)g)",
     )
     flags.add_model(parser)
     flags.add_json(parser)
@@ -97,13 +100,18 @@ def _lines(found: Inference, shown: list[Drs], single: bool) -> Iterator[str]:
     if found.reason is None:
         yield found.verdict
     elif single:
-        yield from (found.verdict, _REASONS[found.reason])
+        yield from (
+            found.verdict,
+            ": ".join([_REASONS[found.reason], *[", ".join(found.lost)] * bool(found.lost)]),
+        )
     else:
         yield f"{found.verdict}\t{found.reason}"
     if shown:
         yield f"\nPremise:\n{render(shown[0], 'box')}\n{found.premise}"
         yield f"\nHypothesis:\n{render(shown[1], 'box')}\n{found.hypothesis}"
-        yield from ("\nAxioms:", *(found.axioms or ["none"]), "")
+        yield from ("\nAxioms that the proof used:", *(found.used or ["none"]))
+        unused = [each for each in found.axioms if each not in found.used]
+        yield from ("\nOther axioms:", *(unused or ["none"]), "")
 
 
 def _pairs(args: Namespace) -> Iterator[_Pair]:

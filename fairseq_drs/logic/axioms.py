@@ -1,95 +1,148 @@
-"""The background knowledge that a pair of DRSs needs."""
+"""The background knowledge that a pair of readings needs."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import permutations
 
-from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.drs.concepts import Concept, names_concept
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.logic import knowledge, likeness, orders, quantifiers
 from fairseq_drs.logic.formulas import (
     ACCESSIBLE,
-    EQUALS,
+    Connection,
     Formula,
     Predication,
     Quantification,
+    exists,
+    is_variable,
     predicate,
     whenever,
 )
-from fairseq_drs.logic.scopes import Operator, Reading, Scope
-from fairseq_drs.wordnet import lexicon
+from fairseq_drs.logic.index import Index
+from fairseq_drs.logic.quantifiers import Bound
+from fairseq_drs.logic.scopes import Operator
 
-_WORLD, _THING = "w1", "x1"
-_NAMED = "named"
+_WORLD = "w1"
 _ANYTHING = ("entity.n.01", "thing.n.12")
-_IDENTITIES = ("be.v.01", "be.v.02", "be.v.06", "be.v.08")
-
-
-def axioms_for(readings: Sequence[Reading]) -> Iterator[Formula]:
-    scopes = [scope for reading in readings for scope in reading.top.walk()]
-    concepts = sorted({a.label for scope in scopes for a in scope.atoms if len(a.terms) == 1})
-    synsets = {concept: synset for concept in concepts if (synset := _synset(concept)) is not None}
-    for one, other in permutations(synsets, 2):
-        above = lexicon.hypernyms(synsets[one]) if Concept.of(one).pos in "nv" else {synsets[one]}
-        if synsets[other] in above and other not in _ANYTHING:
-            yield whenever([_WORLD, _THING], [_holds(one, _THING)], _holds(other, _THING))
-    for concept in concepts:
-        if concept in _ANYTHING:
-            yield Quantification("all", (_WORLD, _THING), _holds(concept, _THING))
-        if concept in _IDENTITIES:
-            roles = [_holds("Theme", "e1", "x1"), _holds("Co-Theme", "e1", "x2")]
-            same = Predication(EQUALS, ("x1", "x2"))
-            yield whenever([_WORLD, "e1", "x1", "x2"], [_holds(concept, "e1"), *roles], same)
-    if any(each.operator is Operator.NECESSARILY for scope in scopes for each in scope.complexes):
-        some = Quantification("exists", ("w2",), Predication(ACCESSIBLE, (_WORLD, "w2")))
-        yield Quantification("all", (_WORLD,), some)
+_SUBJECTS = ("Agent", "Theme")
+_MOST_BOUNDS = 40
 
 
 def _holds(label: str, *terms: str) -> Formula:
     return Predication(predicate(label), (_WORLD, *terms))
 
 
-def _synset(concept: str) -> int | None:
-    lemma, pos, sense = Concept.of(concept)
-    senses = dict(enumerate(lexicon.senses(lemma, pos), 1))
-    return senses[int(sense)].synset if int(sense) in senses else None
+def _rule(result: Formula, *conditions: Formula) -> Formula:
+    atoms = [each for each in conditions if isinstance(each, Predication)]
+    return whenever(
+        dict.fromkeys(t for a in atoms for t in a.terms if is_variable(t)), conditions, result
+    )
 
 
-def shared_definites(premise: Reading, hypothesis: Reading) -> list[dict[str, str]]:
-    """For each of the two, constants for the referents that are presupposed more than once.
-
-    A name always means one individual. Equal descriptions are paired off in order.
-    """
-    ours, theirs = _described(premise), _described(hypothesis)
-    groups = []
-    for key, names in ours.items():
-        if key[0] == _NAMED:
-            groups.append((key[0], names, theirs[key]))
-        else:
-            groups += [(key[0], [a], [b]) for a, b in zip(names, theirs[key], strict=False)]
-    fixed: list[dict[str, str]] = [{}, {}]
-    for number, (label, *sides) in enumerate(groups, 1):
-        for constants, names in zip(fixed, sides, strict=True):
-            constants |= dict.fromkeys(names, f"the_{number}_{label}")
-    return fixed
+def _never(*conditions: Formula) -> Formula:
+    return _rule(Connection("not", conditions[-1:]), *conditions)
 
 
-def _described(reading: Reading) -> dict[tuple[str, ...], list[str]]:
-    """Definites by their name, or else by their concept and all that is said with it."""
-    found = defaultdict(list)
-    for scope in reading.definites:
-        for name in scope.referents:
-            if key := _description(name, scope):
-                found[key].append(name)
-    return found
+def axioms_for(sides: Sequence[Index], bounds: Collection[Bound]) -> Iterator[Formula]:
+    scopes = [scope for index in sides for scope in index.reading.top.walk()]
+    atoms = {atom for scope in scopes for atom in scope.atoms}
+    concepts = sorted({a.label for a in atoms if a.concept and len(a.terms) == 1})
+    yield from _lexical(concepts, sides)
+    for one, other in set(likeness.alike_senses(*sides)):
+        for first, second in ((one, other), (other, one)):
+            terms = ("x1", "x2")[: 1 + (one not in concepts)]
+            yield _rule(_holds(second, *terms), _holds(first, *terms))
+    for concept, role, other in set(likeness.alike_roles(*sides)):
+        if concept in concepts:
+            yield _rule(_holds(other, "e1", "x1"), _holds(concept, "e1"), _holds(role, "e1", "x1"))
+    yield from _comparing({a.label for a in atoms if a.concept and len(a.terms) == 2}, concepts)
+    yield from _counting(sorted(bounds)[:_MOST_BOUNDS])
+    labels = {atom.label for atom in atoms}
+    for order in labels & {orders.BEFORE, "TPR", "LES"}:
+        yield from _strict_order(order)
+    if "Location" in labels:  # Who does something in a place is in that place.
+        for role in labels.intersection(_SUBJECTS):
+            yield _rule(
+                _holds("Location", "x1", "x2"),
+                _holds(role, "e1", "x1"),
+                _holds("Location", "e1", "x2"),
+            )
+    if any(each.operator is Operator.NECESSARILY for scope in scopes for each in scope.complexes):
+        some = Quantification("exists", ("w2",), Predication(ACCESSIBLE, (_WORLD, "w2")))
+        yield Quantification("all", (_WORLD,), some)
 
 
-def _description(name: str, scope: Scope) -> tuple[str, ...]:
-    about = [atom for atom in scope.atoms if atom.terms[0] == name]
-    if names := [a.terms[1] for a in about if a.label == "Name" and a.terms[1] != '"?"']:
-        return (_NAMED, *names)
-    concepts = (a.label for a in about if names_concept(a.label) and a.label != "time.n.08")
-    nouns = [concept for concept in concepts if Concept.of(concept).pos == "n"]
-    others = (part for a in scope.atoms for part in (a.label, *filter(is_constant, a.terms)))
-    return (predicate(nouns[0]), *sorted(others)) if nouns else ()
+def _lexical(concepts: Sequence[str], sides: Sequence[Index]) -> Iterator[Formula]:
+    implied, opposed = knowledge.implied_by(concepts), knowledge.antonyms(concepts)
+    derived = knowledge.derivations(concepts)
+    for concept in concepts:
+        pos = Concept.of(concept).pos
+        if concept in _ANYTHING:
+            yield Quantification("all", (_WORLD, "x1"), _holds(concept, "x1"))
+        for other in set(implied[concept]).difference(_ANYTHING):
+            yield _rule(_holds(other, "x1"), _holds(concept, "x1"))
+        for other in opposed[concept] if pos == "a" else ():
+            yield _never(*_having(concept, "s1"), *_having(other, "s2"))
+        for other in derived[concept]:
+            if pos == "v" and Concept.of(other).pos == "n" and knowledge.is_person(other):
+                if Concept.of(other).lemma.endswith(("er", "or")):  # Who dances is a dancer.
+                    for role in _SUBJECTS[: 1 + _only_subject(sides, concept)]:
+                        yield _rule(
+                            _holds(other, "x1"), _holds(concept, "e1"), _holds(role, "e1", "x1")
+                        )
+            elif {pos, Concept.of(other).pos} == {"a", "r"}:
+                yield _rule(_holds(other, "x1"), _holds(concept, "x1"))
+
+
+def _only_subject(sides: Sequence[Index], verb: str) -> bool:
+    """Whether it never has an agent here, so that its theme is its subject."""
+    return not any(
+        index.targets(n, "Agent") for index in sides for n in index.concepts if index.is_a(n, verb)
+    )
+
+
+def _having(adjective: str, state: str, thing: str = "x1") -> list[Formula]:
+    return [_holds("Attribute", thing, state), _holds("present", state), _holds(adjective, state)]
+
+
+def _strict_order(label: str) -> Iterator[Formula]:
+    yield _rule(_holds(label, "x1", "x3"), _holds(label, "x1", "x2"), _holds(label, "x2", "x3"))
+    yield _never(_holds(label, "x1", "x1"))
+
+
+def _comparing(relations: Collection[str], concepts: Sequence[str]) -> Iterator[Formula]:
+    adjectives = {label.partition("~")[2] for label in relations}
+    plain = [each for each in concepts if Concept.of(each).pos == "a"]
+    opposed = knowledge.antonyms([*adjectives, *plain]) if relations else {}
+    for adjective in adjectives:
+        more, same = orders.MORE + adjective, orders.AS + adjective
+        yield from _strict_order(more)
+        yield _rule(_holds(same, "x1", "x2"), _holds(more, "x1", "x2"))
+        yield _never(_holds(same, "x1", "x2"), _holds(more, "x2", "x1"))
+        senses = [each for each in plain if Concept.of(each).lemma == Concept.of(adjective).lemma]
+        for each in senses:
+            result = exists(["s2"], _having(each, "s2"))
+            yield _rule(result, _holds(same, "x1", "x2"), *_having(each, "s1", "x2"))
+        for other in opposed[adjective]:
+            for prefix in (orders.MORE, orders.AS):
+                yield _rule(
+                    _holds(prefix + other, "x2", "x1"), _holds(prefix + adjective, "x1", "x2")
+                )
+            if other in plain:
+                result = exists(["s2"], _having(other, "s2", "x2"))
+                yield _rule(result, _holds(same, "x1", "x2"), *_having(other, "s1"))
+
+
+def _counting(bounds: Sequence[Bound]) -> Iterator[Formula]:
+    lower, upper = (quantifiers.AT_LEAST, quantifiers.MORE), (quantifiers.AT_MOST, quantifiers.LESS)
+    strict = (quantifiers.MORE, quantifiers.LESS)
+    for one, other in permutations(bounds, 2):
+        gap = one.number - other.number
+        holds = _holds(one.label, "x1"), _holds(other.label, "x1")
+        for side, sign in ((lower, 1), (upper, -1)):
+            if one.kind in side and other.kind in side:
+                if sign * gap > 0 or (gap == 0 and one.kind in strict):
+                    yield _rule(holds[1], holds[0])
+        if one.kind in lower and other.kind in upper:
+            if gap > 0 or (gap == 0 and (one.kind in strict or other.kind in strict)):
+                yield _never(*holds)

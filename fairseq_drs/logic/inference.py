@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from fairseq_drs.drs.clauses import Drs, require_drs
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 ENTAILMENT, CONTRADICTION, UNKNOWN = "entailment", "contradiction", "unknown"
 TIMEOUT, INCONSISTENT = "timeout", "inconsistent premise"
 DEFAULT_TIMEOUT = 10.0
-_LONGEST_MILLISECONDS = 2**31
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,14 @@ class Inference:
 
     Attributes:
         verdict: ``"entailment"``, ``"contradiction"`` or ``"unknown"``.
-        reason: With ``"unknown"``: ``"timeout"``, ``"inconsistent premise"``, or None if the
-            hypothesis is proven to be independent of the premise.
+        reason: With ``"unknown"``: ``"timeout"``, ``"inconsistent premise"``, what a verdict
+            would have rested on (``"lost word"``, ``"question"`` or ``"command"``), or None if
+            the hypothesis is proven to be independent of the premise.
         premise: The formula that the prover was given, in NLTK's syntax.
         hypothesis: Likewise.
         axioms: Likewise, the background knowledge.
+        used: Those of the axioms that the proof used.
+        lost: The words that the parser lost, if they are why there is no verdict.
     """
 
     verdict: str
@@ -37,6 +39,8 @@ class Inference:
     premise: str
     hypothesis: str
     axioms: tuple[str, ...]
+    used: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
 
 
 def require_prover() -> Any:
@@ -53,55 +57,55 @@ def entails(premise: Drs, hypothesis: Drs, timeout: float = DEFAULT_TIMEOUT) -> 
     """Whether the hypothesis, or its negation, follows from the premise and WordNet.
 
     Args:
-        timeout: Seconds for the prover, in all.
+        timeout: Seconds for all of it.
 
     Raises:
         DrsError: Z3 is not installed, or a DRS is ill-formed or the placeholder.
     """
     require_drs(premise)
     require_drs(hypothesis)
+    require_prover()
     # Imported here, so that scoring does not wait for them.
-    from fairseq_drs.logic.axioms import axioms_for, shared_definites
-    from fairseq_drs.logic.formulas import Translation
-    from fairseq_drs.logic.scopes import Reading
+    from fairseq_drs.logic.problem import Problem
+
+    deadline = time.monotonic() + timeout
+
+    def check_time() -> None:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+    try:
+        problem = Problem(premise, hypothesis, check_time)
+        found = _decide(list(problem.formulas()), deadline)
+        if found.verdict == UNKNOWN:
+            return found
+        of_premise, of_hypothesis = problem.doubts(entailed=found.verdict == ENTAILMENT)
+        if of_premise and not of_hypothesis:  # The proof may not need those sentences.
+            problem.set_aside(of_premise)
+            if (again := _decide(list(problem.formulas()), deadline)).verdict == found.verdict:
+                return again
+    except TimeoutError:
+        return Inference(UNKNOWN, TIMEOUT, "", "", ())
+    for doubt in of_hypothesis + of_premise:
+        words = tuple(each.word for each in of_hypothesis + of_premise if each.word)
+        return replace(found, verdict=UNKNOWN, reason=doubt.reason, used=(), lost=words)
+    return found
+
+
+def _decide(formulas: Sequence[Formula], deadline: float) -> Inference:
+    """`formulas` are the premise, the hypothesis and the axioms."""
+    from fairseq_drs.logic.prover import checks
     from fairseq_drs.logic.syntaxes import FOL
 
-    if not isinstance(premise, Drs) or not isinstance(hypothesis, Drs):
-        raise TypeError("expected two Drs values; see parse() and loads().")
-    readings = Reading(premise), Reading(hypothesis)
-    for reading in readings:
-        reading.narrow_tenses()
-    sides = zip(readings, shared_definites(*readings), strict=True)
-    formulas = [Translation(fixed).of(reading.top) for reading, fixed in sides]
-    formulas += axioms_for(readings)
-    texts = list(map(FOL.write, formulas))
-    return Inference(*_decide(formulas, timeout), texts[0], texts[1], tuple(texts[2:]))
-
-
-def _decide(formulas: Sequence[Formula], timeout: float) -> tuple[str, str | None]:
-    """`formulas` are the premise, the hypothesis and the axioms."""
-    z3 = require_prover()
-    with_it, without_it = _checks(z3, formulas, time.monotonic() + timeout)
-    if with_it == without_it == z3.unsat:
-        return UNKNOWN, INCONSISTENT
-    if z3.unsat in (with_it, without_it):
-        return ENTAILMENT if without_it == z3.unsat else CONTRADICTION, None
-    return UNKNOWN, TIMEOUT if z3.unknown in (with_it, without_it) else None
-
-
-def _checks(z3: Any, formulas: Sequence[Formula], deadline: float) -> Iterator[Any]:
-    """Whether the premise can hold with the hypothesis, and then whether without it."""
-    from fairseq_drs.logic.z3_terms import to_z3
-
-    # With a context of its own, a result does not depend on the pairs before it.
-    context = z3.Context()
-    premise, hypothesis, *axioms = (to_z3(formula, context) for formula in formulas)
-    for claim, share in ((hypothesis, 0.5), (z3.Not(hypothesis), 1)):
-        solver = z3.Solver(ctx=context)
-        left = min(1000 * share * (deadline - time.monotonic()), _LONGEST_MILLISECONDS)
-        solver.set(timeout=max(int(left), 1))
-        solver.add(premise, claim, *axioms)
-        result = solver.check()
-        if result == z3.unknown and "interrupt" in solver.reason_unknown():
-            raise KeyboardInterrupt  # Z3 catches Ctrl-C itself.
-        yield result
+    named = sorted({FOL.write(each): each for each in formulas[2:]}.items())
+    axioms = tuple(text for text, _ in named)
+    given = Inference(UNKNOWN, None, FOL.write(formulas[0]), FOL.write(formulas[1]), axioms)
+    with_it, without_it = checks([*formulas[:2], *(each for _, each in named)], deadline)
+    if with_it.possible is without_it.possible is False:
+        return replace(given, reason=INCONSISTENT)
+    for check, verdict in ((without_it, ENTAILMENT), (with_it, CONTRADICTION)):
+        if check.possible is False:
+            return replace(given, verdict=verdict, used=tuple(axioms[n] for n in check.used))
+    return replace(
+        given, reason=TIMEOUT if None in (with_it.possible, without_it.possible) else None
+    )

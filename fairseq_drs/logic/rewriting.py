@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
-from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
-from fairseq_drs.logic.scopes import Complex, Operator, Reading, Scope
+from fairseq_drs.logic.index import Index
+from fairseq_drs.logic.scopes import Atom, Complex, Operator, Reading, Scope
 
 _COMPLEMENTS = frozenset("Theme Topic Stimulus Goal Result Co-Theme".split())
-
-
-def concepts_of(reading: Reading) -> dict[str, list[Concept]]:
-    found: dict[str, list[Concept]] = {}
-    for atom in (atom for scope in reading.top.walk() for atom in scope.atoms):
-        if concept := atom.concept:
-            found.setdefault(atom.terms[0], []).append(concept)
-    return found
 
 
 def restore_connectives(reading: Reading) -> None:
@@ -42,56 +35,48 @@ def _connective(condition: Complex) -> Complex:
     return Complex(Operator.OR, alternatives)
 
 
-def enclose_complements(reading: Reading) -> None:
+def complements(index: Index) -> list[Atom]:
+    """The roles from a word to a verb that has no tense of its own, the outermost first."""
+    links = [
+        Atom(role, (head, verb))
+        for verb in index.concepts
+        if index.pos(verb) == "v" and not index.targets(verb, "Time") and not is_constant(verb)
+        for role, head in index.roles_to(verb)
+        if role in _COMPLEMENTS and index.pos(head) in ("v", "a", "n")
+    ]
+    verbs = {atom.terms[1] for atom in links}
+    return sorted(links, key=lambda atom: atom.terms[0] in verbs)
+
+
+def enclose_complements(index: Index) -> None:
     """The PMB puts "leave" of "wants to leave" beside "wants", as if it happened too."""
-    concepts = concepts_of(reading)
-    waiting = list(reading.top.walk())
-    tensed = {a.terms[0] for scope in waiting for a in scope.atoms if a.label == "Time"}
-
-    def pos(name: str) -> str:
-        return concepts[name][0].pos if name in concepts else ""
-
-    while waiting:
-        scope = waiting.pop()
-        links = [
-            atom
-            for atom in scope.atoms
-            if atom.label in _COMPLEMENTS
-            and pos(atom.terms[1]) == "v"
-            and pos(atom.terms[0]) in ("v", "a", "n")
-            if atom.terms[1] not in tensed and reading.homes[atom.terms[1]] is scope
-        ]
-        inner_verbs = {atom.terms[1] for atom in links}
-        for link in sorted(links, key=lambda atom: atom.terms[0] in inner_verbs):
-            (head, verb), lemma = link.terms, concepts[link.terms[0]][0].lemma
-            kept = word_classes.IMPLICATIVE | word_classes.IMPLYING
-            if lemma in kept or link not in scope.atoms or reading.homes[verb] is not scope:
-                continue
+    for link in complements(index):
+        head, verb = link.terms
+        lemma, scope = index.lemma(head), index.reading.homes[verb]
+        if lemma not in word_classes.IMPLICATIVE | word_classes.IMPLYING and link in scope.atoms:
             denied = lemma in word_classes.NEGATIVE_IMPLICATIVE | word_classes.DENYING
-            scope.atoms = [atom for atom in scope.atoms if atom != link]
-            moved = set(own_phrase(reading, scope, verb, {head}))
-            operator = Operator.NOT if denied else Operator.CONTENT
-            waiting.append(enclose(reading, scope, moved, operator, head))
+            scope.atoms.remove(link)
+            moved = own_phrase(index, verb, {head})
+            enclose(index.reading, scope, moved, Operator.NOT if denied else Operator.CONTENT, head)
 
 
-def own_phrase(reading: Reading, scope: Scope, head: str, barred: Collection[str]) -> Iterator[str]:
-    """A referent, and the indefinites of its scope that the rest reaches only through it."""
-    definite = {name for each in reading.definites for name in each.referents}
-    local = set(scope.referents) - definite
-    neighbours: dict[str, set[str]] = {}
-    for atom in (atom for each in scope.walk() for atom in each.atoms):
-        for name in atom.referents:
-            neighbours.setdefault(name, set()).update(atom.referents)
+def own_phrase(index: Index, head: str, barred: Collection[str] = ()) -> set[str]:
+    """A referent, and the indefinites of its scope that the `barred` reach only through it."""
+    reading = index.reading
 
     def reached(starts: Collection[str], closed: Collection[str]) -> set[str]:
         found, waiting = set(starts), list(starts)
         while waiting:
-            news = (neighbours.get(waiting.pop(), set()) & local).difference(found, closed)
-            found |= news
-            waiting += news
+            for other in index.neighbours(waiting.pop()):
+                local = (
+                    reading.homes[other] is reading.homes[head] and other not in reading.definites
+                )
+                if local and other not in found and other not in closed:
+                    found.add(other)
+                    waiting.append(other)
         return found
 
-    return iter(reached([head], reached(barred, [head])))
+    return reached([head], reached(barred, [head]))
 
 
 def enclose(

@@ -12,11 +12,9 @@ from typing import NamedTuple
 
 from fairseq_drs.conversion.notations import in_notation
 from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, Clause, Drs, is_concept, is_constant
-from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.drs.concepts import Concept, names_concept
 from fairseq_drs.drs.structure import PRESUPPOSITION, Box, Link, main_box
 from fairseq_drs.errors import DrsError
-
-_TIME = "time.n.08"
 
 
 class Operator(Enum):
@@ -41,7 +39,7 @@ class Atom(NamedTuple):
 
     @property
     def concept(self) -> Concept | None:
-        return Concept.of(self.label) if len(self.terms) == 1 else None
+        return Concept.of(self.label) if names_concept(self.label) else None
 
     @property
     def referents(self) -> list[str]:
@@ -85,7 +83,7 @@ class Scope:
 
 
 class Reading:
-    """`top` is the outermost scope, and `definites` are the presuppositions that reach it.
+    """`top` is the outermost scope, and `definites` the presupposed referents that reach it.
 
     `drs` is in clauses, and `homes` has the scope that introduces each referent.
     """
@@ -102,7 +100,7 @@ class Reading:
         while waiting:
             waiting += reversed(list(self._fill(*waiting.pop())))
         self.definites = self._accommodate()
-        self._close()
+        self.close()
 
     def _fill(self, box: Box, outer: Scope) -> Iterator[tuple[Box, Scope]]:
         """Put a box's own content into its scope, and yield a scope for each box below it."""
@@ -149,7 +147,7 @@ class Reading:
             return scope.open_alternatives(2)
         return [scope if link.operator == "CONDITION" else outer] * len(link.boxes)
 
-    def _accommodate(self) -> list[Scope]:
+    def _accommodate(self) -> set[str]:
         """Lift each presupposition until a referent that it uses stops it, and merge it there."""
         floating = set(self._presupposed)
 
@@ -177,9 +175,9 @@ class Reading:
             self.homes |= dict.fromkeys(each.referents, target)
         for scope in self.top.walk():
             scope.parent = scope.parent and host(scope.parent)
-        return [each for each in self._presupposed if host(each) is self.top]
+        return {x for each in self._presupposed if host(each) is self.top for x in each.referents}
 
-    def _close(self) -> None:
+    def close(self) -> None:
         """Bind the referents that the PMB lets a box use though it does not lie within theirs."""
         for scope in list(self.top.walk()):
             for atom in list(scope.atoms):
@@ -201,21 +199,6 @@ class Reading:
         home.atoms = [atom for atom in home.atoms if atom not in about]
         target.referents.append(name)
         target.atoms += about
-
-    def narrow_tenses(self) -> None:
-        """Give each tense the least scope that covers its uses: "did not" is "at no time did"."""
-        scopes = list(self.top.walk())
-        atoms = [atom for scope in scopes for atom in scope.atoms]
-        times = {atom.terms[0] for atom in atoms if atom.label == _TIME}
-        for name in dict.fromkeys(x for a in atoms if '"now"' in a.terms for x in a.referents):
-            users = [
-                scope
-                for scope in scopes
-                for atom in scope.atoms
-                if name in atom.terms and (len(atom.referents) > 1 or scope is not self.homes[name])
-            ]
-            if name in times and users:
-                self._move(name, _common(users))
 
 
 def _is_attitude(link: Link) -> bool:

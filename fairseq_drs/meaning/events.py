@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from fairseq_drs.drs.clauses import Span, is_constant
 from fairseq_drs.drs.values import Entity, Event, Status, Tense
 from fairseq_drs.logic import word_classes
+from fairseq_drs.logic.index import NOW
 from fairseq_drs.logic.moods import Questions
 from fairseq_drs.logic.scopes import Complex, Operator, Scope
 from fairseq_drs.meaning.entities import Entities
-from fairseq_drs.meaning.facts import NOW, Facts
+from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.phrases import phrase_at
 
 # A status that stands earlier here hides those after it.

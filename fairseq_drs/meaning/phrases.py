@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from fairseq_drs.drs.clauses import Span, is_constant
-from fairseq_drs.meaning.facts import NOW, Facts
+from fairseq_drs.logic.index import NOW
+from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.text.function_words import FUNCTION_WORDS
 
 _ANY_LANGUAGE = frozenset().union(*FUNCTION_WORDS.values())

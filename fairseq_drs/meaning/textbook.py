@@ -12,8 +12,9 @@ from itertools import chain, count
 from fairseq_drs.drawing import figure
 from fairseq_drs.drawing.figure import Frame, Label, Row
 from fairseq_drs.drs.clauses import Drs, is_constant
+from fairseq_drs.logic.index import NOW
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
-from fairseq_drs.meaning.facts import NOW, Facts
+from fairseq_drs.meaning.facts import Facts
 
 _PREFIXES = {
     Operator.NOT: figure.NOT,

@@ -5,9 +5,8 @@ import pytest
 
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.pointer import patterns, role_sets
-from fairseq_drs.pointer.arrays import NodeBatch
-from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.arrays import NodeBatch, Proposals
+from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.decoding.slots import slots_of
 from fairseq_drs.pointer.graph import Edge
 from fairseq_drs.pointer.runtime import PairChances, SlotChances

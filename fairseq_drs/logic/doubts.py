@@ -1,0 +1,105 @@
+"""The sentences of a text that no verdict may rest on."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from fairseq_drs.drs.clauses import Span
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.logic import word_classes
+from fairseq_drs.logic.index import Index
+from fairseq_drs.logic.moods import Questions
+from fairseq_drs.logic.scopes import Atom, Operator
+from fairseq_drs.text.documents import sentence_spans
+
+LOST, QUESTION, COMMAND = "lost word", "question", "command"
+# Function words whose loss can turn a sentence's meaning round.
+_LOGICAL = re.compile(
+    r"\b(not|no|never|nobody|nothing|none|neither|nor|without|unless|if|or|few|most|only|before"
+    r"|after|until|instead|except|every|all|each|may|might|could|would|should|must)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_UNIVERSAL = (Operator.IMPLIES, Operator.NOT)
+_MODAL = (Operator.POSSIBLY, Operator.NECESSARILY, Operator.CONTENT)
+_OPERATORS = {
+    **dict.fromkeys(
+        "not no never nobody nothing none neither nor without n't n’t".split(), _UNIVERSAL
+    ),
+    **dict.fromkeys("if unless every all each".split(), _UNIVERSAL),
+    **dict.fromkeys("may might could should must".split(), _MODAL),
+    "or": (Operator.OR, *_UNIVERSAL),
+}
+_HARMLESS = frozenset(
+    "also too really very quite currently actually indeed just so o clock".split()
+)
+_REVERSING = (
+    word_classes.NONCOMMITTAL
+    | word_classes.PRIVATIVE
+    | {"used", "hardly", "barely", "rarely", "seldom"}
+)
+
+
+class Doubt(NamedTuple):
+    reason: str
+    span: Span | None  # Of the words that it rests on. None is all of a DRS without a text.
+    word: str = ""
+    logical: bool = True  # If not, the sentence only says less than the text does.
+
+
+def doubts_of(index: Index) -> Iterator[Doubt]:
+    """Before any rewriting."""
+    text, drs = index.text, index.reading.drs
+    yield from (Doubt(QUESTION, span) for span in Questions(text).spans)
+    if not text and index.roles_to('"?"'):
+        yield Doubt(QUESTION, None)
+    for name in filter(index.is_event, index.concepts):
+        if _is_command(index, name):
+            yield Doubt(COMMAND, next(iter(index.spans[name]), None))
+    if not any(drs.spans):
+        return
+    for start, end in drs.uncovered:
+        if (word := text[start:end].lower()) not in _HARMLESS:
+            yield Doubt(LOST, (start, end), word, logical=word in _REVERSING)
+    operators = {c.operator for scope in index.reading.top.walk() for c in scope.complexes}
+    for found in _LOGICAL.finditer(text):
+        word = found[0].lower()
+        if word != "would" and operators.isdisjoint(_OPERATORS.get(word, ())):
+            yield Doubt(LOST, found.span(), word)
+
+
+def _is_command(index: Index, verb: str) -> bool:
+    if index.targets(verb, "Time") or index.roles_to(verb) or index.pos(verb) != "v":
+        return False
+    scope, start = index.reading.homes.get(verb, index.reading.top), index.start(verb)
+    within = (
+        c.operator for c in (scope.parent.complexes if scope.parent else ()) if scope in c.scopes
+    )
+    if any(operator is not Operator.NOT for operator in within):
+        return False
+    if start is None:
+        subjects = [each for role, each in index.roles(verb) if role in ("Agent", "Theme")]
+        return any('"hearer"' in (each, *index.targets(each, "EQU")) for each in subjects)
+    before = index.text[max(start - 20, 0) : start].lower()
+    bare = (
+        index.text[start : index.spans[verb][0][1]].lower().split()[0]
+        == index.lemma(verb).split("_")[0]
+    )
+    return bare and bool(re.search(r"(^|[.!?] )(please |don['’]t |do not |never )?$", before))
+
+
+def obscure(index: Index, spans: Iterable[Span | None]) -> None:
+    """Give the words of these spans' sentences concepts that nothing else has."""
+    starts = [start for start, _ in sentence_spans(index.text, "en")]
+    sentences = {None if span is None else bisect_right(starts, span[0]) for span in spans}
+
+    def change(atom: Atom) -> list[Atom]:
+        concept, own = atom.concept, index.spans[atom.terms[0]]
+        within = None in sentences or (own and bisect_right(starts, own[0][0]) in sentences)
+        if concept and within and atom.terms[0] not in index.reading.definites:
+            return [Atom(str(Concept(f"doubted~{atom.terms[0]}", concept.pos, "01")), atom.terms)]
+        return [atom]
+
+    index.rewrite(change)

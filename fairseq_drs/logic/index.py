@@ -1,0 +1,110 @@
+"""A reading's conditions by referent, with the words that they came from."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+
+from fairseq_drs.drs.clauses import Span, is_concept, is_constant
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.logic.scopes import Atom, Reading, atom_of
+
+NOW, TIME = '"now"', "time.n.08"
+
+
+class Index:
+    """It shows the reading as that was at the last `refresh`."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.text = reading, reading.drs.text or ""
+        self.spans: dict[str, list[Span]] = defaultdict(list)  # Of a referent's concepts.
+        self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)  # Of two terms.
+        for clause, span in zip(reading.drs.clauses, reading.drs.spans, strict=False):
+            if span and self.text and len(clause) == 4:
+                concept = is_concept(clause)
+                own = self.spans[clause[3]] if concept else self.value_spans[atom_of(clause).terms]
+                own += [span] * (span not in own)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.concepts: dict[str, list[Concept]] = {}
+        self._out: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._in: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for atom in dict.fromkeys(a for scope in self.reading.top.walk() for a in scope.atoms):
+            if concept := atom.concept:
+                self.concepts.setdefault(atom.terms[0], []).append(concept)
+            elif len(atom.terms) == 2:
+                self._out[atom.terms[0]].append((atom.label, atom.terms[1]))
+                self._in[atom.terms[1]].append((atom.label, atom.terms[0]))
+
+    def roles(self, name: str) -> list[tuple[str, str]]:
+        return self._out.get(name, [])
+
+    def roles_to(self, name: str) -> list[tuple[str, str]]:
+        return self._in.get(name, [])
+
+    def neighbours(self, name: str) -> list[str]:
+        return [
+            other for _, other in self.roles(name) + self.roles_to(name) if not is_constant(other)
+        ]
+
+    def targets(self, name: str, *roles: str) -> list[str]:
+        return [target for role, target in self.roles(name) if role in roles]
+
+    def sources(self, name: str, *roles: str) -> list[str]:
+        return [source for role, source in self.roles_to(name) if role in roles]
+
+    def concept(self, name: str) -> Concept | None:
+        return next(iter(self.concepts.get(name, ())), None)
+
+    def lemma(self, name: str) -> str:
+        return concept.lemma if (concept := self.concept(name)) else ""
+
+    def pos(self, name: str) -> str:
+        return concept.pos if (concept := self.concept(name)) else ""
+
+    def is_a(self, name: str, *labels: str) -> bool:
+        return any(str(each) in labels for each in self.concepts.get(name, ()))
+
+    def is_event(self, name: str) -> bool:
+        pos = {each.pos for each in self.concepts.get(name, ())}
+        return "v" in pos or (bool(pos & {"a", "r"}) and bool(self.targets(name, "Time")))
+
+    def between(self, spans: Iterable[Span]) -> str | None:
+        """The text from the first of these to the last."""
+        found = list(spans)
+        return self.text[min(found)[0] : max(end for _, end in found)] if found else None
+
+    def start(self, name: str) -> int | None:
+        return self.spans[name][0][0] if self.spans[name] else None
+
+    # Editing
+
+    def rewrite(self, change: Callable[[Atom], Iterable[Atom]]) -> None:
+        """Replace each atom. A referent of which nothing is said any more goes."""
+        scopes = list(self.reading.top.walk())
+        for scope in scopes:
+            scope.atoms = list(dict.fromkeys(new for atom in scope.atoms for new in change(atom)))
+        used = {name for scope in scopes for atom in scope.atoms for name in atom.terms}
+        used |= {each.holder or "" for scope in scopes for each in scope.complexes}
+        for scope in scopes:
+            scope.referents = [name for name in scope.referents if name in used]
+        self.reading.close()
+        self.refresh()
+
+    def add(self, atoms: Iterable[Atom]) -> None:
+        """Each in the innermost scope of its referents."""
+        for atom in atoms:
+            homes = [self.reading.homes[name] for name in atom.referents] or [self.reading.top]
+            max(homes, key=lambda scope: len(scope.path())).atoms.append(atom)
+
+    def merge(self, into: Mapping[str, str], dropped: Callable[[Atom], bool]) -> None:
+        """Say of other referents all that is said of these."""
+
+        def renamed(atom: Atom) -> list[Atom]:
+            terms = tuple(into.get(term, term) for term in atom.terms)
+            return [] if dropped(atom) else [Atom(atom.label, terms)]
+
+        for old, new in into.items():
+            self.spans[new] += [span for span in self.spans[old] if span not in self.spans[new]]
+        self.rewrite(renamed)

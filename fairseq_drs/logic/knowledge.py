@@ -1,0 +1,64 @@
+"""What WordNet says about the concepts of a pair."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
+
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.wordnet import lexicon, relations
+
+Related = dict[str, list[str]]
+
+
+@lru_cache(maxsize=1 << 12)
+def _synsets(concept: str) -> frozenset[int]:
+    """Its own, and its lemma's commonest, since a parser often picks a rare one by mistake."""
+    lemma, pos, sense = Concept.of(concept)
+    senses = dict(enumerate(lexicon.senses(lemma.replace("~", "_"), pos), 1))
+    return frozenset(senses[n].synset for n in (int(sense), 1) if n in senses)
+
+
+def _related(concepts: Collection[str], step: Callable[[str, int], Iterable[int]]) -> Related:
+    having = defaultdict(list)
+    for concept in concepts:
+        for synset in _synsets(concept):
+            having[synset].append(concept)
+    found = {}
+    for concept in concepts:
+        reached = {other for synset in _synsets(concept) for other in step(concept, synset)}
+        others = {each for synset in reached for each in having.get(synset, ())}
+        found[concept] = sorted(e for e in others if Concept.of(e)[:2] != Concept.of(concept)[:2])
+    return found
+
+
+def implied_by(concepts: Collection[str]) -> Related:
+    """Synonyms, hypernyms, what a verb entails, and the adjective that heads another's cluster."""
+
+    def step(concept: str, synset: int) -> set[int]:
+        above = lexicon.hypernyms(synset)
+        entailed = {e for each in above for e in relations.relatives(each, relations.ENTAILS)}
+        return above.union(*map(lexicon.hypernyms, entailed))
+
+    return _related(concepts, step)
+
+
+def antonyms(concepts: Collection[str]) -> Related:
+    def step(_: str, synset: int) -> set[int]:
+        return relations.relatives(synset, relations.ANTONYM)
+
+    return _related(concepts, step)
+
+
+def derivations(concepts: Collection[str]) -> Related:
+    def step(_: str, synset: int) -> set[int]:
+        signs = (relations.DERIVED, relations.PERTAINS)
+        return {other for sign in signs for other in relations.relatives(synset, sign)}
+
+    return _related(concepts, step)
+
+
+def is_person(concept: str) -> bool:
+    person = lexicon.senses("person", "n")[0].synset
+    return any(person in lexicon.hypernyms(synset) for synset in _synsets(concept))

@@ -1,0 +1,94 @@
+"""A premise and a hypothesis as the formulas that the prover gets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.logic import likeness, orders, simplifying
+from fairseq_drs.logic.attitudes import resolve_attitudes
+from fairseq_drs.logic.axioms import axioms_for
+from fairseq_drs.logic.doubts import LOST, Doubt, doubts_of, obscure
+from fairseq_drs.logic.formulas import Formula, Translation
+from fairseq_drs.logic.index import Index
+from fairseq_drs.logic.quantifiers import Quantities
+from fairseq_drs.logic.rewriting import restore_connectives
+from fairseq_drs.logic.scopes import Reading, Scope
+
+
+class _Side:
+    def __init__(self, drs: Drs, check_time: Callable[[], None]) -> None:
+        self.index = index = Index(Reading(drs))
+        restore_connectives(index.reading)
+        doubts = list(doubts_of(index))
+        read = orders.order_events(index)
+        for step in (
+            simplifying.roles_to_nouns,
+            resolve_attitudes,
+            simplifying.modifiers_to_concepts,
+            simplifying.groups_to_members,
+            simplifying.tenses_to_events,
+            simplifying.without_existentials,
+        ):
+            check_time()
+            step(index)
+        quantities = Quantities(index)
+        orders.comparatives_to_relations(index)
+        self.bounds, read = quantities.bounds, read + quantities.words
+        self.doubts = [
+            doubt
+            for doubt in doubts
+            if doubt.reason != LOST or not any(a <= (doubt.span or (0, 0))[0] < b for a, b in read)
+        ]
+
+    def has_other_copulas(self) -> bool:
+        """Than those in the present."""
+        copulas = set(simplifying.copulas(self.index))
+        atoms = (atom for scope in self.index.reading.top.walk() for atom in scope.atoms)
+        return any(
+            a.label in (simplifying.PAST, simplifying.FUTURE) and a.terms[0] in copulas
+            for a in atoms
+        )
+
+
+class Problem:
+    """`check_time` is called between the steps, and raises when time is up."""
+
+    def __init__(self, premise: Drs, hypothesis: Drs, check_time: Callable[[], None]) -> None:
+        self._sides = sides = _Side(premise, check_time), _Side(hypothesis, check_time)
+        self._indices = [side.index for side in sides]
+        keep = any(side.has_other_copulas() for side in sides)
+        for index in self._indices:
+            check_time()
+            simplifying.copulas_to_identities(index, keep)
+            simplifying.without_empty_concepts(index)
+        self._fixed = likeness.shared_definites(*self._indices)
+        self._given = likeness.classes_of_names(self._indices[1])
+        given = set(self._given)
+        self._indices[1].rewrite(lambda atom: [] if atom in given else [atom])
+        self._check_time = check_time
+
+    def formulas(self) -> Iterator[Formula]:
+        """The premise, the hypothesis, and then the axioms."""
+        for index, fixed in zip(self._indices, self._fixed, strict=True):
+            self._check_time()
+            yield Translation(fixed).of(index.reading.top)
+        if self._given:
+            yield Translation(self._fixed[1]).of(Scope(atoms=self._given))
+        for axiom in axioms_for(self._indices, self._sides[0].bounds | self._sides[1].bounds):
+            self._check_time()
+            yield axiom
+
+    def doubts(self, entailed: bool) -> tuple[list[Doubt], list[Doubt]]:
+        """Those that bear on an entailment, or on a contradiction, for each side."""
+        found = []
+        for number, (side, other) in enumerate((self._sides, self._sides[::-1])):
+            shared = {doubt.word for doubt in other.doubts if not doubt.logical}
+            # Without operators, a sentence that lacks a word says less, and still is true.
+            plain = not side.index.reading.top.complexes and (number == 0 or not entailed)
+            found.append([d for d in side.doubts if d.logical or not (plain or d.word in shared)])
+        return found[0], found[1]
+
+    def set_aside(self, doubts: list[Doubt]) -> None:
+        """Make the premise's sentences with these doubts useless for a proof."""
+        obscure(self._indices[0], [doubt.span for doubt in doubts])

@@ -1,0 +1,182 @@
+"""Rewriting a reading for inference, so that what is said in two ways comes out in one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.logic import word_classes
+from fairseq_drs.logic.index import NOW, TIME, Index
+from fairseq_drs.logic.scopes import Atom
+
+PAST, PRESENT, FUTURE = TENSES = ("past", "present", "future")
+PERSON = "person.n.01"
+_EMPTY = ("entity.n.01", "thing.n.12", "event.v.01")
+_MODIFIERS = ("Attribute", "Colour", "Manner", "Degree", "Time", "Theme")
+
+
+def roles_to_nouns(index: Index) -> None:
+    """A person with the role of a farmer is a farmer."""
+    bearers = {
+        noun: bearer
+        for noun in index.concepts
+        for bearer in index.sources(noun, "Role", "Title")[:1]
+        if index.pos(noun) == "n" and not index.sources(bearer, "Role", "Title")
+    }
+    people = set(bearers.values())
+
+    def dropped(atom: Atom) -> bool:
+        linking = atom.label in ("Role", "Title") and atom.terms[1] in bearers
+        return linking or (atom.label == PERSON and atom.terms[0] in people)
+
+    index.merge(bearers, dropped)
+
+
+def tense_of(index: Index, time: str) -> str | None:
+    if ("TPR", NOW) in index.roles_to(time):
+        return FUTURE
+    return {"TPR": PAST, "EQU": PRESENT}.get(
+        next((r for r, t in index.roles(time) if t == NOW), "")
+    )
+
+
+def tenses_to_events(index: Index) -> None:
+    """Tense becomes a mark on each event, so "did not run" is "at no past time ran".
+
+    What has no tense, such as "wearing" in "a man wearing a hat left", takes its sentence's.
+    """
+    tenses = {
+        t: tense for t in index.concepts if index.is_a(t, TIME) and (tense := tense_of(index, t))
+    }
+    marks = {
+        event: tense for time, tense in tenses.items() for event in index.sources(time, "Time")
+    }
+    waiting = list(marks)
+    for name in waiting:
+        for other in index.neighbours(name):
+            if other not in marks and other not in tenses:
+                marks[other] = marks[name]
+                waiting.append(other)
+    dated = {time for time in tenses if any(other != NOW for _, other in index.roles(time))}
+    dated |= {
+        time
+        for time in tenses
+        if any(r not in ("Time", "TIN") and o != NOW for r, o in index.roles_to(time))
+    }
+
+    def change(atom: Atom) -> Iterator[Atom]:
+        times = tenses.keys() & set(atom.terms)
+        if not times or (times <= dated and NOW not in atom.terms):
+            yield atom
+        if (concept := atom.concept) and concept.pos in "va" and atom.terms[0] in marks:
+            yield Atom(marks[atom.terms[0]], atom.terms)
+
+    index.rewrite(change)
+
+
+def groups_to_members(index: Index) -> None:
+    """What is said of "Tom and Mary" is said of each."""
+    parts = {
+        name: index.targets(name, "Sub") for name in index.concepts if index.is_a(name, *_EMPTY)
+    }
+    groups = {name: members for name, members in parts.items() if len(members) > 1}
+
+    def change(atom: Atom) -> Iterator[Atom]:
+        group = next((term for term in atom.terms if term in groups), None)
+        if group is None:
+            yield atom
+        elif not atom.concept and (atom.label, atom.terms[0]) != ("Sub", group):
+            for member in groups[group]:
+                yield Atom(atom.label, tuple(member if t == group else t for t in atom.terms))
+
+    index.rewrite(change)
+
+
+def without_existentials(index: Index) -> None:
+    """ "There is a man in the park" is about the man and the park, and not about a being."""
+    themes = {}
+    for name in index.concepts:
+        roles, start = dict(index.roles(name)), index.start(name)
+        there = start is not None and index.text[
+            max(start - 7, 0) : start
+        ].lower().strip().endswith("there")
+        if index.lemma(name) == "be" and "Theme" in roles and "Co-Theme" not in roles:
+            if not is_constant(roles["Theme"]) and (there or roles.keys() <= {"Theme", "Location"}):
+                themes[name] = roles["Theme"]
+    tensed = {
+        a.terms[0] for s in index.reading.top.walk() for a in s.atoms if a.label in (PAST, FUTURE)
+    }
+    themes = {
+        name: theme
+        for name, theme in themes.items()
+        if name not in tensed or not index.targets(name, "Location")
+    }
+
+    def change(atom: Atom) -> Iterator[Atom]:
+        if atom.terms[0] not in themes:
+            yield atom
+        elif len(atom.terms) > 1 and atom.label != "Theme":
+            yield Atom(atom.label, (themes[atom.terms[0]], atom.terms[1]))
+
+    index.rewrite(change)
+
+
+def copulas(index: Index) -> list[str]:
+    return [n for n in index.concepts if index.lemma(n) == "be" and index.targets(n, "Co-Theme")]
+
+
+def copulas_to_identities(index: Index, keep_events: bool) -> None:
+    """Without its event, "was a student" could not be told from "is a student"."""
+    names = {name for name in copulas(index) if len(index.roles(name)) == 2}
+    sides = (
+        index.targets(name, "Theme")[:1] + index.targets(name, "Co-Theme")[:1]
+        for name in copulas(index)
+    )
+    pairs = {
+        name: tuple(pair)
+        for name, pair in zip(copulas(index), sides, strict=True)
+        if len(pair) == 2
+    }
+
+    def change(atom: Atom) -> Iterator[Atom]:
+        name = atom.terms[0]
+        if name in pairs and atom.concept:
+            yield Atom("EQU", pairs[name])
+        if keep_events or name not in names or name not in pairs:
+            yield atom
+
+    index.rewrite(change)
+
+
+def modifiers_to_concepts(index: Index) -> None:
+    """A former president is no kind of president, and who almost died did not die."""
+    classes = word_classes.NONCOMMITTAL | word_classes.PRIVATIVE
+    modifiers = {n for n in index.concepts if index.lemma(n) in classes and index.pos(n) in "ar"}
+    words = {
+        head: index.lemma(modifier)
+        for modifier in modifiers
+        for role, head in index.roles_to(modifier) + index.roles(modifier)
+        if role in _MODIFIERS and not index.is_a(head, TIME)
+        if not index.targets(modifier, "Time") or index.pos(head) == "v"
+    }
+
+    def change(atom: Atom) -> Iterator[Atom]:
+        concept = atom.concept
+        if concept and atom.terms[0] in words and str(concept) not in (PERSON, *_EMPTY):
+            lemma = f"{words[atom.terms[0]]}~{concept.lemma}"
+            yield Atom(str(Concept(lemma, concept.pos, "01")), atom.terms)
+        else:
+            yield atom
+
+    index.rewrite(change)
+
+
+def without_empty_concepts(index: Index) -> None:
+    """A thing's being a thing, or a large thing's having much size, is no news."""
+
+    def says_nothing(atom: Atom) -> bool:
+        degree = atom.label == "Value" and atom.terms[1] in ('"+"', '"-"')
+        return degree or (atom.label in _EMPTY and bool(index.neighbours(atom.terms[0])))
+
+    index.rewrite(lambda atom: [] if says_nothing(atom) else [atom])
