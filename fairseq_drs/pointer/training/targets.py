@@ -58,6 +58,20 @@ def target_of(example: Example, held_out: HeldOut, inventory: Inventory) -> Targ
             choices[word, node.kind] = IGNORED  # The word brings something that cannot be written.
         rows.append((word, slot, label_number(node), -1))
 
+    # The words of a name that no candidate spells must not be taught to bring nothing.
+    unspelled = (
+        node for node, anchor in zip(graph.nodes, anchors, strict=True) if anchor.candidate is None
+    )
+    parts = {
+        part
+        for node in unspelled
+        if node.kind == Kind.CONSTANT and label_number(node) == NONE
+        for part in node.label.name.split("~")
+    }
+    for word, text in enumerate(example.sentence.words):
+        if text.lower() in parts and not choices[word].any():
+            choices[word] = IGNORED
+
     parents = np.full(len(rows), IGNORED, np.int16)
     for old, node in enumerate(graph.nodes):
         if old and node.kind != Kind.CONSTANT:
