@@ -15,7 +15,7 @@ CONLLU = "# newdoc id = story\n" + "".join(
     + "\n"
     for sentence in _SENTENCES
 )
-_MARKS = {"Ann": "(1", "Lee": "1)", "her": "(2|(1)", "dog": "2)", "It": "(2)"}
+_MARKS = {"Ann": "(1", "Lee": "1)", "old": "(3|(4)", "dog": "3)|2)", "her": "(2|(1)", "It": "(2)"}
 CONLL_2012 = (
     "#begin document (story); part 0\n"
     + "\n".join(

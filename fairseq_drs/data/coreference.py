@@ -17,7 +17,7 @@ from fairseq_drs.text.sentences import joined
 from fairseq_drs.textfiles import read_lines
 
 _GAP_COLUMNS = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref".split()
-_ENTITY = re.compile(r"(\(?)([^-()\[]+)[^()]*(\)?)")
+_ENTITY = re.compile(r"(\(?)([^-()\[|]+)[^()|]*(\)?)")
 _AFTER_A_HEAD = frozenset(
     "of in on at with from to for by who whom whose which that where and or".split()
 )
@@ -115,7 +115,7 @@ def _conll_2012(path: Path) -> Iterator[Coreferent]:
                     f"{path}:{number}: CoNLL-2012 has a word in its fourth column, "
                     "and mentions in its last."
                 )
-            documents[-1].append((number, columns[3], columns[-1].replace("|", "")))
+            documents[-1].append((number, columns[3], columns[-1]))
     for rows in filter(None, documents):
         words = [word for _, word, _ in rows]
         text, spans = joined(words)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from fairseq_drs.conversion.constants import clause_constant
 from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.drs.sbn.graph import PROPOSITION, read
+from fairseq_drs.drs.sbn.graph import PROPOSITION, SbnGraph, read
 from fairseq_drs.pointer.graph import Edge, Graph, Node
 from fairseq_drs.pointer.labels import MAIN, Label
 
 
 def sbn_to_graph(drs: Drs) -> Graph:
     """As in clauses, an embedded box hangs from the concept that embeds it."""
-    sbn, graph = read(drs), Graph([Node(MAIN)])
+    sbn, graph = _from_outermost(read(drs)), Graph([Node(MAIN)])
     for node in sbn.nodes[1:]:
         graph.add(Node(Label.of(node.label), node.item, node.parent or 0))
     for source, role, target, item in sbn.roles:
@@ -24,3 +24,23 @@ def sbn_to_graph(drs: Drs) -> Graph:
             continue
         graph.edges.append(Edge(source, role, target))
     return graph
+
+
+def _from_outermost(sbn: SbnGraph) -> SbnGraph:
+    """In "It rains, Tom said" the box that is written first is within the second. They swap."""
+    embedded = {role.target for role in sbn.roles}
+    loose = (n for n, node in enumerate(sbn.nodes) if node.parent is None and n not in embedded)
+    if 0 not in embedded or (outermost := next(loose, None)) is None:
+        return sbn
+    numbers = {0: outermost, outermost: 0}
+    nodes = [
+        node if node.parent is None else node._replace(parent=numbers.get(node.parent, node.parent))
+        for node in sbn.nodes
+    ]
+    roles = [
+        role._replace(target=numbers.get(role.target, role.target))
+        if isinstance(role.target, int)
+        else role
+        for role in sbn.roles
+    ]
+    return SbnGraph(nodes, roles)

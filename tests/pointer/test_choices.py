@@ -12,7 +12,7 @@ from fairseq_drs.pointer.graph import Edge
 from fairseq_drs.pointer.runtime import PairChances, SlotChances
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
 
-ROLES = ["Agent", "Agent+Patient", "Name", "Theme"]
+ROLES = ["Agent", "Agent+Patient", "Name", "Theme", "="]
 CONCEPT, CONSTANT = 0, 1
 
 
@@ -71,3 +71,8 @@ def test_a_label_that_two_words_share_is_written_once(shares, count):
     none = Proposals(np.zeros((0, 5), int), np.zeros(0))
     (slots,) = slots_of(SlotChances(candidates, listed, taken), [[]], [none])
     assert slots.taken.sum() == slots.taken[0, 2] == count
+
+
+def test_a_pronoun_that_is_resolved_still_gets_its_role():
+    chances = {(0, "Agent", 1): 0.99, (2, "=", 1): 0.95, (0, "Theme", 2): 0.002}
+    assert chosen([CONCEPT] * 3, chances | {(2, "=", 0): 0.02}) == set(chances)

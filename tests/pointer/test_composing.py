@@ -10,7 +10,7 @@ from fairseq_drs.data import pmb
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.pointer.candidates.english import propose
-from fairseq_drs.pointer.composing import constructions, nouns, values
+from fairseq_drs.pointer.composing import constructions, nouns, statements, values
 from fairseq_drs.pointer.composing.composer import Composer
 from fairseq_drs.pointer.composing.phrases import Phrase
 from fairseq_drs.pointer.decoding.assembly import Choice, Scored
@@ -133,7 +133,9 @@ def test_a_detail_has_the_graph_of_its_text(make, pattern, sbn):
 def test_each_composed_value_is_one_that_its_words_propose(sbn):
     for random in map(Random, range(100)):
         dogs = values.renumbered(DOGS, sbn, random)
-        for text, graph in (values.dated(dogs, sbn, random), values.change(sbn, random)):
+        made = [values.dated(dogs, sbn, random), statements.payment(*NOKIA, sbn, random)]
+        made += [statements.change(sbn, random), statements.transfer(sbn, random)]
+        for text, graph in made:
             sentence = tokenize(text, "en")
             proposed = {each.label.text for each in propose(sentence.words, sentence.spaced, 2)}
             constants = {node.label.text for node in graph.nodes if node.label.text[0] == '"'}
@@ -172,3 +174,10 @@ def test_composed_sentences_are_well_formed_and_spell_their_names(name, path, sh
         if edge.label == "Name"
     )
     assert spelled[False] < 0.1 * spelled[True]  # "Spanish" brings the name "spain".
+
+
+def test_a_report_that_comes_first_stands_within_its_verb():
+    (drs,) = loads("rain.v.01 CONTINUATION <0 male.n.02 say.v.01 Proposition <1 Agent -1")
+    graph = graph_of(drs, SBN)
+    assert score(written(graph, "", SBN), drs, corrected=True).f1 == 100
+    assert [node.parent for node in graph.nodes if node.label.name == "say"] == [0]

@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from real_text import conllu
 
+from fairseq_drs import loads
 from fairseq_drs.data.treebanks import read_trees
 from fairseq_drs.pointer.candidates import english
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
+from fairseq_drs.pointer.sbn_graph import sbn_to_graph
 from fairseq_drs.pointer.training import tree_roles
+from fairseq_drs.pointer.training.anchoring import Aligner, Document
 from fairseq_drs.pointer.training.partial import Need, tree_target
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
@@ -95,3 +98,22 @@ def test_real_trees_demand_nothing_that_they_forbid(treebank, shared):
     for text, tokens in list(read_trees(shared / f"corpora/{treebank}/dev.conllu"))[::12]:
         target = Demands(text, tokens).target
         assert all(target.related[np.ix_(*pair)].any() for pair in target.linked), text
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Tom's dog barked.", "barked"),
+        ("Tom's dog was not barking.", "was"),
+        ("Did Tom's dog bark?", "Did"),
+    ],
+)
+def test_a_tense_comes_from_the_first_auxiliary_or_else_the_verb(text, word):
+    (drs,) = loads(
+        'male.n.02 Name "Tom" dog.n.01 User -1 bark.v.04 Agent -1 Time +1 time.n.08 TPR now'
+    )
+    segment, graph = Segment.whole(tokenize(text, "en")), sbn_to_graph(drs)
+    candidates = english.propose(segment.words, segment.spaced, LATEST_VERSION)
+    document = Document(segment.words, candidates, graph, sbn=False)
+    anchor = Aligner([document]).align(document)[document.labels.index("tense")]
+    assert segment.words[anchor.word] == word

@@ -6,11 +6,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
+from typing import Any
 
-from fairseq_drs.pointer.composing import constructions, nouns, values
+from fairseq_drs.pointer.composing import constructions, nouns, statements, values
 from fairseq_drs.pointer.composing.constructions import COPULA, capitalised, name_label
-from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, subject_of
+from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, object_of, subject_of
 from fairseq_drs.pointer.graph import Graph
 from fairseq_drs.pointer.labels import Kind, Label
 
@@ -41,13 +43,10 @@ class Composer:
         with_subject = [(each, noun) for each in self._phrases if (noun := subject_of(each))]
         self._pools: dict[Construction, list[Phrase]] = {
             constructions.relative: [each for each, _ in with_subject],
+            constructions.about_the_speaker: [each for each, _ in with_subject],
             constructions.shared_subject: [each for each, _ in with_subject],
             constructions.apposition: [e for e, n in with_subject if COPULA.match(e.text, n.end)],
-            constructions.quantified: [each for each, _ in with_subject],
-            nouns.disjoined: list(filter(nouns.indefinite_object, self._phrases)),
         }
-        self._progressives = list(filter(nouns.is_progressive, self._phrases))
-        self._counting = list(filter(values.counted, self._phrases))
         names = defaultdict(set)
         for phrase in self._phrases:
             for bearer, _, place in phrase.names():
@@ -61,6 +60,7 @@ class Composer:
             ]
             for labels in (GENDERS, _FIRMS)
         )
+        self._details = self._detailers()
 
     def sentences(self, count: int) -> Iterator[tuple[str, Graph]]:
         """Fewer, if the gold sentences allow no more."""
@@ -87,23 +87,49 @@ class Composer:
             speaker = self._random.choice(self._people)
             if speaker[0] not in phrase.text and not _pronouns(phrase):
                 phrase = constructions.reported(phrase, speaker, self._sbn, self._random)
+                if self._random.random() < 0.4:
+                    phrase = self._applied(constructions.about_the_speaker, phrase)
         return self._titled(phrase), phrase is not plain
 
     def _detailed(self, plain: Phrase) -> Phrase:
         """At times another statement, of a kind that the gold data has too few of."""
-        sbn, random, draw = self._sbn, self._random, self._random.random()
-        made: Phrase | None = None
-        if draw < 0.02:
-            made = values.change(sbn, random)
-        elif draw < 0.08 and self._counting:
-            made = values.renumbered(self._statement(self._counting), sbn, random)
-        elif draw < 0.12 and self._progressives:
-            made = nouns.indefinite(self._statement(self._progressives), sbn, random)
-        elif draw < 0.22:
-            construction = nouns.disjoined if draw < 0.14 else constructions.quantified
-            if pool := self._pools[construction]:
-                made = construction(self._statement(pool), self._statement(pool), sbn, random)
-        return self._dated(made or plain)
+        kinds, shares = zip(*self._details.items(), strict=True)
+        if self._random.random() < sum(shares):
+            plain = self._random.choices(kinds, shares)[0]() or plain
+        return self._dated(plain)
+
+    def _detailers(self) -> dict[Callable[[], Phrase | None], float]:
+        """Each way to make such a statement, with its share of all statements."""
+        sbn, random = self._sbn, self._random
+
+        def changed(
+            change: Any, test: Callable[[Phrase], object], count: int = 1
+        ) -> Callable[[], Phrase | None]:
+            pool = list(filter(test, self._phrases))
+            return lambda: (
+                change(*(self._statement(pool) for _ in range(count)), sbn, random)
+                if pool
+                else None
+            )
+
+        def payment() -> Phrase | None:
+            payers = random.choice((self._people, self._firms))
+            return statements.payment(random.choice(payers), sbn, random) if payers else None
+
+        return {
+            partial(statements.change, sbn, random): 0.015,
+            partial(statements.transfer, sbn, random): 0.01,
+            payment: 0.015,
+            changed(values.renumbered, values.counted): 0.05,
+            changed(nouns.indefinite, nouns.is_progressive): 0.04,
+            changed(nouns.indefinite, lambda p: p.operators and nouns.is_progressive(p)): 0.03,
+            changed(nouns.disjoined, nouns.indefinite_object, 2): 0.02,
+            changed(
+                nouns.branded, lambda p: nouns.indefinite_object(p) and nouns.is_about_goods(p)
+            ): 0.015,
+            changed(nouns.portioned, object_of): 0.06,  # Few of these fit.
+            changed(constructions.quantified, subject_of, 2): 0.09,
+        }
 
     def _dated(self, phrase: Phrase) -> Phrase:
         if self._random.random() < 0.35:

@@ -221,6 +221,23 @@ def reported(what: Phrase, speaker: tuple[str, Label], sbn: bool, random: Random
     return Phrase(pattern.format(what=what.text, **words), builder.graph)
 
 
+def about_the_speaker(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase | None:
+    """As in "Tom, who was tired, said that it rained". The clause is no part of what is said."""
+    noun, subject = subject_of(one), subject_of(other)
+    speakers = (
+        e.target for e in one.graph.edges if one.graph.nodes[e.source].label.text in _REPORTING
+    )
+    if not noun or not subject or noun.node not in speakers or other.operators:
+        return None
+    rest = other.text[subject.end :]
+    if re.search(r"\b(he|him|his|she|her|himself|herself)\b", rest):
+        return None
+    builder, pronoun = Builder(), "who" if noun.named else "which"
+    numbers = builder.copy(one.graph)
+    builder.copy(other.graph, 0, {subject.node: numbers[noun.node]})
+    return _inserted(one, noun, pronoun + rest, True, builder, numbers)
+
+
 def name_label(name: str) -> Label:
     return Label.of(f'"{name.lower().replace(" ", "~")}"')
 

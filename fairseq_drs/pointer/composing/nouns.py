@@ -22,6 +22,8 @@ _POSTS = {"president": "president.n.01", "CFO": "cfo.n.01"} | {
     engineer economist""".split()
 }
 _PROGRESSIVE = re.compile(r" (?:is|was)(?:n't| not| still)? [a-z]+ing\b")
+_CARS = "Toyota Volvo Fiat Honda Audi Mercedes Bentley Cadillac Renault Tesla Lamborghini".split()
+_TRADING = frozenset("buy own sell rent have drive want steal need".split())
 _CREATURES = ("placental", "bird", "reptile")
 
 
@@ -70,7 +72,7 @@ def indefinite(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     ):
         return None
     rest, builder = phrase.text[subject.end :], Builder()
-    if random.random() < 0.7:
+    if random.random() < 0.65:
         noun = random.choice(_animals())
         text, host = _with_article(noun), builder.node(f"{noun}.n.01")
     else:
@@ -97,6 +99,40 @@ def disjoined(phrase: Phrase, other: Phrase, sbn: bool, random: Random) -> Phras
     return Phrase(phrase.text[:start] + text, builder.graph)
 
 
+def branded(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
+    """As in "Tom sold a Volvo", where the name is that of a kind."""
+    if not (noun := indefinite_object(phrase)) or not is_about_goods(phrase):
+        return None
+    builder, brand = Builder(), random.choice(_CARS)
+    car = builder.copy(phrase.graph)[noun[0]]
+    builder.graph.nodes[car].label = Label.of("car.n.01")
+    builder.value(car, "Name", brand.lower())
+    return Phrase(phrase.text[: noun[2]] + _with_article(brand), builder.graph)
+
+
+def is_about_goods(phrase: Phrase) -> bool:
+    return any(node.label.name in _TRADING for node in phrase.graph.nodes if node.label.pos == "v")
+
+
+def portioned(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
+    """As in "Tom painted 2/3 of the wall"."""
+    noun, article = object_of(phrase), re.search(r"\bthe [a-z]+$", phrase.text)
+    edges = [edge for edge in phrase.graph.edges if noun and edge.target == noun.node]
+    if not noun or not article or [edge.label for edge in edges] not in (["Patient"], ["Theme"]):
+        return None
+    builder, parts = Builder(), random.choice((3, 5, 8, 10))
+    numbers, fraction = builder.copy(phrase.graph), f"{random.randrange(1, parts)}/{parts}"
+    verb, whole, graph = numbers[edges[0].source], numbers[noun.node], builder.graph
+    part = builder.node(SOMETHING.text, graph.nodes[verb].parent)
+    graph.edges = [
+        e._replace(target=part) if (e.source, e.target) == (verb, whole) else e for e in graph.edges
+    ]
+    builder.value(part, "Quantity", fraction)
+    builder.edge(part, "PartOf", whole)
+    builder.move_before([part, part + 1], whole)
+    return Phrase(f"{phrase.text[: article.start()]}{fraction} of {article[0]}", graph)
+
+
 def indefinite_object(phrase: Phrase) -> tuple[int, Label, int] | None:
     """Its node and label, and where its article starts."""
     noun, article = object_of(phrase), re.search(r"\ban? ([a-z]+)$", phrase.text)
@@ -119,11 +155,12 @@ def _alternatives(
 
 
 def _with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
 
 
 @cache
 def _animals() -> list[str]:
+    """Half are those that everyone knows."""
     classes = {lexicon.senses(lemma, "n")[0].synset for lemma in _CREATURES}
     people = lexicon.senses("hominid", "n")[0].synset
     nouns = (lemma for lemma in lexicon.lemmas() if lemma.isalpha() and len(lemma) < 9)
@@ -132,4 +169,6 @@ def _animals() -> list[str]:
         for noun in nouns
         for s in lexicon.senses(noun, "n")[:1]
     )
-    return [noun for noun, above in lineages if above & classes and people not in above]
+    found = [noun for noun, above in lineages if above & classes and people not in above]
+    common = [noun for noun in found if lexicon.senses(noun, "n")[0].uses]
+    return found + common * (len(found) // len(common))

@@ -31,25 +31,8 @@ _MONTHS = """January February March April May June July August September October
     December""".split()
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _STATES = frozenset("be have like love know want need hate".split())
-_QUANTITY = "quantity.n.01"
+QUANTITY = "quantity.n.01"
 _SCALES = {"million": 10**6, "billion": 10**9}
-_MEASURED = {
-    "prices": "price.n.02",
-    "profits": "profit.n.01",
-    "exports": "export.n.01",
-    "wages": "wage.n.01",
-    "costs": "cost.n.01",
-    "inflation": "inflation.n.01",
-    "revenue": "revenue.n.01",
-    "unemployment": "unemployment.n.01",
-}
-_CHANGES = {
-    "rose": "rise.v.02",
-    "fell": "fall.v.03",
-    "dropped": "drop.v.03",
-    "grew": "grow.v.02",
-    "increased": "increase.v.01",
-}
 
 
 def dated(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
@@ -110,7 +93,7 @@ def counted(phrase: Phrase) -> tuple[Edge, slice] | None:
         edge
         for edge in phrase.graph.edges
         if edge.label == "Quantity"
-        or (edge.label, nodes[edge.source].label.text) == ("EQU", _QUANTITY)
+        or (edge.label, nodes[edge.source].label.text) == ("EQU", QUANTITY)
         if re.fullmatch(r"[2-9]|[1-9]\d+", nodes[edge.target].label.name)
     ]
     if len(edges) != 1:
@@ -135,7 +118,7 @@ def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     graph = Graph([replace(node) for node in phrase.graph.nodes], list(phrase.graph.edges))
     money = phrase.text[: place.start].endswith(("$", "£", "€"))
     if money or random.random() < 0.85:
-        written, value = _number(random, money)
+        written, value = number(random, money)
         graph.nodes[edge.target].label = Label.of(f'"{value}"')
     else:
         low = random.randint(2, 40)
@@ -145,7 +128,7 @@ def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     return Phrase(phrase.text[: place.start] + written + phrase.text[place.stop :], graph)
 
 
-def _number(random: Random, money: bool) -> tuple[str, str]:
+def number(random: Random, money: bool) -> tuple[str, str]:
     """As it is written, and as its constant."""
     small, large = random.randint(2, 999), random.randint(10, 9999) * random.choice((100, 101))
     decimal = Decimal(random.randrange(11, 400, 2)) / 10
@@ -169,30 +152,9 @@ def _make_range(graph: Graph, edge: Edge, ends: tuple[int, int], sbn: bool) -> N
     high = graph.add(replace(low, label=Label.of(f'"{ends[1]}"')))
     graph.edges.remove(edge)
     if edge.label == "Quantity":
-        quantity = graph.add(Node(Label.of(_QUANTITY), low.place, graph.nodes[edge.source].parent))
+        quantity = graph.add(Node(Label.of(QUANTITY), low.place, graph.nodes[edge.source].parent))
         graph.edges.append(edge._replace(target=quantity))
     if sbn:
         graph.edges += [Edge(quantity, "BOT", edge.target), Edge(quantity, "TOP", high)]
     else:
         graph.edges += [Edge(edge.target, "LEQ", quantity, True), Edge(quantity, "LEQ", high)]
-
-
-def change(sbn: bool, random: Random) -> Phrase:
-    """As in "exports fell 3%", of which news is full and the PMB has four."""
-    (noun, concept), (verb, sense) = (random.choice(list(e.items())) for e in (_MEASURED, _CHANGES))
-    number = random.choice((str(random.randint(1, 60)), str(random.randrange(1, 200, 2) / 10)))
-    builder = Builder()
-    subject, event, time = (builder.node(label) for label in (concept, sense, TIME.text))
-    builder.edge(event, "Patient", subject)
-    builder.edge(event, "Time", time)
-    builder.value(time, "TPR", "now")
-    if sbn:
-        quantity, share = builder.node(_QUANTITY), builder.node("percent.n.01")
-        builder.value(quantity, "EQU", number)
-        builder.edge(share, "Quantity", quantity)
-    else:
-        builder.value(share := builder.node("measure.n.02"), "Quantity", number)
-        builder.value(share, "Unit", "percent")
-    builder.edge(event, "Extent", share)
-    extent = random.choice(("{}%", "{}%", "by {}%", "{} percent", "by {} percent")).format(number)
-    return Phrase(f"{noun} {verb} {extent}", builder.graph)

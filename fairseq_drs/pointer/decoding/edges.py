@@ -64,12 +64,14 @@ def choose_edges(
         taken = (linked > thresholds.edge) | only | only.swapaxes(1, 2)
     else:
         # That "it" is the car says nothing yet of what is done with it.
-        same = chances.roles[..., np.isin(roles, _ANAPHORIC)].sum(3)
-        others = linked * (same + same.swapaxes(1, 2) < thresholds.edge)
+        same = chances.roles @ np.isin(roles, _ANAPHORIC).astype(np.float32)
+        others = chances.roles @ np.isin(roles, _ANAPHORIC, invert=True).astype(np.float32)
+        others = (others + others.swapaxes(1, 2)) * (same + same.swapaxes(1, 2) < thresholds.edge)
         needed = np.stack(
             [_connecting(*each, thresholds) for each in zip(others, _kinds(nodes), strict=True)]
         )
         taken = (linked > thresholds.edge) | needed
+        chances.roles[needed] *= np.isin(roles, _ANAPHORIC, invert=True)
     pairs = np.argwhere(taken)
     rows, sources, targets = pairs.T
     there, back = chances.roles[rows, sources, targets], chances.roles[rows, targets, sources]

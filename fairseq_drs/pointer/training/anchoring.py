@@ -26,8 +26,13 @@ _SMOOTHING = 3.0
 _PROPOSED, _NAMED, _PUNCTUATION = 1e3, 1e2, 1e-3
 _BACKWARD, _REPEATED = 1e-2, 1e-2
 # How fast the odds fall with the distance from the word where a node is expected.
-_AWAY = {"role": 0.75, "comparison": 0.05, "box": 0.3, "tense": 0.2}
-_TENSE = "tense"
+_AWAY = {"role": 0.75, "comparison": 0.05, "box": 0.3}
+_TENSE, _TENSED = "tense", 1e6
+_AUXILIARIES = frozenset(
+    """am is are was were 'm 's 're isn aren wasn weren ain do does did don doesn didn has have had
+    've 'd hasn haven hadn will won 'll shall would wouldn can could couldn must should""".split()
+)
+_AUXILIARY_REACH = 5  # In words, as in "does the old man not sleep".
 
 
 class Anchor(NamedTuple):
@@ -69,6 +74,8 @@ class Document:
         plain = [1.0 if any(c.isalnum() or c in "$£€%" for c in w) else _PUNCTUATION for w in words]
         self.prior = np.tile(plain, (len(graph.nodes), 1))
         self.prior[np.equal(self.kinds, Kind.BOX)] = 1  # Punctuation can open a box.
+        stems = [place for place, word in enumerate(self.words[1:]) if word == "'t"]
+        self.prior[np.ix_(np.equal(self.kinds, Kind.BOX), stems)] = _PUNCTUATION  # "Don" cannot.
         tenses = _tenses(graph)
         # A tense and a date have one concept, but come from other words.
         self.labels = [_TENSE if n in tenses else e.label.text for n, e in enumerate(graph.nodes)]
@@ -76,13 +83,8 @@ class Document:
             describes = self.kinds[target] == Kind.CONSTANT or role == "Role"
             if describes and not self.proposed[source] and source not in tenses:
                 self.prior[source, list(self.proposed[target])] *= _NAMED
-        for tense in tenses:
-            verbs = [
-                w for e in graph.edges if e[1:3] == ("Time", tense) for w in self.proposed[e[0]]
-            ]
-            if verbs:
-                distance = abs(np.arange(len(words))[:, None] - verbs).min(1)
-                self.prior[tense] *= _AWAY["tense"] ** np.sqrt(distance)
+        for tense, word in _words_of_tenses(self, tenses).items():
+            self.prior[tense, word] *= _TENSED
         concepts = (n for n, kind in enumerate(self.kinds) if kind == Kind.CONCEPT)
         self.concepts = sorted(concepts, key=lambda n: graph.nodes[n].place)
         self.spelled = np.zeros(self.prior.shape, bool)
@@ -108,6 +110,29 @@ def _tenses(graph: Graph) -> set[int]:
     now = {n for n, node in enumerate(graph.nodes) if node.label == NOW}
     ends = (e.source + e.target - n for e in graph.edges for n in now & {e.source, e.target})
     return {n for n in ends if graph.nodes[n].label == TIME}
+
+
+def _words_of_tenses(document: Document, tenses: set[int]) -> dict[int, int]:
+    """An English tense comes from its verb's first auxiliary, or else from the verb.
+
+    Left to learning, it wavers between the two, and the network then often writes none.
+    """
+    verbs: dict[int, int] = {}
+    for source, role, target, _ in document.graph.edges:
+        if role == "Time" and target in tenses and len(document.proposed[source]) == 1:
+            verbs[target] = min(*document.proposed[source], verbs.get(target, len(document.words)))
+    spelled = {word for places in document.proposed for word in places}
+    found: dict[int, int] = {}
+    for tense, verb in sorted(verbs.items(), key=lambda pair: pair[1]):
+        earlier = max((each for each in verbs.values() if each < verb), default=-1)
+        auxiliaries = (
+            word
+            for word in range(max(verb - _AUXILIARY_REACH, earlier + 1), verb)
+            if document.words[word] in _AUXILIARIES and word not in spelled
+            if document.words[word] != "'s" or spelled.isdisjoint(range(word, verb))
+        )
+        found[tense] = next(auxiliaries, verb)
+    return found
 
 
 def _shape(word: str, place: int) -> str:

@@ -15,7 +15,6 @@ from torch.nn import functional
 from fairseq_drs.drs.sbn.graph import PROPOSITION
 from fairseq_drs.pointer.arrays import pad
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
-from fairseq_drs.pointer.graph import SAME
 from fairseq_drs.pointer.labels import NOW, PRESUPPOSED, TIME, Kind
 from fairseq_drs.pointer.network.scorer import (
     IMPOSSIBLE,
@@ -28,7 +27,8 @@ from fairseq_drs.pointer.patterns import likeliest
 from fairseq_drs.pointer.training import tree_roles
 from fairseq_drs.pointer.training.partial import MEETS, Need, TreeTarget
 
-_ANAPHORIC = (SAME, "ANA", "EQU")
+# Not SAME. In clauses its roles would go to the antecedent, with which the tree allows none.
+_ANAPHORIC = ("ANA", "EQU")
 _REPORTS = (PROPOSITION, "ATTRIBUTION")
 
 
