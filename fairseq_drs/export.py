@@ -69,14 +69,15 @@ def export(
     for given in (*map(Path, checkpoints), data):
         if given.resolve() in replaced:
             raise DrsError(f"{given}: is one of the inputs, and would go. Name another --output.")
-    task = open_task(data)
-    models = []
-    for path in checkpoints:
-        state = checkpoint_utils.load_checkpoint_to_cpu(path)
+    loaded = [checkpoint_utils.load_checkpoint_to_cpu(path) for path in checkpoints]
+    for path, state in zip(checkpoints, loaded, strict=True):
         if getattr(state["cfg"].model, "arch", None) == "drs_anaphora":
             if len(checkpoints) > 1 or held_out:
                 raise DrsError(f"{path}: is a head for anaphora. Export it alone, after its model.")
             return packing.add_head(state, path, output, half)
+    task = open_task(data)
+    models = []
+    for path, state in zip(checkpoints, loaded, strict=True):
         start = getattr(state["cfg"].model, "start_from", None)
         task.load_state_dict(state["task_state"])
         models.append(task.build_model(state["cfg"].model, from_checkpoint=True))

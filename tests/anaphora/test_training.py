@@ -56,7 +56,8 @@ def test_a_head_joins_a_folder_and_resolves(prepared, base, device, cli, tmp_pat
     flags = ["--max-update", 60, "--dropout", 0, "--source-dropout", 0, "--save-interval", 60]
     last = head(prepared, base, tmp_path, *flags, *on(device))
     model = shutil.copytree(base, tmp_path / "model")
-    assert cli("export", last, "--data", prepared, "-o", model, "--half")[0] == 0
+    # A head needs no binarised data.
+    assert cli("export", last, "--data", prepared.parent, "-o", model, "--half")[0] == 0
     drs = Parser.load(model, device=device).parse(TEXT)
     assert [link[:2] for link in drs.links] == [((22, 25), (0, 4))] and not check(drs, "3.0.0")
     assert Parser.load(model, anaphora=False).parse(TEXT) == Parser.load(base).parse(TEXT) != drs
