@@ -23,6 +23,7 @@ from fairseq_drs.drs.releases import NOTATION_NAMES, get_release
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.inputs import revision_of
 from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.encoders.sources import ContextualVectors
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import (
     DATA,
@@ -117,9 +118,10 @@ def export(
             states = [model.state_dict() for model in models]
             if bundled := english and own:
                 precision = bundle.INT8 if int8 else bundle.HALF if half else bundle.FULL
-                source = task.inputs.sources[models[0].embedder.source].model
+                source = task.inputs.sources[models[0].embedder.source]
+                assert isinstance(source, ContextualVectors)
                 tuned = getattr(models[0].embedder, "network", None)
-                packing.bundle_encoder(folder, settings, source, tuned, precision)
+                packing.bundle_encoder(folder, settings, source.model, tuned, precision)
                 states = [
                     {k: v for k, v in s.items() if not k.startswith("embedder.")} for s in states
                 ]

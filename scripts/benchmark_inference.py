@@ -38,9 +38,8 @@ def main() -> None:
         100 * sum(count for (_, right), count in each.items() if right) / max(sum(each.values()), 1)
         for each in (counts, decided)
     )
-    print(
-        f"accuracy {accuracy:.1f} of {len(rows)}, precision {precision:.1f} of {sum(decided.values())}"
-    )
+    verdicts = sum(decided.values())
+    print(f"accuracy {accuracy:.1f} of {len(rows)}, precision {precision:.1f} of {verdicts}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Rebuild the shipped lexicon from WordNet 3.0's database files. wordnet/lexicon.py has its format."""
+"""Rebuild the shipped tables from WordNet 3.0's database. Their readers give their formats."""
 
 import argparse
 import gzip

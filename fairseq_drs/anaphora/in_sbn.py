@@ -17,7 +17,8 @@ class InSbn(Discourse):
         self._drs, self._graph, self._old_style = drs, read(drs), release.name == "4.0.0"
         self._acyclic, nodes = Acyclic(self._graph), self._graph.nodes
         self._chances = list(drs.confidences)
-        links, concepts, roles, names, same = {}, [], [], {}, []
+        names: dict[str, str] = {}
+        links, concepts, roles, same = {}, [], [], []
         for number, (label, parent, item, _) in enumerate(nodes):
             if nodes[number].is_box and parent is not None:
                 links[str(number)] = str(parent), label

@@ -89,7 +89,7 @@ def _teacher(model: str) -> Teacher:
         if about.kind != POINTER or about.releases.get(release.notation) != release.name:
             raise DrsError(f"--teacher {model}: is no pointer that writes PMB {release.name}.")
         parser = Parser.load(model, lang="en", notation=release.notation, anaphora=False)
-        return tqdm(parser.stream(texts), "teacher", len(texts), disable=None)
+        yield from tqdm(parser.stream(texts), "teacher", len(texts), disable=None)
 
     return parse
 

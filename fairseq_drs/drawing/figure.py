@@ -124,7 +124,7 @@ class _Figure(NamedTuple):
         if box.referents or box.conditions or others:
             antecedent = replace(box, links=[e for e in box.links if e is not negations[-1]])
             return self._joined(
-                IMPLIES, [(antecedent, link), (*negations[-1].boxes, negations[-1])]
+                IMPLIES, [(antecedent, link), (negations[-1].boxes[0], negations[-1])]
             )
         if len(negations) == 1:
             return []

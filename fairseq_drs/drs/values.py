@@ -79,7 +79,9 @@ class Event:
         own = {"event": self.id, "word": self.word, "concept": self.concept, "status": self.status}
         about = {"source": self.source, "tense": self.tense, "time": self.time, "place": self.place}
         parts = [(role, each) for role, members in self.participants.items() for each in members]
-        cells = [(role, e.phrase, e.id, e.concept, e.name, e.quantity) for role, e in parts]
+        cells: list[tuple[str | None, ...]] = [
+            (role, e.phrase, e.id, e.concept, e.name, e.quantity) for role, e in parts
+        ]
         return [
             {**own, **about, **dict(zip(PARTICIPANT_COLUMNS, each, strict=True))}
             for each in cells or [(None,) * len(PARTICIPANT_COLUMNS)]

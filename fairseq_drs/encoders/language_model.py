@@ -218,8 +218,10 @@ class LanguageModel:
         layers = network(
             input_ids=ids, attention_mask=mask, output_hidden_states=True
         ).hidden_states
-        sums = (sum(layers[n].float() for n in group) / len(group) for group in self.layer_groups)
-        return torch.cat(list(sums), 2)
+        sums: list[Any] = [
+            sum(layers[n].float() for n in each) / len(each) for each in self.layer_groups
+        ]
+        return torch.cat(sums, 2)
 
     def _vectors(
         self, network: nn.Module, sentences: Sequence[Sequence[str]], split: Sequence[Pieces]

@@ -72,10 +72,10 @@ def word_weights(pieces: Pieces, pooling: str) -> np.ndarray:
     """
     own = np.arange(pieces.end + 1)[:, None] == pieces.words
     if pooling in (MEAN, SHAPED):
-        return (own / own.sum(1, keepdims=True).clip(1)).astype(np.float32)
+        return np.asarray(own / own.sum(1, keepdims=True).clip(1), np.float32)
     own[-1] = False
     firsts = np.where(own.any(1), own.argmax(1), len(pieces.words) - 1)
-    return (firsts[:, None] == np.arange(len(pieces.words))).astype(np.float32)
+    return np.asarray(firsts[:, None] == np.arange(len(pieces.words)), np.float32)
 
 
 def shapes_of(words: Sequence[str]) -> np.ndarray:

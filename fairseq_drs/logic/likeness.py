@@ -39,10 +39,10 @@ def _company(index: Index, name: str) -> set[str]:
 
 def alike_senses(one: Index, other: Index) -> Iterator[tuple[str, str]]:
     """Two senses of a word are one where it keeps the same company."""
-    uses = defaultdict(list)
+    uses: dict[tuple[str, str], list[tuple[Index, str, Concept]]] = defaultdict(list)
     for index in (one, other):
-        for key, found in _by_lemma(index).items():
-            uses[key] += [(index, *each) for each in found[:_MOST_USES]]
+        for key, own in _by_lemma(index).items():
+            uses[key] += [(index, *each) for each in own[:_MOST_USES]]
     for found in uses.values():
         if len({concept for *_, concept in found}) > 1:
             company = [(str(concept), _company(index, name)) for index, name, concept in found]

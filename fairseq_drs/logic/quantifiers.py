@@ -114,8 +114,8 @@ class Quantities:
         )
         said = next(filter(None, (self._word_before(start, _BEFORE_NOUNS) for start in near)), None)
         vague = [{'"+"': MANY, '"-"': FEW}.get(value) for _, value, _ in values]
-        kind = said or (vague[0] if vague and not index.text else None)
-        return [(kind, None)] if kind else []
+        said = said or (vague[0] if vague and not index.text else None)
+        return [(said, None)] if said else []
 
     def _values(
         self, owner: str, quantity: str, depth: int
@@ -174,7 +174,7 @@ class Quantities:
         return "_".join(predicate(f"{lemma}.n.01")[:-5] for lemma in sorted(lemmas))
 
     def _deny(self, name: str, label: str, keep: bool) -> None:
-        """Say that nothing with this mark does what the referent does. `keep` still says it does."""
+        """Say that nothing with this mark does what the referent does. With `keep` that does."""
         reading = self._index.reading
         scope, moved = reading.homes[name], own_phrase(self._index, name)
         if not keep:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -74,7 +74,7 @@ def encoder_of(folder: Path, about: Description) -> LanguageModel:
     """The encoder that a pointer runs, for a head to learn from its vectors."""
     wanted = record_of(_Encoder, about.settings)
     model = wanted.pretrained(folder)
-    return _Tuned(*astuple(model), folder, wanted.tuning) if wanted.tune_lm else model
+    return _Tuned(**asdict(model), folder=folder, tuning=wanted.tuning) if wanted.tune_lm else model
 
 
 def load_pointer(

@@ -13,7 +13,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from fairseq_drs.anaphora.stored import HeadSettings, encoder_record, verify_checkpoint
+from fairseq_drs.anaphora.checkpoints import encoder_record, verify_checkpoint
+from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.data.locations import portable
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.language_model import LanguageModel

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -22,9 +22,8 @@ class SlotChances(NamedTuple):
     taken: np.ndarray | None = None  # (batch, words + 1, slots), if they are chosen together.
 
     @classmethod
-    def of(
-        cls, candidates: np.ndarray, listed: np.ndarray, patterns: np.ndarray, joint: bool
-    ) -> SlotChances:
+    def of(cls, outputs: Iterable[np.ndarray], joint: bool) -> SlotChances:
+        candidates, listed, patterns = outputs
         return cls(candidates, listed, likeliest(patterns) if joint else None)
 
 

@@ -10,9 +10,9 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
 from omegaconf import II, MISSING
 
+from fairseq_drs.anaphora.checkpoints import CHECKPOINT_VERSION, encoder_record, verify_checkpoint
 from fairseq_drs.anaphora.dataset import AnaphoraDataset
 from fairseq_drs.anaphora.examples import Labelled, from_line
-from fairseq_drs.anaphora.stored import CHECKPOINT_VERSION, encoder_record, verify_checkpoint
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.locations import resolved
 from fairseq_drs.encoders.sources import ContextualVectors

@@ -53,7 +53,7 @@ def _give_bearers(
     """A name's bearer is its own noun or a class. Each alone may be less likely than none."""
     first, _, slot, column, _ = table.T
     bearers = [Kind.CONCEPT, _FIRST_LISTED[Kind.CONCEPT]]
-    for number in np.flatnonzero(taken[first, slot] & (slots.best[first, slot] == column)):
+    for number in np.flatnonzero(taken[first, slot] & (slots.best[first, slot] == column)).tolist():
         word, _, _, features = candidates[number]
         if "name" in features and not taken[word, bearers].any():
             chances = slots.filled[word, bearers]

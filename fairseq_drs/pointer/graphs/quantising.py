@@ -40,7 +40,11 @@ def quantise(model: ModelProto, matrices: Collection[str]) -> None:
         weight.CopyFrom(numpy_helper.from_array(np.zeros(weight.dims, np.int8), weight.name))
         scale = np.zeros(weight.dims[0], np.float32)
         graph.initializer.append(numpy_helper.from_array(scale, weight.name + SCALE))
-    constants = {_STEP: np.float32(1 / 127), _ZERO: np.uint8(128), _LAST_AXIS: np.int64([-1])}
+    constants = {
+        _STEP: np.float32(1 / 127),
+        _ZERO: np.uint8(128),
+        _LAST_AXIS: np.array([-1], np.int64),
+    }
     constants["int8.least"] = np.float32(1e-12)
     graph.initializer.extend(
         numpy_helper.from_array(np.asarray(v), k) for k, v in constants.items()

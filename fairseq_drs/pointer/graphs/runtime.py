@@ -117,8 +117,8 @@ class GraphRuntime:
         common = {"ends": ends, "sbn": np.full_like(ends, sbn), "bags": self._bags(candidates)}
         table, columns = np.stack(candidates[:5]), np.array(candidates.columns)
         *chances, words = self._read(vectors=padded, table=table, columns=columns, **common)
-        return SlotChances.of(*chances, joint=self._joint), partial(
-            self._linked, words=words, **common
+        return SlotChances.of(chances, self._joint), partial(
+            self._linked, common | {"words": words}
         )
 
     def _bags(self, candidates: CandidateBatch) -> np.ndarray:
@@ -132,7 +132,7 @@ class GraphRuntime:
                 own[rows] = table.take(features, 0).sum(0)
         return bags
 
-    def _linked(self, nodes: NodeBatch, allowed: Allowed, **read: np.ndarray) -> PairChances:
+    def _linked(self, read: bundle.Arrays, nodes: NodeBatch, allowed: Allowed) -> PairChances:
         inputs = {"nodes": np.stack(nodes), "bars": allowed.bars, "kinds": allowed.kinds}
         return PairChances(*self._link(**inputs, **read))
 

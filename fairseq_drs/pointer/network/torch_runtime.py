@@ -53,7 +53,7 @@ class TorchRuntime:
             padded, ends, notations, bags, torch.stack(table), candidates.columns
         )
         joint = self.networks[0].version > 1
-        slots = SlotChances.of(*map(as_array, chances), joint=joint)
+        slots = SlotChances.of(map(as_array, chances), joint)
         return slots, partial(self._link, (words, ends, notations, bags))
 
     @torch.inference_mode()

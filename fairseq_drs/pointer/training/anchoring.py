@@ -76,7 +76,7 @@ class Document:
         plain = [1.0 if any(c.isalnum() or c in "$£€%" for c in w) else _PUNCTUATION for w in words]
         self.prior = np.tile(plain, (len(graph.nodes), 1))
         self.prior[np.equal(self.kinds, Kind.BOX)] = 1  # Punctuation can open a box.
-        stems = [place for place, word in enumerate(self.words[1:]) if word == "'t"]
+        stems = np.flatnonzero([word == "'t" for word in self.words[1:]])
         self.prior[np.ix_(np.equal(self.kinds, Kind.BOX), stems)] = _PUNCTUATION  # "Don" cannot.
         tenses = _tenses(graph)
         # A tense and a date have one concept, but come from other words.
@@ -214,7 +214,8 @@ class Aligner:
             uses = [self._words[word] + _SMOOTHING for word in document.words]
             chance = np.minimum((by_word[words] + _SMOOTHING * usual) / uses, 0.9)
         odds: np.ndarray = np.where(document.spelled, _PROPOSED, chance / (1 - chance))
-        return np.multiply(document.prior, odds)
+        weighed: np.ndarray = document.prior * odds
+        return weighed
 
     def _chances(self, document: Document, words: np.ndarray, shapes: np.ndarray) -> np.ndarray:
         """(nodes, words): a distribution for each node but the main box."""

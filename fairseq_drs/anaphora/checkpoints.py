@@ -1,0 +1,24 @@
+"""What ties a head's checkpoint to the encoder that it learned over."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.errors import DrsError
+
+CHECKPOINT_VERSION = 2
+
+
+def encoder_record(encoder: LanguageModel) -> list[Any]:
+    return [encoder.identity, encoder.pieces, *map(list, encoder.layer_groups)]
+
+
+def verify_checkpoint(task_state: Mapping[str, Any], encoder: LanguageModel, name: object) -> None:
+    if "encoder" not in task_state:
+        raise DrsError(f"{name}: was not trained with --task drs_anaphora.")
+    if (version := task_state["format_version"]) > CHECKPOINT_VERSION:
+        raise DrsError(f"{name}: format version {version} needs a newer fairseq-drs.")
+    if task_state["encoder"] != encoder_record(encoder):
+        raise DrsError(f"{name}: was trained over another encoder than this model's.")
