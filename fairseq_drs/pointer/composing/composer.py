@@ -10,7 +10,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from fairseq_drs.pointer.composing import constructions, nouns, statements, values
+from fairseq_drs.pointer.composing import constructions, nouns, statements, subjects, values
 from fairseq_drs.pointer.composing.constructions import COPULA, capitalised, name_label
 from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, object_of, subject_of
 from fairseq_drs.pointer.graph import Graph
@@ -22,6 +22,7 @@ _STATEMENT = re.compile(r"[^\W\d][^.?!\";:]*\.")
 _OPERATORS = frozenset(["NEGATION", "POSSIBILITY", "NECESSITY"])
 _NEUTER = frozenset("it its they them their".split())
 _TRIES = 6
+_FROM_GOLD_SUBJECTS = 0.8  # The share of sentences that keep their subjects. They come first.
 _MODIFIERS: Sequence[Construction] = (
     *[constructions.relative] * 3,
     constructions.apposition,
@@ -61,12 +62,14 @@ class Composer:
             for labels in (GENDERS, _FIRMS)
         )
         self._details = self._detailers()
+        self._about_anyone = list(filter(subjects.fits, self._phrases))
 
     def sentences(self, count: int) -> Iterator[tuple[str, Graph]]:
         """Fewer, if the gold sentences allow no more."""
         seen = set()
         for _ in range(3 * count if self._phrases else 0):
-            phrase, composed = self._sentence()
+            general = len(seen) >= count * _FROM_GOLD_SUBJECTS and self._about_anyone
+            phrase, composed = self._generalisation() if general else self._sentence()
             if composed and phrase.text not in seen:
                 seen.add(phrase.text)
                 text = capitalised(phrase.text)
@@ -90,6 +93,18 @@ class Composer:
                 if self._random.random() < 0.4:
                     phrase = self._applied(constructions.about_the_speaker, phrase)
         return self._titled(phrase), phrase is not plain
+
+    def _generalisation(self) -> tuple[Phrase, bool]:
+        one, other = (self._statement(self._about_anyone) for _ in range(2))
+        chance = self._random.random()
+        if chance < 0.1:
+            made = subjects.neuter(one, self._sbn)
+        elif chance < 0.2 and self._people:
+            made = subjects.either(one, self._people, self._sbn, self._random)
+        else:
+            strangers = _are_strangers(one, other)
+            made = subjects.quantity(one, other, self._sbn, self._random) if strangers else None
+        return made or one, made is not None
 
     def _detailed(self, plain: Phrase) -> Phrase:
         """At times another statement, of a kind that the gold data has too few of."""

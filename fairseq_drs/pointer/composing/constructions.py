@@ -94,7 +94,7 @@ def quantified(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase 
     """As in "every teacher who has a car washes it", from two sentences about people."""
     subjects = [subject_of(each) for each in (one, other)]
     parts = [(each, noun) for each, noun in zip((one, other), subjects, strict=True) if noun]
-    if len(parts) < 2 or one.operators or not all(_is_about_anyone(*each) for each in parts):
+    if len(parts) < 2 or one.operators or not all(is_about_anyone(*each) for each in parts):
         return None
     word, noun = random.choice(("every", "every", "each", "no")), random.choice(ROLE_NOUNS)
     builder = Builder()
@@ -115,7 +115,7 @@ def quantified(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase 
     return Phrase(text + other.text[parts[1][1].end :], builder.graph)
 
 
-def _is_about_anyone(phrase: Phrase, subject: Noun) -> bool:
+def is_about_anyone(phrase: Phrase, subject: Noun) -> bool:
     label, rest = phrase.graph.nodes[subject.node].label.text, phrase.text[subject.end :].split()
     return label in GENDERS and set(GENDERS[label].split()).isdisjoint(rest)
 
