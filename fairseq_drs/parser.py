@@ -93,7 +93,7 @@ class Parser:
             model: By default ``"en"`` for English, and ``"multilingual"`` for the others.
             lang: ``"en"``, ``"de"``, ``"it"`` or ``"nl"``. By default the model's first.
             device: As torch names it, such as ``"cuda"``. By default the CPU for a model
-                with graphs, as ``"en"`` is, and for any other a GPU, if there is one.
+                with graphs, and for any other a GPU, if there is one.
             exact: Compute in 32 bits, even where fewer are faster.
             notation: ``"clauses"`` or ``"sbn"``. By default the model's own. A model that has not
                 learned the notation gives it by `convert`.

@@ -1,5 +1,6 @@
 """DRSs for tests: a few written out, and seeded random ones."""
 
+import re
 from itertools import product
 from pathlib import Path
 
@@ -136,3 +137,24 @@ def write_sbn_release(folder):
             )
             path.write_text("".join(chosen), "utf-8")
     return folder
+
+
+def anchored(text, parts, notation="clauses"):
+    """`parts` is like ``man: b1 REF x; b1 man "n.01" x | walks: ...``, in the words' order."""
+    clauses, spans, cursor = [], [], 0
+    for word, _, own in (part.strip().partition(": ") for part in parts.split("|")):
+        found = word != "-" and re.compile(rf"\b{word}\b").search(text, cursor)
+        cursor = found.start() if found else cursor
+        for clause in own.split(";"):
+            fields = re.findall(r'"[^"]*"|\S+', clause)
+            clauses.append(tuple(fields))
+            spans.append(found.span() if found else None)
+    sure = (1.0,) * len(clauses)
+    return Drs(tuple(clauses), text=text, spans=tuple(spans), confidences=sure, notation=notation)
+
+
+def said(text, parts):
+    """An SBN with spans. NAME, PAST and NOW stand for a name and the two usual tenses."""
+    parts = re.sub(r"(\w+): NAME", r'\1: male.n.02 Name "\1"', parts)
+    parts = parts.replace("PAST", "time.n.08 TPR now").replace("NOW", "time.n.08 EQU now")
+    return anchored(text, parts, "sbn")

@@ -5,7 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from commands import process
 from examples import ROOT
+
+from fairseq_drs import loads
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("fairseq_drs/*/*/*.md")]
 # Commands that need no file of the reader's, each with the output that is shown, if any.
@@ -19,7 +22,7 @@ EXAMPLES = {
 
 def test_the_python_examples_run(shipped):
     shipped("en"), shipped("multilingual")
-    for page in ("README.md", "docs/python.md"):
+    for page in ("README.md", "docs/python.md", "docs/events.md"):
         result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
         assert result.attempted > 0 and result.failed == 0
 
@@ -40,3 +43,15 @@ def test_links_lead_somewhere():
             titles = re.findall("#+ (.*)", text.replace("`", ""))
             headings = [title.lower().replace(" ", "-") for title in titles]
             assert not anchor or anchor in headings, (page.name, file, anchor)
+
+
+def test_the_example_for_dask_runs_on_a_local_cluster(shipped, tmp_path):
+    texts = ["A dog barked.", "Tom is not asleep.", "It is raining."]
+    (example,) = re.findall(
+        r"python\n(import dask.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL
+    )
+    (tmp_path / "example.py").write_text(example)
+    (tmp_path / "corpus.txt").write_text("\n".join(texts))
+    expected = [str(each) for each in shipped("en").parse(texts)]
+    done = process("python", "example.py", cwd=tmp_path)
+    assert [str(each) for each in loads(done.stdout)] == expected, done.stderr

@@ -47,7 +47,7 @@ def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", help="en, multilingual or a model folder (default: the one for --lang)")
     add("--lang", choices=LANGUAGES, help="the language (default: the model's first)")
-    add("--device", help="such as cpu or cuda:1 (default: the CPU for en; else a GPU, if any)")
+    add("--device", help="such as cpu or cuda:1 (default: the CPU for graphs; else a GPU, if any)")
     add("--exact", action="store_true", help="compute in 32 bits, even where fewer are faster")
     add(
         "--no-anaphora",

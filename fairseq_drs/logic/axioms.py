@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import permutations
 
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic import knowledge, likeness, orders, quantifiers
+from fairseq_drs.logic import knowledge, likeness, modifiers, orders, quantifiers
 from fairseq_drs.logic.formulas import (
     ACCESSIBLE,
     Connection,
@@ -21,6 +21,7 @@ from fairseq_drs.logic.formulas import (
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.quantifiers import Bound
 from fairseq_drs.logic.scopes import Operator
+from fairseq_drs.logic.simplifying import PAST, PRESENT, UNFINISHED
 
 _WORLD = "w1"
 _ANYTHING = ("entity.n.01", "thing.n.12")
@@ -60,6 +61,9 @@ def axioms_for(sides: Sequence[Index], bounds: Collection[Bound]) -> Iterator[Fo
     labels = {atom.label for atom in atoms}
     for order in labels & {orders.BEFORE, "TPR", "LES"}:
         yield from _strict_order(order)
+    if UNFINISHED in labels:
+        yield _rule(_holds(UNFINISHED, "e1"), _holds(PAST, "e1"))
+    yield from _owning(labels, concepts)
     if "Location" in labels:  # Who does something in a place is in that place.
         for role in labels.intersection(_SUBJECTS):
             yield _rule(
@@ -75,6 +79,8 @@ def axioms_for(sides: Sequence[Index], bounds: Collection[Bound]) -> Iterator[Fo
 def _lexical(concepts: Sequence[str], sides: Sequence[Index]) -> Iterator[Formula]:
     implied, opposed = knowledge.implied_by(concepts), knowledge.antonyms(concepts)
     derived = knowledge.derivations(concepts)
+    roles = {role for index in sides for name in index.concepts for role, _ in index.roles(name)}
+    relative = [role for role in roles if role.startswith(modifiers.RELATIVE_TO)]
     for concept in concepts:
         pos = Concept.of(concept).pos
         if concept in _ANYTHING:
@@ -82,7 +88,8 @@ def _lexical(concepts: Sequence[str], sides: Sequence[Index]) -> Iterator[Formul
         for other in set(implied[concept]).difference(_ANYTHING):
             yield _rule(_holds(other, "x1"), _holds(concept, "x1"))
         for other in opposed[concept] if pos == "a" else ():
-            yield _never(*_having(concept, "s1"), *_having(other, "s2"))
+            for role in ("Attribute", *relative):
+                yield _never(*_having(concept, "s1", role=role), *_having(other, "s2", role=role))
         for other in derived[concept]:
             if pos == "v" and Concept.of(other).pos == "n" and knowledge.is_person(other):
                 if Concept.of(other).lemma.endswith(("er", "or")):  # Who dances is a dancer.
@@ -101,8 +108,20 @@ def _only_subject(sides: Sequence[Index], verb: str) -> bool:
     )
 
 
-def _having(adjective: str, state: str, thing: str = "x1") -> list[Formula]:
-    return [_holds("Attribute", thing, state), _holds("present", state), _holds(adjective, state)]
+def _having(
+    adjective: str, state: str, thing: str = "x1", role: str = "Attribute"
+) -> list[Formula]:
+    return [_holds(role, thing, state), _holds(PRESENT, state), _holds(adjective, state)]
+
+
+def _owning(labels: Collection[str], concepts: Sequence[str]) -> Iterator[Formula]:
+    """Mary's car is a car that Mary has."""
+    for verb in (each for each in concepts if each.startswith("have.v.")):
+        event = [_holds(verb, "e1"), _holds(PRESENT, "e1"), _holds("Pivot", "e1", "x2")]
+        for role in {"Owner", "User"}.intersection(labels):
+            yield _rule(
+                exists(["e1"], [*event, _holds("Theme", "e1", "x1")]), _holds(role, "x1", "x2")
+            )
 
 
 def _strict_order(label: str) -> Iterator[Formula]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -63,11 +64,29 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
     for start, end in drs.uncovered:
         if (word := text[start:end].lower()) not in _HARMLESS:
             yield Doubt(LOST, (start, end), word, logical=word in _REVERSING)
-    operators = {c.operator for scope in index.reading.top.walk() for c in scope.complexes}
+    starts = [start for start, _ in sentence_spans(text, "en")]
+    operators = _operators_by_sentence(index, starts)
     for found in _LOGICAL.finditer(text):
-        word = found[0].lower()
-        if word != "would" and operators.isdisjoint(_OPERATORS.get(word, ())):
+        word, own = found[0].lower(), operators[bisect_right(starts, found.start())]
+        if word != "would" and own.isdisjoint(_OPERATORS.get(word, ())):
             yield Doubt(LOST, found.span(), word)
+
+
+def _operators_by_sentence(index: Index, starts: list[int]) -> dict[int, set[Operator]]:
+    """One with an empty part has lost what it is about, and does not count."""
+    found = defaultdict(set)
+    for condition in (each for scope in index.reading.top.walk() for each in scope.complexes):
+        parts = [
+            [atom for inner in each.walk() for atom in inner.atoms] for each in condition.scopes
+        ]
+        own = {
+            name for each in condition.scopes for inner in each.walk() for name in inner.referents
+        }
+        names = own or {name for atoms in parts for atom in atoms for name in atom.referents}
+        for name in names if all(parts) else ():
+            for start, _ in index.spans[name]:
+                found[bisect_right(starts, start)].add(condition.operator)
+    return found
 
 
 def _is_command(index: Index, verb: str) -> bool:

@@ -70,6 +70,14 @@ class Index:
         pos = {each.pos for each in self.concepts.get(name, ())}
         return "v" in pos or (bool(pos & {"a", "r"}) and bool(self.targets(name, "Time")))
 
+    def by_lemma(self) -> dict[tuple[str, str], list[tuple[str, Concept]]]:
+        """The referents of each lemma and part of speech."""
+        found = defaultdict(list)
+        for name, concepts in self.concepts.items():
+            for concept in concepts:
+                found[concept.lemma, concept.pos].append((name, concept))
+        return found
+
     def between(self, spans: Iterable[Span]) -> str | None:
         """The text from the first of these to the last."""
         found = list(spans)
@@ -91,6 +99,9 @@ class Index:
             scope.referents = [name for name in scope.referents if name in used]
         self.reading.close()
         self.refresh()
+
+    def replace(self, changes: Mapping[Atom, Atom]) -> None:
+        self.rewrite(lambda atom: [changes.get(atom, atom)])
 
     def add(self, atoms: Iterable[Atom]) -> None:
         """Each in the innermost scope of its referents."""

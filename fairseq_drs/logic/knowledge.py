@@ -10,6 +10,7 @@ from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.wordnet import lexicon, relations
 
 Related = dict[str, list[str]]
+_USUAL_SENSES = 3
 
 
 @lru_cache(maxsize=1 << 12)
@@ -20,10 +21,21 @@ def _synsets(concept: str) -> frozenset[int]:
     return frozenset(senses[n].synset for n in (int(sense), 1) if n in senses)
 
 
-def _related(concepts: Collection[str], step: Callable[[str, int], Iterable[int]]) -> Related:
+def _usual_synsets(concept: str) -> frozenset[int]:
+    """With the next commonest. Beside "schoolgirl", "girl" has the sense that is above that."""
+    lemma, pos, _ = Concept.of(concept)
+    senses = lexicon.senses(lemma.replace("~", "_"), pos)[:_USUAL_SENSES]
+    return _synsets(concept).union(each.synset for each in senses)
+
+
+def _related(
+    concepts: Collection[str],
+    step: Callable[[str, int], Iterable[int]],
+    targets: Callable[[str], Iterable[int]] = _synsets,
+) -> Related:
     having = defaultdict(list)
     for concept in concepts:
-        for synset in _synsets(concept):
+        for synset in targets(concept):
             having[synset].append(concept)
     found = {}
     for concept in concepts:
@@ -34,14 +46,14 @@ def _related(concepts: Collection[str], step: Callable[[str, int], Iterable[int]
 
 
 def implied_by(concepts: Collection[str]) -> Related:
-    """Synonyms, hypernyms, what a verb entails, and the adjective that heads another's cluster."""
+    """Synonyms, hypernyms, and what a verb entails."""
 
     def step(concept: str, synset: int) -> set[int]:
         above = lexicon.hypernyms(synset)
         entailed = {e for each in above for e in relations.relatives(each, relations.ENTAILS)}
         return above.union(*map(lexicon.hypernyms, entailed))
 
-    return _related(concepts, step)
+    return _related(concepts, step, _usual_synsets)
 
 
 def antonyms(concepts: Collection[str]) -> Related:

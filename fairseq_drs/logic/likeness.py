@@ -4,29 +4,27 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic.index import Index
+from fairseq_drs.logic import word_classes
+from fairseq_drs.logic.index import TIME, Index
 from fairseq_drs.logic.knowledge import implied_by
+from fairseq_drs.logic.modifiers import RELATIVE_TO
 from fairseq_drs.logic.scopes import Atom
 
 _PREPOSITION = re.compile(
     r"\b(in|on|at|to|into|onto|from|with|by|for|of|over|under|through|across|along|down|up|off|near"
-    r"|behind|around|within|inside|outside|towards?|against|past|between|beside)\b",
+    r"|above|below|behind|around|within|inside|outside|towards?|against|past|between|beside)\b",
     re.IGNORECASE,
 )
+_SPATIAL = ("Path", "Location", "Destination", "Source", "Goal")
+_DIRECTION = "Direction-"
+_ADDED = (_DIRECTION, RELATIVE_TO)  # These are there to tell things apart.
+_USUAL = {"subject": "Agent", "object": "Patient"}
 _MOST_USES = 30  # Of one lemma on a side, that are compared.
-
-
-def _by_lemma(index: Index) -> dict[tuple[str, str], list[tuple[str, Concept]]]:
-    found = defaultdict(list)
-    for name, concepts in index.concepts.items():
-        for concept in concepts:
-            found[concept.lemma, concept.pos].append((name, concept))
-    return found
 
 
 def _company(index: Index, name: str) -> set[str]:
@@ -41,7 +39,7 @@ def alike_senses(one: Index, other: Index) -> Iterator[tuple[str, str]]:
     """Two senses of a word are one where it keeps the same company."""
     uses: dict[tuple[str, str], list[tuple[Index, str, Concept]]] = defaultdict(list)
     for index in (one, other):
-        for key, own in _by_lemma(index).items():
+        for key, own in index.by_lemma().items():
             uses[key] += [(index, *each) for each in own[:_MOST_USES]]
     for found in uses.values():
         if len({concept for *_, concept in found}) > 1:
@@ -75,7 +73,61 @@ def _frame(index: Index, head: str) -> dict[str, str]:
         for role, other in index.roles(head)
         if not is_constant(other)
     )
-    return {role: place for role, place in places if place and not role.isupper()}
+    return {
+        role: place
+        for role, place in places
+        if place and not role.isupper() and not role.startswith(_ADDED)
+    }
+
+
+def name_directions(index: Index) -> None:
+    """A preposition like "up" becomes a relation beside its role."""
+    index.add(
+        Atom(_DIRECTION + place, (head, other))
+        for head in index.concepts
+        if index.pos(head) == "v"
+        for role, other in index.roles(head)
+        if role in _SPATIAL and not is_constant(other)
+        if (place := _place(index, head, other)) in word_classes.DIRECTIONS
+    )
+    index.refresh()
+
+
+def _arguments(index: Index, verb: str) -> dict[tuple[str, str], str]:
+    """Each role and filler with its place, for subjects and objects. Empty, if those are unclear."""
+    found = {
+        (role, other): place
+        for role, other in index.roles(verb)
+        if index.pos(other) == "n" and not index.is_a(other, TIME) and not role.isupper()
+        if (place := _place(index, verb, other)) in ("subject", "object")
+    }
+    kinds = {(role, place) for (role, _), place in found.items()}
+    return found if len(kinds) == len(set(found.values())) else {}
+
+
+def align_roles(sides: Sequence[Index]) -> None:
+    """Related verbs that are all transitive, or all not, get the same roles for the same places."""
+    uses = defaultdict(list)
+    for number, index in enumerate(sides):
+        for name in index.concepts:
+            if index.pos(name) == "v" and index.lemma(name) != "be":
+                uses[str(index.concept(name))].append((number, name, _arguments(index, name)))
+    families = {lemma: {lemma} for lemma in (Concept.of(each).lemma for each in uses)}
+    for concept, others in implied_by(uses).items():
+        joined = set().union(*(families[Concept.of(each).lemma] for each in (concept, *others)))
+        families |= dict.fromkeys(joined, joined)
+    members = defaultdict(list)
+    for concept, found in uses.items():
+        members[min(families[Concept.of(concept).lemma])] += found
+    renamed: list[dict[Atom, Atom]] = [{} for _ in sides]
+    for found in members.values():
+        frames = {frozenset((role, place) for (role, _), place in own.items()) for *_, own in found}
+        if len(frames) > 1 and len({frozenset(own.values()) for *_, own in found}) == 1:
+            for number, name, own in found:
+                for (role, other), place in own.items():
+                    renamed[number][Atom(role, (name, other))] = Atom(_USUAL[place], (name, other))
+    for index, changes in zip(sides, renamed, strict=True):
+        index.replace(changes)
 
 
 def alike_roles(one: Index, other: Index) -> Iterator[tuple[str, str, str]]:
@@ -83,7 +135,7 @@ def alike_roles(one: Index, other: Index) -> Iterator[tuple[str, str, str]]:
     frames = [
         (str(concept), _frame(index, name))
         for index in (one, other)
-        for found in _by_lemma(index).values()
+        for found in index.by_lemma().values()
         for name, concept in found[:3]
     ]
     by_concept = defaultdict(list)
@@ -101,54 +153,3 @@ def alike_roles(one: Index, other: Index) -> Iterator[tuple[str, str, str]]:
                 ):
                     if place == their_place and role not in theirs and their_role not in frame:
                         yield concept, role, their_role
-
-
-def shared_definites(premise: Index, hypothesis: Index) -> list[dict[str, str]]:
-    """For each of the two, constants for the referents that must be one and the same.
-
-    A name always means one individual, and so does a description that is repeated. The hypothesis'
-    "the man" is also the premise's "a tall man", if that is the only man there.
-    """
-    fixed: list[dict[str, str]] = [{}, {}]
-    constants: dict[tuple[str, ...], str] = {}
-    for index, own in zip((premise, hypothesis), fixed, strict=True):
-        for name in index.reading.top.referents:
-            if key := _description(index, name):
-                own[name] = constants.setdefault(key, f"the_{len(constants) + 1}")
-    known, nouns = set(fixed[0].values()), _by_lemma(premise)
-    for name, constant in list(fixed[1].items()):
-        if constant not in known and not hypothesis.targets(name, "Name"):
-            found = [each for c in hypothesis.concepts[name] for each, _ in nouns.get(c[:2], ())]
-            things = {fixed[0].get(each, each): each for each in found}
-            if len(things) == 1 and premise.reading.homes[found[0]] is premise.reading.top:
-                fixed[1][name] = fixed[0].setdefault(found[0], constant)
-            else:
-                del fixed[1][name]
-    return fixed
-
-
-def _description(index: Index, name: str) -> tuple[str, ...]:
-    if names := [each for each in index.targets(name, "Name") if each != '"?"']:
-        return ("named", max(names, key=len))
-    if name not in index.reading.definites or index.pos(name) != "n":
-        return ()
-    parts = [each for each in index.neighbours(name) if each in index.reading.definites]
-    owners = [(index.targets(each, "Name") or [index.lemma(each)])[0] for each in parts]
-    values = [other for _, other in index.roles(name) if is_constant(other)]
-    return (index.lemma(name), *sorted(owners + values))
-
-
-def classes_of_names(index: Index) -> list[Atom]:
-    """That Tom is male is the parser's guess, which the hypothesis does not claim."""
-    found = []
-    for name in index.reading.top.referents:
-        if names := index.targets(name, "Name"):
-            spelled = index.value_spans[name, names[0]]
-            guessed = (
-                index.concepts.get(name, [])[:1]
-                if index.spans[name][:1] == spelled[:1] and spelled
-                else []
-            )
-            found += [Atom("Name", (name, each)) for each in names]
-            found += [Atom(str(concept), (name,)) for concept in guessed]
-    return found

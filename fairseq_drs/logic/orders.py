@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from fairseq_drs.drs.clauses import Span
 from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.scopes import Atom
+from fairseq_drs.logic.simplifying import is_progressive
 
 MORE, AS, MOST = "more~", "as~", "most~"  # Before an adjective's lemma.
 BEFORE = "before"
@@ -49,31 +52,54 @@ def order_events(index: Index) -> list[Span]:
     verbs = sorted(
         (s, n) for n in index.concepts if index.is_event(n) and (s := index.start(n)) is not None
     )
-    read = []
+    ends = [0, *(end.end() for end in _END.finditer(index.text)), len(index.text)]
+    read, pairs, homes = [], [], index.reading.homes
     for word in _ORDER.finditer(index.text):
-        start = max(
-            (
-                end.end()
-                for end in _END.finditer(index.text, max(word.start() - 400, 0), word.start())
-            ),
-            default=0,
+        sentence = bisect_right(ends, word.start())
+        limits = ends[sentence - 1], word.start(), ends[sentence]
+        first, middle, last = (bisect_left(verbs, (place,)) for place in limits)
+        earlier, later = (
+            [n for _, n in part] for part in (verbs[first:middle], verbs[middle:last])
         )
-        end = (
-            (_END.search(index.text, word.end()) or word).end()
-            if _END.search(index.text, word.end())
-            else len(index.text)
-        )
-        earlier = [name for place, name in verbs if start <= place < word.start()]
-        later = [name for place, name in verbs if word.end() <= place < end]
-        main, *subordinate = [*earlier[-1:], *later[:1]] if earlier else later[1::-1] or [""]
-        homes = index.reading.homes
+        found = [earlier[-1], *later[:1]] if earlier else later[1::-1]
         if (
-            subordinate
-            and index.targets(subordinate[0], "Time")
-            and homes[main] is homes[subordinate[0]]
+            len(found) == 2
+            and index.targets(found[1], "Time")
+            and homes[found[0]] is homes[found[1]]
         ):
-            pair = (main, subordinate[0])
-            index.add([Atom(BEFORE, pair if word[0].lower() == BEFORE else pair[::-1])])
+            order = word[0].lower()
+            if any(_lasts(index, each) for each in found):
+                pairs.append(Atom(f"{order}_lasting", tuple(found)))
+            else:
+                pairs.append(Atom(BEFORE, tuple(found if order == BEFORE else found[::-1])))
             read.append(word.span())
+    ordered = {frozenset(atom.terms) for atom in pairs}
+    index.rewrite(lambda atom: [] if frozenset(atom.terms) in ordered else [atom])
+    index.add(pairs)
     index.refresh()
+    _join_repeated(index, [n for atom in pairs if atom.label == BEFORE for n in atom.terms])
     return read
+
+
+def _lasts(index: Index, event: str) -> bool:
+    """Of two events that last, one can be both before the other and after it."""
+    bare = len([role for role, _ in index.roles(event) if not role.startswith(("Time", "TIN"))]) < 2
+    activity = index.lemma(event) in word_classes.ACTIVITIES and (
+        bare or index.lemma(event) == "be"
+    )
+    return activity or index.pos(event) != "v" or is_progressive(index, event)
+
+
+def _join_repeated(index: Index, events: list[str]) -> None:
+    """In "Ann left before Bo left. Bo left before Cy left." there is one leaving by Bo."""
+    firsts: dict[object, str] = {}
+    for event in events:
+        roles = sorted(
+            (role, *(index.targets(other, "Name") or [other]))
+            for role, other in index.roles(event)
+            if role not in ("Time", BEFORE)
+        )
+        first = firsts.setdefault((index.lemma(event), index.reading.homes[event], *roles), event)
+        if first != event and first not in index.neighbours(event):
+            index.add([Atom("EQU", (event, first))])
+    index.refresh()

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.logic import likeness, orders, simplifying
+from fairseq_drs.logic import definites, likeness, modifiers, orders, simplifying
 from fairseq_drs.logic.attitudes import resolve_attitudes
 from fairseq_drs.logic.axioms import axioms_for
 from fairseq_drs.logic.doubts import LOST, Doubt, doubts_of, obscure
 from fairseq_drs.logic.formulas import Formula, Translation
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.quantifiers import Quantities
-from fairseq_drs.logic.rewriting import restore_connectives
+from fairseq_drs.logic.rewriting import lower_modals, restore_connectives
 from fairseq_drs.logic.scopes import Reading, Scope
 
 
@@ -20,12 +20,17 @@ class _Side:
     def __init__(self, drs: Drs, check_time: Callable[[], None]) -> None:
         self.index = index = Index(Reading(drs))
         restore_connectives(index.reading)
+        lower_modals(index.reading)
         doubts = list(doubts_of(index))
+        self.subjects = definites.definite_subjects(index)
         read = orders.order_events(index)
         for step in (
             simplifying.roles_to_nouns,
             resolve_attitudes,
-            simplifying.modifiers_to_concepts,
+            modifiers.withhold_heads,
+            simplifying.parts_to_wholes,
+            modifiers.tie_to_nouns,
+            likeness.name_directions,
             simplifying.groups_to_members,
             simplifying.tenses_to_events,
             simplifying.without_existentials,
@@ -62,8 +67,9 @@ class Problem:
             check_time()
             simplifying.copulas_to_identities(index, keep)
             simplifying.without_empty_concepts(index)
-        self._fixed = likeness.shared_definites(*self._indices)
-        self._given = likeness.classes_of_names(self._indices[1])
+        likeness.align_roles(self._indices)
+        self._fixed = definites.shared(self._indices, [side.subjects for side in sides])
+        self._given = definites.classes_of_names(self._indices[1])
         given = set(self._given)
         self._indices[1].rewrite(lambda atom: [] if atom in given else [atom])
         self._check_time = check_time

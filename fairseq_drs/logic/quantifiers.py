@@ -41,6 +41,7 @@ _BEFORE_NOUNS = [(kind, re.compile(rf"\b({words}) $", re.I)) for kind, words in 
 # For the quantity as the first argument, and as the second.
 _COMPARISONS = {"LES": (LESS, MORE), "LEQ": (AT_MOST, AT_LEAST), "APX": (ABOUT, ABOUT)}
 _COMPARISONS |= {"BOT": (AT_LEAST, AT_MOST), "TOP": (AT_MOST, AT_LEAST), "EQU": (SOME, SOME)}
+_ONE = re.compile(r"\bone $", re.IGNORECASE)
 _NUMBER = re.compile(r'"-?\d{1,30}(\.\d{1,30})?"')
 _UNITS = frozenset("""second minute hour day week month year percent dollar euro pound meter metre
     kilometer mile foot inch gram kilogram kg liter litre degree""".split())  # fmt: skip
@@ -104,14 +105,19 @@ class Quantities:
             if _NUMBER.fullmatch(value):
                 said = self._word_before(spans[0][0], _BEFORE_NUMBERS) if spans else None
                 numbers.append((said or kind, Decimal(value[1:-1])))
-        if numbers:
-            return numbers
+        if numbers:  # "Two out of ten" are two.
+            plain = [each for each in numbers if each[0] == SOME]
+            return [each for each in numbers if each[0] != SOME] + sorted(plain)[:1]
         modifiers = (each for each in index.neighbours(name) if index.pos(each) != "v")
         starts = sorted({s for each in (name, *modifiers) if (s := index.start(each)) is not None})
         own = index.start(name) or 0
-        near = (
+        near = [
             s for s in starts if s <= own and re.fullmatch(r"([\w-]+ ){0,3}", index.text[s:own])
-        )
+        ]
+        for start in near:  # Parsers take "one" for an article.
+            if one := _ONE.search(index.text, max(start - 5, 0), start):
+                self.words.append(one.span())
+                return [(self._word_before(one.start(), _BEFORE_NUMBERS) or SOME, Decimal(1))]
         said = next(filter(None, (self._word_before(start, _BEFORE_NOUNS) for start in near)), None)
         vague = [{'"+"': MANY, '"-"': FEW}.get(value) for _, value, _ in values]
         said = said or (vague[0] if vague and not index.text else None)
@@ -147,13 +153,15 @@ class Quantities:
                 )
             return
         measure = index.lemma(name) in (*_UNITS, "measure")
+        if not measure and number == 1 and kind in (SOME, AT_LEAST):
+            return  # Whatever there is, is at least one.
         if measure or kind in (SOME, AT_LEAST, MORE, ABOUT):
             kinds = (AT_LEAST, AT_MOST)[: 1 + measure] if kind in (SOME, EXACTLY) else (kind,)
             index.add(Atom(self._label(each, number, measure), (name,)) for each in kinds)
             return
         larger = self._label(AT_LEAST if kind == LESS else MORE, number, measure)
         self._deny(name, larger, keep=kind == EXACTLY)
-        if kind == EXACTLY:
+        if kind == EXACTLY and number != 1:
             index.add([Atom(self._label(AT_LEAST, number, measure), (name,))])
 
     def _label(self, kind: str, number: Decimal, measure: bool) -> str:

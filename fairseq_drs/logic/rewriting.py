@@ -18,6 +18,20 @@ def restore_connectives(reading: Reading) -> None:
         scope.complexes = list(map(_connective, scope.complexes))
 
 
+def lower_modals(reading: Reading) -> None:
+    """ "Everyone may come" lets each one come. The PMB at times puts the modal on top."""
+    for scope in list(reading.top.walk()):
+        for place, modal in enumerate(scope.complexes):
+            inner = modal.scopes[0]
+            alone = len(inner.complexes) == 1 and not inner.atoms and not inner.referents
+            if modal.operator is Operator.POSSIBLY and alone:
+                if (universal := inner.complexes[0]).operator is Operator.IMPLIES:
+                    restrictor, content = universal.scopes
+                    restrictor.parent, content.parent = scope, inner
+                    inner.parent, inner.complexes = restrictor, [modal._replace(scopes=[content])]
+                    scope.complexes[place] = universal._replace(scopes=[restrictor, inner])
+
+
 def _connective(condition: Complex) -> Complex:
     inner = condition.scopes[0]
     negations = [each for each in inner.complexes if each.operator is Operator.NOT]

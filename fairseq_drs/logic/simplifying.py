@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import NOW, TIME, Index
 from fairseq_drs.logic.scopes import Atom
@@ -13,7 +14,9 @@ from fairseq_drs.logic.scopes import Atom
 PAST, PRESENT, FUTURE = TENSES = ("past", "present", "future")
 PERSON = "person.n.01"
 _EMPTY = ("entity.n.01", "thing.n.12", "event.v.01")
-_MODIFIERS = ("Attribute", "Colour", "Manner", "Degree", "Time", "Theme")
+UNFINISHED = "past_ongoing"
+_PAST_PROGRESSIVE = re.compile(r"\b(was|were)(n['’]t| not)? (\w+ly |still )?$", re.IGNORECASE)
+_AIMS = ("Theme", "Patient", "Result", "Product", "Destination", "Path")
 
 
 def roles_to_nouns(index: Index) -> None:
@@ -69,10 +72,30 @@ def tenses_to_events(index: Index) -> None:
         times = tenses.keys() & set(atom.terms)
         if not times or (times <= dated and NOW not in atom.terms):
             yield atom
-        if (concept := atom.concept) and concept.pos in "va" and atom.terms[0] in marks:
-            yield Atom(marks[atom.terms[0]], atom.terms)
+        if (concept := atom.concept) and concept.pos in "va":
+            tense = marks.get(atom.terms[0], PRESENT)
+            ongoing = tense == PAST and is_unfinished(index, atom.terms[0])
+            yield Atom(UNFINISHED if ongoing else tense, atom.terms)
 
     index.rewrite(change)
+
+
+def is_progressive(index: Index, event: str) -> bool:
+    return any(
+        index.text[start:end].split()[0].endswith("ing") for start, end in index.spans[event]
+    )
+
+
+def is_unfinished(index: Index, event: str) -> bool:
+    """Who was running ran, but who was building a house may never have built it."""
+    start = index.start(event) or 0
+    aims = (index.start(each) or 0 for each in index.targets(event, *_AIMS))
+    dying = index.lemma(event) not in word_classes.ACTIVITIES and index.targets(event, "Patient")
+    return bool(
+        is_progressive(index, event)
+        and _PAST_PROGRESSIVE.search(index.text, max(start - 30, 0), start)
+        and (dying or any(each > start for each in aims))
+    )
 
 
 def groups_to_members(index: Index) -> None:
@@ -149,27 +172,25 @@ def copulas_to_identities(index: Index, keep_events: bool) -> None:
     index.rewrite(change)
 
 
-def modifiers_to_concepts(index: Index) -> None:
-    """A former president is no kind of president, and who almost died did not die."""
-    classes = word_classes.NONCOMMITTAL | word_classes.PRIVATIVE
-    modifiers = {n for n in index.concepts if index.lemma(n) in classes and index.pos(n) in "ar"}
-    words = {
-        head: index.lemma(modifier)
-        for modifier in modifiers
-        for role, head in index.roles_to(modifier) + index.roles(modifier)
-        if role in _MODIFIERS and not index.is_a(head, TIME)
-        if not index.targets(modifier, "Time") or index.pos(head) == "v"
+def parts_to_wholes(index: Index) -> None:
+    """What is said of a group of men is said of men."""
+    wholes = {
+        name: other
+        for name in index.concepts
+        if index.lemma(name) in word_classes.PARTITIVE and index.pos(name) == "n"
+        for _, end in index.spans[name][:1]
+        if index.text.startswith(" of ", end)
+        for other in index.neighbours(name)
+        if index.pos(other) == "n" and 0 < (index.start(other) or 0) - end < 30
+        if index.reading.homes[other] is index.reading.homes[name]
+        if set(index.targets(name, "Quantity")) <= {other}  # Two groups of men are not two men.
     }
+    wholes = {name: other for name, other in wholes.items() if other not in wholes}
 
-    def change(atom: Atom) -> Iterator[Atom]:
-        concept = atom.concept
-        if concept and atom.terms[0] in words and str(concept) not in (PERSON, *_EMPTY):
-            lemma = f"{words[atom.terms[0]]}~{concept.lemma}"
-            yield Atom(str(Concept(lemma, concept.pos, "01")), atom.terms)
-        else:
-            yield atom
+    def dropped(atom: Atom) -> bool:
+        return any(wholes.get(one) == other for one, other in permutations(atom.terms, 2))
 
-    index.rewrite(change)
+    index.merge(wholes, dropped)
 
 
 def without_empty_concepts(index: Index) -> None:

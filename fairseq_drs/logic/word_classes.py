@@ -37,3 +37,18 @@ NONCOMMITTAL = _lemmas(
 PRIVATIVE = _lemmas(
     "fake false counterfeit forged imaginary fictitious fictional mock sham bogus almost nearly"
 )
+
+# A small elephant is no small animal, and a good liar need not be good.
+RELATIVE = _lemmas(
+    """small little tiny large big huge tall short heavy fast slow good bad great poor clever
+    skilful skillful competent excellent talented"""
+)
+# What is said of a group of men, or of a piece of paper, is said of men or of paper.
+PARTITIVE = _lemmas("group bunch crowd couple pair herd flock pack gang piece slice bit lot")
+# Verbs without an end point. Two such events can overlap, so each may go on after the other.
+ACTIVITIES = _lemmas(
+    """be have own live know love run swim walk drive ride fly work play sing dance talk speak laugh
+    cry sleep wait sit stand rain snow study read write eat drink smoke travel watch"""
+)
+# The PMB gives "up a hill" and "down a hill" one role.
+DIRECTIONS = _lemmas("up down over under above below across around past against off into onto")

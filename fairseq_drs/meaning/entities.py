@@ -85,7 +85,9 @@ class Entities:
         spelled = [self._spelled(*each) for each in values if each[1] != '"?"']
         name = max(spelled, key=len, default=None)
         heads = sorted({(span, each) for each in names for span in self._words(each)})
-        phrases = [(phrase_at(facts, each, span), is_pronoun(facts, span)) for span, each in heads]
+        phrases = [
+            (phrase_at(facts, each, span), is_pronoun(facts, each, span)) for span, each in heads
+        ]
         spans = _outermost([span for span, _ in phrases])
         mentions = tuple(Mention(facts.text[start:end], start, end) for start, end in spans)
         full = [facts.text[slice(*span)] for span, pronoun in phrases if not pronoun]
@@ -100,7 +102,7 @@ class Entities:
         pairs = [(other, name) for _, other in self._facts.roles_to(name)]
         pairs += [(name, other) for _, other in self._facts.roles(name)]
         spans = (span for pair in pairs for span in self._facts.value_spans[pair])
-        return [span for span in spans if is_pronoun(self._facts, span)]
+        return [span for span in spans if is_pronoun(self._facts, name, span)]
 
     def _spelled(self, name: str, value: str) -> str:
         words = value.strip('"').replace("~", " ")

@@ -25,7 +25,7 @@ _PREDICATION = ("EQU", "NEQ", "Time")
 def phrase_at(facts: Facts, name: str, span: Span) -> Span:
     """It takes in each part of the referent that only function words keep apart from it."""
     start, end = span
-    if is_pronoun(facts, span):
+    if is_pronoun(facts, name, span):
         return span
     parts = set(_parts(facts, name, _DEEPEST, {name}))
     for first, last in sorted(parts, key=lambda part: abs(part[0] - span[0])):
@@ -46,8 +46,11 @@ def phrase_at(facts: Facts, name: str, span: Span) -> Span:
     return start, end
 
 
-def is_pronoun(facts: Facts, span: Span) -> bool:
-    return facts.text[slice(*span)].lower() in _ANY_LANGUAGE
+def is_pronoun(facts: Facts, name: str, span: Span) -> bool:
+    """The language is not known, and the German pronoun "man" is an English noun."""
+    word = facts.text[slice(*span)].lower()
+    lemmas = [each.lemma for each in facts.concepts.get(name, ())]
+    return word in _ANY_LANGUAGE and {"men": "man"}.get(word, word) not in lemmas
 
 
 def _has_article(phrase: str, before: str) -> bool:

@@ -76,6 +76,7 @@ class AnaphoraCriterion(FairseqCriterion):
         log = {
             "loss": losses.sum().data,
             "ntokens": sample["ntokens"],
+            "nsentences": len(losses),
             "sample_size": len(losses),
             "pronouns": int(pronouns.sum()),
             "right": int(right[pronouns].sum()),

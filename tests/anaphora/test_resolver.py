@@ -1,31 +1,16 @@
 """Writing links, given a head that is sure of them. The parses are model-labelled."""
 
-import re
-
 import numpy as np
 import pytest
+from examples import anchored as parse
 
-from fairseq_drs import Drs, check, entails, loads, score
+from fairseq_drs import check, entails, loads, score
 from fairseq_drs.anaphora.pairs import Document
 from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.text.segments import segments_of
 from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
-
-
-def parse(text, parts, notation="clauses"):
-    """`parts` is like ``man: b1 REF x; b1 man "n.01" x | walks: ...``, in the words' order."""
-    clauses, spans, cursor = [], [], 0
-    for word, _, own in (part.strip().partition(": ") for part in parts.split("|")):
-        found = word != "-" and re.compile(rf"\b{word}\b").search(text, cursor)
-        cursor = found.start() if found else cursor
-        for clause in own.split(";"):
-            fields = re.findall(r'"[^"]*"|\S+', clause)
-            clauses.append(tuple(fields))
-            spans.append(found.span() if found else None)
-    sure = (1.0,) * len(clauses)
-    return Drs(tuple(clauses), text=text, spans=tuple(spans), confidences=sure, notation=notation)
 
 
 def resolved(drs, **wanted):

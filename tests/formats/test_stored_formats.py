@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from commands import TASK, fairseq, generate, interactive, saved, train
+from commands import PLUGIN, TASK, fairseq, generate, interactive, saved, train
 
 from fairseq_drs import DrsError, Parser
 
@@ -70,3 +70,14 @@ def test_added_parts_and_their_model_still_open(tmp_path, monkeypatch):
     assert generate("added-data", "pointer/both.pt")["documents"] == 3
     checkpoint = train("added-data", tmp_path, "drs_pointer", "--lm", "encoder", "--lm-layers", 1)
     assert generate("added-data", checkpoint)["ill_formed"] == 0
+
+
+def test_coreference_a_head_and_a_light_model_still_open(cli, tmp_path, monkeypatch):
+    enter("2", tmp_path, monkeypatch)
+    expected = json.loads(Path("parses.json").read_text())["light"]
+    task = ["--task", "drs_anaphora", "--arch", "drs_anaphora", "--encoder-of", "folders/light"]
+    fairseq("train", "coreference-data", *PLUGIN, *task, "--max-update", 1, "--save-dir", "new")
+    for head, known in (("new/checkpoint_last.pt", False), ("pointer/head.pt", True)):
+        assert cli("export", head, "--data", "coreference-data", "-o", "folders/light")[0] == 0
+        drs = Parser.load("folders/light", exact=True).parse(expected["text"])
+        assert drs.clauses and (str(drs) == expected["drs"] or not known)

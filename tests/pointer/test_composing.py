@@ -10,7 +10,7 @@ from fairseq_drs.data import pmb
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.pointer.candidates.english import propose
-from fairseq_drs.pointer.composing import constructions, nouns, statements, values
+from fairseq_drs.pointer.composing import constructions, nouns, statements, subjects, values
 from fairseq_drs.pointer.composing.composer import Composer
 from fairseq_drs.pointer.composing.phrases import Phrase
 from fairseq_drs.pointer.decoding.assembly import Choice, Scored
@@ -91,6 +91,7 @@ SWIMMING = phrase("he is swimming", "male.n.02 time.n.08 EQU now swim.v.01 Agent
 DOGS = phrase(
     "two dogs slept", f"quantity.n.01 EQU 2 dog.n.01 Quantity -1 sleep.v.01 Agent -1 {PAST}"
 )
+SWIM = "time.n.08 EQU now swim.v.01 Agent -2 Time -1"
 NOKIA = [("Nokia", Label.of("company.n.01"))]
 
 
@@ -181,3 +182,24 @@ def test_a_report_that_comes_first_stands_within_its_verb():
     graph = graph_of(drs, SBN)
     assert score(written(graph, "", SBN), drs, corrected=True).f1 == 100
     assert [node.parent for node in graph.nodes if node.label.name == "say"] == [0]
+
+
+@pytest.mark.parametrize(
+    ("make", "text", "sbn"),
+    [
+        (
+            lambda random: subjects.quantity(SWIMMING, SWIMMING, True, random),
+            "all dogs are swimming",
+            f"NEGATION <1 dog.n.01 NEGATION <1 {SWIM}",
+        ),
+        (
+            lambda random: subjects.quantity(SWIMMING, SWIMMING, True, random),
+            "few women are swimming",
+            f"woman.n.01 Quantity - {SWIM}",
+        ),
+        (lambda _: subjects.neuter(SWIMMING, True), "it is swimming", f"entity.n.01 {SWIM}"),
+    ],
+)
+def test_another_subject_has_the_graph_of_its_text(make, text, sbn):
+    graph = next(each.graph for each in map(make, map(Random, range(9000))) if each.text == text)
+    assert score(written(graph, text, SBN), loads(sbn), corrected=True).f1 == 100

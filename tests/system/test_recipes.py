@@ -11,8 +11,10 @@ from pathlib import Path
 import pytest
 import torch
 from commands import saved, tiny
+from coreference import CONLLU
 from examples import ROOT
 
+from fairseq_drs import Parser
 from fairseq_drs.recipes.recipe import locate, read_recipe, shipped_names
 
 
@@ -169,3 +171,17 @@ def test_added_text_is_prepared_and_trained_on(cli, pmb, tmp_path):
     assert values(planned, "fairseq-drs", "--trees") == [str(tmp_path / "a.conllu")]
     parts = values(planned, "fairseq-train", "--train-parts")
     assert parts == ["gold,silver,trees,composed,lowered"]
+
+
+def test_a_recipe_with_coreference_ends_in_a_model_with_a_head(cli, pmb, encoder, tmp_path):
+    (corpus := tmp_path / "a.conllu").write_text(CONLLU)
+    recipe = cli("recipe", "pointer", "--show")[1]
+    head = "anaphora = --max-update 2 --model-dim 8 --pair-dim 8"
+    (tmp_path / "r.ini").write_text(recipe.replace("[recipe]", f"[recipe]\n{head}"))
+    flags = [*tiny("drs_pointer"), "--lm", str(encoder), "--max-update", "2"]
+    options = ["--seeds", 1, "--output", tmp_path / "out", f"--train-flags={shlex.join(flags)}"]
+    status, _, messages = cli("recipe", tmp_path / "r.ini", pmb, "--coreference", corpus, *options)
+    assert status == 0, messages
+    about = json.loads((tmp_path / "out/model/pointer/model.json").read_text())
+    assert about["anaphora"]["pair_dim"] == 8
+    assert Parser.load(tmp_path / "out/model/pointer").parse("Ann sang. She left.").clauses
