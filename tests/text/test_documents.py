@@ -70,7 +70,7 @@ def test_the_command_reads_paragraphs_and_sentences(cli, shipped, tmp_path):
 
 def test_sentences_lift_the_limit_on_a_line(cli, shipped, tmp_path):
     shipped("en")
-    (path := tmp_path / "long.txt").write_text(f"Tom sleeps.{' ' * 20_000}Anna sings.\n")
+    (path := tmp_path / "long.txt").write_text(f"Tom sleeps.{' ' * 200_000}Anna sings.\n")
     assert cli("parse", path)[0] == 1
     status, output, _ = cli("parse", path, "--sentences")
     assert (status, len(loads(output))) == (0, 2)
