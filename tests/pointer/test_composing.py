@@ -87,6 +87,7 @@ def test_a_construction_has_the_graph_of_its_text(construction, other, text, sbn
     assert score(written(found.graph, text, SBN), loads(sbn), corrected=True).f1 == 100
 
 
+OPENED = phrase("the door was opened", "door.n.01 time.n.08 TPR now open.v.01 Patient -2 Time -1")
 SWIMMING = phrase("he is swimming", "male.n.02 time.n.08 EQU now swim.v.01 Agent -2 Time -1")
 DOGS = phrase(
     "two dogs slept", f"quantity.n.01 EQU 2 dog.n.01 Quantity -1 sleep.v.01 Agent -1 {PAST}"
@@ -120,6 +121,11 @@ NOKIA = [("Nokia", Label.of("company.n.01"))]
             r"an? (\w+) or (\w+) is swimming",
             "entity.n.01 time.n.08 EQU now swim.v.01 Agent -2 Time -1 NEGATION <1 "
             "NEGATION <1 {}.n.01 EQU -3 NEGATION <2 {}.n.01 EQU -4",
+        ),
+        (
+            lambda random: nouns.undergoing(OPENED, True, random),
+            "a door is being opened",
+            "door.n.01 time.n.08 EQU now open.v.01 Patient -2 Time -1",
         ),
     ],
 )

@@ -138,6 +138,7 @@ class Composer:
             changed(values.renumbered, values.counted): 0.05,
             changed(nouns.indefinite, nouns.is_progressive): 0.04,
             changed(nouns.indefinite, lambda p: p.operators and nouns.is_progressive(p)): 0.03,
+            changed(nouns.undergoing, nouns.is_passive): 0.025,
             changed(nouns.disjoined, nouns.indefinite_object, 2): 0.02,
             changed(
                 nouns.branded, lambda p: nouns.indefinite_object(p) and nouns.is_about_goods(p)

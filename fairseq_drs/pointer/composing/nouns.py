@@ -22,6 +22,7 @@ _POSTS = {"president": "president.n.01", "CFO": "cfo.n.01"} | {
     engineer economist""".split()
 }
 _PROGRESSIVE = re.compile(r" (?:is|was)(?:n't| not| still)? [a-z]+ing\b")
+_PASSIVE = re.compile(r"\b(was|were)((?:n't| not)?) (?=[a-z]+e[dn]\b)")
 _CARS = "Toyota Volvo Fiat Honda Audi Mercedes Bentley Cadillac Renault Tesla Lamborghini".split()
 _TRADING = frozenset("buy own sell rent have drive want steal need".split())
 _CREATURES = ("placental", "bird", "reptile")
@@ -84,6 +85,29 @@ def indefinite(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     if random.random() < 0.2:
         rest = re.sub(r"^ (is|was)(?= [a-z]+ing)", r"\g<0> still", rest)
     return Phrase(text + rest, builder.graph)
+
+
+def is_passive(phrase: Phrase) -> bool:
+    roles = {e.label for e in phrase.graph.edges if phrase.event and e.source == phrase.event[0]}
+    return bool(roles & {"Patient", "Theme"} and _PASSIVE.search(phrase.text))
+
+
+def undergoing(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
+    """As in "a door is being opened", from "the door was opened"."""
+    if not (passive := _PASSIVE.search(phrase.text)) or not phrase.event:
+        return None
+    before, after = phrase.text[: passive.start()], phrase.text[passive.end() :]
+    subject, builder, merged = subject_of(phrase), Builder(), {}
+    noun = before.removeprefix("the ").strip()
+    if subject and not subject.named and before.startswith("the ") and " " not in noun:
+        if (label := phrase.graph.nodes[subject.node].label).name == noun:
+            before, merged = f"{_with_article(noun)} ", {subject.node: builder.node(label.text)}
+    time = builder.copy(phrase.graph, 0, merged)[phrase.event[1]]
+    edges = builder.graph.edges
+    edges[:] = [e._replace(label="EQU") if e[:2] == (time, "TPR") else e for e in edges]
+    be = "am" if before == "I " else "is" if passive[1] == "was" else "are"
+    negation = " not" if passive[2] else ""
+    return Phrase(f"{before}{be}{negation} being {after}", builder.graph)
 
 
 def disjoined(phrase: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase | None:
