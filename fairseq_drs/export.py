@@ -112,9 +112,9 @@ def export(
         with tempfile.TemporaryDirectory(".partial", dir=output.absolute().parent) as scratch:
             folder = Path(scratch, "new")
             folder.mkdir()
-            own = (
-                settings["tune_lm"] or int8 or Path(resolved(settings["lm"] or "?", data)).is_dir()
-            )
+            # Adapters are small, so the hub's encoder can stay where it is.
+            changed = settings["tune_lm"] and not settings.get("lm_adapters")
+            own = changed or int8 or Path(resolved(settings["lm"] or "?", data)).is_dir()
             states = [model.state_dict() for model in models]
             if bundled := english and own:
                 precision = bundle.INT8 if int8 else bundle.HALF if half else bundle.FULL

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from fairseq_drs.anaphora.checkpoints import encoder_record, verify_checkpoint
+from fairseq_drs.anaphora.checkpoints import verify_checkpoint
 from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.data.locations import portable
 from fairseq_drs.encoders import bundle
@@ -91,12 +91,11 @@ def add_head(state: dict[str, Any], name: str, folder: Path, half: bool) -> None
 
 
 def with_head_of(start: str | None, folder: Path, about: Description) -> Description:
-    """An adapted copy of a shipped model keeps its head, unless the encoder has moved since."""
+    """An adapted copy of a shipped model keeps its head."""
     if start not in description.shipped_names():
         return about
     origin, original, _ = description.choose(start, None)
-    records = (encoder_record(encoder_of(*each)) for each in ((origin, original), (folder, about)))
-    if not original.anaphora or next(records) != next(records):
+    if not original.anaphora:
         return about
     shutil.copyfile(origin / HEAD, folder / HEAD)
     return _with_head(folder, about, original.anaphora)

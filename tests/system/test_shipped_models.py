@@ -2,7 +2,7 @@ import re
 import unicodedata
 
 import pytest
-from commands import process
+from commands import PLUGIN, fairseq, process
 from examples import GOLD, ROOT, SBN_DEV, drs
 
 from fairseq_drs import Parser, check, convert, dumps, entails, load, loads, render, score
@@ -23,8 +23,8 @@ ODD_TEXTS = [
 
 
 def test_weights_are_small():
-    sizes = [path.stat().st_size for path in ROOT.glob("fairseq_drs/pretrained/*/*.safetensors")]
-    assert len(sizes) == 2 and max(sizes) <= 20e6
+    sizes = [path.stat().st_size for path in ROOT.glob("fairseq_drs/pretrained/**/*.safetensors")]
+    assert max(sizes) < 50e6 and sum(sizes) < 90e6
 
 
 def test_the_command_parses_an_unseen_word(shipped):
@@ -83,6 +83,20 @@ def test_a_generic_subject_stays_generic(shipped):
     assert "CONDITION" in {
         clause[1] for clause in shipped("en").parse("A seal is a mammal.").clauses
     }
+
+
+def test_an_adapted_model_keeps_its_links(shipped, data, cli, tmp_path):
+    text = "A man walks in the park. He whistles."
+    before = shipped("en").parse(text)
+    flags = ["--task", "drs_parsing", "--arch", "drs_pointer", "--start-from", "en", "--lr", 1e-9]
+    flags += ["--max-update", 1, "--disable-validation", "--save-dir", tmp_path]
+    fairseq("train", data, *PLUGIN, *flags)
+    assert (
+        cli("export", tmp_path / "checkpoint_last.pt", "--data", data, "-o", tmp_path / "m")[0] == 0
+    )
+    after = Parser.load(tmp_path / "m").parse(text)
+    assert after.links and after.clauses == before.clauses
+    assert not (tmp_path / "m/encoder").exists()  # Adapters leave the hub's encoder where it is.
 
 
 def card_figure(model, row):

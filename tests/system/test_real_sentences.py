@@ -1,0 +1,180 @@
+"""Sentences of kinds that the PMB's gold data lacks, as the shipped models parse them."""
+
+import pytest
+
+from fairseq_drs import check, entails
+
+
+@pytest.fixture
+def parse(shipped):
+    return shipped("en").parse
+
+
+def roles(drs):
+    """For each event's word, the phrase in each role."""
+    return {
+        event.word: {role: each[0].phrase for role, each in event.participants.items()}
+        for event in drs.events()
+    }
+
+
+def values(drs):
+    return {word.strip('"') for clause in drs.clauses for word in clause}
+
+
+def count(drs, operator):
+    return sum(clause[1] == operator for clause in drs.clauses)
+
+
+@pytest.mark.parametrize(
+    ("text", "verb", "phrases"),
+    [
+        ("Tom bought a Ferrari.", "bought", {"Tom", "a Ferrari"}),
+        ("Tom bought an iPhone.", "bought", {"Tom", "an iPhone"}),
+        ("The florbuck is asleep.", "asleep", {"The florbuck"}),
+        ("Tom extinguished the ﬁre.", "extinguished", {"Tom", "the ﬁre"}),
+        ("Only John sleeps.", "sleeps", {"John"}),
+        ("Prices will rise, the company said.", "rise", {"Prices"}),
+    ],
+)
+def test_a_verb_has_its_participants(text, verb, phrases, parse):
+    assert set(roles(parse(text))[verb].values()) == phrases
+
+
+@pytest.mark.parametrize(
+    ("text", "verb", "role", "phrase"),
+    [
+        ("John loves his mother.", "loves", "Stimulus", "his mother"),
+        ("The man who shot Lincoln was killed by a soldier.", "killed", "Patient", "The man"),
+        ("The prize was awarded to 212 people.", "awarded", "Recipient", "212 people"),
+        ("If a farmer owns a donkey, he beats it.", "beats", "Agent", "a farmer"),
+    ],
+)
+def test_a_participant_has_its_role(text, verb, role, phrase, parse):
+    assert roles(parse(text))[verb][role] == phrase
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Tom visited Łódź.", {"Tom", "Łódź"}),
+        ("Cisco CEO Chuck Robbins resigned.", {"Cisco", "Chuck Robbins"}),
+    ],
+)
+def test_each_name_has_its_bearer(text, names, parse):
+    drs = parse(text)
+    assert {entity.name for entity in drs.entities()} - {None} == names and not drs.uncovered
+
+
+def test_a_name_after_a_nickname_is_kept(parse):
+    assert any("olaf" in each for each in values(parse('They call him "Big" Olaf.')))
+
+
+def test_lower_case_keeps_names_and_roles(parse):
+    lower, capitals = parse(["tom met mary in paris.", "Tom met Mary in Paris."])
+    assert sorted(c[1] for c in lower.clauses) == sorted(c[1] for c in capitals.clauses)
+    assert values(lower) >= {"tom", "mary", "paris", "meet"}
+
+
+def test_a_reflexive_has_two_roles(parse):
+    (event,) = parse("Tom washed himself.").events()
+    assert [each[0].name for each in event.participants.values()] == ["Tom", "Tom"]
+
+
+def test_each_verb_has_its_own_time(parse):
+    events = parse("Tom bought a car in 2019 and sold it in 2021.").events()
+    assert [(each.word, each.time) for each in events] == [("bought", "2019"), ("sold", "2021")]
+
+
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        ("Only John sleeps.", {"sleeps": "asserted"}),
+        ("Prices will rise, the company said.", {"rise": "reported", "said": "asserted"}),
+        ("Either Jones owns a Porsche or Smith owns a Ferrari.", {"owns": "possible"}),
+    ],
+)
+def test_an_event_has_its_status(text, statuses, parse):
+    assert {each.word: each.status for each in parse(text).events()} == statuses
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"Tom doesn{mark}t swim." for mark in ("´", "ʼ", "`", "")),  # noqa: RUF001
+        "They send packets without completing handshakes.",
+    ],
+)
+def test_there_is_one_negation(text, parse):
+    assert count(parse(text), "NEGATION") == 1
+
+
+def test_a_relative_clause_restricts_its_quantifier(parse):
+    clauses = parse("Every farmer who owns a donkey beats it.").clauses
+    boxes = {clause[1]: clause[0] for clause in clauses}
+    assert boxes["farmer"] == boxes["own"] == boxes["donkey"] != boxes["beat"]
+
+
+def test_a_disjunction_asserts_neither_part(parse):
+    either, one = parse(["A cat or dog is barking.", "A dog is barking."])
+    assert count(either, "ALTERNATION") == 2 and entails(either, one).verdict == "unknown"
+
+
+@pytest.mark.parametrize("text", ["A poodle is not barking.", "A poodle is still barking."])
+def test_a_progressive_is_about_one_individual(text, parse):
+    assert count(parse(text), "CONDITION") == 0
+
+
+def test_a_relative_clause_is_no_part_of_what_is_said(parse):
+    drs = parse(
+        "The company, which employs 4,500 people in Ohio, said on Tuesday that it would not close "
+        "the plant."
+    )
+    employs, said, close = drs.events()
+    assert (employs.status, said.time, close.concept[:8]) == ("asserted", "Tuesday", "close.v.")
+    assert set(roles(drs)["employs"].values()) == {"The company", "4,500 people"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Tom was car\u00adrying a bucket.", {"carry"}),
+        ("The meeting starts at 1:45 p.m.", {"13:45"}),
+        ("The balance is \u221220 dollars.", {"-20"}),
+        ("Tom ate 3/4 of the cake.", {"3/4"}),
+        ("The dog weighs 4-15 kg.", {"4", "15"}),
+        ("Tom won $3bn.", {"3000000000"}),
+        ("Tom paid 10\u00a0000 dollars.", {"10000"}),
+        ("Tom was born on 2001-03-04.", {"2001", "03", "04"}),
+        ("Today is January 2nd.", {"01", "02"}),
+        ("Shares rose 5%.", {"5", "percent"}),
+    ],
+)
+def test_values_are_read(text, expected, parse):
+    assert values(parse(text)) >= expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("de", "Tom kam am 3. Mai.", "MonthOfYear 5"),
+        ("it", "Tom è nato a giugno.", "MonthOfYear 6"),
+        ("it", "Tom è nato a luglio.", "MonthOfYear 7"),
+        ("nl", "Tom is in juli geboren.", "MonthOfYear 7"),
+        ("it", "Tom ha venti cani.", "20"),
+        ("it", "Tom ha undici cani.", "11"),
+        ("it", "Tom ha tredici cani.", "13"),
+        ("de", "Tom hat dreizehn Hunde.", "13"),
+        ("nl", "Tom heeft dertien honden.", "13"),
+    ],
+)
+def test_values_are_read_outside_english(lang, text, expected, shipped):
+    clauses = shipped("multilingual", lang).parse(text).clauses
+    assert any(f" {expected} " in f"{' '.join(clause)} " for clause in clauses)
+
+
+def test_a_sentence_of_120_words_is_parsed_whole(parse):
+    clause = "the farmer sold a horse to the old baker and "
+    drs = parse(f"{clause * 12}Mary left.".capitalize())
+    words = [each.word for each in drs.events()]
+    assert words == ["sold"] * 12 + ["left"] and check([drs]) == []
