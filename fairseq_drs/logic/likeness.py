@@ -94,7 +94,7 @@ def name_directions(index: Index) -> None:
 
 
 def _arguments(index: Index, verb: str) -> dict[tuple[str, str], str]:
-    """Each role and filler with its place, for subjects and objects. Empty, if those are unclear."""
+    """Each role and filler with its place, for subjects and objects. Empty if those are unclear."""
     found = {
         (role, other): place
         for role, other in index.roles(verb)
