@@ -10,7 +10,14 @@ from fairseq_drs.data import pmb
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.pointer.candidates.english import propose
-from fairseq_drs.pointer.composing import constructions, nouns, statements, subjects, values
+from fairseq_drs.pointer.composing import (
+    constructions,
+    nouns,
+    pronouns,
+    statements,
+    subjects,
+    values,
+)
 from fairseq_drs.pointer.composing.composer import Composer
 from fairseq_drs.pointer.composing.phrases import Phrase
 from fairseq_drs.pointer.decoding.assembly import Choice, Scored
@@ -87,6 +94,9 @@ def test_a_construction_has_the_graph_of_its_text(construction, other, text, sbn
     assert score(written(found.graph, text, SBN), loads(sbn), corrected=True).f1 == 100
 
 
+ATE = phrase(
+    "he ate a pear", "male.n.02 eat.v.01 Agent -1 Time +1 Patient +2 time.n.08 TPR now pear.n.01"
+)
 OPENED = phrase("the door was opened", "door.n.01 time.n.08 TPR now open.v.01 Patient -2 Time -1")
 SWIMMING = phrase("he is swimming", "male.n.02 time.n.08 EQU now swim.v.01 Agent -2 Time -1")
 DOGS = phrase(
@@ -121,6 +131,19 @@ NOKIA = [("Nokia", Label.of("company.n.01"))]
             r"an? (\w+) or (\w+) is swimming",
             "entity.n.01 time.n.08 EQU now swim.v.01 Agent -2 Time -1 NEGATION <1 "
             "NEGATION <1 {}.n.01 EQU -3 NEGATION <2 {}.n.01 EQU -4",
+        ),
+        (
+            lambda random: pronouns.supposing(HE, pronouns.with_it(ATE, True), True, random),
+            r"if a (pilot|nurse) sang, she ate it",
+            f"person.n.01 Role +1 {{}}.n.01 sing.v.01 Agent -2 {PAST} CONSEQUENCE <1 female.n.02 "
+            "eat.v.01 Agent -1 Time +1 Patient +2 time.n.08 TPR now entity.n.01",
+        ),
+        (
+            lambda random: pronouns.successive(ANNA, HE, True, random) or ANNA,
+            r"Anna slept in (\d+) and sang in (\d+)",
+            'female.n.02 Name "Anna" sleep.v.01 Agent -1 Time +1 Time +2 time.n.08 TPR now '
+            "time.n.08 YearOfCentury {} sing.v.01 Agent -4 Time +1 Time +2 time.n.08 TPR now "
+            "time.n.08 YearOfCentury {}",
         ),
         (
             lambda random: nouns.undergoing(OPENED, True, random),

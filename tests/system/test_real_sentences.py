@@ -33,7 +33,6 @@ def count(drs, operator):
         ("Tom bought an iPhone.", "bought", {"Tom", "an iPhone"}),
         ("The florbuck is asleep.", "asleep", {"The florbuck"}),
         ("Tom extinguished the ﬁre.", "extinguished", {"Tom", "the ﬁre"}),
-        ("Only John sleeps.", "sleeps", {"John"}),
         ("Prices will rise, the company said.", "rise", {"Prices"}),
     ],
 )
@@ -44,6 +43,7 @@ def test_a_verb_has_its_participants(text, verb, phrases, parse):
 @pytest.mark.parametrize(
     ("text", "verb", "role", "phrase"),
     [
+        ("Only John sleeps.", "sleeps", "Agent", "John"),
         ("John loves his mother.", "loves", "Stimulus", "his mother"),
         ("The man who shot Lincoln was killed by a soldier.", "killed", "Patient", "The man"),
         ("The prize was awarded to 212 people.", "awarded", "Recipient", "212 people"),

@@ -10,7 +10,14 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from fairseq_drs.pointer.composing import constructions, nouns, statements, subjects, values
+from fairseq_drs.pointer.composing import (
+    constructions,
+    nouns,
+    pronouns,
+    statements,
+    subjects,
+    values,
+)
 from fairseq_drs.pointer.composing.constructions import COPULA, capitalised, name_label
 from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, object_of, subject_of
 from fairseq_drs.pointer.graph import Graph
@@ -22,7 +29,7 @@ _STATEMENT = re.compile(r"[^\W\d][^.?!\";:]*\.")
 _OPERATORS = frozenset(["NEGATION", "POSSIBILITY", "NECESSITY"])
 _NEUTER = frozenset("it its they them their".split())
 _TRIES = 6
-_FROM_GOLD_SUBJECTS = 0.8  # The share of sentences that keep their subjects. They come first.
+_FROM_GOLD_SUBJECTS = 0.7  # The share of sentences that keep their subjects. They come first.
 _MODIFIERS: Sequence[Construction] = (
     *[constructions.relative] * 3,
     constructions.apposition,
@@ -33,6 +40,11 @@ _JOINS: Sequence[Construction] = (
     *[constructions.conditional] * 2,
     *[constructions.simultaneous] * 4,
     constructions.alternative,
+)
+_TAKING_UP: Sequence[Construction] = (
+    *[pronouns.supposing] * 2,
+    *[pronouns.successive] * 6,  # Few of these fit.
+    constructions.quantified,
 )
 _FIRMS = ("company.n.01", "organization.n.01")
 
@@ -63,6 +75,7 @@ class Composer:
         )
         self._details = self._detailers()
         self._about_anyone = list(filter(subjects.fits, self._phrases))
+        self._about_things = list(filter(pronouns.ends_in_a_thing, self._about_anyone))
 
     def sentences(self, count: int) -> Iterator[tuple[str, Graph]]:
         """Fewer, if the gold sentences allow no more."""
@@ -97,14 +110,24 @@ class Composer:
     def _generalisation(self) -> tuple[Phrase, bool]:
         one, other = (self._statement(self._about_anyone) for _ in range(2))
         chance = self._random.random()
-        if chance < 0.1:
+        if chance > 0.45 and self._about_things:
+            made = self._taking_up()
+        elif chance < 0.05:
             made = subjects.neuter(one, self._sbn)
-        elif chance < 0.2 and self._people:
+        elif chance < 0.1 and self._people:
             made = subjects.either(one, self._people, self._sbn, self._random)
         else:
             strangers = _are_strangers(one, other)
             made = subjects.quantity(one, other, self._sbn, self._random) if strangers else None
         return made or one, made is not None
+
+    def _taking_up(self) -> Phrase | None:
+        one, other = (self._statement(self._about_things) for _ in range(2))
+        if not _are_strangers(one, other):
+            return None
+        if self._random.random() < 0.7:
+            other = pronouns.with_it(other, self._sbn)
+        return self._random.choice(_TAKING_UP)(one, other, self._sbn, self._random)
 
     def _detailed(self, plain: Phrase) -> Phrase:
         """At times another statement, of a kind that the gold data has too few of."""
