@@ -116,7 +116,7 @@ def align_roles(sides: Sequence[Index]) -> None:
     for concept, others in implied_by(uses).items():
         joined = set().union(*(families[Concept.of(each).lemma] for each in (concept, *others)))
         families |= dict.fromkeys(joined, joined)
-    members = defaultdict(list)
+    members: dict[str, list[tuple[int, str, dict[tuple[str, str], str]]]] = defaultdict(list)
     for concept, found in uses.items():
         members[min(families[Concept.of(concept).lemma])] += found
     renamed: list[dict[Atom, Atom]] = [{} for _ in sides]

@@ -79,7 +79,7 @@ class Composer:
 
     def sentences(self, count: int) -> Iterator[tuple[str, Graph]]:
         """Fewer, if the gold sentences allow no more."""
-        seen = set()
+        seen: set[str] = set()
         for _ in range(3 * count if self._phrases else 0):
             general = len(seen) >= count * _FROM_GOLD_SUBJECTS and self._about_anyone
             phrase, composed = self._generalisation() if general else self._sentence()
