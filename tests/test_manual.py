@@ -20,6 +20,11 @@ EXAMPLES = {
 }
 
 
+def unordered(output):
+    """A word's roles come likeliest first, and rounding can swap two that are nearly certain."""
+    return sorted(each.rstrip(")") for each in re.split(r"\n| & ", output))
+
+
 def test_the_python_examples_run(shipped):
     shipped("en"), shipped("multilingual")
     for page in ("README.md", "docs/python.md", "docs/events.md"):
@@ -33,7 +38,7 @@ def test_the_quick_commands_print_what_is_shown(command, shipped):
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     options = {"env": {**os.environ, "PATH": path}, "capture_output": True, "encoding": "utf-8"}
     output = subprocess.run(command, shell=True, check=True, **options).stdout.strip()
-    assert output and output == (EXAMPLES[command] or output).strip()
+    assert output and unordered(output) == unordered((EXAMPLES[command] or output).strip())
 
 
 def test_links_lead_somewhere():

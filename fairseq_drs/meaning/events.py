@@ -151,6 +151,7 @@ class Events:
             for other in facts.sources(name, "Attribute", "Colour")
             if not facts.is_event(other)
         ]
+        roles.sort(key=lambda each: (facts.start(each[1]) or 0, each[0]))
         for role, target in roles:
             for member in self._entities.members(target):
                 if entity := self._entities.of.get(member):
