@@ -18,6 +18,9 @@ from fairseq_drs.drs.releases import NESTING, Release
 from fairseq_drs.pointer.graph import SAME, Edge
 from fairseq_drs.pointer.labels import BARE, PRESUPPOSED, SEGMENT, Kind, Label
 
+# The network reads one sentence at a time, so how two of them relate is a guess.
+SENTENCE_LINK_CHANCE = 0.5
+
 
 class Choice(NamedTuple):
     """A node. The first of a sentence is its main box."""

@@ -11,7 +11,7 @@ from fairseq_drs.drs.boxes import BoxOrder
 from fairseq_drs.drs.clauses import PLACEHOLDERS, SBN, Clause, Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.repair import repair
-from fairseq_drs.pointer.decoding.assembly import Assembly, Line, Scored
+from fairseq_drs.pointer.decoding.assembly import SENTENCE_LINK_CHANCE, Assembly, Line, Scored
 from fairseq_drs.pointer.decoding.sbn_assembly import assemble_sbn
 from fairseq_drs.pointer.labels import SEGMENT
 
@@ -39,7 +39,7 @@ def _joined(sentences: Sequence[tuple[str, list[Line]]], release: Release) -> Dr
         if release.segmented:
             segments = [(_DISCOURSE, SEGMENT.name, box) for box in (before, main)]
             links = [*segments[before != sentences[0][0] :], (_DISCOURSE, _NEXT, before, main)]
-        lines += [*(Line(link, None, 1.0) for link in links), *following]
+        lines += [*(Line(link, None, SENTENCE_LINK_CHANCE) for link in links), *following]
     return Drs(
         tuple(line.clause for line in lines),
         spans=tuple(line.span for line in lines),

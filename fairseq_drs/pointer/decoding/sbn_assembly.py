@@ -19,7 +19,7 @@ from fairseq_drs.drs.sbn.graph import (
     write,
     written_order,
 )
-from fairseq_drs.pointer.decoding.assembly import Scored, likeliest_tree
+from fairseq_drs.pointer.decoding.assembly import SENTENCE_LINK_CHANCE, Scored, likeliest_tree
 from fairseq_drs.pointer.labels import Kind
 from fairseq_drs.text.characters import plain
 
@@ -31,11 +31,11 @@ def assemble_sbn(sentences: Sequence[Scored], text: str, release: Release) -> Dr
     graph, main = SbnGraph(), 0
     roles: list[Role] = []
     chances: list[float] = []
-    of_items: dict[int, float] = defaultdict(
-        lambda: 1.0
-    )  # That a node and all its roles are right.
+    # That a node and all its roles are right.
+    of_items: dict[int, float] = defaultdict(lambda: 1.0)
     for count, scored in enumerate(sentences):
         main = graph.add(SbnNode(_NEXT, main)) if count else 0
+        of_items[main] = SENTENCE_LINK_CHANCE if count else 1.0
         numbers = _add_nodes(graph, main, scored)
         chances += [scored.nodes[n].chance for n in numbers if n]
         for n in filter(None, numbers):
