@@ -118,7 +118,14 @@ def test_a_parse_does_not_depend_on_its_batch(model, lang, shipped):
 def test_the_english_model_holds_its_dev_figure(shipped, shared):
     texts = (GOLD["3.0.0"] / "dev.txt.raw").read_text("utf-8").splitlines()
     result = score(shipped("en").parse(texts), GOLD["3.0.0"] / "dev.txt")
-    assert result.f1 == card_figure("en", r"`en` .*\| gold") and not result.ill_formed
+    assert result.f1 == card_figure("en", r"PMB 3.0.0 \(.*\)") and not result.ill_formed
+
+
+def test_the_english_model_writes_sbn_itself(shipped, shared):
+    shipped("en")
+    gold = load(SBN_DEV["en"])
+    result = score(Parser.load(notation="sbn").parse([each.text for each in gold]), gold)
+    assert result.f1 == card_figure("en", "PMB 5.1.0, as SBN") and not result.ill_formed
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
