@@ -75,7 +75,7 @@ def indefinite(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     rest, builder = phrase.text[subject.end :], Builder()
     if random.random() < 0.65:
         noun = random.choice(_animals())
-        text, host = _with_article(noun), builder.node(f"{noun}.n.01")
+        text, host = with_article(noun), builder.node(f"{noun}.n.01")
     else:
         host, labels = builder.node(SOMETHING.text), random.sample(_animals(), 2)
         text = _alternatives(builder, host, [f"{each}.n.01" for each in labels], sbn, random)
@@ -101,7 +101,7 @@ def undergoing(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     noun = before.removeprefix("the ").strip()
     if subject and not subject.named and before.startswith("the ") and " " not in noun:
         if (label := phrase.graph.nodes[subject.node].label).name == noun:
-            before, merged = f"{_with_article(noun)} ", {subject.node: builder.node(label.text)}
+            before, merged = f"{with_article(noun)} ", {subject.node: builder.node(label.text)}
     time = builder.copy(phrase.graph, 0, merged)[phrase.event[1]]
     edges = builder.graph.edges
     edges[:] = [e._replace(label="EQU") if e[:2] == (time, "TPR") else e for e in edges]
@@ -131,7 +131,7 @@ def branded(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     car = builder.copy(phrase.graph)[noun[0]]
     builder.graph.nodes[car].label = Label.of("car.n.01")
     builder.value(car, "Name", brand.lower())
-    return Phrase(phrase.text[: noun[2]] + _with_article(brand), builder.graph)
+    return Phrase(phrase.text[: noun[2]] + with_article(brand), builder.graph)
 
 
 def is_about_goods(phrase: Phrase) -> bool:
@@ -175,10 +175,10 @@ def _alternatives(
         box = builder.node("NEGATION" if sbn else "ALTERNATION", outer)
         builder.edge(builder.node(label, box), "EQU", host)
     first, second = (Label.of(label).name for label in labels)
-    return f"{_with_article(first)} or {random.choice((second, _with_article(second)))}"
+    return f"{with_article(first)} or {random.choice((second, with_article(second)))}"
 
 
-def _with_article(noun: str) -> str:
+def with_article(noun: str) -> str:
     return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
 
 

@@ -6,6 +6,7 @@ import re
 from random import Random
 
 from fairseq_drs.pointer.composing import constructions, values
+from fairseq_drs.pointer.composing.nouns import with_article
 from fairseq_drs.pointer.composing.phrases import GENDERS, Builder, Phrase, object_of, subject_of
 from fairseq_drs.pointer.labels import PRESUPPOSED, SOMETHING
 
@@ -43,8 +44,8 @@ def supposing(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase |
     consequence, gender = builder.node("CONSEQUENCE", condition), random.choice(list(GENDERS))
     home = consequence if sbn else builder.node(PRESUPPOSED.text, consequence)
     builder.copy(other.graph, consequence, {second.node: builder.node(gender, home)})
-    article, link = "an" if noun[0] in "aeiou" else "a", random.choice((",", ",", ", then"))
-    text = f"if {article} {noun}{one.text[first.end :]}{link} {GENDERS[gender].split()[0]}"
+    link = random.choice((",", ",", ", then"))
+    text = f"if {with_article(noun)}{one.text[first.end :]}{link} {GENDERS[gender].split()[0]}"
     return Phrase(text + other.text[second.end :], builder.graph)
 
 
