@@ -24,7 +24,7 @@ ODD_TEXTS = [
 
 def test_weights_are_small():
     sizes = [path.stat().st_size for path in ROOT.glob("fairseq_drs/pretrained/**/*.safetensors")]
-    assert max(sizes) < 50e6 and sum(sizes) < 90e6
+    assert max(sizes) <= 20e6 and sum(sizes) < 90e6
 
 
 def test_the_command_parses_an_unseen_word(shipped):
