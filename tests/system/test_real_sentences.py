@@ -2,7 +2,7 @@
 
 import pytest
 
-from fairseq_drs import check, entails
+from fairseq_drs import check, entails, score
 
 MISSED = pytest.mark.xfail(reason="a weakness of the shipped model, which its card lists")
 
@@ -73,10 +73,8 @@ def test_a_name_after_a_nickname_is_kept(parse):
     assert any("olaf" in each for each in values(parse('They call him "Big" Olaf.')))
 
 
-def test_lower_case_keeps_names_and_roles(parse):
-    lower, capitals = parse(["tom met mary in paris.", "Tom met Mary in Paris."])
-    assert sorted(c[1] for c in lower.clauses) == sorted(c[1] for c in capitals.clauses)
-    assert values(lower) >= {"tom", "mary", "paris", "meet"}
+def test_lower_case_changes_nothing(parse):
+    assert score(*parse(["tom met mary in paris.", "Tom met Mary in Paris."])).f1 == 100
 
 
 def test_a_reflexive_has_two_roles(parse):
