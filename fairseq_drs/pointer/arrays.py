@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,15 +22,15 @@ class Proposals(NamedTuple):
     def of(
         cls, candidates: Sequence[Candidate], inventory: Inventory, held_out: HeldOut
     ) -> Proposals:
-        rows, features = [], []
+        numbered = inventory.numbered(candidates, held_out.senses)
+        rows: list[int] = []
         filled: dict[tuple[int, int], int] = {}
-        for candidate in candidates:
-            slot = int(candidate.label.kind)
-            column = filled[candidate.first, slot] = filled.get((candidate.first, slot), 0) + 1
-            numbers = inventory.feature_numbers(candidate, held_out.senses)
-            rows.append((candidate.first, candidate.last, slot, column, len(numbers)))
-            features += numbers
-        return cls(np.array(rows, np.int16).reshape(-1, 5), np.array(features, np.int32))
+        for (first, last, label, _), numbers in zip(candidates, numbered, strict=True):
+            place = first, label.kind
+            column = filled[place] = filled.get(place, 0) + 1
+            rows += (first, last, label.kind, column, len(numbers) // 4)
+        table = np.frombuffer(array("h", rows), np.int16).reshape(-1, 5)
+        return cls(table, np.frombuffer(b"".join(numbered), np.int32))
 
 
 class CandidateBatch(NamedTuple):

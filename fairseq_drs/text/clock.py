@@ -12,6 +12,7 @@ _NAMED = dict.fromkeys("noon midday mittag mittags mezzogiorno middag".split(), 
 _NAMED |= dict.fromkeys("midnight mitternacht mezzanotte middernacht".split(), 0)
 _QUARTER = frozenset("quarter viertel quarto kwart".split())
 _ARTICLES = ("a", "ein", "un", "een")
+LEADING_WORDS = _QUARTER.union(_ARTICLES)  # No time alone, but the start of one.
 _MINUTES = frozenset("minute minutes minuten minuti minuut".split())
 # What puts the minutes after the hour, or before it. Italian names the hour first.
 _DIRECTIONS = {

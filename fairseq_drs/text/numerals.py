@@ -32,6 +32,8 @@ SCALES = {
 _SHORT_SCALES = _table("3 k tsd; 6 m mn mm mil mln mio; 9 b bn bln mrd mld; 12 tn trn")
 _ONE = {"en": "a an", "de": "ein eine einen einem einer eines", "it": "un un'", "nl": "een"}
 _MINUS = frozenset("minus negative meno min".split())
+# No number alone, but the start of one.
+LEADING_WORDS = _MINUS.union(*map(str.split, _ONE.values()))
 _HALF = frozenset("half halb halbe halben halbes hälfte mezzo mezza metà halve helft".split())
 _AND_A_HALF = {"en": ("and", "a"), "de": ("und", "ein"), "it": ("e",), "nl": ("en", "een")}
 _ONE_AND_A_HALF = ("anderthalb", "eineinhalb", "anderhalf", "anderhalve")

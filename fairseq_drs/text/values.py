@@ -5,11 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
-from fairseq_drs.text import dates
-from fairseq_drs.text.clock import times_at
-from fairseq_drs.text.numerals import CARDINAL, ORDINAL, SCALES, Numeral, numerals_at, spelled
+from fairseq_drs.text import clock, dates
+from fairseq_drs.text.numerals import (
+    CARDINAL,
+    LEADING_WORDS,
+    ORDINAL,
+    SCALES,
+    Numeral,
+    numerals_at,
+    spelled,
+)
 
 _SCORE_LINKS = frozenset(": - to zu a tegen".split())
 _CURRENCIES = frozenset("$£€¥")
@@ -25,6 +33,17 @@ class Value(NamedTuple):
 
 def values_at(words: Sequence[str], first: int, language: str) -> Iterator[Value]:
     """Each value that may start at this place of these lower-case words."""
+    return _values_at(words, first, language) if _may_begin(words[first], language) else iter(())
+
+
+@lru_cache(maxsize=1 << 12)
+def _may_begin(word: str, language: str) -> bool:
+    """Most words begin no value, whatever follows."""
+    leads = word in LEADING_WORDS or word in clock.LEADING_WORDS or any(map(str.isdigit, word))
+    return leads or any(_values_at([word], 0, language))
+
+
+def _values_at(words: Sequence[str], first: int, language: str) -> Iterator[Value]:
     word = words[first]
     if month := dates.month_of(word, language):
         yield Value(first, "month", f"{month:02}")
@@ -45,7 +64,7 @@ def values_at(words: Sequence[str], first: int, language: str) -> Iterator[Value
         if numeral.kind == CARDINAL and numeral.value == int(numeral.value):
             yield from _of_two_numerals(words, numeral, language)
     yield from _fractions(words, first, language)
-    yield from (Value(*time) for time in times_at(words, first, language))
+    yield from (Value(*time) for time in clock.times_at(words, first, language))
 
 
 def _plural_scale(word: str, language: str) -> int | None:

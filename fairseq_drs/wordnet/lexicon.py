@@ -8,6 +8,7 @@ form's line is like ``geese.n goose``.
 from __future__ import annotations
 
 import gzip
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -39,16 +40,29 @@ class Sense(NamedTuple):
     uses: int  # In the tagged texts that WordNet counted.
 
 
+class _Sections(NamedTuple):
+    synsets: list[str]
+    lemmas: list[str]  # Sorted lines. To search them is quicker than to build a dictionary.
+    irregular: dict[str, str]
+
+
 @cache
-def _sections() -> tuple[list[str], dict[str, str], dict[str, str]]:
-    synsets, *tables = gzip.decompress(LEXICON.read_bytes()).decode("ascii").split("\n\n")
-    senses, irregular = (dict(line.split(" ", 1) for line in t.split("\n")) for t in tables)
-    return synsets.split("\n"), senses, irregular
+def _sections() -> _Sections:
+    text = gzip.decompress(LEXICON.read_bytes()).decode("ascii")
+    synsets, lemmas, irregular = (section.split("\n") for section in text.split("\n\n"))
+    return _Sections(synsets, lemmas, dict(line.split(" ", 1) for line in irregular))
+
+
+def _line_from(beginning: str) -> str:
+    """The first lemma's line that begins so, or nothing."""
+    lines = _sections().lemmas
+    line = lines[min(bisect_left(lines, beginning), len(lines) - 1)]
+    return line if line.startswith(beginning) else ""
 
 
 def describe(synset: int) -> Synset:
-    topic, proper, parent, *lists = _sections()[0][synset].split(" ")
-    frames, names, others = ([item for item in text.split(",") if item] for text in lists)
+    topic, proper, parent, *lists = _sections().synsets[synset].split(" ")
+    frames, names, others = [text.split(",") if text else [] for text in lists]
     first = int(parent) if parent else None
     return Synset(int(topic), proper == "1", first, frames, names, list(map(int, others)))
 
@@ -60,7 +74,8 @@ def lineage(synset: int) -> Iterator[int]:
     while current is not None and current not in seen:  # WordNet 3.0 has a loop among its verbs.
         seen.add(current)
         yield current
-        current = describe(current).parent
+        parent = _sections().synsets[current].split(" ", 3)[2]
+        current = int(parent) if parent else None
 
 
 def hypernyms(synset: int) -> set[int]:
@@ -74,25 +89,31 @@ def hypernyms(synset: int) -> set[int]:
     return found
 
 
-def lemmas() -> list[str]:
-    return list(dict.fromkeys(key.rpartition(".")[0] for key in _sections()[1]))
+def lemmas(beginning: str = "") -> list[str]:
+    lines = _sections().lemmas
+    own = lines[bisect_left(lines, beginning) : bisect_left(lines, beginning + "\x7f")]
+    return list(dict.fromkeys(line.rpartition(".")[0] for line in own))
+
+
+def begins_lemma(beginning: str) -> bool:
+    return bool(_line_from(beginning))
 
 
 def has(lemma: str, pos: str) -> bool:
-    return f"{lemma}.{pos}" in _sections()[1]
+    return bool(_line_from(f"{lemma}.{pos} "))
 
 
 def senses(lemma: str, pos: str) -> list[Sense]:
     """A lemma's senses, from number 1 on."""
-    found = (sense.partition(":") for sense in _sections()[1].get(f"{lemma}.{pos}", "").split())
+    found = (sense.partition(":") for sense in _line_from(f"{lemma}.{pos} ").split()[1:])
     return [Sense(int(synset), int(uses or 0)) for synset, _, uses in found]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1 << 12)
 def stems(word: str, pos: str) -> Mapping[str, str]:
     """What a lower-case word may be a form of, in WordNet or not, each with the ending it lost."""
     found = {word: ""}
-    for lemma in _sections()[2].get(f"{word}.{pos}", "").split():
+    for lemma in _sections().irregular.get(f"{word}.{pos}", "").split():
         found.setdefault(lemma, "irregular")
     for ending, replacement in _RULES[pos]:
         if word.endswith(ending) and len(word) > len(ending) + 1:

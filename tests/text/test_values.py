@@ -114,3 +114,16 @@ def test_any_digits_and_marks_are_read_without_failing(language):
     for _ in range(1500):
         text = "".join(generator.choices(pieces, k=generator.randint(1, 12)))
         assert not any(set(value) & set('" ') for value in values(text, language)), text
+
+
+@pytest.mark.parametrize("language", MONTHS)
+def test_no_word_that_begins_a_value_is_skipped(language):
+    from fairseq_drs.text.values import _values_at
+
+    words = "a an ein een un minus meno quarter viertel kwart half halb past to nach over".split()
+    words += [*"dog . - , / anni years 's thirds million 3 1990 8:30".split(), MONTHS[language][:3]]
+    words += [num2words(n, lang=language) for n in (1, 2, 10, 60, 100)]
+    chance = random.Random(1)
+    for _ in range(1500):
+        some = [word.lower() for word in chance.choices(words, k=4)]
+        assert list(values_at(some, 0, language)) == list(_values_at(some, 0, language)), some

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from commands import process
 
+from fairseq_drs.wordnet import lexicon
 from fairseq_drs.wordnet.lexicon import LEXICON
 from fairseq_drs.wordnet.synsets import TABLE, synset
 
@@ -35,3 +36,15 @@ def test_the_script_rebuilds_the_shipped_files(tmp_path):
     process("python", "scripts/build_synsets.py", "/usr/share/wordnet", "--output", tmp_path)
     for name in ("synsets.txt", "LICENSE"):
         assert (tmp_path / name).read_bytes() == Path(TABLE).with_name(name).read_bytes()
+
+
+def test_the_lemmas_are_in_the_order_that_the_search_needs():
+    lines = gzip.decompress(LEXICON.read_bytes()).decode().split("\n\n")[1].split("\n")
+    assert lines == sorted(lines)
+    assert lexicon.has("dog", "n") and not lexicon.has("do", "a") and not lexicon.has("żż", "n")
+    assert lexicon.lemmas("male_ch") == [
+        "male_chauvinism",
+        "male_chauvinist",
+        "male_chest",
+        "male_child",
+    ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -16,6 +17,8 @@ from fairseq_drs.wordnet import lexicon
 _LONGEST_LEMMA = 4
 _LONGEST_NAME = 10
 _PARTICLE_REACH = 6
+_LENGTHS = [f"length {more_words}" for more_words in range(5)]
+_REMEMBERED = 1 << 11  # In each cache. A bound keeps the memory level in a long run.
 _PARTICLES = frozenset("about across along apart around away back by down in off on out over "
                        "through together up".split())  # fmt: skip
 _CONTRACTED = {"'s": "be have", "'m": "be", "'re": "be", "'ve": "have", "'d": "have", "ain": "be"}
@@ -33,25 +36,40 @@ def propose(
 
     Given a `language`, even English, only its constants.
     """
-    lower = [word.lower() for word in words]
-    found: dict[tuple[int, int, Label], tuple[str, ...]] = {}
-    for first in range(len(words)):
+    lower, cases = [word.lower() for word in words], "".join(map(_case, words))
+    candidates = []
+    for first, word in enumerate(lower):
+        found = dict(_own_concepts(word)) if language is None else {}
         for last, (label, features) in (
-            *(_concepts(lower, first) if language is None else ()),
+            *(_phrases(lower, first) if language is None else ()),
             *(_symbols(lower, first) if version > 1 else ()),
             *_values(lower, first, version, language or "en"),
-            *_names(words, spaced, first),
+            *_names(words, spaced, cases, first),
         ):
-            found.setdefault((first, last, label), (*features, f"length {min(last - first, 4)}"))
-    return [Candidate(*key, features) for key, features in found.items()]
+            found.setdefault((last - first, label.text), _sized(label, features, last - first))
+        candidates += [Candidate(first, first + more, *each) for (more, _), each in found.items()]
+    return candidates
 
 
-def _concepts(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
-    yield from ((first, proposal) for proposal in _concepts_of(words[first]))
+def _sized(label: Label, features: tuple[str, ...], more_words: int) -> Proposal:
+    return label, (*features, _LENGTHS[min(more_words, len(_LENGTHS) - 1)])
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _own_concepts(word: str) -> dict[tuple[int, str], Proposal]:
+    found: dict[tuple[int, str], Proposal] = {}
+    for label, features in _concepts_of(word):
+        found.setdefault((0, label.text), _sized(label, features, 0))
+    return found
+
+
+def _phrases(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
     if not words[first][0].isalnum():
         return
     for last in range(first + 1, min(first + _LONGEST_LEMMA, len(words))):
         if not words[last][-1].isalnum():
+            break
+        if last == first + 2 and not _begin_lemma(words[first], words[first + 1]):
             break
         yield from ((last, each) for each in _phrase_senses(tuple(words[first : last + 1])))
     for last in range(first + 2, min(first + _PARTICLE_REACH, len(words))):
@@ -61,7 +79,6 @@ def _concepts(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]
                     yield first, (label, (*features, "distant particle"))
 
 
-@lru_cache(maxsize=1 << 11)
 def _concepts_of(word: str) -> list[Proposal]:
     """A word's senses. For a part of speech in which WordNet lacks it, it is its own lemma."""
     found = [p for lemma in _CONTRACTED.get(word, "").split() for p in senses(lemma, "v", "short")]
@@ -83,16 +100,35 @@ def _concepts_of(word: str) -> list[Proposal]:
     return found
 
 
-@lru_cache(maxsize=1 << 11)
+@lru_cache(maxsize=_REMEMBERED)
+def _beginnings(word: str) -> list[str]:
+    """The ways in which a word can begin a lemma of several."""
+    forms = lexicon.stems(_as_in_lemmas(word), "v")
+    joined = (form + joint for form in forms for joint in "_-'")
+    return list(filter(lexicon.begins_lemma, joined))
+
+
+def _begin_lemma(one: str, other: str) -> bool:
+    """Most pairs of words begin none, which spares the search for longer lemmas."""
+    rest = _as_in_lemmas(other).removeprefix("'")
+    return any(lexicon.begins_lemma(each + rest) for each in _beginnings(one))
+
+
+def _as_in_lemmas(word: str) -> str:
+    return "one's" if word in _POSSESSIVES else word
+
+
+@lru_cache(maxsize=_REMEMBERED)
 def _phrase_senses(words: tuple[str, ...]) -> list[Proposal]:
     """The senses of a lemma of several words, of which the first or the last may be inflected."""
     found = []
-    words = tuple("one's" if word in _POSSESSIVES else word for word in words)
+    words = tuple(map(_as_in_lemmas, words))
+    joints = ["_", "-"] * bool(_beginnings(words[0])) + [""] * (len(words) == 2)
     for pos, place in (("n", -1), ("v", 0), ("a", -1), ("r", -1)):
         for stem, how in lexicon.stems(words[place], pos).items():
             parts = list(words)
             parts[place] = stem
-            for joint in ("_", "-", "") if len(words) == 2 else "_-":
+            for joint in joints:
                 lemma = joint.join(parts).replace(f"{joint}'", "'")
                 if lexicon.has(lemma, pos):
                     found += [(s, (*f, f"joint {joint}")) for s, f in senses(lemma, pos, how)]
@@ -105,20 +141,27 @@ def senses(lemma: str, pos: str, how: str) -> Iterator[Proposal]:
     listed = lexicon.senses(lemma, pos)
     total = sum(sense.uses + 1 for sense in listed)
     for number, (synset, uses) in enumerate(listed, 1):
-        about = lexicon.describe(synset)
-        yield (
-            Label.of(f"{lemma}.{pos}.{number:02}"),
-            (
-                f"form {pos} {how}",
-                f"rank {pos} {min(number, 9)}",
-                f"uses {magnitude(uses)}",
-                f"share {5 * (uses + 1) // total}",
-                f"topic {about.topic}",
-                *(["proper"] if about.proper else []),
-                *(f"frame {frame}" for frame in about.frames),
-                *(f"under {ancestor}" for ancestor in lexicon.lineage(synset)),
-            ),
-        )
+        own = _of_sense(pos, how, min(number, 9), magnitude(uses), 5 * (uses + 1) // total)
+        yield Label.of(f"{lemma}.{pos}.{number:02}"), own + _of_synset(synset)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _of_sense(pos: str, how: str, rank: int, uses: int, share: int) -> tuple[str, ...]:
+    return f"form {pos} {how}", f"rank {pos} {rank}", f"uses {uses}", f"share {share}"
+
+
+def _of_synset(synset: int) -> tuple[str, ...]:
+    about = lexicon.describe(synset)
+    own = [f"topic {about.topic}", *["proper"] * about.proper]
+    own += [f"frame {frame}" for frame in about.frames]
+    above = _ancestry(about.parent) if about.parent is not None else ()
+    itself = f"under {synset}"
+    return (*map(sys.intern, own), itself, *(each for each in above if each != itself))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _ancestry(synset: int) -> tuple[str, ...]:
+    return tuple(sys.intern(f"under {ancestor}") for ancestor in lexicon.lineage(synset))
 
 
 def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
@@ -140,21 +183,24 @@ def _values(
 
 
 def _names(
-    words: Sequence[str], spaced: Sequence[bool], first: int
+    words: Sequence[str], spaced: Sequence[bool], all_cases: str, first: int
 ) -> Iterator[tuple[int, Proposal]]:
-    if not any(character.isalnum() for character in words[first]):
+    if not any(map(str.isalnum, words[first])):
         return
     quoted = first > 0 and words[first - 1] == '"' and not spaced[first]
     name, glued = "", True
     for last in range(first, min(first + _LONGEST_NAME, len(words))):
         parted = spaced[last] and last > first
-        name += "~" * parted + _UNWRITABLE.sub("", words[last].lower())
         glued &= not parted
+        cases = all_cases[first : last + 1]
+        capitalised = cases[0] in "A0" and "aaa" not in cases
+        if not (capitalised or quoted or glued or cases == "aa"):
+            break
+        name += "~" * parted + _UNWRITABLE.sub("", words[last].lower())
         closed = quoted and words[last + 1 : last + 2] == ['"']
-        cases = "".join(_case(word) for word in words[first : last + 1])
-        likely = cases[0] in "A0" and cases[-1] in "A0" and "aaa" not in cases
+        likely = capitalised and cases[-1] in "A0"
         if likely or closed or (cases[-1] != "." and glued) or cases == "aa":
-            following = _case(words[last + 1]) if last + 1 < len(words) else ""
+            following = all_cases[last + 1 : last + 2]
             features = ("name", f"name {cases[:4]}", f"name {cases[-1]} before {following}")
             yield (
                 last,
@@ -167,7 +213,7 @@ def _case(word: str) -> str:
     return "A" if word[0].isupper() else "a" if word[0].isalpha() else ".0"[word[0].isdigit()]
 
 
-@lru_cache(maxsize=1 << 11)
+@lru_cache(maxsize=_REMEMBERED)
 def _derived_names(word: str) -> list[Proposal]:
     """A unit in the singular, and the country that a word like "Austrians" points to."""
     found: list[Proposal] = []

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from fairseq_drs.pointer.candidates.candidate import Candidate, magnitude
 from fairseq_drs.pointer.graph import SAME
@@ -69,14 +70,26 @@ class Inventory:
         return _by_lemma(self.senses)
 
     @cached_property
-    def _numbered(self) -> Callable[[tuple[str, ...]], list[int]]:
-        numbers = {feature: number for number, feature in enumerate(self.features)}
-        return lru_cache(_REMEMBERED)(lambda each: [numbers[f] for f in each if f in numbers])
+    def _feature_numbers(self) -> dict[str, int]:
+        return {feature: number for number, feature in enumerate(self.features)}
 
-    def feature_numbers(self, candidate: Candidate, held_out: Counter[str]) -> list[int]:
-        """`held_out` has the senses of a `HeldOut`."""
-        counted = self._counted_features(candidate.label, held_out)
-        return self._numbered(candidate.features) + self._numbered(counted)
+    def numbered(self, candidates: Sequence[Candidate], held_out: Counter[str]) -> list[bytes]:
+        """Each one's features, as numbers of 32 bits. `held_out` has the senses of a `HeldOut`."""
+        lemmas = {Label.of(sense).name for sense in held_out}
+        return [
+            self._numbered(label, features, held_out)
+            if label.name in lemmas
+            else self._remembered(label, features)
+            for _, _, label, features in candidates
+        ]
+
+    @cached_property
+    def _remembered(self) -> Callable[[Label, tuple[str, ...]], bytes]:
+        return lru_cache(_REMEMBERED)(partial(self._numbered, held_out=Counter()))
+
+    def _numbered(self, label: Label, features: tuple[str, ...], held_out: Counter[str]) -> bytes:
+        numbers = map(self._feature_numbers.get, features + self._counted_features(label, held_out))
+        return array("i", [number for number in numbers if number is not None]).tobytes()
 
     def _counted_features(self, label: Label, held_out: Counter[str]) -> tuple[str, ...]:
         if label.kind == Kind.CONSTANT:
