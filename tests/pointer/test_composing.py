@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -12,6 +13,7 @@ from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.pointer.candidates.english import propose
 from fairseq_drs.pointer.composing import (
     constructions,
+    ellipsis,
     nouns,
     pronouns,
     statements,
@@ -231,4 +233,38 @@ def test_a_report_that_comes_first_stands_within_its_verb():
 )
 def test_another_subject_has_the_graph_of_its_text(make, text, sbn):
     graph = next(each.graph for each in map(make, map(Random, range(9000))) if each.text == text)
+    assert score(written(graph, text, SBN), loads(sbn), corrected=True).f1 == 100
+
+
+BO = ("Bo", Label.of("male.n.02"))
+BO_DID = f'male.n.02 Name "Bo" event.v.01 Participant -1 {PAST}'
+BOUGHT = f'female.n.02 Name "Anna" buy.v.01 Agent -1 Theme +2 {PAST}'
+
+
+@pytest.mark.parametrize(
+    ("make", "text", "sbn"),
+    [
+        (partial(ellipsis.elided, BO), "Bo did too", BO_DID),
+        (partial(ellipsis.elided, BO), "so did Bo", BO_DID),
+        (
+            partial(ellipsis.echoed, ANNA, BO),
+            "Anna slept but Bo didn't",
+            f'{SLEPT} CONTRAST <1 male.n.02 Name "Bo" time.n.08 TPR now NEGATION <1 '
+            "event.v.01 Participant -2 Time -1",
+        ),
+        (
+            partial(ellipsis.echoed, ANNA, BO),
+            "Anna slept after Bo did",
+            f"{SLEPT} {BO_DID} TPR -3",
+        ),
+        (
+            partial(ellipsis.with_one, phrase("Anna bought a car", f"{BOUGHT} car.n.01")),
+            "Anna bought a red one",
+            f"{BOUGHT} entity.n.01 Colour +1 red.a.01",
+        ),
+    ],
+)
+def test_what_is_left_out_gets_a_vague_concept(make, text, sbn):
+    made = (make(True, Random(n)) for n in range(2000))
+    graph = next(each.graph for each in made if each.text == text)
     assert score(written(graph, text, SBN), loads(sbn), corrected=True).f1 == 100

@@ -12,6 +12,7 @@ from typing import Any
 
 from fairseq_drs.pointer.composing import (
     constructions,
+    ellipsis,
     nouns,
     pronouns,
     statements,
@@ -154,7 +155,17 @@ class Composer:
             payers = random.choice((self._people, self._firms))
             return statements.payment(random.choice(payers), sbn, random) if payers else None
 
+        def elided() -> Phrase | None:
+            if not self._people:
+                return None
+            person = random.choice(self._people)
+            if random.random() < 0.5:
+                return ellipsis.elided(person, sbn, random)
+            return ellipsis.echoed(self._statement(self._phrases), person, sbn, random)
+
         return {
+            elided: 0.09,
+            changed(ellipsis.with_one, nouns.indefinite_object): 0.04,
             partial(statements.change, sbn, random): 0.015,
             partial(statements.transfer, sbn, random): 0.01,
             payment: 0.015,

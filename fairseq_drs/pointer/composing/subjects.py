@@ -36,7 +36,8 @@ def quantity(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase | 
     box = 0
     if universal or word == "no":
         box = builder.node("NEGATION" if sbn or word == "no" else "CONDITION")
-    be = _there_is(builder, box, sbn) if there else None
+    past = any(edge.label == "TPR" for edge in other.graph.edges) and random.random() < 0.6
+    be = _there_is(builder, box, sbn, past) if there else None
     amount = builder.node(f'"{_AMOUNTS[word]}"', box) if word in _AMOUNTS else None
     first = len(builder.graph.nodes)
     text, host = _noun(builder, box, plural, sbn, random)
@@ -45,7 +46,7 @@ def quantity(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase | 
         builder.edge(host, "Quantity", amount)
     if be:
         builder.edge(be, "Theme", host)
-        text = f"there {'are' if plural else 'is'} {text} who"
+        text = f"there {(('is', 'are'), ('was', 'were'))[past][plural]} {text} who"
     elif not one.operators and random.random() < 0.4:
         _say(builder, one, host, box)
         text += f" {random.choice(('who', 'who', 'that'))} {relative}"
@@ -102,11 +103,11 @@ def _say(builder: Builder, phrase: Phrase, host: int, box: int) -> None:
     builder.copy(phrase.graph, box, {subject.node: host})
 
 
-def _there_is(builder: Builder, box: int, sbn: bool) -> int:
+def _there_is(builder: Builder, box: int, sbn: bool, past: bool) -> int:
     there = builder.node(SOMETHING.text, box) if sbn else None
     be, time = builder.node("be.v.01", box), builder.node(TIME.text, box)
     builder.edge(be, "Time", time)
-    builder.value(time, "EQU", "now")
+    builder.value(time, "TPR" if past else "EQU", "now")
     if there:
         builder.edge(be, "EQU", there)
     return be
