@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product
 
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic import knowledge, likeness, modifiers, orders, quantifiers
+from fairseq_drs.logic.ellipsis import OUTNUMBERS
 from fairseq_drs.logic.formulas import (
     ACCESSIBLE,
     Connection,
@@ -56,9 +57,13 @@ def axioms_for(sides: Sequence[Index], bounds: Collection[Bound]) -> Iterator[Fo
     for concept, role, other in set(likeness.alike_roles(*sides)):
         if concept in concepts:
             yield _rule(_holds(other, "e1", "x1"), _holds(concept, "e1"), _holds(role, "e1", "x1"))
-    yield from _comparing({a.label for a in atoms if a.concept and len(a.terms) == 2}, concepts)
-    yield from _counting(sorted(bounds)[:_MOST_BOUNDS])
+    yield from _comparing(
+        {a.label for a in atoms if a.concept and len(a.terms) == 2},
+        concepts,
+        {a.label for a in atoms if a.label.startswith(modifiers.RELATIVE_TO)},
+    )
     labels = {atom.label for atom in atoms}
+    yield from _counting(sorted(bounds)[:_MOST_BOUNDS], OUTNUMBERS in labels)
     for order in labels & {orders.BEFORE, "TPR", "LES"}:
         yield from _strict_order(order)
     if UNFINISHED in labels:
@@ -129,7 +134,9 @@ def _strict_order(label: str) -> Iterator[Formula]:
     yield _never(_holds(label, "x1", "x1"))
 
 
-def _comparing(relations: Collection[str], concepts: Sequence[str]) -> Iterator[Formula]:
+def _comparing(
+    relations: Collection[str], concepts: Sequence[str], for_nouns: Collection[str]
+) -> Iterator[Formula]:
     adjectives = {label.partition("~")[2] for label in relations}
     plain = [each for each in concepts if Concept.of(each).pos == "a"]
     opposed = knowledge.antonyms([*adjectives, *plain]) if relations else {}
@@ -147,12 +154,19 @@ def _comparing(relations: Collection[str], concepts: Sequence[str]) -> Iterator[
                 yield _rule(
                     _holds(prefix + other, "x2", "x1"), _holds(prefix + adjective, "x1", "x2")
                 )
+            for role, each in product(for_nouns, senses) if other in plain else ():
+                # A large animal is larger than a small one.
+                yield _rule(
+                    _holds(more, "x1", "x2"),
+                    *_having(each, "s1", role=role),
+                    *_having(other, "s2", "x2", role),
+                )
             if other in plain:
                 result = exists(["s2"], _having(other, "s2", "x2"))
                 yield _rule(result, _holds(same, "x1", "x2"), *_having(other, "s1"))
 
 
-def _counting(bounds: Sequence[Bound]) -> Iterator[Formula]:
+def _counting(bounds: Sequence[Bound], compared: bool) -> Iterator[Formula]:
     lower, upper = (quantifiers.AT_LEAST, quantifiers.MORE), (quantifiers.AT_MOST, quantifiers.LESS)
     strict = (quantifiers.MORE, quantifiers.LESS)
     for one, other in permutations(bounds, 2):
@@ -162,6 +176,8 @@ def _counting(bounds: Sequence[Bound]) -> Iterator[Formula]:
             if one.kind in side and other.kind in side:
                 if sign * gap > 0 or (gap == 0 and one.kind in strict):
                     yield _rule(holds[1], holds[0])
+        if compared and one.kind == other.kind == quantifiers.AT_LEAST and gap >= -1:
+            yield _rule(_holds(other.label, "x2"), holds[0], _holds(OUTNUMBERS, "x2", "x1"))
         if one.kind in lower and other.kind in upper:
             if gap > 0 or (gap == 0 and (one.kind in strict or other.kind in strict)):
                 yield _never(*holds)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -14,15 +13,16 @@ from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.moods import Questions
 from fairseq_drs.logic.scopes import Atom, Operator
-from fairseq_drs.text.documents import sentence_spans
 
 LOST, QUESTION, COMMAND = "lost word", "question", "command"
 # Function words whose loss can turn a sentence's meaning round.
 _LOGICAL = re.compile(
     r"\b(not|no|never|nobody|nothing|none|neither|nor|without|unless|if|or|few|most|only|before"
-    r"|after|until|instead|except|every|all|each|may|might|could|would|should|must)\b|n['’]t\b",
+    r"|after|until|instead|except|every|all|each(?! other)|may|might|could|would|should|must)\b"
+    r"|n['’]t\b",
     re.IGNORECASE,
 )
+_RECIPROCAL = re.compile(r"\b(each other|one another)\b", re.IGNORECASE)
 _UNIVERSAL = (Operator.IMPLIES, Operator.NOT)
 _MODAL = (Operator.POSSIBLY, Operator.NECESSARILY, Operator.CONTENT)
 _OPERATORS = {
@@ -64,15 +64,16 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
     for start, end in drs.uncovered:
         if (word := text[start:end].lower()) not in _HARMLESS:
             yield Doubt(LOST, (start, end), word, logical=word in _REVERSING)
-    starts = [start for start, _ in sentence_spans(text, "en")]
-    operators = _operators_by_sentence(index, starts)
+    for found in _RECIPROCAL.finditer(text):
+        yield Doubt(LOST, found.span(), "each other", logical=False)
+    operators = _operators_by_sentence(index)
     for found in _LOGICAL.finditer(text):
-        word, own = found[0].lower(), operators[bisect_right(starts, found.start())]
+        word, own = found[0].lower(), operators[index.sentence_at(found.start())]
         if word != "would" and own.isdisjoint(_OPERATORS.get(word, ())):
             yield Doubt(LOST, found.span(), word)
 
 
-def _operators_by_sentence(index: Index, starts: list[int]) -> dict[int, set[Operator]]:
+def _operators_by_sentence(index: Index) -> dict[int, set[Operator]]:
     """One with an empty part has lost what it is about, and does not count."""
     found = defaultdict(set)
     for condition in (each for scope in index.reading.top.walk() for each in scope.complexes):
@@ -85,7 +86,7 @@ def _operators_by_sentence(index: Index, starts: list[int]) -> dict[int, set[Ope
         names = own or {name for atoms in parts for atom in atoms for name in atom.referents}
         for name in names if all(parts) else ():
             for start, _ in index.spans[name]:
-                found[bisect_right(starts, start)].add(condition.operator)
+                found[index.sentence_at(start)].add(condition.operator)
     return found
 
 
@@ -111,12 +112,11 @@ def _is_command(index: Index, verb: str) -> bool:
 
 def obscure(index: Index, spans: Iterable[Span | None]) -> None:
     """Give the words of these spans' sentences concepts that nothing else has."""
-    starts = [start for start, _ in sentence_spans(index.text, "en")]
-    sentences = {None if span is None else bisect_right(starts, span[0]) for span in spans}
+    sentences = {None if span is None else index.sentence_at(span[0]) for span in spans}
 
     def change(atom: Atom) -> list[Atom]:
         concept, own = atom.concept, index.spans[atom.terms[0]]
-        within = None in sentences or (own and bisect_right(starts, own[0][0]) in sentences)
+        within = None in sentences or (own and index.sentence_at(own[0][0]) in sentences)
         if concept and within and atom.terms[0] not in index.reading.definites:
             return [Atom(str(Concept(f"doubted~{atom.terms[0]}", concept.pos, "01")), atom.terms)]
         return [atom]

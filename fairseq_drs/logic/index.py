@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 
 from fairseq_drs.drs.clauses import Span, is_concept, is_constant
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic.scopes import Atom, Reading, atom_of
+from fairseq_drs.logic.scopes import Atom, Reading, Scope, atom_of
+from fairseq_drs.text.documents import sentence_spans
 
 NOW, TIME = '"now"', "time.n.08"
 
@@ -86,7 +89,39 @@ class Index:
     def start(self, name: str) -> int | None:
         return self.spans[name][0][0] if self.spans[name] else None
 
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        """Those that have words, in the order of those."""
+        return sorted((name for name in names if self.spans[name]), key=lambda n: self.spans[n][0])
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return list(sentence_spans(self.text, "en"))
+
+    def sentence_at(self, place: int) -> int:
+        """Its number, from 1."""
+        return bisect_right(self.sentences, (place + 1,))
+
+    def sentence_of(self, name: str) -> int:
+        return self.sentence_at(self.start(name) or 0)
+
+    def is_near(self, earlier: str, later: str) -> bool:
+        return self.sentence_of(later) - self.sentence_of(earlier) <= 1
+
+    def are_in_reach(self, names: Iterable[str]) -> bool:
+        """Whether some scope may use all of these referents."""
+        homes = [self.reading.homes[name] for name in names]
+        return any(all(home in each.path() for home in homes) for each in homes)
+
     # Editing
+
+    def new_referent(self, like: str, scope: Scope) -> str:
+        """It has the words of the one that it is like."""
+        name = f"{like}_{len(self.reading.homes)}"
+        scope.referents.append(name)
+        self.reading.homes[name], self.spans[name] = scope, list(self.spans[like])
+        for terms in [each for each in self.value_spans if each[0] == like]:
+            self.value_spans[name, terms[1]] = self.value_spans[terms]
+        return name
 
     def rewrite(self, change: Callable[[Atom], Iterable[Atom]]) -> None:
         """Replace each atom. A referent of which nothing is said any more goes."""

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.wordnet import lexicon, relations
 
 Related = dict[str, list[str]]
 _USUAL_SENSES = 3
+_SEXES = ("male", "female")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -26,6 +27,26 @@ def _usual_synsets(concept: str) -> frozenset[int]:
     lemma, pos, _ = Concept.of(concept)
     senses = lexicon.senses(lemma.replace("~", "_"), pos)[:_USUAL_SENSES]
     return _synsets(concept).union(each.synset for each in senses)
+
+
+def _kinds(concept: str) -> frozenset[int]:
+    """With a person's kinds by sex. WordNet has the "male child" under no "child"."""
+    found = _usual_synsets(concept)
+    own = _synsets(concept)
+    return found.union(kind for kind, general in _people_by_kind() if general in own)
+
+
+@cache
+def _people_by_kind() -> list[tuple[int, int]]:
+    """The synsets of phrases like "male child", each with that of its noun."""
+    phrases = (each for word in _SEXES for each in lexicon.lemmas(f"{word}_"))
+    pairs = ([lexicon.senses(x, "n")[:1] for x in (e, e.partition("_")[2])] for e in phrases)
+    person = lexicon.senses("person", "n")[0].synset
+    return [
+        (kind[0].synset, noun[0].synset)
+        for kind, noun in pairs
+        if kind and noun and all(person in lexicon.hypernyms(x[0].synset) for x in (kind, noun))
+    ]
 
 
 def _related(
@@ -53,7 +74,7 @@ def implied_by(concepts: Collection[str]) -> Related:
         entailed = {e for each in above for e in relations.relatives(each, relations.ENTAILS)}
         return above.union(*map(lexicon.hypernyms, entailed))
 
-    return _related(concepts, step, _usual_synsets)
+    return _related(concepts, step, _kinds)
 
 
 def antonyms(concepts: Collection[str]) -> Related:
@@ -71,6 +92,15 @@ def derivations(concepts: Collection[str]) -> Related:
     return _related(concepts, step)
 
 
+def _is_kind_of(concept: str, *nouns: str) -> bool:
+    classes = {lexicon.senses(noun, "n")[0].synset for noun in nouns}
+    return any(classes & lexicon.hypernyms(synset) for synset in _synsets(concept))
+
+
 def is_person(concept: str) -> bool:
-    person = lexicon.senses("person", "n")[0].synset
-    return any(person in lexicon.hypernyms(synset) for synset in _synsets(concept))
+    return _is_kind_of(concept, "person")
+
+
+def is_countable(concept: str) -> bool:
+    """Known to be. WordNet does not mark it."""
+    return _is_kind_of(concept, "person", "animal")

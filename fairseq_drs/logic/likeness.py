@@ -15,7 +15,7 @@ from fairseq_drs.logic.knowledge import implied_by
 from fairseq_drs.logic.modifiers import RELATIVE_TO
 from fairseq_drs.logic.scopes import Atom
 
-_PREPOSITION = re.compile(
+PREPOSITION = re.compile(
     r"\b(in|on|at|to|into|onto|from|with|by|for|of|over|under|through|across|along|down|up|off|near"
     r"|above|below|behind|around|within|inside|outside|towards?|against|past|between|beside)\b",
     re.IGNORECASE,
@@ -61,7 +61,7 @@ def _place(index: Index, head: str, filler: str) -> str | None:
         )
         gerund = index.text[slice(*index.spans[head][0])].split()[0].endswith("ing")
         return "object" if passive and not gerund and index.pos(head) == "v" else "subject"
-    words = _PREPOSITION.findall(index.text, max(index.spans[head][0][1], other - 30), other)
+    words = PREPOSITION.findall(index.text, max(index.spans[head][0][1], other - 30), other)
     word = words[-1].lower() if words else "object"
     return "subject" if word == "by" and index.pos(head) == "v" else word
 

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from fairseq_drs.drs.clauses import Span
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import TIME, Index
@@ -17,11 +18,12 @@ _VAGUE = ("person.n.01", "entity.n.01", "thing.n.12", "event.v.01")
 _WITHHOLDING = word_classes.NONCOMMITTAL | word_classes.PRIVATIVE
 # "Past" is mostly a preposition, which only the DRS can tell.
 _WORD = re.compile(rf"\b({'|'.join(sorted(_WITHHOLDING - {'past'}))})[ -]", re.IGNORECASE)
+_RELATIVE_CLAUSE = re.compile(r"\b(which|that|who) (is|are|was|were) (\w+ and )?$")
 
 
 def withhold_heads(index: Index) -> None:
     """A former president is no kind of president, and who almost died did not die."""
-    words = dict(_by_roles(index)) | dict(_by_words(index))
+    words = dict(_by_roles(index)) | {name: word[1].lower() for name, word in _by_words(index)}
 
     def change(atom: Atom) -> Iterator[Atom]:
         concept = atom.concept
@@ -34,6 +36,11 @@ def withhold_heads(index: Index) -> None:
     index.rewrite(change)
 
 
+def withholding_words(index: Index) -> list[Span]:
+    """Those that `withhold_heads` reads from the text, and that so are not lost."""
+    return [word.span(1) for _, word in _by_words(index)]
+
+
 def _by_roles(index: Index) -> Iterator[tuple[str, str]]:
     for name in index.concepts:
         if index.lemma(name) in _WITHHOLDING and index.pos(name) in "ar":
@@ -43,7 +50,7 @@ def _by_roles(index: Index) -> Iterator[tuple[str, str]]:
                     yield head, index.lemma(name)
 
 
-def _by_words(index: Index) -> Iterator[tuple[str, str]]:
+def _by_words(index: Index) -> Iterator[tuple[str, re.Match[str]]]:
     """The PMB has several ways to write these. Each covers the words up to its noun or verb."""
     spans = sorted(
         (span, name)
@@ -60,14 +67,14 @@ def _by_words(index: Index) -> Iterator[tuple[str, str]]:
                 or (after_noun and index.pos(name) != "n")
             ):
                 break
-            yield name, word[1].lower()
+            yield name, word
             if index.pos(name) == "v":
                 break
             place, after_noun = end + 1, index.pos(name) == "n"
 
 
 def tie_to_nouns(index: Index) -> None:
-    """An adjective like "small" is true of a thing only for the noun that follows it."""
+    """An adjective like "small" is true of a thing only for the noun that it modifies."""
 
     def change(atom: Atom) -> Iterator[Atom]:
         if (
@@ -76,7 +83,8 @@ def tie_to_nouns(index: Index) -> None:
         ):
             start, noun = index.start(state), atom.terms[0]
             later = start is not None and any(start < each for each, _ in index.spans[noun])
-            if later and index.pos(noun) == "n" and not index.targets(state, "Degree"):
+            clause = start and _RELATIVE_CLAUSE.search(index.text, max(start - 40, 0), start)
+            if (later or clause) and index.pos(noun) == "n" and not index.targets(state, "Degree"):
                 lemma = re.sub("[^a-z]", "", index.concepts[noun][-1].lemma)
                 atom = Atom(RELATIVE_TO + lemma, atom.terms)
         yield atom

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import product
 
 from fairseq_drs.drs.clauses import Span
 from fairseq_drs.drs.concepts import Concept
@@ -15,13 +16,13 @@ from fairseq_drs.logic.simplifying import is_progressive
 
 MORE, AS, MOST = "more~", "as~", "most~"  # Before an adjective's lemma.
 BEFORE = "before"
-_ORDER = re.compile(r"\b(before|after)\b", re.IGNORECASE)
+_ORDER = re.compile(r"\b(before|after)\b|(?<=[.!?] )(then|afterwards)\b", re.IGNORECASE)
 _END = re.compile(r"[.!?;]\s")
 
 
 def comparatives_to_relations(index: Index) -> None:
     """Who is taller than another need not be tall."""
-    changed: dict[str, Atom] = {}
+    changed: dict[str, list[Atom]] = {}
     gone = set()
     for state in index.concepts:
         for degree in index.targets(state, "Degree"):
@@ -29,18 +30,20 @@ def comparatives_to_relations(index: Index) -> None:
             if word not in ("more", "less", "as", "most", "least") or concept is None:
                 continue
             own = [*index.targets(degree, "Theme"), *index.sources(state, "Attribute", "Manner")]
-            pair = [*own[:1], *index.targets(degree, "Co-Theme")[:1]]
-            prefix = MORE if word == "less" and len(pair) == 2 else f"{word}~"
+            pairs = list(product(own[:1], index.targets(degree, "Co-Theme")))
+            prefix = MORE if word == "less" and pairs else f"{word}~"
             label = str(Concept(prefix + concept.lemma, concept.pos, concept.sense))
-            if len(pair) == 2 and word in ("more", "less", "as"):
-                changed[state] = Atom(label, tuple(pair[:: -1 if word == "less" else 1]))
+            if pairs and word in ("more", "less", "as"):
+                changed[state] = [
+                    Atom(label, each[:: -1 if word == "less" else 1]) for each in pairs
+                ]
                 gone |= {state, degree}
             elif word != "most":  # What is the tallest need not be tall either, but mostly is.
-                changed[state] = Atom(f"{label[:-5]}~than~some{label[-5:]}", (state,))
+                changed[state] = [Atom(f"{label[:-5]}~than~some{label[-5:]}", (state,))]
 
     def change(atom: Atom) -> Iterator[Atom]:
         if atom.concept and atom.terms[0] in changed:
-            yield changed[atom.terms[0]]
+            yield from changed[atom.terms[0]]
         elif gone.isdisjoint(atom.terms):
             yield atom
 
@@ -56,18 +59,19 @@ def order_events(index: Index) -> list[Span]:
     read, pairs, homes = [], [], index.reading.homes
     for word in _ORDER.finditer(index.text):
         sentence = bisect_right(ends, word.start())
-        limits = ends[sentence - 1], word.start(), ends[sentence]
+        # "Then" goes back to the sentence before its own.
+        limits = ends[max(sentence - 1 - bool(word[2]), 0)], word.start(), ends[sentence]
         first, middle, last = (bisect_left(verbs, (place,)) for place in limits)
         earlier, later = (
             [n for _, n in part] for part in (verbs[first:middle], verbs[middle:last])
         )
-        found = [earlier[-1], *later[:1]] if earlier else later[1::-1]
+        found = [earlier[-1], *later[:1]] if earlier else [] if word[2] else later[1::-1]
         if (
             len(found) == 2
             and index.targets(found[1], "Time")
             and homes[found[0]] is homes[found[1]]
         ):
-            order = word[0].lower()
+            order = BEFORE if word[2] else word[0].lower()
             if any(_lasts(index, each) for each in found):
                 pairs.append(Atom(f"{order}_lasting", tuple(found)))
             else:

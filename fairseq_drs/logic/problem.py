@@ -5,27 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.logic import definites, likeness, modifiers, orders, simplifying
+from fairseq_drs.logic import definites, ellipsis, likeness, modifiers, orders, simplifying
 from fairseq_drs.logic.attitudes import resolve_attitudes
 from fairseq_drs.logic.axioms import axioms_for
 from fairseq_drs.logic.doubts import LOST, Doubt, doubts_of, obscure
 from fairseq_drs.logic.formulas import Formula, Translation
 from fairseq_drs.logic.index import Index
+from fairseq_drs.logic.narrowing import narrow_scopes
+from fairseq_drs.logic.parallels import share_readings
 from fairseq_drs.logic.quantifiers import Quantities
 from fairseq_drs.logic.rewriting import lower_modals, restore_connectives
 from fairseq_drs.logic.scopes import Reading, Scope
 
 
 class _Side:
-    def __init__(self, drs: Drs, check_time: Callable[[], None]) -> None:
-        self.index = index = Index(Reading(drs))
-        restore_connectives(index.reading)
-        lower_modals(index.reading)
-        doubts = list(doubts_of(index))
+    def __init__(self, index: Index, doubts: list[Doubt], check_time: Callable[[], None]) -> None:
+        self.index = index
         self.subjects = definites.definite_subjects(index)
-        read = orders.order_events(index)
+        for step in (narrow_scopes, ellipsis.restore_verbs, ellipsis.restore_nouns):
+            check_time()
+            step(index)
+        read = orders.order_events(index) + modifiers.withholding_words(index)
         for step in (
             simplifying.roles_to_nouns,
+            ellipsis.compare_amounts,
             resolve_attitudes,
             modifiers.withhold_heads,
             simplifying.parts_to_wholes,
@@ -60,8 +63,16 @@ class Problem:
     """`check_time` is called between the steps, and raises when time is up."""
 
     def __init__(self, premise: Drs, hypothesis: Drs, check_time: Callable[[], None]) -> None:
-        self._sides = sides = _Side(premise, check_time), _Side(hypothesis, check_time)
-        self._indices = [side.index for side in sides]
+        self._indices = [Index(Reading(premise)), Index(Reading(hypothesis))]
+        for index in self._indices:
+            restore_connectives(index.reading)
+            lower_modals(index.reading)
+        doubts = [list(doubts_of(index)) for index in self._indices]
+        check_time()
+        share_readings(*self._indices)
+        self._sides = sides = [
+            _Side(*each, check_time) for each in zip(self._indices, doubts, strict=True)
+        ]
         keep = any(side.has_other_copulas() for side in sides)
         for index in self._indices:
             check_time()

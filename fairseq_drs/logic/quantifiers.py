@@ -14,6 +14,7 @@ from typing import NamedTuple
 from fairseq_drs.drs.clauses import Span, is_constant
 from fairseq_drs.logic.formulas import predicate
 from fairseq_drs.logic.index import Index
+from fairseq_drs.logic.knowledge import is_countable
 from fairseq_drs.logic.rewriting import enclose, own_phrase
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
 
@@ -29,8 +30,8 @@ _WORDS = {
     ABOUT: "about|around|roughly|approximately|nearly|almost",
 }
 _VAGUE = {
-    SOME: "(at least )?(a few|several|a little|some)",
-    FEW: "(very )?(few|little)",
+    SOME: "(at least )?(a few|several|some)",
+    FEW: "(very )?few",
     MOST: "most( of( the)?)?",
     MANY: "many|much|a lot of|lots of",
 }
@@ -38,6 +39,10 @@ _BEFORE_NUMBERS = [
     (kind, re.compile(rf"\b({words}) [$£€]?$", re.I)) for kind, words in _WORDS.items()
 ]
 _BEFORE_NOUNS = [(kind, re.compile(rf"\b({words}) $", re.I)) for kind, words in _VAGUE.items()]
+_LITTLE = re.compile(r"(?:^|(\S+) )(?:very )?little $", re.IGNORECASE)
+_DETERMINER = re.compile(
+    r"an?|the|this|that|no|every|each|one|my|y?our|his|her|its|their|.*'s", re.I
+)
 # For the quantity as the first argument, and as the second.
 _COMPARISONS = {"LES": (LESS, MORE), "LEQ": (AT_MOST, AT_LEAST), "APX": (ABOUT, ABOUT)}
 _COMPARISONS |= {"BOT": (AT_LEAST, AT_MOST), "TOP": (AT_MOST, AT_LEAST), "EQU": (SOME, SOME)}
@@ -119,9 +124,24 @@ class Quantities:
                 self.words.append(one.span())
                 return [(self._word_before(one.start(), _BEFORE_NUMBERS) or SOME, Decimal(1))]
         said = next(filter(None, (self._word_before(start, _BEFORE_NOUNS) for start in near)), None)
+        said = said or self._little(name, near, bool(values))
         vague = [{'"+"': MANY, '"-"': FEW}.get(value) for _, value, _ in values]
         said = said or (vague[0] if vague and not index.text else None)
         return [(said, None)] if said else []
+
+    def _little(self, name: str, starts: list[int], measured: bool) -> str | None:
+        """ "Little water" and "a little water" are amounts, and "a little dog" has a size."""
+        index = self._index
+        for start in starts:
+            if found := _LITTLE.search(index.text, max(start - 30, 0), start):
+                before, noun = (found[1] or "").lower(), index.text[slice(*index.spans[name][0])]
+                bare = not _DETERMINER.fullmatch(before) and noun.lower() == index.lemma(name)
+                if (bare and not is_countable(str(index.concept(name)))) or (
+                    before == "a" and measured
+                ):
+                    self.words.append((found.end() - len("little "), found.end()))
+                    return FEW if bare else SOME
+        return None
 
     def _values(
         self, owner: str, quantity: str, depth: int
@@ -188,7 +208,18 @@ class Quantities:
         if not keep:
             enclose(reading, scope, moved, Operator.NOT).atoms.append(Atom(label, (name,)))
             return
-        atoms = [atom for atom in scope.atoms if moved.intersection(atom.terms)]
+        # Of "exactly two men and a woman sang", the limit is on men, whoever sang with them.
+        index = self._index
+        heads = [head for _, head in index.roles_to(name)]
+        partners = {x for role, head in index.roles_to(name) for x in index.targets(head, role)}
+        partners.discard(name)
+        for each in partners & moved:
+            moved -= {each, *index.neighbours(each)}.difference(heads, [name])
+        atoms = [
+            atom
+            for atom in scope.atoms
+            if moved.intersection(atom.terms) and partners.isdisjoint(atom.terms)
+        ]
         referents = [each for each in scope.referents if each in moved]
         copy = Scope(scope, referents, [*atoms, Atom(label, (name,))])
         scope.complexes.append(Complex(Operator.NOT, [copy]))

@@ -16,6 +16,7 @@ PERSON = "person.n.01"
 _EMPTY = ("entity.n.01", "thing.n.12", "event.v.01")
 UNFINISHED = "past_ongoing"
 _PAST_PROGRESSIVE = re.compile(r"\b(was|were)(n['’]t| not)? (\w+ly |still )?$", re.IGNORECASE)
+_THERE = re.compile(r"(^|[.!?,;:] |\b(and|but|that|if|then|so|because) )there ?$", re.IGNORECASE)
 _AIMS = ("Theme", "Patient", "Result", "Product", "Destination", "Path")
 
 
@@ -118,15 +119,15 @@ def groups_to_members(index: Index) -> None:
 
 def without_existentials(index: Index) -> None:
     """ "There is a man in the park" is about the man and the park, and not about a being."""
-    themes = {}
+    themes, empty = {}, set()
     for name in index.concepts:
         roles, start = dict(index.roles(name)), index.start(name)
-        there = start is not None and index.text[
-            max(start - 7, 0) : start
-        ].lower().strip().endswith("there")
+        there = start is not None and _THERE.search(index.text, max(start - 16, 0), start)
         if index.lemma(name) == "be" and "Theme" in roles and "Co-Theme" not in roles:
             if not is_constant(roles["Theme"]) and (there or roles.keys() <= {"Theme", "Location"}):
                 themes[name] = roles["Theme"]
+        elif index.lemma(name) == "be" and there:  # It has no such roles, whatever a parser says.
+            empty.add(name)
     tensed = {
         a.terms[0] for s in index.reading.top.walk() for a in s.atoms if a.label in (PAST, FUTURE)
     }
@@ -137,6 +138,8 @@ def without_existentials(index: Index) -> None:
     }
 
     def change(atom: Atom) -> Iterator[Atom]:
+        if atom.terms[0] in empty:
+            return
         if atom.terms[0] not in themes:
             yield atom
         elif len(atom.terms) > 1 and atom.label != "Theme":
@@ -180,7 +183,7 @@ def parts_to_wholes(index: Index) -> None:
         if index.lemma(name) in word_classes.PARTITIVE and index.pos(name) == "n"
         for _, end in index.spans[name][:1]
         if index.text.startswith(" of ", end)
-        for other in index.neighbours(name)
+        for other in index.in_order(index.neighbours(name))[::-1]  # So that the nearest stays.
         if index.pos(other) == "n" and 0 < (index.start(other) or 0) - end < 30
         if index.reading.homes[other] is index.reading.homes[name]
         if set(index.targets(name, "Quantity")) <= {other}  # Two groups of men are not two men.

@@ -1,0 +1,135 @@
+"""What `entails` reads from the words beside the DRSs. The parses are model-labelled."""
+
+import pytest
+from examples import anchored, said
+
+from fairseq_drs import entails
+
+YES, NO, OPEN = "entailment", "contradiction", "unknown"
+NEXT = "| -: CONTINUATION <1 |"
+
+
+def sold(who, thing="car", before="a", more=""):
+    parts = f"{who}: NAME | sold: sell.v.01 Agent -1 Time +1 Theme +2; PAST | {thing}: "
+    concept = "entity" if thing == "one" else thing.removesuffix("s")
+    return f"{who} sold {before} {thing}".replace("  ", " "), f"{parts}{concept}.n.01 {more}"
+
+
+def text_of(*sentences):
+    texts, parts = zip(*sentences, strict=True)
+    return said(". ".join(texts) + ".", NEXT.join(parts))
+
+
+DID = "Bo did too", "Bo: NAME | did: event.v.01 Participant -1 Time +1; PAST"
+DID_NOT = "Bo did not", "Bo: NAME | did: NEGATION <1; event.v.01 Participant -1 Time +1; PAST"
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "verdict"),
+    [
+        ([sold("Al"), DID], sold("Bo"), YES),
+        ([sold("Al"), DID_NOT], sold("Bo"), NO),
+        ([sold("Al"), DID], sold("Bo", "boat"), OPEN),
+        ([sold("Al", "boat"), sold("Cy"), DID], sold("Bo", "boat"), OPEN),
+        ([sold("Al", before="his", more="Owner -3"), DID], sold("Bo"), OPEN),
+        ([DID], sold("Bo"), OPEN),
+        ([sold("Al"), sold("Bo", "one", "")], sold("Bo"), YES),
+        ([sold("Al"), sold("Bo", "one", "no")], sold("Bo"), OPEN),
+    ],
+)
+def test_what_is_left_out_is_restored_unless_in_doubt(premise, hypothesis, verdict):
+    assert entails(text_of(*premise), text_of(hypothesis)).verdict == verdict
+
+
+def test_a_restored_object_is_another_one():
+    both = "Al: NAME | Bo: NAME | sold: sell.v.01 Agent -2 Theme +2; sell.v.01 Agent -2 Theme +1"
+    shared = said("Al and Bo sold a car.", f"{both} | car: car.n.01")
+    assert entails(text_of(sold("Al"), DID), shared).verdict == OPEN
+
+
+def counted(who, number):
+    return sold(who, "cars", str(number), f"Quantity {number}")
+
+
+@pytest.mark.parametrize(("number", "verdict"), [(2, YES), (4, YES), (5, OPEN)])
+def test_more_than_three_are_four(number, verdict):
+    text, parts = sold("Al", "cars", "more")
+    premise = text_of((f"{text} than Bo", f"{parts} | Bo: NAME"), counted("Bo", 3))
+    assert entails(premise, text_of(counted("Al", number))).verdict == verdict
+
+
+@pytest.mark.parametrize(("word", "verdict"), [("Then", YES), ("Also", OPEN)])
+def test_then_orders_two_sentences(word, verdict):
+    (al, of_al), (bo, of_bo) = sold("Al"), sold("Bo", "boat")
+    premise = text_of((al, of_al), (f"{word} {bo}", of_bo))
+    assert entails(premise, said(f"{al} before {bo}.", f"{of_al} | {of_bo}")).verdict == verdict
+
+
+def riding(text, role, negation=""):
+    parts = f"Al: NAME | {negation} riding: ride.v.01 Agent -1 {role} +1 | bike: bike.n.01"
+    return said(text, parts)
+
+
+def test_a_sentence_and_its_denial_have_one_reading():
+    denial = riding("Al is not riding on a bike.", "Instrument", "not: NEGATION <1 |")
+    linked_otherwise = said(
+        "Al is riding on a bike.",
+        "Al: NAME Location +2 | riding: ride.v.02 Theme -1 | bike: bike.n.01",
+    )
+    assert entails(denial, linked_otherwise).verdict == NO
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis"),
+    [
+        (
+            ("A dog of Al left.", "dog: dog.n.01 Owner +1 | Al: NAME | left: leave.v.01 Theme -2"),
+            ("Al left.", "Al: NAME | left: leave.v.01 Theme -1"),
+        ),
+        (
+            ("A hen is eaten now.", "hen: hen.n.01 | eaten: eat.v.01 Patient -1"),
+            ("A hen is eating now.", "hen: hen.n.01 | eating: eat.v.01 Agent -1"),
+        ),
+        (
+            ("Al saw Bo.", "Al: NAME | saw: see.v.01 Experiencer -1 Stimulus +1 | Bo: NAME"),
+            ("Bo saw Al.", "Bo: NAME | saw: see.v.01 Experiencer -1 Stimulus +1 | Al: NAME"),
+        ),
+    ],
+)
+def test_the_same_words_in_another_structure_keep_their_own_reading(premise, hypothesis):
+    assert entails(said(*premise), said(*hypothesis)).verdict == OPEN
+
+
+def test_an_indefinite_after_not_lies_under_it():
+    parts = """Al: b1 REF x; b1 male "n.02" x; b1 Name x "al" | not: b1 NEGATION b2
+        | riding: b2 REF e; b2 ride "v.01" e; b2 Agent e x; b2 Theme e y
+        | bike: b1 REF y; b1 bike "n.01" y"""
+    outside = anchored("Al is not riding a bike.", parts)
+    assert entails(outside, riding("Al is riding a bike.", "Theme")).verdict == NO
+
+
+def left(subject):
+    *words, noun = subject.split()
+    parts = "little: little.a.01 AttributeOf +1 | " * ("little" in subject.lower())
+    return said(f"{subject} left.", f"{parts}{noun}: {noun}.n.01 | left: leave.v.01 Theme -1")
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "verdict"),
+    [
+        ("The little dog", "A dog", YES),
+        ("A little car", "A car", YES),
+        ("A car", "A little car", OPEN),
+        ("Little water", "Some water", OPEN),
+    ],
+)
+def test_little_is_a_size_or_an_amount(premise, hypothesis, verdict):
+    assert entails(left(premise), left(hypothesis)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "verdict"),
+    [("A boy", "A kid", YES), ("A kid", "A boy", OPEN), ("A man", "A child", OPEN)],
+)
+def test_a_boy_is_a_child(premise, hypothesis, verdict):
+    assert entails(left(premise), left(hypothesis)).verdict == verdict
