@@ -34,7 +34,7 @@ from fairseq_drs.textfiles import FilePath
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
 _CHUNK_WORDS = 4000
-_LEAST_FOR_A_THREAD = 100  # Words.
+_WORDS_FOR_A_THREAD = 400  # Few, so that the threads do not all want Python's lock at once.
 _MOST_THREADS = 4  # More would only wait for Python's lock.
 _PATIENCE = 0.05  # Seconds. A source that takes longer over a text is not waited for again.
 _CONVERTED = {CLAUSES: "4.0.0", SBN: "5.1.0"}  # The releases that `convert` writes.
@@ -150,7 +150,7 @@ class Parser:
                 raise DrsError(f"the text is {self._limit}.")
             return self._parse([sentence])[0]
         errors: list[DrsError] = []
-        batches = _full_batches(self._pieces(texts, paragraphs, sentences), CHUNK_TEXTS)
+        batches = _full_batches(self._pieces(texts, paragraphs, sentences), 4 * CHUNK_TEXTS)
         parses = list(self._stream(batches, lambda _, error: errors.append(error)))
         for error in errors:
             warnings.warn(str(error), stacklevel=2)
@@ -209,8 +209,7 @@ class Parser:
     def _parse(self, sentences: Sequence[Sentence]) -> list[Drs]:
         readable = [n for n, each in enumerate(sentences) if each.readable.words]
         readable.sort(key=lambda n: len(sentences[n].words))
-        total = sum(len(sentences[n].words) for n in readable)
-        most = min(_CHUNK_WORDS, max(total // (2 * self._threads - 1) + 1, _LEAST_FOR_A_THREAD))
+        most = _WORDS_FOR_A_THREAD if self._threads > 1 else _CHUNK_WORDS
         groups: list[list[Sentence]] = []
         room = 0
         for sentence in map(sentences.__getitem__, readable):
@@ -246,12 +245,12 @@ def load_once(origin: Origin) -> Parser:
 
 
 def _threads() -> int:
-    """A worker leaves the other cores to its siblings."""
+    """One more than cores, as some wait for the lock. A worker leaves cores to its siblings."""
     wanted = os.environ.get("OMP_NUM_THREADS", "")
     if multiprocessing.parent_process():
         return 1
     cores = int(wanted) if wanted.isdecimal() else os.cpu_count() or 1
-    return max(1, min(cores, _MOST_THREADS))
+    return min(cores + 1, _MOST_THREADS) if cores > 1 else 1
 
 
 def limit_of(about: Description) -> Limit:

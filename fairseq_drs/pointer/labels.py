@@ -18,6 +18,9 @@ class Kind(IntEnum):
     BOX = 2
 
 
+CONCEPT, CONSTANT, BOX = Kind  # For inner loops. To look a member up in an enum is slow.
+
+
 class Label(NamedTuple):
     """Make one with `of`, from the text under which a model stores it.
 

@@ -26,7 +26,9 @@ from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.text.segments import Segment, segments_of
 from fairseq_drs.text.sentences import Sentence
 
-_PAIRS_AT_ONCE = 8000  # Of words. The scores of pairs take most of a batch's memory.
+# More would not fit a core's cache.
+_WORD_PAIRS_AT_ONCE = 4000
+_NODE_PAIRS_AT_ONCE = 3000
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class PointerParser:
             vectors.update(zip(missing, embedded, strict=True))
         scored: dict[int, Scored] = {}
         lengths = [len(part.words) + 1 for part in parts]
-        for batch in like_lengths(lengths, lambda length: _PAIRS_AT_ONCE // length**2, 0.9):
+        for batch in like_lengths(lengths, lambda length: _WORD_PAIRS_AT_ONCE // length**2, 0.9):
             found = self._score([parts[n] for n in batch], [vectors[n] for n in batch])
             scored.update(zip(batch, found, strict=True))
         owned: list[list[int]] = [[] for _ in documents]
@@ -85,7 +87,7 @@ class PointerParser:
             near[language] = iter(self.runtime.nearest(words, rows, language))
         return [list(islice(near[part.language], len(part.words))) for part in parts]
 
-    def _score(self, parts: Sequence[Segment], vectors: Sequence[np.ndarray]) -> Iterator[Scored]:
+    def _score(self, parts: Sequence[Segment], vectors: Sequence[np.ndarray]) -> list[Scored]:
         setup, inventory = self.setup, self.setup.inventory
         candidates = list(map(setup.proposer.propose, parts, self._neighbours(parts, vectors)))
         proposals = [Proposals.of(each, inventory, NOTHING_HELD_OUT) for each in candidates]
@@ -95,8 +97,15 @@ class PointerParser:
             parts, candidates, proposals, slots_of(slots, candidates, proposals), strict=True
         )
         chosen = [choose_nodes(*each, setup) for each in sentences]
-        nodes = NodeBatch.of([each.table for each in chosen], proposals)
-        pairs = link(nodes, allowed_roles(nodes, self._role_table))
-        edges = choose_edges(pairs, nodes, inventory.roles, setup.thresholds)
-        for (choices, _), parents, found in zip(chosen, pairs.parents, edges, strict=True):
-            yield Scored(choices, parents[: len(choices), : len(choices)], found)
+        scored = {}
+        # Sentences of one length can have twice as many nodes as each other.
+        counts = [len(each.choices) for each in chosen]
+        for rows in like_lengths(counts, lambda count: _NODE_PAIRS_AT_ONCE // count**2, 0.95):
+            nodes = NodeBatch.of([chosen[row].table for row in rows], proposals, rows)
+            pairs = link(rows, nodes, allowed_roles(nodes, self._role_table))
+            edges = choose_edges(pairs, nodes, inventory.roles, setup.thresholds)
+            for row, parents, found in zip(rows, pairs.parents, edges, strict=True):
+                scored[row] = Scored(
+                    chosen[row].choices, parents[: counts[row], : counts[row]], found
+                )
+        return [scored[row] for row in range(len(parts))]

@@ -45,7 +45,8 @@ class PairChances(NamedTuple):
     in_target_box: np.ndarray  # (batch, nodes, nodes): whether its clause is in the second's box.
 
 
-Link = Callable[[NodeBatch, Allowed], PairChances]  # Gets the chosen nodes.
+# Gets some sentences, by their rows in the first pass, with their chosen nodes.
+Link = Callable[[list[int], NodeBatch, Allowed], PairChances]
 
 
 class Runtime(Protocol):

@@ -32,6 +32,14 @@ _MONTH_NUMBERS = {
     }
     for language, months in _MONTHS.items()
 }
+_WEEKDAY_NAMES = {
+    language: [
+        (english, tuple(names.split("/")))
+        for english, names in zip(_WEEKDAYS["en"].split(), days.split(), strict=True)
+    ]
+    for language, days in _WEEKDAYS.items()
+}
+_SHORT_WEEKDAYS = {day[:end]: day for day in _WEEKDAYS["en"].split() for end in (3, 4, 5)}
 _DECADE = re.compile(r"'?(1\d|20)?(\d)0(s|er|ern|er-jahren?)?")
 _DATE = re.compile(r"\d{4} \d\d? \d\d?|\d\d? \d\d? \d{4}", re.ASCII)
 _YEARS = ("anni", "jaren")  # After which a plain number is a decade.
@@ -44,11 +52,10 @@ def month_of(word: str, language: str) -> int | None:
 
 def weekday_of(word: str, language: str) -> str | None:
     """In English, as the PMB has it. A plural counts, and so does a compound: Montagabend."""
-    for english, names in zip(_WEEKDAYS["en"].split(), _WEEKDAYS[language].split(), strict=True):
-        short = language == "en" and word.rstrip(".") in (english[:3], english[:4], english[:5])
-        if short or word.startswith(tuple(names.split("/"))):
+    for english, names in _WEEKDAY_NAMES[language]:
+        if word.startswith(names):
             return english
-    return None
+    return _SHORT_WEEKDAYS.get(word.rstrip(".")) if language == "en" else None
 
 
 def decade_at(words: Sequence[str], place: int, language: str) -> str | None:

@@ -169,7 +169,12 @@ def locate(tokens: Sequence[str], text: str, language: str = "en") -> list[Span]
 def _places(tokens: Sequence[str], plain_text: str) -> list[Span]:
     spans = [(0, 0)]
     for token in tokens:
-        spans.append(_find(plain(token).text, plain_text, spans[-1][1]))
+        cursor = spans[-1][1]
+        start = cursor + plain_text.startswith(" ", cursor)
+        if token.isascii() and token.isalpha() and plain_text.startswith(token, start):
+            spans.append((start, start + len(token)))
+        else:
+            spans.append(_find(plain(token).text, plain_text, cursor))
     return spans[1:]
 
 

@@ -41,27 +41,34 @@ class Sense(NamedTuple):
 
 
 class _Sections(NamedTuple):
-    synsets: list[str]
-    lemmas: list[str]  # Sorted lines. To search them is quicker than to build a dictionary.
+    """Tuples of strings, which Python's cycle collector need not walk as it would lists."""
+
+    synsets: tuple[str, ...]
+    lemmas: tuple[str, ...]  # Sorted lines. To search them is quicker than to build a dictionary.
     irregular: dict[str, str]
 
 
 @cache
 def _sections() -> _Sections:
     text = gzip.decompress(LEXICON.read_bytes()).decode("ascii")
-    synsets, lemmas, irregular = (section.split("\n") for section in text.split("\n\n"))
+    synsets, lemmas, irregular = (tuple(section.split("\n")) for section in text.split("\n\n"))
     return _Sections(synsets, lemmas, dict(line.split(" ", 1) for line in irregular))
 
 
 def _line_from(beginning: str) -> str:
     """The first lemma's line that begins so, or nothing."""
     lines = _sections().lemmas
-    line = lines[min(bisect_left(lines, beginning), len(lines) - 1)]
+    line = lines[bisect_left(lines, beginning, hi=len(lines) - 1)]
     return line if line.startswith(beginning) else ""
 
 
+def fields(synset: int) -> list[str]:
+    """Those of `Synset`, as the file has them."""
+    return _sections().synsets[synset].split(" ")
+
+
 def describe(synset: int) -> Synset:
-    topic, proper, parent, *lists = _sections().synsets[synset].split(" ")
+    topic, proper, parent, *lists = fields(synset)
     frames, names, others = [text.split(",") if text else [] for text in lists]
     first = int(parent) if parent else None
     return Synset(int(topic), proper == "1", first, frames, names, list(map(int, others)))
@@ -74,7 +81,7 @@ def lineage(synset: int) -> Iterator[int]:
     while current is not None and current not in seen:  # WordNet 3.0 has a loop among its verbs.
         seen.add(current)
         yield current
-        parent = _sections().synsets[current].split(" ", 3)[2]
+        parent = fields(current)[2]
         current = int(parent) if parent else None
 
 

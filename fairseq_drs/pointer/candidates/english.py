@@ -7,10 +7,11 @@ import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 
 from fairseq_drs.pointer.candidates import numbers_v1
 from fairseq_drs.pointer.candidates.candidate import Candidate, Proposal, magnitude
-from fairseq_drs.pointer.labels import Label
+from fairseq_drs.pointer.labels import CONCEPT, Label
 from fairseq_drs.text.values import values_at
 from fairseq_drs.wordnet import lexicon
 
@@ -59,7 +60,7 @@ def _sized(label: Label, features: tuple[str, ...], more_words: int) -> Proposal
 def _own_concepts(word: str) -> dict[tuple[int, str], Proposal]:
     found: dict[tuple[int, str], Proposal] = {}
     for label, features in _concepts_of(word):
-        found.setdefault((0, label.text), _sized(label, features, 0))
+        found.setdefault((0, label.text), (label, (*features, _LENGTHS[0])))
     return found
 
 
@@ -67,13 +68,13 @@ def _phrases(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]
     if not words[first][0].isalnum():
         return
     for last in range(first + 1, min(first + _LONGEST_LEMMA, len(words))):
-        if not words[last][-1].isalnum():
+        if not words[last][-1].isalnum() or not _may_join(words[first], words[first + 1]):
             break
         if last == first + 2 and not _begin_lemma(words[first], words[first + 1]):
             break
         yield from ((last, each) for each in _phrase_senses(tuple(words[first : last + 1])))
     for last in range(first + 2, min(first + _PARTICLE_REACH, len(words))):
-        if words[last] in _PARTICLES:
+        if words[last] in _PARTICLES and _may_join(words[first], words[last]):
             for label, features in _phrase_senses((words[first], words[last])):
                 if label.pos == "v":
                     yield first, (label, (*features, "distant particle"))
@@ -84,8 +85,9 @@ def _concepts_of(word: str) -> list[Proposal]:
     found = [p for lemma in _CONTRACTED.get(word, "").split() for p in senses(lemma, "v", "short")]
     if not word[0].isalnum() or _UNWRITABLE.search(word):
         return found
-    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-    forms = [word, bare, word.rstrip("."), word.replace("-", "_"), word.replace("-", "")]
+    bare = "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFD", word)))
+    spellings = word, bare, word.rstrip("."), word.replace("-", "_"), word.replace("-", "")
+    forms = [word] if len(set(spellings)) == 1 else spellings
     for pos in lexicon.PARTS_OF_SPEECH:
         stems = {s: how for form in forms for s, how in lexicon.stems(form, pos).items()}
         found += [p for stem, how in stems.items() for p in senses(stem, pos, how)]
@@ -108,8 +110,21 @@ def _beginnings(word: str) -> list[str]:
     return list(filter(lexicon.begins_lemma, joined))
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def _openings(word: str) -> set[str]:
+    """The first letters of its forms."""
+    forms = (form for pos in "na" for form in lexicon.stems(_as_in_lemmas(word), pos))
+    return {form[:3] for form in (*forms, *lexicon.stems(word, "r"))}
+
+
+def _may_join(one: str, other: str) -> bool:
+    """Most pairs of words begin no lemma, however they are inflected and joined."""
+    heads = (*_beginnings(one), *lexicon.stems(_as_in_lemmas(one), "v"))
+    return any(lexicon.begins_lemma(head + rest) for head in heads for rest in _openings(other))
+
+
 def _begin_lemma(one: str, other: str) -> bool:
-    """Most pairs of words begin none, which spares the search for longer lemmas."""
+    """Of three words or more."""
     rest = _as_in_lemmas(other).removeprefix("'")
     return any(lexicon.begins_lemma(each + rest) for each in _beginnings(one))
 
@@ -135,33 +150,42 @@ def _phrase_senses(words: tuple[str, ...]) -> list[Proposal]:
     return found
 
 
-def senses(lemma: str, pos: str, how: str) -> Iterator[Proposal]:
-    if not lemma[0].isalnum():
-        return
-    listed = lexicon.senses(lemma, pos)
-    total = sum(sense.uses + 1 for sense in listed)
+def senses(lemma: str, pos: str, how: str) -> list[Proposal]:
+    found = []
+    listed = lexicon.senses(lemma, pos) if lemma[0].isalnum() else []
+    total = sum([uses for _, uses in listed]) + len(listed)
     for number, (synset, uses) in enumerate(listed, 1):
-        own = _of_sense(pos, how, min(number, 9), magnitude(uses), 5 * (uses + 1) // total)
-        yield Label.of(f"{lemma}.{pos}.{number:02}"), own + _of_synset(synset)
+        sense, own = _of_sense(pos, how, number, magnitude(uses), 5 * (uses + 1) // total)
+        label = Label(f"{lemma}.{pos}.{sense}", CONCEPT, lemma, pos, sense)
+        found.append((label, own + _of_synset(synset)))
+    return found
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _of_sense(pos: str, how: str, rank: int, uses: int, share: int) -> tuple[str, ...]:
-    return f"form {pos} {how}", f"rank {pos} {rank}", f"uses {uses}", f"share {share}"
+def _of_sense(pos: str, how: str, rank: int, uses: int, share: int) -> tuple[str, tuple[str, ...]]:
+    """Its number as a label has it, and its features."""
+    features = f"form {pos} {how}", f"rank {pos} {min(rank, 9)}", f"uses {uses}", f"share {share}"
+    return f"{rank:02}", features
 
 
 def _of_synset(synset: int) -> tuple[str, ...]:
-    about = lexicon.describe(synset)
-    own = [f"topic {about.topic}", *["proper"] * about.proper]
-    own += [f"frame {frame}" for frame in about.frames]
-    above = _ancestry(about.parent) if about.parent is not None else ()
-    itself = f"under {synset}"
-    return (*map(sys.intern, own), itself, *(each for each in above if each != itself))
+    topic, proper, parent, frames, _, _ = lexicon.fields(synset)
+    above, itself = _ancestry(parent), f"under {synset}"
+    if itself in above:  # WordNet has a loop.
+        above = above[: above.index(itself)]
+    return (*_of_kind(topic, proper, frames), itself, *above)
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _ancestry(synset: int) -> tuple[str, ...]:
-    return tuple(sys.intern(f"under {ancestor}") for ancestor in lexicon.lineage(synset))
+def _of_kind(topic: str, proper: str, frames: str) -> tuple[str, ...]:
+    of_verb = (f"frame {frame}" for frame in frames.split(",") if frame)
+    return f"topic {topic}", *["proper"] * int(proper), *of_verb
+
+
+@lru_cache(maxsize=2 * _REMEMBERED)
+def _ancestry(synset: str) -> tuple[str, ...]:
+    ancestors = lexicon.lineage(int(synset)) if synset else ()
+    return tuple([sys.intern(f"under {ancestor}") for ancestor in ancestors])
 
 
 def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache, partial
 
 from fairseq_drs.pointer.candidates.candidate import Candidate, magnitude
 from fairseq_drs.pointer.graph import SAME
-from fairseq_drs.pointer.labels import MAIN, SOMETHING, Kind, Label
+from fairseq_drs.pointer.labels import CONSTANT, MAIN, SOMETHING, Kind, Label
 
 # A word has these slots, each for one node or none. Candidates fill the first two,
 # and labels of the inventory the others.
@@ -92,7 +92,7 @@ class Inventory:
         return array("i", [number for number in numbers if number is not None]).tobytes()
 
     def _counted_features(self, label: Label, held_out: Counter[str]) -> tuple[str, ...]:
-        if label.kind == Kind.CONSTANT:
+        if label.kind == CONSTANT:
             return ()
         lemma = label.name, label.pos
         right, total = self.senses.get(label.text, 0), self._lemma_counts.get(lemma, 0)

@@ -16,7 +16,7 @@ from fairseq_drs.drs.boxes import BoxOrder
 from fairseq_drs.drs.clauses import Clause, Span
 from fairseq_drs.drs.releases import NESTING, Release
 from fairseq_drs.pointer.graph import SAME, Edge
-from fairseq_drs.pointer.labels import BARE, PRESUPPOSED, SEGMENT, Kind, Label
+from fairseq_drs.pointer.labels import BARE, BOX, CONCEPT, CONSTANT, PRESUPPOSED, SEGMENT, Label
 
 # The network reads one sentence at a time, so how two of them relate is a guess.
 SENTENCE_LINK_CHANCE = 0.5
@@ -46,8 +46,8 @@ def likeliest_tree(
     nodes: Sequence[Choice], chances: Sequence[Sequence[float]], embedded: Sequence[bool]
 ) -> dict[int, int]:
     """The parent of each concept and box. An `embedded` box hangs from a concept, if it can."""
-    boxes = [n for n, node in enumerate(nodes) if node.label.kind == Kind.BOX]
-    concepts = [n for n, node in enumerate(nodes) if node.label.kind == Kind.CONCEPT]
+    boxes = [n for n, node in enumerate(nodes) if node.label.kind == BOX]
+    concepts = [n for n, node in enumerate(nodes) if node.label.kind == CONCEPT]
     parents = {n: max(boxes, key=chances[n].__getitem__) for n in concepts}
     options = [
         (-chances[box][parent], box, parent)
@@ -73,8 +73,8 @@ class Assembly:
         nodes, parents, edges = scored
         self._nodes, self._chances, self._release = nodes, parents.tolist(), release
         self._kinds = [node.label.kind for node in nodes]
-        self._boxes = [n for n, kind in enumerate(self._kinds) if kind == Kind.BOX]
-        self._concepts = [n for n, kind in enumerate(self._kinds) if kind == Kind.CONCEPT]
+        self._boxes = [n for n, kind in enumerate(self._kinds) if kind == BOX]
+        self._concepts = [n for n, kind in enumerate(self._kinds) if kind == CONCEPT]
         embedded = [self._types(n) == "xb" for n in range(len(nodes))]
         self._parent = likeliest_tree(nodes, self._chances, embedded)
         self._dissolve_unwritable_boxes()
@@ -104,7 +104,7 @@ class Assembly:
         label, parent = self._nodes[box].label, self._parent[box]
         children = [n for n, p in self._parent.items() if p == box]
         if label == PRESUPPOSED:
-            return any(self._kinds[child] == Kind.CONCEPT for child in children)
+            return any(self._kinds[child] == CONCEPT for child in children)
         if label.second:
             return bool(children) and self._continues(label, parent)
         if self._types(box) == "bb" or label == SEGMENT:
@@ -119,13 +119,12 @@ class Assembly:
         return other.name not in NESTING - {SEGMENT.name} and (other == SEGMENT or other.second)
 
     def _name(self, node: int) -> str:
-        label = self._nodes[node].label
-        if self._kinds[node] == Kind.CONSTANT:
-            return label.text
+        if self._kinds[node] == CONSTANT:
+            return self._nodes[node].label.text
         node = self._referent.get(node, node)
         if node not in self._names:
             label = self._nodes[node].label
-            letter = "b" if label.kind == Kind.BOX else label.concept.variable_letter
+            letter = "b" if label.kind == BOX else label.concept.variable_letter
             self._counts[letter] += 1
             self._names[node] = f"{letter}{self._counts[letter]}"
         return self._names[node]
@@ -153,7 +152,7 @@ class Assembly:
         conditions: list[list[Line]] = []  # Each in the boxes where it could stand, the best first.
         for n in sorted(self._parent, key=lambda n: (self._nodes[n].span, self._kinds[n])):
             (label, span, _), chance = self._nodes[n], self._chance(n)
-            if self._kinds[n] == Kind.BOX:
+            if self._kinds[n] == BOX:
                 frame += [Line(clause, span, chance) for clause in self._links(n)]
                 continue
             boxes = [self._name(self._parent[each]) for each in (n, self._referent[n])]
@@ -176,14 +175,14 @@ class Assembly:
     def _placements(self, edge: Edge, chance: float) -> list[Line]:
         source, label, target, in_target_box = edge
         chance *= self._chance(source) * self._chance(target)
-        if self._kinds[source] == Kind.BOX:
+        if self._kinds[source] == BOX:
             if source not in self._boxes or target not in self._boxes:
                 return []
             ends = (source, target) if label == PRESUPPOSED.name else (target, source)
             clause = (self._name(ends[0]), label, self._name(ends[1]))
             return [Line(clause, self._nodes[source].span, chance)]
         terms = (self._name(source), self._name(target))
-        span = self._nodes[target if self._kinds[target] == Kind.CONSTANT else source].span
+        span = self._nodes[target if self._kinds[target] == CONSTANT else source].span
         ends = (target, source) if in_target_box else (source, target)
         boxes = [self._parent[end] for end in ends if end in self._parent] or [0]
         lines = [Line((self._name(box), label, *terms), span, chance) for box in boxes]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from fairseq_drs.pointer import role_sets
 from fairseq_drs.pointer.arrays import NodeBatch
 from fairseq_drs.pointer.candidates.inventory import SLOTS
 from fairseq_drs.pointer.graph import SAME, Edge
-from fairseq_drs.pointer.labels import SEGMENT, Kind
+from fairseq_drs.pointer.labels import CONCEPT, SEGMENT, Kind
 from fairseq_drs.pointer.runtime import Allowed, PairChances
 from fairseq_drs.pointer.thresholds import Thresholds
 
@@ -55,11 +56,20 @@ def _kinds(nodes: NodeBatch) -> np.ndarray:
     return np.where(nodes.padding, len(Kind), np.array(SLOTS)[nodes.slot])
 
 
+@lru_cache(maxsize=4)
+def _anaphoric_and_others(roles: tuple[str, ...]) -> np.ndarray:
+    """(roles, 2): 1 in the column of its group."""
+    return np.array([(role in _ANAPHORIC, role not in _ANAPHORIC) for role in roles], np.float32)
+
+
 def choose_edges(
     chances: PairChances, nodes: NodeBatch, roles: Sequence[str], thresholds: Thresholds
 ) -> list[Edges]:
     """Each sentence's edges, the likeliest first."""
-    forward = chances.roles.sum(3)
+    groups = _anaphoric_and_others(tuple(roles))
+    sums = chances.roles.reshape(-1, len(roles)) @ groups
+    same, others = sums.T.reshape(2, *chances.parents.shape)
+    forward = same + others
     linked = (forward + forward.swapaxes(1, 2)) * (1 - np.eye(forward.shape[1], dtype=np.float32))
     if thresholds.joining_edge is None:
         only = (linked == linked.max(2, keepdims=True)) & (linked > thresholds.only_edge)
@@ -67,14 +77,10 @@ def choose_edges(
         taken = (linked > thresholds.edge) | only | only.swapaxes(1, 2)
     else:
         # That "it" is the car says nothing yet of what is done with it.
-        same = chances.roles @ np.isin(roles, _ANAPHORIC).astype(np.float32)
-        others = chances.roles @ np.isin(roles, _ANAPHORIC, invert=True).astype(np.float32)
         others = (others + others.swapaxes(1, 2)) * (same + same.swapaxes(1, 2) < thresholds.edge)
-        needed = np.stack(
-            [_connecting(*each, thresholds) for each in zip(others, _kinds(nodes), strict=True)]
-        )
+        needed = _connecting(others, _kinds(nodes), thresholds)
         taken = (linked > thresholds.edge) | needed
-        chances.roles[needed] *= np.isin(roles, _ANAPHORIC, invert=True)
+        chances.roles[needed] *= groups[:, 1]
     pairs = np.argwhere(taken)
     rows, sources, targets = pairs.T
     there, back = chances.roles[rows, sources, targets], chances.roles[rows, targets, sources]
@@ -114,29 +120,24 @@ def _relabelled(
 
 
 def _connecting(linked: np.ndarray, kinds: np.ndarray, thresholds: Thresholds) -> np.ndarray:
-    """The pairs of a spanning forest, so that no participant and no constant is left alone."""
-    terms = np.flatnonzero(kinds <= Kind.CONSTANT)
-    chances = np.triu(linked[np.ix_(terms, terms)], 1)
-    parts = {node: {node} for node in terms.tolist()}
+    """The pairs of each spanning forest, so that no participant and no constant is left alone."""
+    terms, joining = kinds <= Kind.CONSTANT, thresholds.joining_edge or 0
+    chances = np.triu(linked * (terms[:, :, None] & terms[:, None]), 1)
+    best = chances >= np.minimum(chances.max(2, keepdims=True), chances.max(1, keepdims=True)) / 100
+    best &= chances > min(thresholds.only_edge, joining)
+    order = np.argsort(-chances[best], kind="stable")
+    concepts = [{n for n, kind in enumerate(row) if kind == CONCEPT} for row in kinds.tolist()]
+    forests = [{node: {node} for node in range(kinds.shape[1])} for _ in kinds]
     needed = np.zeros(linked.shape, bool)
-    best = (
-        chances >= np.minimum(chances.max(1, initial=0)[:, None], chances.max(0, initial=0)) / 100
-    )
-    for one, other in sorted(
-        terms[np.argwhere(best & (chances > 0))].tolist(), key=lambda p: -linked[p[0], p[1]]
-    ):
-        if parts[one] is parts[other]:
+    for row, one, other in np.argwhere(best)[order].tolist():
+        if (parts := forests[row])[one] is parts[other]:
             continue
         # A concept with only its own name or value takes no part in anything yet.
-        alone = any(_is_alone(parts[node], kinds) for node in (one, other))
-        if linked[one, other] > (thresholds.only_edge if alone else thresholds.joining_edge or 0):
-            needed[one, other] = needed[other, one] = True
+        alone = min(len(parts[one] & concepts[row]), len(parts[other] & concepts[row])) < 2
+        if linked[row, one, other] > (thresholds.only_edge if alone else joining):
+            needed[row, one, other] = needed[row, other, one] = True
             parts |= dict.fromkeys(both := parts[one] | parts[other], both)
     return needed
-
-
-def _is_alone(part: set[int], kinds: np.ndarray) -> bool:
-    return sum(kinds[node] == Kind.CONCEPT for node in part) < 2
 
 
 def _without_doubtful_repeats(edges: Edges, threshold: float, needed: np.ndarray) -> Edges:

@@ -32,11 +32,11 @@ def slots_of(
     """The slots of each sentence in a batch."""
     filled, best, highest = [], [], []
     for each in (chances.candidates, chances.listed):
-        others = each.copy()
-        others[..., NONE] = 0
-        filled.append(1 - each[..., NONE])
-        best.append(others.argmax(3))
-        highest.append(others.max(3))
+        filled.append(1 - (nothing := each[..., NONE].copy()))
+        each[..., NONE] = 0
+        best.append(each.argmax(3))
+        highest.append(np.take_along_axis(each, best[-1][..., None], 3)[..., 0])
+        each[..., NONE] = nothing
     columns = (np.concatenate(both, 2) for both in (filled, best, highest))
     taken = [None] * len(chances.listed) if chances.taken is None else chances.taken.copy()
     found = [Slots(*sentence) for sentence in zip(*columns, taken, strict=True)]
@@ -64,11 +64,12 @@ def _give_bearers(
 
 def _pool_labels(slots: Slots, taken: np.ndarray, chances: np.ndarray) -> None:
     """A tense may be likely, and yet be unlikely at each of the words that could bring it."""
+    doubtful = ~taken[:-1] & (slots.chance[:-1] > 0.5 / (_REACH + 1))
     for slot in _FIRST_LISTED:
-        own = chances[:-1, slot - CANDIDATE_SLOTS : slot - CANDIDATE_SLOTS + 2].sum(1)
-        doubtful = ~taken[:-1, slot] & (slots.chance[:-1, slot] > 0.5 / (_REACH + 1))
-        for word in sorted(np.flatnonzero(doubtful), key=lambda word: -slots.chance[word, slot]):
+        own = chances[:-1, slot - CANDIDATE_SLOTS : slot - CANDIDATE_SLOTS + 2]
+        words = doubtful[:, slot].nonzero()[0]
+        for word in sorted(words, key=lambda word: -slots.chance[word, slot]):
             label, near = slots.best[word, slot], slice(max(word - _REACH, 0), word + _REACH + 1)
             pair = slice(slot, slot + 2)
             written = (taken[:-1][near, pair] & (slots.best[:-1][near, pair] == label)).sum()
-            taken[word, slot] = own[near, label].sum() - written > 0.5
+            taken[word, slot] = own[near, :, label].sum() - written > 0.5

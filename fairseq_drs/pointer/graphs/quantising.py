@@ -53,10 +53,13 @@ def quantise(model: ModelProto, matrices: Collection[str]) -> None:
 
 
 def _rounding(x: str) -> Iterator[NodeProto]:
-    yield helper.make_node("Abs", [x], [f"{x}.size"])
-    yield helper.make_node("ReduceMax", [f"{x}.size"], [f"{x}.most"], axes=[-1])
-    yield helper.make_node("Add", [f"{x}.most", "int8.least"], [f"{x}.largest"])
-    yield helper.make_node("Div", [x, f"{x}.largest"], [f"{x}.unit"])
+    # Abs and Div over all of it would take twice as long.
+    yield helper.make_node("ReduceMax", [x], [f"{x}.most"], axes=[-1])
+    yield helper.make_node("ReduceMin", [x], [f"{x}.least"], axes=[-1])
+    yield helper.make_node("Neg", [f"{x}.least"], [f"{x}.depth"])
+    yield helper.make_node("Max", [f"{x}.most", f"{x}.depth", "int8.least"], [f"{x}.largest"])
+    yield helper.make_node("Reciprocal", [f"{x}.largest"], [f"{x}.factor"])
+    yield helper.make_node("Mul", [x, f"{x}.factor"], [f"{x}.unit"])
     yield helper.make_node("QuantizeLinear", [f"{x}.unit", _STEP, _ZERO], [f"{x}.bytes"])
 
 

@@ -26,7 +26,8 @@ from fairseq_drs.pointer.runtime import Allowed, Link, Near, PairChances, SlotCh
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.records import DamageError, checked, record_of
 
-_PIECES_AT_ONCE = 512  # More would not fit a core's cache.
+_PIECES_AT_ONCE = 192  # More would not fit a core's cache.
+_SLOWER = ["BiasGeluFusion"]  # Its kernel takes twice as long as the two that it replaces.
 
 
 class _Session:
@@ -44,7 +45,9 @@ class _Session:
             arrays |= {n: a.astype(np.float32) for n, a in arrays.items() if a.dtype == np.float16}
             values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, arrays.values()))
             options.add_external_initializers(list(arrays), values)
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                path, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER
+            )
         except KeyError as error:
             raise DrsError(f"{folder}: its weights do not fit {DESCRIPTION}.") from error
         except BUGS:
@@ -124,17 +127,27 @@ class GraphRuntime:
     def _bags(self, candidates: CandidateBatch) -> np.ndarray:
         """(members, candidates, dim): the sum of each one's features."""
         sizes = np.diff(candidates.offsets, append=len(candidates.features))
+        order = np.argsort(-sizes, kind="stable")
+        steps = np.arange(sizes.max(initial=0))[:, None]
+        features = candidates.features.take(candidates.offsets[order] + steps, mode="clip")
+        # With the longest first, each step adds to the start of a table that stays in the cache.
+        counts = (sizes > steps).sum(1).tolist()
         bags = np.zeros((len(self._features), len(sizes), self._features[0].shape[1]), np.float32)
-        for size in np.unique(sizes[sizes > 0]):
-            rows = np.flatnonzero(sizes == size)
-            features = candidates.features[np.arange(size)[:, None] + candidates.offsets[rows]]
-            for own, table in zip(bags, self._features, strict=True):
-                own[rows] = table.take(features, 0).sum(0)
-        return bags
+        for own, table in zip(bags, self._features, strict=True):
+            for numbers, count in zip(features, counts, strict=True):
+                own[:count] += table.take(numbers[:count], 0)
+        return bags.take(np.argsort(order), 1)
 
-    def _linked(self, read: bundle.Arrays, nodes: NodeBatch, allowed: Allowed) -> PairChances:
+    def _linked(
+        self, read: bundle.Arrays, rows: list[int], nodes: NodeBatch, allowed: Allowed
+    ) -> PairChances:
+        own = {
+            "words": read["words"][:, rows],
+            "ends": read["ends"][rows],
+            "sbn": read["sbn"][rows],
+        }
         inputs = {"nodes": np.stack(nodes), "bars": allowed.bars, "kinds": allowed.kinds}
-        return PairChances(*self._link(**inputs, **read))
+        return PairChances(*self._link(**inputs, **read | own))
 
 
 def load_graphs(folder: Path, about: Description, exact: bool) -> PointerParser:

@@ -97,7 +97,7 @@ def _traced(
         name: {n: f"{name}{n}" for n in (range(own) if isinstance(own, int) else own)}
         for name, own in zip(names, free, strict=True)
     }
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")
         torch.onnx.export(
             module,

@@ -13,10 +13,12 @@ from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS
 from fairseq_drs.pointer.network.scorer import (
     PointerNetwork,
     WordScores,
-    edge_normaliser,
     pattern_totals,
 )
 from fairseq_drs.pointer.patterns import PATTERNS
+
+# Scores are kept this near to that of nothing. A CPU is many times slower where exp underflows.
+_RANGE = 40.0
 
 
 class _Pass(nn.Module):
@@ -42,6 +44,7 @@ class Reading(_Pass):
             for number, network in enumerate(self._networks)
         ]
         scores = _means((each.proposed, each.listed, each.patterns) for each in members)
+        scores[1] = torch.maximum(scores[1], scores[1][..., :1] - _RANGE)
         words = torch.stack([each.words for each in members])
         patterns = pattern_totals(*scores).softmax(2)
         if self._networks[0].version == 1:
@@ -81,8 +84,9 @@ class Linking(_Pass):
             network.link(WordScores(words[n], ends, bags[n], unused, unused, unused, sbn), batch)
             for n, network in enumerate(self._networks)
         )
-        roles = roles + nn.functional.embedding(kinds, bars)
-        chances = (roles - edge_normaliser(roles).unsqueeze(3)).exp()
+        weights = roles.clamp(-_RANGE, _RANGE).exp() * nn.functional.embedding(kinds, bars.exp())
+        forward = weights.sum(3, keepdim=True)
+        chances = weights * (1 + forward + forward.transpose(1, 2)).reciprocal()
         return parents.softmax(2), chances, in_target_box > 0
 
 

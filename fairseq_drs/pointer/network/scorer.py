@@ -224,8 +224,10 @@ def pattern_totals(proposed: Tensor, listed: Tensor, patterns: Tensor) -> Tensor
 
 
 def _any_filler(scores: Tensor) -> Tensor:
-    fillers = [torch.full_like(scores[..., :1], IMPOSSIBLE), scores[..., 1:]]
-    return torch.cat(fillers, -1).float().logsumexp(-1)
+    fillers = torch.cat([torch.full_like(scores[..., :1], IMPOSSIBLE), scores[..., 1:]], -1).float()
+    if torch.is_grad_enabled():
+        return fillers.logsumexp(-1)
+    return fillers.amax(-1) - fillers.log_softmax(-1).amax(-1)  # The same, and quicker in a graph.
 
 
 def edge_normaliser(roles: Tensor) -> Tensor:

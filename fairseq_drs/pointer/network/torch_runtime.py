@@ -57,8 +57,12 @@ class TorchRuntime:
         return slots, partial(self._link, (words, ends, notations, bags))
 
     @torch.inference_mode()
-    def _link(self, read: Sequence[Tensor], nodes: NodeBatch, allowed: Allowed) -> PairChances:
+    def _link(
+        self, read: Sequence[Tensor], rows: list[int], nodes: NodeBatch, allowed: Allowed
+    ) -> PairChances:
         arrays = np.stack(nodes), allowed.bars, allowed.kinds
+        words, ends, notations, bags = read
+        read = words[:, rows], ends[rows], notations[rows], bags
         parents, roles, in_target_box = Linking(self.networks)(
             *read, *(torch.as_tensor(each, device=read[0].device) for each in arrays)
         )
