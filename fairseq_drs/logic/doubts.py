@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.moods import Questions
 from fairseq_drs.logic.scopes import Atom, Operator
+from fairseq_drs.text.function_words import FUNCTION_WORDS
 
 LOST, QUESTION, COMMAND = "lost word", "question", "command"
 # Function words whose loss can turn a sentence's meaning round.
@@ -23,6 +24,11 @@ _LOGICAL = re.compile(
     re.IGNORECASE,
 )
 _RECIPROCAL = re.compile(r"\b(each other|one another)\b", re.IGNORECASE)
+_PARTICLE = re.compile(r"\b(up|down|off|out)(?=$|[.,;!?]| and\b)", re.IGNORECASE)
+_PEOPLE = re.compile(r"persons?|people|individuals?|ones?|folks?")
+_DENIAL = r"\b(no|not|nobody|nothing|never)\b"
+_TWO_DENIALS = re.compile(rf"{_DENIAL}[^.!?]{{0,200}}? (?:and|but) [^.!?]{{0,40}}?{_DENIAL}", re.I)
+_GENERAL = re.compile(r"\b(if|unless|when\w*|every\w*|all|each|any\w*|who|that|which)\b", re.I)
 _UNIVERSAL = (Operator.IMPLIES, Operator.NOT)
 _MODAL = (Operator.POSSIBLY, Operator.NECESSARILY, Operator.CONTENT)
 _OPERATORS = {
@@ -64,6 +70,7 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
     for start, end in drs.uncovered:
         if (word := text[start:end].lower()) not in _HARMLESS:
             yield Doubt(LOST, (start, end), word, logical=word in _REVERSING)
+    yield from _unsaid(index)
     for found in _RECIPROCAL.finditer(text):
         yield Doubt(LOST, found.span(), "each other", logical=False)
     operators = _operators_by_sentence(index)
@@ -71,6 +78,27 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
         word, own = found[0].lower(), operators[index.sentence_at(found.start())]
         if word != "would" and own.isdisjoint(_OPERATORS.get(word, ())):
             yield Doubt(LOST, found.span(), word)
+    for found in _TWO_DENIALS.finditer(text):  # One within the other would read as "every".
+        start, end = index.sentences[(number := index.sentence_at(found.start())) - 1]
+        if Operator.IMPLIES in operators[number] and not _GENERAL.search(text, start, end):
+            yield Doubt(LOST, found.span(2), found[2].lower())
+
+
+def _unsaid(index: Index) -> Iterator[Doubt]:
+    """Particles with no node, as in "looks up", and nouns with only a vague one."""
+    spans = [span for span in index.reading.drs.spans if span]
+    ends = {end for _, end in spans}
+    for found in _PARTICLE.finditer(index.text):
+        if found.end() not in ends:
+            yield Doubt(LOST, found.span(), found[0].lower(), logical=False)
+    concepts = Counter(span for name in index.concepts for span in index.spans[name])
+    for name in index.concepts:
+        for start, end in index.spans[name][:1] if index.is_a(name, "person.n.01") else ():
+            word = index.text[start:end].lower()
+            vague = word in FUNCTION_WORDS["en"] or _PEOPLE.fullmatch(word)
+            if word.isalpha() and not vague and concepts[start, end] == 1:
+                if not index.targets(name, "Name"):
+                    yield Doubt(LOST, (start, end), word, logical=False)
 
 
 def _operators_by_sentence(index: Index) -> dict[int, set[Operator]]:

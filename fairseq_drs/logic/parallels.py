@@ -92,16 +92,18 @@ def _aligned(
 
 
 def _take_over(premise: Index, hypothesis: Index, aligned: list[tuple[_Word, _Word]]) -> None:
-    ends = [{pair[n].span[1] for pair in aligned if pair[0].text == pair[1].text} for n in (0, 1)]
+    ends = {one.span[1]: other.span[1] for one, other in aligned if one.text == other.text}
     counterparts: dict[str, str] = {}
     changes: dict[Atom, list[Atom]] = {}
     for theirs, ours in aligned:
         for one, other in _paired(premise, theirs, hypothesis, ours):
             counterparts.setdefault(one, other)
             # A concept like "climb_up" has more words, which both must have.
-            whole = premise.spans[one][0][1] in ends[0] and hypothesis.spans[other][0][1] in ends[1]
+            end, spans = ends.get(premise.spans[one][0][1]), hypothesis.spans[other]
+            whole = spans[0][0] == ours.span[0] and spans[0][1] in ends.values()
             single = len(premise.concepts[one]) == len(hypothesis.concepts[other]) == 1
-            if theirs.text == ours.text and whole and single:
+            if theirs.text == ours.text and end and whole and single:
+                spans[0] = spans[0][0], max(end, ours.span[1])
                 own = Atom(str(hypothesis.concept(other)), (other,))
                 changes[own] = [own._replace(label=str(premise.concept(one)))]
     wanted = _links(premise, counterparts)

@@ -133,3 +133,23 @@ def test_little_is_a_size_or_an_amount(premise, hypothesis, verdict):
 )
 def test_a_boy_is_a_child(premise, hypothesis, verdict):
     assert entails(left(premise), left(hypothesis)).verdict == verdict
+
+
+def test_a_particle_without_a_node_is_a_lost_word():
+    parts = "Al: NAME | looked: look.v.01 Agent -1"
+    up, down, plain = (said(f"Al looked{word}.", parts) for word in (" up", " down", ""))
+    assert entails(up, down).lost == ("down",)
+    assert entails(up, plain).verdict == entails(up, up).verdict == YES
+
+
+@pytest.mark.parametrize(("word", "verdict"), [("Swede", OPEN), ("person", YES)])
+def test_a_noun_with_only_a_vague_concept_is_lost(word, verdict):
+    vague = said(f"A {word} left.", f"{word}: person.n.01 | left: leave.v.01 Theme -1")
+    assert entails(left("A boy"), vague).verdict == verdict
+
+
+def test_two_denials_side_by_side_are_no_conditional():
+    parts = """No: NEGATION <1 | boy: boy.n.01 | left: leave.v.01 Theme -1
+        | no: NEGATION <1 | man: man.n.01 | went: leave.v.01 Theme -1"""
+    misparsed = said("No boy left and no man went.", parts)
+    assert entails(left("A man"), misparsed).reason == "lost word"
