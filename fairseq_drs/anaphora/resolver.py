@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from fairseq_drs.anaphora.agreement import unfit_for
 from fairseq_drs.anaphora.discourse import Discourse, Mention, Path
 from fairseq_drs.anaphora.in_clauses import InClauses
 from fairseq_drs.anaphora.in_sbn import InSbn
@@ -62,6 +63,7 @@ class _Chain:
     referents: set[str] = field(default_factory=set)
     genders: set[Agreement] = field(default_factory=set)
     names: set[frozenset[str]] = field(default_factory=set)
+    unfit: frozenset[Agreement] = frozenset()  # The pronouns that cannot stand for it.
 
 
 class _Pass:
@@ -115,7 +117,10 @@ class _Pass:
             if best and self._discourse.link(mention, best[0], self._chain(best[0]).first, best[1]):
                 chain = self._chain(best[0])
                 yield Link(mention.span, best[0].span, best[1])
-        chain = chain or _Chain(mention, pronoun or definite or name is not None)
+        if not chain:
+            chain = _Chain(mention, pronoun or definite or name is not None)
+            if segment.language == "en" and not (name or word.pronoun):
+                chain.unfit = unfit_for(self._document.words[words[-1]].text, mention.concept)
         self._chains[referent] = chain
         chain.referents.add(referent)
         chain.genders |= (
@@ -140,19 +145,24 @@ class _Pass:
         pronoun = self._document.words[number].pronoun
         totals: dict[_Chain, float] = defaultdict(float)
         nearest: dict[_Chain, tuple[float, Mention]] = {}
+        possible = 1.0
         for option, chance in zip(
             self._document.options[number], self._chances.get(number, ()), strict=True
         ):
             if mention := self._at.get(option):
                 if pronoun and pronoun.agreement == Agreement.PLURAL:
                     mention = self._group(mention)
+                if pronoun and pronoun.agreement in self._chain(mention).unfit:
+                    possible -= float(chance)
+                    continue
                 totals[chain := self._chain(mention)] += float(chance)
                 nearest[chain] = max(nearest.get(chain, (0.0, mention)), (float(chance), mention))
         best = max(totals, key=totals.__getitem__, default=None)
         threshold = self._settings.pronoun_threshold if pronoun else self._settings.noun_threshold
-        if best is None or totals[best] < threshold or (anaphor and not self._fits(anaphor, best)):
+        if best is None or (anaphor and not self._fits(anaphor, best)):
             return None
-        return nearest[best][1], min(totals[best], 1.0)
+        chance = min(totals[best] / max(possible, 1e-6), 1.0)
+        return (nearest[best][1], chance) if chance >= threshold else None
 
     def _group(self, member: Mention) -> Mention:
         """ "They" goes back to all of "Tom and Mary"."""

@@ -208,3 +208,25 @@ def test_the_pairs_of_a_document_grow_with_its_length():
         return sum(map(len, document.options))
 
     assert pairs(600) - pairs(400) == pairs(400) - pairs(200)
+
+
+@pytest.mark.parametrize(
+    ("word", "concept", "fitting"),
+    [
+        ("doctor", "person.n.01", "he she it they"),
+        ("boss", "person.n.01", "he she it they"),
+        ("doctors", "person.n.01", "they"),
+        ("men", "man.n.01", "they"),
+        ("people", "person.n.01", "they"),
+        ("committee", "committee.n.01", "it they"),
+        ("spoon", "spoon.n.01", "it"),
+        ("florbuck", "florbuck.n.01", "he she it they"),
+    ],
+)
+def test_a_pronoun_agrees_with_its_noun(word, concept, fitting):
+    from fairseq_drs.anaphora.agreement import unfit_for
+    from fairseq_drs.anaphora.words import PRONOUNS
+
+    pronouns = ("he", "she", "it", "they")
+    found = [e for e in pronouns if PRONOUNS["en"][e].agreement not in unfit_for(word, concept)]
+    assert found == fitting.split()
