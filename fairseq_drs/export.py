@@ -47,7 +47,10 @@ from fairseq_drs.tasks.parsing import open_task
 
 _POINTER_SETUP = ("candidate_version", "thresholds", "inventory", "network_version")
 _UNFLAGGED = ("_name", "sources", "lm_pieces", "glove_dim", "fasttext_dim", *_POINTER_SETUP)
-_TRAINING_ONLY = ("elmo", "glove", "fasttext", "target_glove", "start_from", "partial_weight")
+_TRAINING_ONLY = (
+    *("elmo", "glove", "fasttext", "target_glove"),
+    *("start_from", "student_of", "partial_weight"),
+)
 
 
 def export(

@@ -85,10 +85,10 @@ def _share(text: str) -> float:
 def _teacher(model: str) -> Teacher:
     _, about, _ = choose(model, "en")
 
-    def parse(texts: Sequence[str], release: Release) -> Iterable[Drs]:
+    def parse(texts: Sequence[str], release: Release, anaphora: bool) -> Iterable[Drs]:
         if about.kind != POINTER or about.releases.get(release.notation) != release.name:
             raise DrsError(f"--teacher {model}: is no pointer that writes PMB {release.name}.")
-        parser = Parser.load(model, lang="en", notation=release.notation, anaphora=False)
+        parser = Parser.load(model, lang="en", notation=release.notation, anaphora=anaphora)
         yield from tqdm(parser.stream(texts), "teacher", len(texts), disable=None)
 
     return parse

@@ -12,6 +12,7 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.textfiles import read_lines
 
 ROOT = -1
+_LONGEST = 500  # Sentences in a document.
 _COLUMNS = 10
 Row = tuple[int, list[str]]  # A line's number and its columns.
 
@@ -38,6 +39,17 @@ def blocks_of(path: Path) -> Iterator[list[tuple[int, str]]]:
 def read_trees(path: Path) -> Iterator[tuple[str, list[Token]]]:
     trees = (tree_of(block, path) for block in blocks_of(path))
     return (tree for tree in trees if tree[1])
+
+
+def read_documents(path: Path) -> Iterator[str]:
+    """The text from each ``# newdoc`` to the next, in parts if it is very long."""
+    sentences: list[str] = []
+    for block in blocks_of(path):
+        if any(line.startswith("# newdoc") for _, line in block) or len(sentences) == _LONGEST:
+            yield from [" ".join(sentences)] * bool(sentences)
+            sentences = []
+        sentences += filter(None, [tree_of(block, path)[0]])
+    yield from [" ".join(sentences)] * bool(sentences)
 
 
 def tree_of(block: Sequence[tuple[int, str]], path: Path) -> tuple[str, list[Token]]:

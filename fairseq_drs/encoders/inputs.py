@@ -13,7 +13,7 @@ from fairseq_drs.data.locations import is_portable, portable, resolved
 from fairseq_drs.encoders.embedders import Embedder, FrozenEmbedder, LayerMix, TunedEmbedder
 from fairseq_drs.encoders.language_model import MIX, LanguageModel
 from fairseq_drs.encoders.sources import ContextualVectors, Source
-from fairseq_drs.encoders.tuning import Tuning
+from fairseq_drs.encoders.tuning import Tuning, set_dropout
 from fairseq_drs.errors import DrsError
 from fairseq_drs.presets import PINNED_ENCODERS
 
@@ -57,6 +57,10 @@ class Inputs:
         embedder: Embedder
         if args.tune_lm:
             network = model.load_network()
+            if (dropout := getattr(args, "lm_dropout", None)) is not None:
+                set_dropout(network, dropout)
+                if self.device.type == "cpu":  # Without dropout torch picks a slower kernel.
+                    network.set_attn_implementation("eager")  # type: ignore[operator]
             if any(tuning):
                 tuning.prepare(network, model)
             # In format 1 the optimiser has a state for every weight, and resuming needs them all.

@@ -56,6 +56,12 @@ class Tuning(NamedTuple):
         return {name: weight for name, weight in weights.items() if ".lora_" not in name}
 
 
+def set_dropout(network: nn.Module, share: float) -> None:
+    for module in network.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = share
+
+
 class _Change(nn.Module):
     def __init__(self, pretrained: Tensor | None, scale: float) -> None:
         super().__init__()

@@ -115,7 +115,7 @@ def restore_nouns(index: Index) -> None:
             near = [each for each in nouns[max(place - 8, 0) : place] if index.is_near(each, name)]
             kinds = {str(index.concept(each)) for each in near}.difference(_VAGUE)
             if len(kinds) == 1:
-                index.replace({Atom(str(index.concept(name)), (name,)): Atom(*kinds, (name,))})
+                index.replace({Atom(str(index.concept(name)), (name,)): Atom(min(kinds), (name,))})
 
 
 def compare_amounts(index: Index) -> None:

@@ -29,6 +29,13 @@ def _above_zero(text: str) -> float:
     raise ArgumentTypeError(f"{text!r} is not a number above 0")
 
 
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) < 1:
+            return float(text)
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to under 1")
+
+
 def inputs_of(task: Any) -> SymbolInputs:
     inputs = getattr(task, "inputs", None)
     if not isinstance(inputs, SymbolInputs):
@@ -48,6 +55,7 @@ def add_common_args(parser: ArgumentParser) -> None:
     add("--tune-lm", action="store_true", help="train the encoder's weights too")
     add("--lm-lr-scale", type=_above_zero, help="tune the encoder at this share of --lr")
     add("--lm-adapters", type=positive, metavar="RANK", help="tune it through low-rank adapters")
+    add("--lm-dropout", type=_share, help="dropout in a tuned encoder, in place of its own")
     add("--dropout", type=float, help="dropout inside the model")
     add("--source-dropout", type=float, help="dropout on the encoders' input")
     add("--max-source-positions", type=positive, help="train on no more words than this")

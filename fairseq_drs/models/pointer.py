@@ -44,10 +44,12 @@ class PointerModel(BaseFairseqModel):
         self.args = args
         if args.lm_layers == MIX:
             raise DrsError("drs_pointer joins layers, and has no mix: give --lm-layers 1-4,5-8.")
-        start = getattr(args, "start_from", None)
-        weights = None
-        if start and not args.from_checkpoint:
-            weights = adapting.take_over(start, inputs.folder, args)
+        adapted, teacher = getattr(args, "start_from", None), getattr(args, "student_of", None)
+        start = None
+        if adapted and not args.from_checkpoint:
+            start = adapting.whole_model(adapted, inputs.folder, args)
+        elif teacher and not args.from_checkpoint:
+            start = adapting.without_encoder(teacher, inputs.folder, args)
         self.embedder = inputs.language_model(args)
         source = inputs.sources[self.embedder.source]
         assert isinstance(source, ContextualVectors)
@@ -64,12 +66,12 @@ class PointerModel(BaseFairseqModel):
         if stored and inventory.lemmas:
             self.space = LemmaSpace(len(inventory.lemmas), dim)
         self.network = PointerNetwork(dim, record_of(Sizes, vars(args)), inventory)
-        if not stored:
+        if not stored or (teacher and start):
             self.network.standardiser.fit(self._corpus.typical_vectors())
-        if start:
+        if adapted:
             self._corpus.adapt(self.space)
-        if start and weights:
-            adapting.load_into(self, weights, start)
+        if start:
+            start.load_into(self)
 
     @property
     def untuned(self) -> Encode | None:
@@ -97,6 +99,7 @@ class PointerModel(BaseFairseqModel):
             help="shaped tells an uncased encoder of capitals",
         )
         add("--start-from", metavar="MODEL", help="adapt a shipped model, or a model folder")
+        add("--student-of", metavar="MODEL", help="start from its network, over the encoder --lm")
         add("--partial-weight", type=float, help="weight of the losses from trees and senses")
         add("--distrust-long", action="store_true", help="treat the part long as other silver data")
 

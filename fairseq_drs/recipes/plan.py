@@ -57,8 +57,8 @@ class Plan:
             for system in self.systems
             for step in self._run_steps(system, seed)
         ]
-        heads = [step for system in self.systems for step in self._anaphora_steps(system)]
-        return list({step.name: step for step in data + runs + heads}.values())
+        folders = [step for system in self.systems for step in self._folder_steps(system)]
+        return list({step.name: step for step in data + runs + folders}.values())
 
     def parses(self, system: System, split: str, seed: int) -> Path:
         return self.output / "parses" / split / system.name / f"seed{seed}.txt"
@@ -185,9 +185,10 @@ class Plan:
                 + ["--quiet", *self.recipe.generate, *self.generate_flags],
             )
 
-    def _anaphora_steps(self, system: System) -> Iterator[Step]:
-        """The head learns over the encoder of a model folder, so the first seed becomes one."""
-        if "--coreference" not in self.training_text:
+    def _folder_steps(self, system: System) -> Iterator[Step]:
+        """The first seed becomes a model folder, over whose encoder a head for anaphora learns."""
+        with_head = "--coreference" in self.training_text
+        if not with_head and not self.recipe.export:
             return
         data, folder = str(self._prepared(system) / "bin"), str(self.output / "model" / system.name)
         stage = [stage for stage in self.recipe.stages if not stage.continues][-1]
@@ -197,9 +198,11 @@ class Plan:
 
         def exported(name: str, checkpoint: Path) -> Step:
             command = ["fairseq-drs", "export", str(checkpoint), "--data", data, "-o", folder]
-            return Step(f"export-{name}", command)
+            return Step(f"export-{name}", command + self.recipe.export)
 
         yield exported(system.name, pointer)
+        if not with_head:
+            return
         yield Step(
             f"train-{head.parent.name}",
             ["fairseq-train", data, *PLUGIN, "--task", "drs_anaphora", "--arch", "drs_anaphora"]

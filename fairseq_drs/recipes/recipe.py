@@ -21,6 +21,7 @@ _KEYS = {
         "train outside english",
         "generate",
         "anaphora",
+        "export",
         "target glove",
     },
     "stage": {"parts", "parts without gold", "train", "train without silver", "continues"},
@@ -57,6 +58,7 @@ class Recipe:
     outside_english: list[str]
     generate: list[str]
     anaphora: list[str]  # Flags for training the head.
+    export: list[str]  # With any, the first seed becomes a model folder.
     target_glove: bool
     published: Mapping[tuple[str, ...], Mapping[str, float]]  # By release, language and split.
 
@@ -148,6 +150,7 @@ def _build(path: Path, file: configparser.ConfigParser) -> Recipe:
         words("recipe", "train outside english"),
         words("recipe", "generate"),
         words("recipe", "anaphora"),
+        words("recipe", "export"),
         file.getboolean("recipe", "target glove", fallback=False),
         {
             tuple(key.split()): {name: float(value) for name, value in figures.items()}

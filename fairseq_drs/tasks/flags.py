@@ -10,7 +10,7 @@ from fairseq import checkpoint_utils
 from fairseq.utils import split_paths
 
 from fairseq_drs.errors import DrsError
-from fairseq_drs.pointer.training.adapting import FIXED
+from fairseq_drs.pointer.training.adapting import FIXED, SIZES
 from fairseq_drs.presets import PRESETS
 from fairseq_drs.textfiles import protect_inputs
 
@@ -56,8 +56,11 @@ def settle(args: Namespace, given: set[str]) -> None:
 
 
 def _settle_training(args: Namespace, given: set[str]) -> None:
-    if "start_from" in given and (fixed := sorted(given.intersection(FIXED))):
-        raise DrsError(f"--start-from sets --{fixed[0].replace('_', '-')}, so leave that out.")
+    if {"start_from", "student_of"} <= given:
+        raise DrsError("give only one of --start-from and --student-of.")
+    for start, taken in (("start_from", FIXED), ("student_of", SIZES)):
+        if start in given and (fixed := sorted(given.intersection(taken))):
+            raise DrsError(f"--{start} sets --{fixed[0]}, so leave that out.".replace("_", "-"))
     # The architecture then fills in whatever is None.
     vars(args).update(dict.fromkeys(PRESETS[args.arch].keys() - given))
     if "model_dim" in given and "target_embed_dim" in PRESETS[args.arch].keys() - given:

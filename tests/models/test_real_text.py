@@ -118,6 +118,37 @@ def test_a_run_starts_from_a_model_folder(model, data, tmp_path, cli):
         fairseq("train", data, *TASK, *flags, "--model-dim", 64)
 
 
+def test_a_student_has_its_teachers_network_over_other_vectors(model, data, encoder, tmp_path):
+    flags = ["--arch", "drs_pointer", "--student-of", model, "--save-dir", tmp_path, "--lr", 1e-9]
+    flags += ["--lm", encoder, "--lm-layers", 1, "--lm-pieces", "shaped", "--lm-lr-scale", 1]
+    for updates in (1, 2):  # The second resumes.
+        fairseq("train", data, *TASK, *flags, "--lm-dropout", 0, "--max-update", updates)
+    own = saved(tmp_path / "checkpoint_last.pt")["model"]
+    changed = {
+        name.split(".")[2]
+        for name, weight in load_file(model / "weights.safetensors").items()
+        if weight.shape != own[name[2:]].shape or not weight.allclose(own[name[2:]], atol=1e-5)
+    }
+    assert changed == {"standardiser", "input", "direct_query"}
+    for more, message in (
+        (["--model-dim", 64], "--student-of sets --model-dim"),
+        (["--start-from", model], "only one of --start-from and --student-of"),
+    ):
+        with pytest.raises(DrsError, match=message):
+            fairseq("train", data, *TASK, *flags, *more)
+
+
+@pytest.mark.parametrize("share", [0.0, 0.3])
+def test_a_tuned_encoder_can_have_its_own_dropout(share, data, encoder, tmp_path):
+    from fairseq import checkpoint_utils
+
+    flags = ["--lm", encoder, "--tune-lm", "--lm-dropout", share, "--max-update", 1]
+    last = train(data, tmp_path, "drs_pointer", *flags, "--disable-validation")
+    (tuned,), _ = checkpoint_utils.load_model_ensemble([str(last)], {"data": str(data)})
+    vectors = [tuned.train().embedder.embed([["a", "dog"]])[0] for _ in range(2)]
+    assert torch.equal(*vectors) == (share == 0)
+
+
 def test_a_model_refuses_data_in_a_language_that_it_lacks(model, sbn_data, tmp_path):
     flags = ["--arch", "drs_pointer", "--start-from", model, "--save-dir", tmp_path]
     with pytest.raises(DrsError, match="not trained on de"):

@@ -185,3 +185,11 @@ def test_a_recipe_with_coreference_ends_in_a_model_with_a_head(cli, pmb, encoder
     about = json.loads((tmp_path / "out/model/pointer/model.json").read_text())
     assert about["anaphora"]["pair_dim"] == 8
     assert Parser.load(tmp_path / "out/model/pointer").parse("Ann sang. She left.").clauses
+
+
+def test_the_student_learns_from_its_teacher_and_ends_in_8_bits(cli, pmb, tmp_path):
+    planned = commands(cli, "student", pmb, "--unlabelled", tmp_path / "a.txt")
+    teachers = values(planned, "fairseq-drs", "--teacher")
+    assert teachers == values(planned, "fairseq-train", "--student-of") and teachers
+    assert "taught" in values(planned, "fairseq-train", "--train-parts")[0].split(",")
+    assert [each[-1] for each in planned if each[1] == "export"] == ["--int8"]
