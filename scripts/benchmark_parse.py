@@ -1,4 +1,4 @@
-"""Time a shipped model beside a sequence-to-sequence baseline, on the same cores.
+"""Time shipped models beside a sequence-to-sequence baseline, on the same cores.
 
 The baseline is the 2023 paper's best shape under Transformers' `generate`: bert-base-cased and a
 12x768 decoder, in 32 bits, greedy, for 62 tokens. Its weights are random, which changes no time.
@@ -16,9 +16,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import fairseq_drs
+from fairseq_drs.data.treebanks import read_trees
+from fairseq_drs.pointer.candidates import english
+from fairseq_drs.text import values
+from fairseq_drs.textfiles import read_lines
 
 BATCH, TOKENS = 64, 62
+IMPORTS = "import torch; from transformers import RobertaModel"
 Parse = Callable[[Sequence[str]], object]
+Speeds = tuple[float, float]
 
 
 def baseline() -> Parse:
@@ -46,46 +52,76 @@ def seconds(parse: Parse, texts: Sequence[str]) -> float:
     return time.perf_counter() - start
 
 
-def speeds(name: str, parse: Parse, texts: Sequence[str], singles: int) -> tuple[float, float]:
+def speeds(name: str, parse: Parse, texts: Sequence[str], singles: int) -> Speeds:
     """Sentences a second in batches, and the median seconds for one."""
     parse(["Tom is here."])
     rate = len(texts) / seconds(parse, texts)
     single = statistics.median(seconds(parse, [text]) for text in texts[:singles])
-    print(f"{name}: {rate:.1f} sentences a second, and {1000 * single:.0f} ms for one", flush=True)
+    print(f"{name}: {rate:.1f} sentences a second, and {1000 * single:.1f} ms for one", flush=True)
     return rate, single
 
 
-def whole_process(flags: Sequence[str], texts: Sequence[str], lines: int) -> None:
+def run(name: str, command: Sequence[str]) -> None:
+    start = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if status:
+        sys.exit(f"{name} failed.")
+    took = time.perf_counter() - start
+    print(f"{name}: {took:.2f} s, {usage.ru_maxrss / 1024:,.0f} MB", flush=True)
+
+
+def whole_process(model: str, lang: str, texts: Sequence[str], lines: int) -> None:
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
         file.writelines(f"{text}\n" for text in itertools.islice(itertools.cycle(texts), lines))
         file.flush()
-        command = [str(Path(sys.executable).with_name("fairseq-drs")), "parse", file.name, *flags]
-        start = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit("fairseq-drs parse failed.")
-    took = time.perf_counter() - start
-    print(
-        f"{lines:,} lines as a process: {took:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB", flush=True
-    )
+        command = [str(Path(sys.executable).with_name("fairseq-drs")), "parse", file.name]
+        flags = ["--model", model, "--lang", lang, "--device", "cpu"]
+        run(f"{model}, {lines:,} lines as a process", command + flags)
+
+
+def forget_words() -> None:
+    """Empty the caches of candidates, which an earlier model has filled with these very words."""
+    for module in (english, values):
+        for each in vars(module).values():
+            getattr(each, "cache_clear", lambda: None)()
+
+
+def in_process(model: str, lang: str, texts: Sequence[str], trees: Path | None) -> Speeds:
+    forget_words()
+    ours = fairseq_drs.Parser.load(model, lang=lang, device="cpu")
+    found = speeds(model, ours.parse, texts, 100)
+    if trees:
+        sentences, tokens = zip(*read_trees(trees), strict=True)
+        rate = sum(map(len, tokens)) / seconds(ours.parse, sentences)
+        print(f"{model}: {rate:,.0f} words and marks a second of {trees.name}", flush=True)
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path, help="sentences, one a line")
-    parser.add_argument("--model", default="en")
+    parser.add_argument("--model", nargs="+", default=["en"])
     parser.add_argument("--lang", default="en")
     parser.add_argument("--lines", type=int, nargs="*", default=[1, 2000, 20000])
+    parser.add_argument("--corpus", type=Path, help="other text, for the first model's --lines")
+    parser.add_argument("--trees", type=Path, help="a treebank, whose sentences are timed too")
     parser.add_argument("--no-baseline", action="store_true")
     args = parser.parse_args()
     texts = args.text.read_text("utf-8").splitlines()
-    for lines in args.lines:  # First, since a child's peak memory starts from its parent's.
-        whole_process(["--model", args.model, "--lang", args.lang, "--device", "cpu"], texts, lines)
-    ours = fairseq_drs.Parser.load(args.model, lang=args.lang, device="cpu")
-    rate, single = speeds(args.model, ours.parse, texts, 100)
+    # First, since a child's peak memory starts from its parent's.
+    run("importing torch and transformers", [sys.executable, "-c", IMPORTS])
+    corpus = list(
+        itertools.islice(read_lines(args.corpus or args.text), max(args.lines, default=1))
+    )
+    for model in args.model:
+        for lines in args.lines if model == args.model[0] else args.lines[:1]:
+            whole_process(model, args.lang, corpus, lines)
+    found = {model: in_process(model, args.lang, texts, args.trees) for model in args.model}
     if not args.no_baseline:
         their_rate, their_single = speeds("baseline", baseline(), texts[:BATCH], 5)
-        print(f"{rate / their_rate:.1f} times batched, {their_single / single:.1f} times for one")
+        for model, (rate, single) in found.items():
+            ratios = rate / their_rate, their_single / single
+            print("{}: {:.0f} times batched, {:.0f} times for one".format(model, *ratios))
 
 
 if __name__ == "__main__":
