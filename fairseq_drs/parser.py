@@ -91,6 +91,7 @@ class Parser:
 
         Args:
             model: By default ``"en"`` for English, and ``"multilingual"`` for the others.
+                ``"en-small"`` is quicker, and needs no download.
             lang: ``"en"``, ``"de"``, ``"it"`` or ``"nl"``. By default the model's first.
             device: As torch names it, such as ``"cuda"``. By default the CPU for a model
                 with graphs, and for any other a GPU, if there is one.

@@ -45,7 +45,7 @@ def add_plain(parser: ArgumentParser) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", help="en, multilingual or a model folder (default: the one for --lang)")
+    add("--model", help="en, en-small, multilingual or a folder (default: the one for --lang)")
     add("--lang", choices=LANGUAGES, help="the language (default: the model's first)")
     add("--device", help="such as cpu or cuda:1 (default: the CPU for graphs; else a GPU, if any)")
     add("--exact", action="store_true", help="compute in 32 bits, even where fewer are faster")

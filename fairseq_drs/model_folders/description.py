@@ -112,7 +112,7 @@ def _locate(model: FilePath) -> Path:
     if not (folder / DESCRIPTION).is_file():
         cause = f"has no {DESCRIPTION}" if folder.is_dir() else "no such model"
         raise DrsError(
-            f"{folder}: {cause}. Name {' or '.join(shipped_names())}, or a folder from "
+            f"{folder}: {cause}. Name {', '.join(shipped_names())}, or a folder from "
             "`fairseq-drs export`."
         )
     return folder

@@ -1,11 +1,14 @@
+import json
 import re
 import unicodedata
 
 import pytest
 from commands import PLUGIN, fairseq, process
+from coreference import CONLLU, GAP
 from examples import GOLD, ROOT, SBN_DEV, drs
 
 from fairseq_drs import Parser, check, convert, dumps, entails, load, loads, render, score
+from fairseq_drs.data.folder import DataFolder
 
 LANGUAGES = {"en": "English", "de": "German", "it": "Italian", "nl": "Dutch"}
 ODD_TEXTS = [
@@ -23,8 +26,11 @@ ODD_TEXTS = [
 
 
 def test_weights_are_small():
-    sizes = [path.stat().st_size for path in ROOT.glob("fairseq_drs/pretrained/**/*.safetensors")]
-    assert max(sizes) <= 20e6 and sum(sizes) < 90e6
+    networks, encoders = (
+        [path.stat().st_size for path in ROOT.glob(f"fairseq_drs/pretrained/{each}/*.safetensors")]
+        for each in ("*", "*/encoder")
+    )
+    assert max(networks) <= 20e6 and max(encoders) <= 50e6 and sum(networks + encoders) < 90e6
 
 
 def test_the_command_parses_an_unseen_word(shipped):
@@ -39,7 +45,9 @@ def test_the_command_parses_an_unseen_word(shipped):
     assert score(loads(done.stdout), expected, "3.0.0").f1 == 100
 
 
-@pytest.mark.parametrize(("model", "lang"), [("en", "en"), ("multilingual", "de")])
+@pytest.mark.parametrize(
+    ("model", "lang"), [("en", "en"), ("en-small", "en"), ("multilingual", "de")]
+)
 def test_real_text_is_well_formed_in_every_format(model, lang, shipped):
     parser = shipped(model, lang)
     parses = parser.parse(ODD_TEXTS)
@@ -85,10 +93,11 @@ def test_a_generic_subject_stays_generic(shipped):
     }
 
 
-def test_an_adapted_model_keeps_its_links(shipped, data, cli, tmp_path):
+@pytest.mark.parametrize("model", ["en", "en-small"])
+def test_an_adapted_model_keeps_its_links(model, shipped, data, cli, tmp_path):
     text = "A man walks in the park. He whistles."
-    before = shipped("en").parse(text)
-    flags = ["--task", "drs_parsing", "--arch", "drs_pointer", "--start-from", "en", "--lr", 1e-9]
+    before = shipped(model).parse(text)
+    flags = ["--task", "drs_parsing", "--arch", "drs_pointer", "--start-from", model, "--lr", 1e-9]
     flags += ["--max-update", 1, "--disable-validation", "--save-dir", tmp_path]
     fairseq("train", data, *PLUGIN, *flags)
     assert (
@@ -96,7 +105,19 @@ def test_an_adapted_model_keeps_its_links(shipped, data, cli, tmp_path):
     )
     after = Parser.load(tmp_path / "m").parse(text)
     assert after.links and after.clauses == before.clauses
-    assert not (tmp_path / "m/encoder").exists()  # Adapters leave the hub's encoder where it is.
+    # Adapters leave the hub's encoder where it is.
+    assert (tmp_path / "m/encoder").exists() == (model == "en-small")
+
+
+def test_a_teacher_marks_the_coreference_of_plain_trees(shipped, pmb, cli, tmp_path):
+    shipped("en")
+    (marked := tmp_path / "gap.tsv").write_text(GAP)
+    (trees := tmp_path / "plain.conllu").write_text(CONLLU)
+    flags = ["--teacher", "en", "--trees", trees, "--coreference", marked]
+    assert cli("prepare", pmb, tmp_path / "data", *flags)[0] == 0
+    text, mentions, *_ = json.loads(DataFolder.open(tmp_path / "data").coreference()[-1])
+    entities = {text[start:end]: entity for start, end, entity in mentions}
+    assert entities["It"] == entities["dog"] != entities["her"] == entities["Ann Lee"]
 
 
 def card_figure(model, row):
@@ -115,17 +136,34 @@ def test_a_parse_does_not_depend_on_its_batch(model, lang, shipped):
         assert alone.confidence == pytest.approx(together.confidence, abs=1e-3)
 
 
-def test_the_english_model_holds_its_dev_figure(shipped, shared):
+def test_the_small_model_parses_alike_alone_and_in_a_batch(shipped):
+    texts = [*ODD_TEXTS[:7], "Go.", "A man walks in the park. He whistles."]
+    for text, together in zip(texts, shipped("en-small").parse(texts), strict=True):
+        assert sorted(shipped("en-small").parse(text).clauses) == sorted(together.clauses)
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "verdict"),
+    [("Ann sold a car.", "entailment"), ("Ann sold a boat.", "unknown")],
+)
+def test_the_small_model_marks_a_verb_that_is_left_out(hypothesis, verdict, shipped):
+    parses = shipped("en-small").parse(["Tom sold a car. Ann did too.", hypothesis])
+    assert entails(*parses).verdict == verdict
+
+
+@pytest.mark.parametrize("model", ["en", "en-small"])
+def test_the_english_model_holds_its_dev_figure(model, shipped, shared):
     texts = (GOLD["3.0.0"] / "dev.txt.raw").read_text("utf-8").splitlines()
-    result = score(shipped("en").parse(texts), GOLD["3.0.0"] / "dev.txt")
-    assert result.f1 == card_figure("en", r"PMB 3.0.0 \(.*\)") and not result.ill_formed
+    result = score(shipped(model).parse(texts), GOLD["3.0.0"] / "dev.txt")
+    assert result.f1 == card_figure(model, r"PMB 3.0.0 \(.*\)") and not result.ill_formed
 
 
-def test_the_english_model_writes_sbn_itself(shipped, shared):
-    shipped("en")
+@pytest.mark.parametrize("model", ["en", "en-small"])
+def test_the_english_model_writes_sbn_itself(model, shipped, shared):
+    shipped(model)
     gold = load(SBN_DEV["en"])
-    result = score(Parser.load(notation="sbn").parse([each.text for each in gold]), gold)
-    assert result.f1 == card_figure("en", "PMB 5.1.0, as SBN") and not result.ill_formed
+    result = score(Parser.load(model, notation="sbn").parse([each.text for each in gold]), gold)
+    assert result.f1 == card_figure(model, "PMB 5.1.0, as SBN") and not result.ill_formed
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
