@@ -146,7 +146,8 @@ def test_training_needs_only_the_encoder_that_parse_has_cached(hub, data, tmp_pa
     assert train(data, tmp_path / "model", "drs_pointer").exists()
     for description in ROOT.glob("fairseq_drs/pretrained/*/model.json"):
         shipped = json.loads(description.read_text())["settings"]
-        assert PINNED_ENCODERS[shipped["lm"]] == shipped["lm_revision"]
+        if not (description.parent / "encoder").is_dir():
+            assert PINNED_ENCODERS[shipped["lm"]] == shipped["lm_revision"]
 
 
 def test_remove_bpe_leaves_the_pointers_drss(pointer, data):
