@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import permutations, product
+from itertools import permutations
 
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic import knowledge, likeness, modifiers, orders, quantifiers
@@ -57,11 +57,7 @@ def axioms_for(sides: Sequence[Index], bounds: Collection[Bound]) -> Iterator[Fo
     for concept, role, other in set(likeness.alike_roles(*sides)):
         if concept in concepts:
             yield _rule(_holds(other, "e1", "x1"), _holds(concept, "e1"), _holds(role, "e1", "x1"))
-    yield from _comparing(
-        {a.label for a in atoms if a.concept and len(a.terms) == 2},
-        concepts,
-        {a.label for a in atoms if a.label.startswith(modifiers.RELATIVE_TO)},
-    )
+    yield from _comparing({a.label for a in atoms if a.concept and len(a.terms) == 2}, concepts)
     labels = {atom.label for atom in atoms}
     yield from _counting(sorted(bounds)[:_MOST_BOUNDS], OUTNUMBERS in labels)
     for order in labels & {orders.BEFORE, "TPR", "LES"}:
@@ -134,9 +130,7 @@ def _strict_order(label: str) -> Iterator[Formula]:
     yield _never(_holds(label, "x1", "x1"))
 
 
-def _comparing(
-    relations: Collection[str], concepts: Sequence[str], for_nouns: Collection[str]
-) -> Iterator[Formula]:
+def _comparing(relations: Collection[str], concepts: Sequence[str]) -> Iterator[Formula]:
     adjectives = {label.partition("~")[2] for label in relations}
     plain = [each for each in concepts if Concept.of(each).pos == "a"]
     opposed = knowledge.antonyms([*adjectives, *plain]) if relations else {}
@@ -153,13 +147,6 @@ def _comparing(
             for prefix in (orders.MORE, orders.AS):
                 yield _rule(
                     _holds(prefix + other, "x2", "x1"), _holds(prefix + adjective, "x1", "x2")
-                )
-            for role, each in product(for_nouns, senses) if other in plain else ():
-                # A large animal is larger than a small one.
-                yield _rule(
-                    _holds(more, "x1", "x2"),
-                    *_having(each, "s1", role=role),
-                    *_having(other, "s2", "x2", role),
                 )
             if other in plain:
                 result = exists(["s2"], _having(other, "s2", "x2"))

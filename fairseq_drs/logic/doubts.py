@@ -26,9 +26,6 @@ _LOGICAL = re.compile(
 _RECIPROCAL = re.compile(r"\b(each other|one another)\b", re.IGNORECASE)
 _PARTICLE = re.compile(r"\b(up|down|off|out)(?=$|[.,;!?]| and\b)", re.IGNORECASE)
 _PEOPLE = re.compile(r"persons?|people|individuals?|ones?|folks?")
-_DENIAL = r"\b(no|not|nobody|nothing|never)\b"
-_TWO_DENIALS = re.compile(rf"{_DENIAL}[^.!?]{{0,200}}? (?:and|but) [^.!?]{{0,40}}?{_DENIAL}", re.I)
-_GENERAL = re.compile(r"\b(if|unless|when\w*|every\w*|all|each|any\w*|who|that|which)\b", re.I)
 _UNIVERSAL = (Operator.IMPLIES, Operator.NOT)
 _MODAL = (Operator.POSSIBLY, Operator.NECESSARILY, Operator.CONTENT)
 _OPERATORS = {
@@ -78,10 +75,6 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
         word, own = found[0].lower(), operators[index.sentence_at(found.start())]
         if word != "would" and own.isdisjoint(_OPERATORS.get(word, ())):
             yield Doubt(LOST, found.span(), word)
-    for found in _TWO_DENIALS.finditer(text):  # One within the other would read as "every".
-        start, end = index.sentences[(number := index.sentence_at(found.start())) - 1]
-        if Operator.IMPLIES in operators[number] and not _GENERAL.search(text, start, end):
-            yield Doubt(LOST, found.span(2), found[2].lower())
 
 
 def _unsaid(index: Index) -> Iterator[Doubt]:

@@ -109,9 +109,7 @@ def restore_nouns(index: Index) -> None:
         if any(index.pos(head) == "v" for _, head in index.roles_to(name))
     )
     for place, name in enumerate(nouns):
-        if index.lemma(name) in ("entity", "measure") and _ONE.match(
-            index.text, index.start(name) or 0
-        ):
+        if index.lemma(name) == "entity" and _ONE.match(index.text, index.start(name) or 0):
             near = [each for each in nouns[max(place - 8, 0) : place] if index.is_near(each, name)]
             kinds = {str(index.concept(each)) for each in near}.difference(_VAGUE)
             if len(kinds) == 1:

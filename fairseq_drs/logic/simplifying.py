@@ -119,15 +119,13 @@ def groups_to_members(index: Index) -> None:
 
 def without_existentials(index: Index) -> None:
     """ "There is a man in the park" is about the man and the park, and not about a being."""
-    themes, empty = {}, set()
+    themes = {}
     for name in index.concepts:
         roles, start = dict(index.roles(name)), index.start(name)
         there = start is not None and _THERE.search(index.text, max(start - 16, 0), start)
         if index.lemma(name) == "be" and "Theme" in roles and "Co-Theme" not in roles:
             if not is_constant(roles["Theme"]) and (there or roles.keys() <= {"Theme", "Location"}):
                 themes[name] = roles["Theme"]
-        elif index.lemma(name) == "be" and there:  # It has no such roles, whatever a parser says.
-            empty.add(name)
     tensed = {
         a.terms[0] for s in index.reading.top.walk() for a in s.atoms if a.label in (PAST, FUTURE)
     }
@@ -138,8 +136,6 @@ def without_existentials(index: Index) -> None:
     }
 
     def change(atom: Atom) -> Iterator[Atom]:
-        if atom.terms[0] in empty:
-            return
         if atom.terms[0] not in themes:
             yield atom
         elif len(atom.terms) > 1 and atom.label != "Theme":

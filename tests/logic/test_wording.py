@@ -146,10 +146,3 @@ def test_a_particle_without_a_node_is_a_lost_word():
 def test_a_noun_with_only_a_vague_concept_is_lost(word, verdict):
     vague = said(f"A {word} left.", f"{word}: person.n.01 | left: leave.v.01 Theme -1")
     assert entails(left("A boy"), vague).verdict == verdict
-
-
-def test_two_denials_side_by_side_are_no_conditional():
-    parts = """No: NEGATION <1 | boy: boy.n.01 | left: leave.v.01 Theme -1
-        | no: NEGATION <1 | man: man.n.01 | went: leave.v.01 Theme -1"""
-    misparsed = said("No boy left and no man went.", parts)
-    assert entails(left("A man"), misparsed).reason == "lost word"
