@@ -17,11 +17,16 @@ def choose_device(name: str | None = None) -> torch.device:
 
 
 def has_fast_bf16(device: torch.device) -> bool:
+    """Whether bfloat16 is faster than 32 bits there."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    # oneDNN also offers bfloat16 where it only emulates it, which is slower than float32.
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    if device.type != "cpu" or not torch.cpu._is_avx512_bf16_supported():
+        return False
+    # Without AMX, only AMD's CPUs gain from these instructions. SSE4a tells them from Intel's.
+    features: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
+    return torch.cpu._is_amx_tile_supported() or bool(features.get("sse4a"))
 
 
-def encoder_dtype(device: torch.device, exact: bool) -> torch.dtype:
-    return torch.bfloat16 if not exact and has_fast_bf16(device) else torch.float32
+def encoder_dtype(device: torch.device, bf16: bool) -> torch.dtype:
+    """32 bits unless asked, since in 16 a close decision can depend on the batch."""
+    return torch.bfloat16 if bf16 and has_fast_bf16(device) else torch.float32

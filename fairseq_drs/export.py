@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import tempfile
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Sequence
@@ -36,6 +35,7 @@ from fairseq_drs.model_folders.description import (
     files_of,
 )
 from fairseq_drs.model_folders.weights import write_weights
+from fairseq_drs.outputs import scratch_folder
 from fairseq_drs.parser import Parser
 from fairseq_drs.pointer import packing
 from fairseq_drs.pointer.calibration import Calibration
@@ -78,17 +78,17 @@ def export(
         if getattr(state["cfg"].model, "arch", None) == "drs_anaphora":
             if len(checkpoints) > 1 or held_out:
                 raise DrsError(f"{path}: is a head for anaphora. Export it alone, after its model.")
-            return packing.add_head(state, path, output, half)
+            packing.add_head(state, path, output, half)
+            return
     task = open_task(data)
     models = []
     for path, state in zip(checkpoints, loaded, strict=True):
-        start = getattr(state["cfg"].model, "start_from", None)
         task.load_state_dict(state["task_state"])
         models.append(task.build_model(state["cfg"].model, from_checkpoint=True))
         models[-1].load_state_dict(state["model"])
         models[-1].settings = _settings(models[-1], state["cfg"].model)
         if len(models) == 1:
-            architecture = state["cfg"].model.arch
+            trained = state["cfg"].model
         elif differing := _differences(models[0].settings, models[-1].settings):
             raise DrsError(f"{path}: differs from {checkpoints[0]} in {', '.join(differing)}.")
     kind = POINTER if is_pointer_ensemble(models) else SEQUENCE
@@ -106,49 +106,43 @@ def export(
     languages, members = task.folder.languages, len(models)
     second = task.folder.manifest.second_release if kind == POINTER else None
     about = Description(
-        kind, architecture, release.name, languages, members, settings, release.notation, second
+        kind, trained.arch, release.name, languages, members, settings, release.notation, second
     )
     for model in models[1:]:
         model.space = None  # All members of a multilingual ensemble have the same.
-    try:
-        output.absolute().parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(".partial", dir=output.absolute().parent) as scratch:
-            folder = Path(scratch, "new")
-            folder.mkdir()
-            # Adapters are small, so the hub's encoder can stay where it is.
-            changed = settings["tune_lm"] and not settings.get("lm_adapters")
-            own = changed or int8 or Path(resolved(settings["lm"] or "?", data)).is_dir()
-            states = [model.state_dict() for model in models]
-            if bundled := english and own:
-                precision = bundle.INT8 if int8 else bundle.HALF if half else bundle.FULL
-                source = task.inputs.sources[models[0].embedder.source]
-                assert isinstance(source, ContextualVectors)
-                tuned = getattr(models[0].embedder, "network", None)
-                packing.bundle_encoder(folder, settings, source.model, tuned, precision)
-                states = [
-                    {k: v for k, v in s.items() if not k.startswith("embedder.")} for s in states
-                ]
-            else:
-                _bring_encoder(settings, data, folder)
-            if kind == SEQUENCE:
-                _bring_data(task.inputs, folder)
-            write_weights(folder / WEIGHTS, states, half)
-            if bundled:
-                about = packing.with_graphs(folder, about, [model.network for model in models])
-            about = packing.with_head_of(start, folder, about)
+    with scratch_folder(output, output) as scratch:
+        folder = scratch / "new"
+        folder.mkdir()
+        # Adapters are small, so the hub's encoder can stay where it is.
+        changed = settings["tune_lm"] and not settings.get("lm_adapters")
+        own = changed or int8 or Path(resolved(settings["lm"] or "?", data)).is_dir()
+        states = [model.state_dict() for model in models]
+        if bundled := english and own:
+            precision = bundle.INT8 if int8 else bundle.HALF if half else bundle.FULL
+            source = task.inputs.sources[models[0].embedder.source]
+            assert isinstance(source, ContextualVectors)
+            tuned = getattr(models[0].embedder, "network", None)
+            packing.bundle_encoder(folder, settings, source.model, tuned, precision)
+            states = [{k: v for k, v in s.items() if not k.startswith("embedder.")} for s in states]
+        else:
+            _bring_encoder(settings, data, folder)
+        if kind == SEQUENCE:
+            _bring_data(task.inputs, folder)
+        write_weights(folder / WEIGHTS, states, half)
+        if bundled:
+            about = packing.with_graphs(folder, about, [model.network for model in models])
+        about = packing.with_head_of(trained, folder, about)
+        about.write(folder)
+        if held_out:
+            settings["calibrations"] = _calibrations(folder, about, held_out)
             about.write(folder)
-            if held_out:
-                settings["calibrations"] = _calibrations(folder, about, held_out)
-                about.write(folder)
-            output.mkdir(exist_ok=True)
-            (output / DESCRIPTION).unlink(missing_ok=True)
-            # One by one, to keep a user's own files. The description comes last.
-            for new in sorted(folder.iterdir(), key=lambda path: path.name == DESCRIPTION):
-                if (output / new.name).is_dir():
-                    os.replace(output / new.name, Path(scratch, new.name))
-                os.replace(new, output / new.name)
-    except OSError as error:
-        raise DrsError(f"{output}: cannot write it: {error.strerror}.") from error
+        output.mkdir(exist_ok=True)
+        (output / DESCRIPTION).unlink(missing_ok=True)
+        # One by one, to keep a user's own files. The description comes last.
+        for new in sorted(folder.iterdir(), key=lambda path: path.name == DESCRIPTION):
+            if (output / new.name).is_dir():
+                os.replace(output / new.name, scratch / new.name)
+            os.replace(new, output / new.name)
 
 
 def _calibrations(folder: Path, about: Description, files: Sequence[Path]) -> dict[str, Any]:

@@ -67,22 +67,20 @@ class Writer:
         self._old_style, self._captions, self._plain = old_style, captions, plain
         self._count = 0
         self._figures: list[list[Row]] = []
+        self._line, self._on_line = 0, 0  # The last DRS's line, and how many stood on that.
         if format == EVENTS:
             output.write(_as_csv([("document", *EVENT_COLUMNS, *PARTICIPANT_COLUMNS)]))
 
-    def write(self, drs: Drs, line: int | None = None) -> None:
-        """Raises a `DrsError` for a DRS that the format cannot take, and then writes nothing.
-
-        `line` is where its text stood, if that is known.
-        """
+    def write(self, drs: Drs) -> None:
+        """Raises a `DrsError` for a DRS that the format cannot take, and then writes nothing."""
+        line = drs.place.line if drs.place else drs.input_line or self._count + 1
         if self._format in PLACEHOLDERS:
             converted = in_notation(drs, self._format, self._old_style)
             text = formatted(converted, self._layout, self._count + 1)
         elif self._format == JSON:
-            text = json_lines.as_line(drs, in_notation(drs, CLAUSES), line or self._count + 1)
+            text = json_lines.as_line(drs, in_notation(drs, CLAUSES), line)
         elif self._format == EVENTS:
-            rows = (row.values() for event in drs.events() for row in event.rows())
-            text = _as_csv((str(self._count + 1), *row) for row in rows)
+            text = self._events(drs, line)
         elif self._format == PENMAN:
             text = self._penman(drs)
         else:
@@ -91,10 +89,10 @@ class Writer:
         self._output.write(text)
         self._count += 1
 
-    def skip(self, drs: Drs, line: int | None = None) -> None:
+    def skip(self, drs: Drs) -> None:
         """Keep the place of a DRS that cannot be written, so that the later ones do not shift."""
         if self._format not in LOGICS:
-            self.write(placeholder_for(drs, drs.notation), line)
+            self.write(placeholder_for(drs, drs.notation))
             return
         self._count += 1
         self._output.write("\n" if self._format == "fol" else f"% drs_{self._count}: none\n")
@@ -104,6 +102,14 @@ class Writer:
             from fairseq_drs.drawing import svg
 
             self._output.write(f"{svg.draw(self._figures)}\n")
+
+    def _events(self, drs: Drs, line: int) -> str:
+        """The sentences of a line share its number, so ``e1.2`` is the ``e1`` of its second."""
+        rows = [row for event in drs.events() for row in event.rows()]
+        self._line, self._on_line = line, self._on_line + 1 if line == self._line else 1
+        for row in rows if self._on_line > 1 else ():
+            row |= {key: f"{row[key]}.{self._on_line}" for key in ("event", "entity") if row[key]}
+        return _as_csv((str(line), *row.values()) for row in rows)
 
     def _penman(self, drs: Drs) -> str:
         from fairseq_drs.conversion.to_penman import to_penman
@@ -128,11 +134,12 @@ class Writer:
         return f"{(latex if self._format == 'latex' else terminal).draw(rows)}\n"
 
     def _logic(self, drs: Drs, caption: str) -> str:
+        from fairseq_drs.logic.grouping import grouped
         from fairseq_drs.logic.syntaxes import FOL, TPTP, formula_of
 
         formula = formula_of(drs)
         if self._format == "fol":
-            return f"{FOL.write(formula)}\n"
+            return f"{FOL.write(grouped(formula))}\n"
         comment = f"% {caption.encode('ascii', 'backslashreplace').decode()}\n" if caption else ""
         return f"{comment}fof(drs_{self._count + 1}, axiom, {TPTP.write(formula)}).\n"
 

@@ -17,7 +17,9 @@ from typing import NamedTuple, overload
 
 from fairseq_drs.conversion.notations import in_notation
 from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs, Place, with_text
+from fairseq_drs.encoders.hub import NotDownloadedError
 from fairseq_drs.errors import DrsError
+from fairseq_drs.model_folders import checksums
 from fairseq_drs.model_folders.description import (
     DATA,
     DESCRIPTION,
@@ -53,6 +55,7 @@ class Origin(NamedTuple):
     exact: bool
     notation: str | None
     anaphora: bool
+    bf16: bool = False
 
 
 class Parser:
@@ -86,6 +89,7 @@ class Parser:
         exact: bool = False,
         notation: str | None = None,
         anaphora: bool = True,
+        bf16: bool = False,
     ) -> Parser:
         """Load a shipped model by its name, or a folder from ``fairseq-drs export``.
 
@@ -95,11 +99,13 @@ class Parser:
             lang: ``"en"``, ``"de"``, ``"it"`` or ``"nl"``. By default the model's first.
             device: As torch names it, such as ``"cuda"``. By default the CPU for a model
                 with graphs, and for any other a GPU, if there is one.
-            exact: Compute in 32 bits, even where fewer are faster.
+            exact: Compute in 32 bits, even with an encoder that is stored in 8.
             notation: ``"clauses"`` or ``"sbn"``. By default the model's own. A model that has not
                 learned the notation gives it by `convert`.
             anaphora: Resolve pronouns, names and descriptions, if the model has learned to.
                 Otherwise a document's sentences are only joined.
+            bf16: Run a pointer's encoder in 16 bits, where torch does that faster. A close
+                decision can then depend on the other texts of a batch.
 
         Raises:
             DrsError: The folder is missing or damaged, or its encoder cannot be loaded.
@@ -107,13 +113,19 @@ class Parser:
         if notation not in (None, *PLACEHOLDERS):
             raise DrsError(f"{notation!r} is not a notation. Use {' or '.join(PLACEHOLDERS)}.")
         folder, about, lang = choose(model, lang)
+        place = folder.name if folder.parent == SHIPPED else str(folder.resolve())
+        origin = Origin(place, lang, device, exact, notation, anaphora, bf16)
+        checksums.verify(folder, about.checksums)
         about = replace(about.writing(notation), anaphora=about.anaphora if anaphora else None)
         light = about.kind == POINTER and about.graphs and device in (None, "cpu")
-        with naming_damage(folder):
-            load = _load_graphs if light else _LOADERS[about.kind]
-            parser = cls(load(folder, about, device, exact), about, lang, notation)
-        place = folder.name if folder.parent == SHIPPED else str(folder.resolve())
-        parser._origin = Origin(place, lang, device, exact, notation, anaphora)
+        try:
+            with naming_damage(folder):
+                load = _load_graphs if light else _LOADERS[about.kind]
+                parser = cls(load(folder, about, origin), about, lang, notation)
+        except NotDownloadedError as error:
+            advice = "The English model en-small needs no download: give --model en-small."
+            raise DrsError(f"{error} {advice}") from error
+        parser._origin = origin
         parser._threads = _threads() if light else 1
         return parser
 
@@ -188,7 +200,7 @@ class Parser:
         if not (paragraphs or sentences):
             return ((text, None) for text in texts)
         lines = numbered_lines([texts] if isinstance(texts, str) else texts, paragraphs)
-        return pieces_of(lines, self.lang, paragraphs, sentences)
+        return pieces_of(lines, self.lang, paragraphs, sentences, self._limit, _warn_of_line)
 
     def _stream(self, batches: Iterable[list[_Text]], on_error: OnError) -> Iterator[Drs]:
         done = 0
@@ -262,6 +274,10 @@ def _warn(_: int, error: DrsError) -> None:
     warnings.warn(str(error), stacklevel=3)
 
 
+def _warn_of_line(line: int, message: str) -> None:
+    warnings.warn(f"line {line}: {message}", stacklevel=2)
+
+
 def _full_batches(texts: Iterable[_Text], size: int) -> Iterator[list[_Text]]:
     rest = iter(texts)
     while batch := list(islice(rest, size)):
@@ -281,27 +297,29 @@ def _growing_batches(texts: Iterable[_Text], most: int) -> Iterator[list[_Text]]
         yield batch
 
 
-def _load_graphs(folder: Path, about: Description, device: str | None, exact: bool) -> Decode:
+def _load_graphs(folder: Path, about: Description, origin: Origin) -> Decode:
     from fairseq_drs.pointer.graphs.runtime import load_graphs
 
-    return load_graphs(folder, about, exact).parse
+    return load_graphs(folder, about, origin.exact).parse
 
 
-def _load_pointer(folder: Path, about: Description, device: str | None, exact: bool) -> Decode:
+def _load_pointer(folder: Path, about: Description, origin: Origin) -> Decode:
     from fairseq_drs.devices import choose_device, encoder_dtype
     from fairseq_drs.pointer.loading import load_pointer
 
-    chosen = choose_device(device)
-    return load_pointer(folder, about, chosen, encoder_dtype(chosen, exact)).parse
+    chosen = choose_device(origin.device)
+    return load_pointer(
+        folder, about, chosen, encoder_dtype(chosen, origin.bf16 and not origin.exact)
+    ).parse
 
 
-def _load_sequence(folder: Path, about: Description, device: str | None, exact: bool) -> Decode:
+def _load_sequence(folder: Path, about: Description, origin: Origin) -> Decode:
     import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
     from fairseq_drs.devices import choose_device
     from fairseq_drs.sequence.parsing import SequenceDecoder
     from fairseq_drs.tasks.parsing import open_task
 
-    chosen = choose_device(device)
+    chosen = choose_device(origin.device)
     task = open_task(folder / DATA, cpu=chosen.type == "cpu")
     return SequenceDecoder(task, folder, about, chosen).parse
 

@@ -1,3 +1,7 @@
-"""The version of the package."""
+"""The version of the package, and where it is."""
 
-__version__ = "0.1.0"
+import os
+
+__version__ = "0.2.0"
+# fairseq takes the package for another one unless its path is spelled as Python spells it.
+PACKAGE = os.path.dirname(__file__)

@@ -11,13 +11,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 CONSTRAINTS = ROOT / "scripts" / "constraints.txt"
 
 
 def run(program: str, *arguments: str | Path, text: str | None = None) -> None:
     """Run a program of the environment from the repository's root, and stop if it fails."""
-    command = [str(VENV / "bin" / program), *map(str, arguments)]
-    path = f"{VENV / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}"
+    command = [str(PROGRAMS / program), *map(str, arguments)]
+    path = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
     try:
         done = subprocess.run(
             command, cwd=ROOT, env={**os.environ, "PATH": path}, input=text, encoding="utf-8"
@@ -38,7 +39,7 @@ def set_up() -> None:
         sys.exit("fairseq runs on Python 3.10, 3.11 and 3.12. Start this with one of those.")
     print(f"Installing into {VENV}", flush=True)
     try:
-        venv.create(VENV, with_pip=True, symlinks=True)
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     except subprocess.CalledProcessError:
         sys.exit("This Python cannot make virtual environments. On Debian, install python3-venv.")
     # Later pips refuse the metadata of the omegaconf that official fairseq needs.

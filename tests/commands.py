@@ -2,10 +2,10 @@
 
 import argparse
 import contextlib
-import copy
 import importlib
 import io
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -26,12 +26,27 @@ _COMPOSED = {}
 
 
 def _remembering(compose):
-    """Hydra takes a second to compose fairseq's settings, and many tests have the same ones."""
+    """Hydra takes seconds to compose fairseq's settings, and most tests differ in a few values."""
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from omegaconf import OmegaConf
 
     def remembered(name, overrides, **options):
-        if (key := tuple(overrides)) not in _COMPOSED:
-            _COMPOSED[key] = compose(name, overrides=overrides, **options)
-        return copy.deepcopy(_COMPOSED[key])
+        keys = [each.partition("=")[0] for each in overrides]
+        # A key without a dot chooses a whole group of settings.
+        shape = tuple(
+            key if "." in key else each for key, each in zip(keys, overrides, strict=True)
+        )
+        if shape not in _COMPOSED:
+            _COMPOSED[shape] = (
+                overrides,
+                pickle.dumps(compose(name, overrides=overrides, **options)),
+            )
+        first, stored = _COMPOSED[shape]
+        settings = pickle.loads(stored)
+        changed = [each for each, old in zip(overrides, first, strict=True) if each != old]
+        for each in OverridesParser.create().parse_overrides(changed):
+            OmegaConf.update(settings, each.key_or_group, each.value(), merge=False)
+        return settings
 
     return remembered
 

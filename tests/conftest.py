@@ -13,6 +13,7 @@ from hub import skipping_without_the_hub
 
 from fairseq_drs import Parser
 from fairseq_drs.cli.main import main
+from fairseq_drs.data.folder import DataFolder
 
 # The models are tiny, and some tests run two processes: more threads only get in the way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -135,3 +136,30 @@ def distilled_encoder(encoder, tmp_path_factory):
     config = DistilBertConfig(vocab_size=size, n_layers=3, n_heads=2, dim=12, hidden_dim=16)
     DistilBertModel(config).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def stand_ins(pmb, encoder, tmp_path_factory):
+    """A folder with every layer of tags and source subwords, and flags for all other inputs."""
+    import h5py
+    import numpy as np
+
+    root = tmp_path_factory.mktemp("inputs")
+    data = binarised(pmb, root / "data", source_units="wordpiece")
+    sentences = {split: DataFolder.open(data).sentences(split) for split in ("train", "dev")}
+    for split, each in sentences.items():
+        (root / split).write_text("".join(" ".join(w[0] for w in s.words) + "\n" for s in each))
+        with h5py.File(root / f"{split}.hdf5", "w") as file:
+            for index, sentence in enumerate(each):
+                file[str(index)] = np.full((3, len(sentence.words), 5), index, dtype="float32")
+    for layer in ("pos", "lem", "dep", "ccg"):
+        splits = [word for split in sentences for word in ("--split", split, str(root / split))]
+        assert main(["tags", str(data), layer, *splits]) == 0
+    gold = [str(root / "train"), str(data / "train.raw")]
+    assert main(["tagger", str(root / "tagger"), "--train", *gold, "--lm", str(encoder)]) == 0
+    assert main(["tags", str(data), "sem", "--tagger", str(root / "tagger")]) == 0
+    vectors = "".join(f"{word} {' '.join(['0.5'] * 16)}\n" for word in ("anna", "door", "agent"))
+    (root / "glove").write_text(vectors)
+    (root / "fasttext").write_text(f"3 16\n{vectors}")
+    flags = ["--lm", encoder, "--elmo", root, "--disable-validation"]
+    return data, flags + ["--glove", root / "glove", "--fasttext", root / "fasttext"]

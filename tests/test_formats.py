@@ -53,3 +53,10 @@ def test_damaged_json_is_named_by_its_line(change, cause, cli, tmp_path):
     (tmp_path / "parses").write_text(f"{line}\n{damaged}\n")
     status, _, message = cli("convert", tmp_path / "parses", "--to", "sbn")
     assert status == 2 and "parses:2:" in message and cause in message
+
+
+@pytest.mark.parametrize("text", ["Use std::vector", "Tom ::id 7 sleeps.", "::a :::: b::"])
+def test_colons_in_a_text_start_no_field_of_penman(text, cli, tmp_path):
+    (tmp_path / "a").write_text(f"{text}\t{OTTER}\n")
+    metadata = penman.decode(cli("convert", tmp_path / "a", "--to", "penman")[1]).metadata
+    assert {key: value.replace("\u2060", "") for key, value in metadata.items()} == {"snt": text}

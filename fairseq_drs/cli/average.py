@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from fairseq_drs.textfiles import protect_inputs
+from fairseq_drs.outputs import check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    protect_inputs(args.output, args.checkpoints)
+    check_output(args.output, args.checkpoints)
     from fairseq_drs.tasks.averaging import average
 
     average(args.checkpoints, args.output)

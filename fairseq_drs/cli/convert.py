@@ -14,7 +14,8 @@ from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN
 from fairseq_drs.drs.corpus import Corpus
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, PENMAN, Writer
-from fairseq_drs.textfiles import STANDARD_STREAM, protect_inputs, writing
+from fairseq_drs.outputs import check_output, writing
+from fairseq_drs.textfiles import STANDARD_STREAM
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     usual = SBN if args.to in (SBN, PENMAN) and not args.old_sbn else CLAUSES
     corpus = Corpus.of(args.file, args.file, layout=args.input_layout, in_json=usual)
-    protect_inputs(args.output, [args.file, *corpus.paths])
+    check_output(args.output, [args.file, *corpus.paths])
     problems = {each.document: each for each in problems_in(corpus, corpus.release(args.release))}
     if args.to == corpus.notation:  # A change of layout loses nothing, even of a damaged DRS.
         problems = {}

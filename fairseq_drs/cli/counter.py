@@ -14,6 +14,7 @@ from fairseq_drs.drs.corpus import Corpus, read_against
 from fairseq_drs.drs.releases import releases_named_in
 from fairseq_drs.errors import DrsError
 from fairseq_drs.markup import tag
+from fairseq_drs.outputs import check_output, replacing, write_lines
 from fairseq_drs.scoring.alignment import Alignment, align, side
 from fairseq_drs.scoring.baseline import baseline_drs
 from fairseq_drs.scoring.breakdown import counts_by_label
@@ -21,7 +22,6 @@ from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.details import budget_warnings, counts_json
 from fairseq_drs.scoring.rules import Rules
 from fairseq_drs.scoring.scores import Score, faults_of, sides, summarise
-from fairseq_drs.textfiles import protect_inputs, replacing, write_lines
 
 _SWITCHES = (
     ("-dse", "--default_sense", "ignore word senses"),
@@ -76,7 +76,7 @@ def run(args: Namespace) -> None:
     inputs = [args.f1, args.f2, args.signature, *predicted.paths, *gold.paths]
     outputs = [("-ms_file", args.ms_file), ("-st", args.stats), *(("-coda", p) for p in pages)]
     for flag, output in outputs:
-        protect_inputs(output, inputs, flag)
+        check_output(output, inputs, flag)
     if args.pa:
         warn(["-pa has no effect: clauses match whole or not at all."])
     named = releases_named_in(os.path.basename(args.signature)) or releases_named_in(args.signature)

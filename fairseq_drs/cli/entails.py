@@ -15,8 +15,10 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from fairseq_drs.cli import flags
+from fairseq_drs.cli.hints import language_hint
 from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.terminal import note
+from fairseq_drs.data.pairs import Columns, read_pairs
 from fairseq_drs.drs import files
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.corpus import read_against
@@ -25,7 +27,7 @@ from fairseq_drs.formats import render
 from fairseq_drs.logic import doubts, inference
 from fairseq_drs.logic.inference import Inference
 from fairseq_drs.parser import Parser
-from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines, unquoted
+from fairseq_drs.textfiles import STANDARD_STREAM, display_name, is_blank
 
 _REASONS = {
     inference.TIMEOUT: "timeout: the prover ran out of time",
@@ -34,11 +36,13 @@ _REASONS = {
     doubts.QUESTION: "question: a verdict would rest on a question, which claims nothing",
     doubts.COMMAND: "command: a verdict would rest on a command, which claims nothing",
 }
+_SAMPLE = 20  # The pairs from which a wrong language is told.
 
 
 class _Pair(NamedTuple):
     place: str
     sides: tuple[str | Drs, str | Drs]
+    fault: str | None = None
 
 
 def _seconds(text: str) -> float:
@@ -51,7 +55,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("premise", nargs="?", metavar="PREMISE")
     add("hypothesis", nargs="?", metavar="HYPOTHESIS")
-    add("--pairs", metavar="FILE", help="a premise, a tab and a hypothesis on each line")
+    add("--pairs", metavar="FILE", help="a table of pairs: TSV, CSV or JSON lines")
+    for side in ("premise", "hypothesis"):
+        add(f"--{side}-column", metavar="COLUMN", help="its title there, or its number from 1")
+    add("--no-header", action="store_true", help="the table's first row is a pair")
     add("--drs", action="store_true", help="take DRSs, or files of DRSs, in place of text")
     add("--show", action="store_true", help="also print the DRSs, the formulas and the axioms")
     add(
@@ -77,11 +84,17 @@ def run(args: Namespace) -> int:
                 device=args.device,
                 exact=args.exact,
                 anaphora=args.anaphora,
+                bf16=args.bf16,
             )
         read = parser.parse
+        texts = [str(side) for pair in pairs[:_SAMPLE] for side in pair.sides]
+        if hint := language_hint(texts, parser.lang):
+            note(f"hint: {hint}")
     single, status = len(pairs) == 1 and not args.pairs, 0
-    for place, sides in pairs:
+    for place, sides, fault in pairs:
         try:
+            if fault:
+                raise DrsError(fault)
             drss = [read(side) if isinstance(side, str) else side for side in sides]
             found = inference.entails(drss[0], drss[1], args.timeout)
         except DrsError as error:
@@ -120,8 +133,10 @@ def _pairs(args: Namespace) -> Iterator[_Pair]:
         raise DrsError("give a PREMISE and a HYPOTHESIS, or else --pairs FILE.")
     paths = [side == STANDARD_STREAM or os.path.exists(side) for side in given]
     if args.pairs:
-        yield from _from_table(args.pairs)
-    elif not all(side.strip() for side in given):
+        columns = Columns(args.premise_column, args.hypothesis_column, not args.no_header)
+        for line, premise, hypothesis, fault in read_pairs(args.pairs, columns, not args.drs):
+            yield _Pair(f"{display_name(args.pairs)}:{line}: ", (premise, hypothesis), fault)
+    elif any(map(is_blank, given)):
         raise DrsError("the premise and the hypothesis cannot be blank.")
     elif not args.drs and all(map(os.path.isfile, given)):
         raise DrsError("these are files. Add --drs if they hold DRSs, or use --pairs for text.")
@@ -141,21 +156,3 @@ def _one_drs(side: str) -> Drs:
     if len(drss) != 1:
         raise DrsError(f"{side[:60]}: holds {len(drss):,} DRSs, where one is needed.")
     return drss[0]
-
-
-def _from_table(path: str) -> Iterator[_Pair]:
-    """A header may name the two columns. Without one they are the first two."""
-    name, count, columns = display_name(path), 0, [0, 1]
-    for number, line in enumerate(read_lines(path), 1):
-        cells = dict(enumerate(map(unquoted, line.split("\t"))))
-        titles = {cell.lower(): place for place, cell in cells.items()}
-        if not count and {"premise", "hypothesis"} <= titles.keys():
-            columns = [titles["premise"], titles["hypothesis"]]
-        elif line.strip():
-            premise, hypothesis = (cells.get(place) for place in columns)
-            if not premise or not hypothesis:
-                raise DrsError(f"{name}:{number}: expected a premise, a tab and a hypothesis.")
-            count += 1
-            yield _Pair(f"{name}:{number}: ", (premise, hypothesis))
-    if not count:
-        raise DrsError(f"{name}: the file is empty: it holds no pair.")

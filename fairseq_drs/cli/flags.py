@@ -48,7 +48,8 @@ def add_model(parser: ArgumentParser) -> None:
     add("--model", help="en, en-small, multilingual or a folder (default: the one for --lang)")
     add("--lang", choices=LANGUAGES, help="the language (default: the model's first)")
     add("--device", help="such as cpu or cuda:1 (default: the CPU for graphs; else a GPU, if any)")
-    add("--exact", action="store_true", help="compute in 32 bits, even where fewer are faster")
+    add("--exact", action="store_true", help="compute in 32 bits, even with an encoder of 8")
+    add("--bf16", action="store_true", help="use 16 bits where faster; parses then vary by batch")
     add(
         "--no-anaphora",
         dest="anaphora",
@@ -61,9 +62,11 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
 
 
-def add_corrected(parser: ArgumentParser) -> None:
+def add_smatch_rules(parser: ArgumentParser) -> None:
     explanation = "score SBN without the accidents of the reference Smatch"
     parser.add_argument("--corrected", action="store_true", help=explanation)
+    explanation = "multiply repeated constants as the reference Smatch does; F1 can then pass 100"
+    parser.add_argument("--count-repeats", action="store_true", help=explanation)
 
 
 def add_train(parser: ArgumentParser) -> None:

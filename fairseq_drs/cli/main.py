@@ -14,7 +14,7 @@ from contextlib import contextmanager
 
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.errors import DrsError
-from fairseq_drs.version import __version__
+from fairseq_drs.version import PACKAGE, __version__
 
 COMMANDS = {
     "parse": "parse text into DRSs",
@@ -36,10 +36,18 @@ BAD_INPUT = 2
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
 
 
+class _PrintPackage(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *unused: object) -> None:
+        print(PACKAGE)
+        parser.exit()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     parser = argparse.ArgumentParser(prog="fairseq-drs", description="Parse and score DRSs.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    explanation = "print the folder to give to fairseq's --user-dir, and exit"
+    parser.add_argument("--user-dir", action=_PrintPackage, nargs=0, help=explanation)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, allow_abbrev=False)
@@ -49,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module.add_arguments(command)
     args = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
         with _unwinding_when_terminated():
             status: int | None = module.run(args)

@@ -15,6 +15,7 @@ from itertools import chain
 from tqdm import tqdm
 
 from fairseq_drs.cli import flags
+from fairseq_drs.cli.hints import Hints
 from fairseq_drs.cli.jobs import parsing
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
@@ -22,10 +23,11 @@ from fairseq_drs.drs.clauses import CLAUSES, SBN, Place
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.model_folders.description import choose, files_of
+from fairseq_drs.outputs import check_output, writing
 from fairseq_drs.parser import CHUNK_TEXTS, Origin, limit_of
 from fairseq_drs.text.documents import Piece, pieces_of
-from fairseq_drs.text.wrapping import WrapWatcher
-from fairseq_drs.textfiles import STANDARD_STREAM, display_name, protect_inputs, read_lines, writing
+from fairseq_drs.text.sentences import Limit
+from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,21 +46,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     folder, about, language = choose(args.model, args.lang)
-    protect_inputs(args.output, [args.file, *files_of(folder)])
+    check_output(args.output, [args.file, *files_of(folder)])
     # torch keeps a CPU kernel for each shape of batch, which a long file would grow by 200 MB.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "16")
     regular = os.path.isfile(sys.stdin.fileno() if args.file == STANDARD_STREAM else args.file)
-    watcher = WrapWatcher()
-    chunks = iter(Chunks(_pieces(args, language, watcher), CHUNK_TEXTS, not regular))
+    typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
+    hints = Hints(display_name(args.file), language, wrapping=not (typed or args.paragraphs))
+    chunks = iter(Chunks(_pieces(args, language, limit_of(about), hints), CHUNK_TEXTS, not regular))
     # A file that cannot be read is reported before the wait for the model.
     first = [] if args.file == STANDARD_STREAM else [next(chunks, [])]
     wanted = SBN if args.format == PENMAN else args.format
     notation = wanted if wanted in about.releases and not args.old_sbn else None
-    origin = Origin(args.model, args.lang, args.device, args.exact, notation, args.anaphora)
-    typed = args.file == STANDARD_STREAM and sys.stdin.isatty()
+    origin = Origin(
+        args.model, args.lang, args.device, args.exact, notation, args.anaphora, args.bf16
+    )
     unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else "line"
-    status, hinted = 0, typed
+    status = 0
     with (
         parsing(origin, chain(first, chunks), args.jobs) as parsed,
         writing(args.output) as output,
@@ -68,46 +72,31 @@ def run(args: Namespace) -> int:
         for chunk, parses, refused in parsed:
             with bar.external_write_mode():
                 for index, ((_, place), drs) in enumerate(zip(chunk, parses, strict=True)):
+                    placed = args.paragraphs or args.sentences
+                    drs = replace(drs, place=place if placed else None, input_line=place.line)
                     problem = None
                     try:
-                        placed = args.paragraphs or args.sentences
-                        writer.write(
-                            drs := replace(drs, place=place if placed else None), place.line
-                        )
+                        writer.write(drs)
                     except DrsError as error:
                         problem = str(error)
-                        writer.skip(drs, place.line)
+                        writer.skip(drs)
                     if index in refused:
                         problem = f"this {unit} is {limit_of(about)}, and gets the placeholder DRS."
                     if problem:
                         note(f"error: {display_name(args.file)}:{place.line}: {problem}")
                         status = 1
                 output.flush()
-                hinted = hinted or _hint(args.file, watcher)
+                hints.show()
             bar.update(len(chunk))
         writer.finish()
-    if not hinted:
-        _hint(args.file, watcher)
+    hints.show()
     return status
 
 
-def _pieces(args: Namespace, language: str, watcher: WrapWatcher) -> Iterator[Piece]:
-    def watched() -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(read_lines(args.file), 1):
-            if line.strip() and not args.paragraphs:
-                watcher.see(number, line)
-            yield number, line
-        watcher.judge()
-
+def _pieces(args: Namespace, language: str, limit: Limit, hints: Hints) -> Iterator[Piece]:
+    # Only sentences can make use of a line that is over the limit.
+    longest = None if args.sentences else limit.characters
+    lines = hints.watched(read_lines(args.file, longest, cut=True))
     if args.paragraphs or args.sentences:
-        return pieces_of(watched(), language, args.paragraphs, args.sentences)
-    return (Piece(line, Place(n, 0, n, len(line))) for n, line in watched() if line.strip())
-
-
-def _hint(file: str, watcher: WrapWatcher) -> bool:
-    if (line := watcher.line) is not None:
-        note(
-            f"hint: {display_name(file)}:{line}: this text seems to go on in the next line. "
-            "Each line is parsed alone; --paragraphs joins them."
-        )
-    return line is not None
+        return pieces_of(lines, language, args.paragraphs, args.sentences, limit, hints.doubt)
+    return (Piece(line, Place(n, 0, n, len(line))) for n, line in lines if line.strip())

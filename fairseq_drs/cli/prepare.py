@@ -26,9 +26,9 @@ from fairseq_drs.model_folders.description import POINTER, choose
 from fairseq_drs.parser import Parser
 from fairseq_drs.pointer.training.additions import RealText
 from fairseq_drs.pointer.training.teaching import Teacher
-from fairseq_drs.recipes.plan import PLUGIN
 from fairseq_drs.sequence.preparation import SequenceTokens, preprocess_arguments
 from fairseq_drs.sequence.subwords import SUBWORDS
+from fairseq_drs.version import PACKAGE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -110,4 +110,4 @@ def run(args: Namespace) -> None:
     additions = RealText(note, *files, args.unlabelled, teacher, args.compose, args.lower_case)
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)
     flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits, args.target_units)
-    print(f"Binarise it with:\n  fairseq-preprocess {shlex.join([*PLUGIN, *flags])}")
+    print(f"Binarise it with:\n  fairseq-preprocess {shlex.join(['--user-dir', PACKAGE, *flags])}")

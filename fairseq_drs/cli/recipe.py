@@ -18,13 +18,15 @@ from fairseq_drs.data import pmb
 from fairseq_drs.data.download import archive_name, download
 from fairseq_drs.drs.releases import RELEASE_NAMES
 from fairseq_drs.errors import DrsError
-from fairseq_drs.recipes.plan import PACKAGE, Plan
+from fairseq_drs.outputs import write_lines
+from fairseq_drs.recipes.plan import Plan
 from fairseq_drs.recipes.recipe import Recipe, locate, read_recipe, shipped_names
 from fairseq_drs.recipes.steps import run_step
 from fairseq_drs.report import page
 from fairseq_drs.report.comparison import Options, as_data, compare
 from fairseq_drs.report.tables import as_csv, as_latex
-from fairseq_drs.textfiles import read_lines, write_lines
+from fairseq_drs.textfiles import read_lines
+from fairseq_drs.version import PACKAGE
 
 _RESOURCES = {
     "glove": ("FILE", "GloVe vectors"),
@@ -80,7 +82,7 @@ def run(args: Namespace) -> None:
         print("\n".join(map(str, steps)))
         return
     for step in steps:
-        run_step(step, plan.output, [plan.output, plan.pmb.folder, PACKAGE], args.verbose)
+        run_step(step, plan.output, [plan.output, plan.pmb.folder, Path(PACKAGE)], args.verbose)
     for split in plan.splits:
         _report(plan, split)
 

@@ -13,11 +13,12 @@ from fairseq_drs.cli.terminal import note, table, warn
 from fairseq_drs.drs import files
 from fairseq_drs.drs.folders import possible_drs_files
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import check_output, write_lines
 from fairseq_drs.report import page
 from fairseq_drs.report.comparison import Options, as_data, compare
 from fairseq_drs.report.tables import as_csv, as_latex
 from fairseq_drs.scoring.details import Json
-from fairseq_drs.textfiles import STANDARD_STREAM, protect_inputs, read_lines, write_lines
+from fairseq_drs.textfiles import STANDARD_STREAM, read_lines
 
 DEFAULT_PAGE = "report.html"
 
@@ -46,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help=f"the page (default: {DEFAULT_PAGE}, unless --json)")
     add("--csv", metavar="FILE", help="also write the main table as CSV")
     add("--latex", metavar="FILE", help="also write the main table as LaTeX")
-    flags.add_corrected(parser)
+    flags.add_smatch_rules(parser)
     flags.add_score_ill_formed(parser)
     flags.add_input_layout(parser, with_gold=True)
     flags.add_json(parser)
@@ -78,6 +79,7 @@ def run(args: Namespace) -> None:
         args.seed,
         args.examples,
         corrected=args.corrected,
+        count_repeats=args.count_repeats,
         score_ill_formed=args.score_ill_formed,
         layout=args.input_layout,
         gold_layout=args.gold_layout,
@@ -103,7 +105,7 @@ def _protect(
     paths = [path for path in (*inputs, *sum(systems.values(), [])) if path]
     within = [f for path in paths if os.path.isdir(path) for f in possible_drs_files(Path(path))]
     for flag, output in outputs.items():
-        protect_inputs(output, [*paths, *within], flag)
+        check_output(output, [*paths, *within], flag)
 
 
 def print_summary(report: Json) -> None:

@@ -20,7 +20,6 @@ from fairseq_drs.scoring.scores import (
     Score,
     align_all,
     gold_warnings,
-    repeat_warnings,
     sides,
     summarise,
 )
@@ -33,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("predicted", metavar="PRED", help="clauses or SBN, a folder, or - for standard input")
     add("gold", metavar="GOLD", help="the gold DRSs")
     flags.add_release(parser, "told from GOLD")
-    flags.add_corrected(parser)
+    flags.add_smatch_rules(parser)
     flags.add_score_ill_formed(parser)
     flags.add_input_layout(parser, with_gold=True)
     flags.add_json(parser)
@@ -47,7 +46,7 @@ def run(args: Namespace) -> None:
     layouts = args.input_layout, args.gold_layout
     (predicted,), gold = read_against([args.predicted], args.gold, *layouts)
     release = gold.release(args.release, [predicted])
-    rules = Rules.usual(release, args.corrected, args.score_ill_formed)
+    rules = Rules.usual(release, args.corrected, args.score_ill_formed, args.count_repeats)
     if args.document:
         if args.document > len(gold.drss):
             raise DrsError(f"--document {args.document}: {gold.name} has {len(gold.drss)} DRSs.")
@@ -59,14 +58,23 @@ def run(args: Namespace) -> None:
     warn(gold_warnings(references, gold, rules))
     alignments = align_all(predicted, references, rules)
     score = summarise(alignments, rules)
-    warn(details.budget_warnings(score) + repeat_warnings(alignments))
+    warn(details.budget_warnings(score))
+    totals, extra = {"all": score}, {}
+    if rules.corrected:
+        totals = {"corrected": score}
+    elif rules.smatch:  # The two differ widely on long text, so neither stands alone.
+        other = Rules.usual(release, True, args.score_ill_formed)
+        corrected = summarise(align_all(predicted, sides(gold, other), other), other)
+        warn(f"in the corrected score, {each}" for each in details.budget_warnings(corrected))
+        totals = {"reference": score, "corrected": corrected}
+        extra["corrected"] = details.figures_json(corrected)
     detailed = args.detail or args.train
     senses = details.sense_figures(alignments, rules, commonest) if detailed else {}
     if args.json:
-        extra = {name: details.figures_json(counts) for name, counts in senses.items()}
+        extra |= {name: details.figures_json(counts) for name, counts in senses.items()}
         print(json.dumps({**details.score_json(score), **extra}))
         return
-    print(counts_table({"all": score, **(score.by_kind if detailed else {}), **senses}))
+    print(counts_table({**totals, **(score.by_kind if detailed else {}), **senses}))
     _print_footer(score, args)
 
 
@@ -80,7 +88,10 @@ def _print_footer(score: Score, args: Namespace) -> None:
         f"{len(score.ill_formed)} ill-formed{f' ({listed})' if listed else ''}"
     )
     if score._averaged:
-        print("For all triples, precision, recall and F1 are means over documents.")
+        print(
+            "The reference score compares with published ones. The corrected one suits long text."
+        )
+        print("Their precision, recall and F1 are means over documents.")
     print(f"PMB {score.release}{'' if args.release else ', told from the gold file'}")
     print(score.signature)
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_drs.cli.flags import add_language, at_least
-from fairseq_drs.textfiles import protect_inputs
+from fairseq_drs.outputs import check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,9 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    protect_inputs(
-        args.output, [*args.train, *(args.dev or ()), *Path(args.lm).glob("*")], "OUTPUT"
-    )
+    check_output(args.output, [*args.train, *(args.dev or ()), *Path(args.lm).glob("*")], "OUTPUT")
     from fairseq_drs.tagging.training import TaggedText, accuracy, train_tagger
 
     train = TaggedText.read(args.train[0], args.train[1], args.lang)

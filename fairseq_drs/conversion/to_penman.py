@@ -38,7 +38,9 @@ def to_penman(drs: Drs, text: str) -> str:
         for _, label, target, _ in roles[number]:
             value = names[target] if isinstance(target, int) else _quoted(target.strip('"'))
             triples.append((name, f":{label}", value))
-    whole = penman.Graph(triples, names[0], metadata={"snt": one_line(text)} if text else {})
+    # Two colons start a new field, and Penman has no escape. A word joiner parts them unseen.
+    shown = one_line(text).replace("::", ":\u2060:").replace("::", ":\u2060:")
+    whole = penman.Graph(triples, names[0], metadata={"snt": shown} if text else {})
     with _room_for(len(names)):
         return str(penman.encode(whole, indent=2 if counts[True] <= _MOST_INDENTED else None))
 

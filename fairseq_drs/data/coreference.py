@@ -10,14 +10,17 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_drs.data.treebanks import ROOT, Token, blocks_of, tree_of
+from fairseq_drs.data.treebanks import Token, blocks_of, tree_of
 from fairseq_drs.errors import DrsError
 from fairseq_drs.text.function_words import FUNCTION_WORDS
 from fairseq_drs.text.sentences import joined
 from fairseq_drs.textfiles import read_lines
 
 _GAP_COLUMNS = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref".split()
-_ENTITY = re.compile(r"(\(?)([^-()\[|]+)[^()|]*(\)?)")
+_ENTITY_HEADER = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)")
+_BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)")
+_PART = re.compile(r"(.*)\[(\d+)/(\d+)\]")
+_HEADS = ("NOUN", "PROPN", "PRON", "NUM", "VERB", "ADJ")  # Parts of speech, the likeliest first.
 _AFTER_A_HEAD = frozenset(
     "of in on at with from to for by who whom whose which that where and or".split()
 )
@@ -46,58 +49,103 @@ class Coreferent(NamedTuple):
     language: str = "en"
 
 
+class _Bracket(NamedTuple):
+    entity: str
+    opens: bool
+    closes: bool
+    part: int
+    parts: int
+
+
 def read_coreference(path: Path) -> Iterator[Coreferent]:
+    """The documents of a file in any of the three formats, which its first line tells apart."""
     first = next((line for line in read_lines(path) if line.strip()), "")
     if first.startswith("#begin document"):
         return _conll_2012(path)
     return _gap(path) if first.startswith("ID\tText") else _conllu(path)
 
 
-def _spans(marks: Sequence[tuple[int, str]], path: Path) -> Iterator[tuple[int, int, str]]:
-    """The first and last word of each mention. Each word has its line, and marks like ``(3``."""
-    opened = defaultdict(list)
+def _brackets(marks: str, field: int | None) -> Iterator[_Bracket]:
+    """`field` is the id's place among a mention's fields. Else it is the first with a digit."""
+    for opens, content, closes in _BRACKET.findall(marks):
+        fields = content.split("-")
+        if field is None:
+            name = next((each for each in fields if any(map(str.isdigit, each))), fields[0])
+        else:
+            name = (
+                fields[field] if field < len(fields) else fields[0]
+            )  # An end may be the id alone.
+        part = _PART.fullmatch(name)
+        entity, number, count = part.groups() if part else (name, 1, 1)
+        yield _Bracket(entity, bool(opens), bool(closes), int(number), int(count))
+
+
+def _mentions(
+    marks: Sequence[tuple[int, str]], path: Path, field: int | None = 0
+) -> Iterator[tuple[list[int], str]]:
+    """The rows of each mention, and its entity. Each row has its line, and marks like ``(3``.
+
+    A discontinuous mention comes in parts, such as ``(3[1/2]``, and is given once.
+    """
+    opened: dict[tuple[str, int, int], list[int]] = defaultdict(list)
+    earlier: dict[str, list[int]] = defaultdict(list)
     for place, (number, text) in enumerate(marks):
-        for opens, entity, closes in _ENTITY.findall(text):
+        for entity, opens, closes, part, parts in _brackets(text, field):
+            starts = opened[entity, part, parts]
             if opens:
-                opened[entity].append(place)
-            if closes and not opened[entity]:
+                starts.append(place)
+            if closes and not starts:
                 raise DrsError(
                     f"{path}:{number}: the mention {entity[:20]!r} ends, but never began."
                 )
-            if closes:
-                yield opened[entity].pop(), place, entity
+            if closes and part < parts:
+                earlier[entity] += range(starts.pop(), place + 1)
+            elif closes:
+                before = earlier.pop(entity, []) if parts > 1 else []
+                yield [*before, *range(starts.pop(), place + 1)], entity
 
 
 def _conllu(path: Path) -> Iterator[Coreferent]:
-    text, mentions = "", list[Mention]()
+    text, mentions, field = "", list[Mention](), None
     for block in blocks_of(path):
         if any(line.startswith("# newdoc") for _, line in block) and text:
             yield Coreferent(text.rstrip(), mentions, Coverage.ALL)
             text, mentions = "", []
+        for number, line in block:
+            if header := _ENTITY_HEADER.match(line):
+                field = _id_field(header[1].split("-"), f"{path}:{number}")
         sentence, tokens = tree_of(block, path)
         rows = [(n, line) for n, line in block if re.match(r"\d+(\.\d+)?\t", line)]
-        marks = [(n, "".join(re.findall(r"Entity=([^|\s]*)", line))) for n, line in rows]
+        marks = [(n, "".join(re.findall(r"[\t|]Entity=([^|\s]*)", line))) for n, line in rows]
         # An empty node, such as 8.1, is no word, but a mention may start or end there.
-        words = [
-            sum("." not in line.split("\t")[0] for _, line in rows[: n + 1]) - 1
-            for n in range(len(rows))
-        ]
-        for first, last, entity in _spans(marks, path):
-            start, end = _head_in_tree(tokens, range(max(words[first], 0), words[last] + 1))
-            mentions.append(Mention(len(text) + start, len(text) + end, entity))
-        text += f"{sentence} "
+        real = (place for place, (_, line) in enumerate(rows) if "." not in line.split("\t")[0])
+        words = {place: word for word, place in enumerate(real)}
+        for places, entity in _mentions(marks, path, field):
+            if own := [words[place] for place in places if place in words]:
+                start, end = _head_in_tree(tokens, own)
+                mentions.append(Mention(len(text) + start, len(text) + end, entity))
+        text += f"{sentence} " if sentence else ""
     if text.strip():
         yield Coreferent(text.rstrip(), mentions, Coverage.ALL)
 
 
-def _head_in_tree(tokens: Sequence[Token], places: range) -> tuple[int, int]:
-    head = next((n for n in places if tokens[n].head == ROOT or tokens[n].head not in places), 0)
+def _id_field(fields: Sequence[str], place: str) -> int:
+    for number, name in enumerate(fields):
+        if name in ("eid", "GRP"):
+            return number
+    raise DrsError(f"{place}: global.Entity names no field eid or GRP, which says who is meant.")
+
+
+def _head_in_tree(tokens: Sequence[Token], places: Sequence[int]) -> tuple[int, int]:
+    """A mention that is no subtree has several roots. A noun is then its head before any other."""
+    roots = [n for n in places if tokens[n].head not in places]
+    head = min(roots, key=lambda n: (*_HEADS, tokens[n].tag).index(tokens[n].tag))
     name = [
-        token
-        for n, token in enumerate(tokens)
+        tokens[n]
+        for n in places
         if n == head
-        or (token.head == head and token.relation.startswith(("flat", "compound")))
-        and token.tag == tokens[head].tag == "PROPN"
+        or (tokens[n].head == head and tokens[n].relation.startswith(("flat", "compound")))
+        and tokens[n].tag == tokens[head].tag == "PROPN"
     ]
     return name[0].start, name[-1].end
 
@@ -120,14 +168,14 @@ def _conll_2012(path: Path) -> Iterator[Coreferent]:
         words = [word for _, word, _ in rows]
         text, spans = joined(words)
         marks = [(n, re.sub(r"^[-_]$", "", each)) for n, _, each in rows]
-        heads = ((_head(words, range(a, b + 1)), entity) for a, b, entity in _spans(marks, path))
+        heads = ((_head(words, places), entity) for places, entity in _mentions(marks, path))
         mentions = [
             Mention(spans[head[0]][0], spans[head[-1]][1], entity) for head, entity in heads
         ]
         yield Coreferent(text, mentions, Coverage.SOME)
 
 
-def _head(words: Sequence[str], places: range) -> Sequence[int]:
+def _head(words: Sequence[str], places: Sequence[int]) -> Sequence[int]:
     """Without a tree: the last word before any modifier that follows, with the rest of its name."""
 
     def goes_on(place: int) -> bool:

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from fairseq_drs.drs.releases import RELEASES
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import scratch_folder
 
 OFFICIAL_SITE = "https://pmb.let.rug.nl/releases/"
 _TIMEOUT_SECONDS = 60
@@ -31,25 +32,21 @@ def download(release: str, output: Path, site: str = OFFICIAL_SITE) -> None:
     """Make `output` the folder that holds the release. It appears whole or not at all."""
     url = f"{site.rstrip('/')}/{archive_name(release)}.zip"
     output = output.resolve()
-    scratch = output.with_name(f".{output.name}.partial")
-    try:
+    with scratch_folder(output, output) as scratch:
         if output.exists() and any(output.iterdir()):
             raise DrsError(f"{output}: holds other files. Name a new or an empty folder.")
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir(parents=True)
         _fetch(url, scratch / "archive.zip")
-        with zipfile.ZipFile(scratch / "archive.zip") as archive:
-            archive.extractall(scratch / "unpacked")
+        try:
+            with zipfile.ZipFile(scratch / "archive.zip") as archive:
+                archive.extractall(scratch / "unpacked")
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise DrsError(f"{url}: not a whole zip archive: {error}.") from error
         found = (path for mark in _MARKS for path in scratch.glob(f"unpacked/**/{mark}"))
         if not (marks := [path for path in found if "__MACOSX" not in path.parts]):
             raise DrsError(f"{url}: the archive has no folder en/gold or split/en.")
+        if output.exists():  # Windows moves no folder onto another.
+            output.rmdir()
         min(marks, key=lambda mark: len(mark.parts)).parents[1].replace(output)
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise DrsError(f"{url}: not a whole zip archive: {error}.") from error
-    except OSError as error:
-        raise DrsError(f"{output}: cannot write there: {error.strerror}.") from error
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _fetch(url: str, path: Path) -> None:

@@ -15,9 +15,10 @@ from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
 from fairseq_drs.drs.releases import Release, get_release
 from fairseq_drs.drs.sbn import layouts
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import replacing, write_lines
 from fairseq_drs.records import DamageError, record_of, versioned
 from fairseq_drs.text.sentences import Sentence
-from fairseq_drs.textfiles import read_lines, replacing, write_lines
+from fairseq_drs.textfiles import read_lines
 
 FORMAT_VERSION = 2
 MANIFEST = "drs.json"

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
+
+from filelock import FileLock, Timeout
 
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import (
@@ -28,10 +30,12 @@ from fairseq_drs.drs.releases import NOTATION_NAMES, Release, get_release
 from fairseq_drs.drs.sbn.layouts import id_of
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import is_scratch, scratch_folder, write_lines, writing
 from fairseq_drs.text.sentences import tokenize
-from fairseq_drs.textfiles import read_lines, write_lines, writing
+from fairseq_drs.textfiles import read_lines
 
 Report = Callable[[str], None]
+_LOCK = "lock"
 
 
 @dataclass(frozen=True)
@@ -135,27 +139,33 @@ def prepare(
 @contextmanager
 def _staged(output: Path) -> Iterator[Path]:
     """Build in a scratch folder, then move the files in. The manifest, moved last, commits them."""
-    scratch = output / ".partial"
-    ours = scratch.exists() or (output / MANIFEST).exists()
+    present = list(output.iterdir()) if output.is_dir() else []
+    if present and not any(is_scratch(path) or path.name == MANIFEST for path in present):
+        raise DrsError(f"{output}: holds other files. Name a new or an empty folder.")
     try:
-        if not ours and output.exists() and any(output.iterdir()):
-            raise DrsError(f"{output}: holds other files. Name a new or an empty folder.")
-        scratch.mkdir(parents=True, exist_ok=True)
-        for leftover in scratch.iterdir():
-            leftover.unlink()
-    except OSError as error:
-        raise DrsError(f"{output}: cannot write there: {error.strerror}.") from error
-    try:
-        yield scratch
+        with scratch_folder(output / "data", output) as scratch, _alone_in(scratch):
+            yield scratch
+            (output / MANIFEST).unlink(missing_ok=True)
+            for path in sorted(scratch.glob("*.*"), key=lambda path: path.name == MANIFEST):
+                path.replace(output / path.name)
     except DrsError:
-        shutil.rmtree(scratch)
-        if not any(output.iterdir()):
-            output.rmdir()
+        with suppress(OSError):
+            output.rmdir()  # Only if it is empty.
         raise
-    (output / MANIFEST).unlink(missing_ok=True)
-    for path in sorted(scratch.iterdir(), key=lambda path: path.name == MANIFEST):
-        path.replace(output / path.name)
-    scratch.rmdir()
+
+
+@contextmanager
+def _alone_in(scratch: Path) -> Iterator[None]:
+    """Two runs would mix their files. Each locks its scratch folder, so a killed one's can go."""
+    with FileLock(scratch / _LOCK):
+        for other in filter(is_scratch, scratch.parent.iterdir()):
+            if other != scratch and other.is_dir():
+                try:
+                    FileLock(other / _LOCK, blocking=False).acquire().lock.release()
+                except Timeout:
+                    raise DrsError(f"{scratch.parent}: another run is preparing it.") from None
+                shutil.rmtree(other)
+        yield
 
 
 def _write_split(

@@ -60,6 +60,7 @@ class Drs:
         uncovered: The content words of such a parse that got no node, as spans of `text`.
         links: The anaphora that a parser resolved, each with the spans ``anaphor`` and
             ``antecedent``, and a ``confidence``.
+        input_line: The line at which its text stood in the file that ``parse`` read; else None.
     """
 
     clauses: tuple[Clause, ...]
@@ -74,6 +75,7 @@ class Drs:
     confidences: tuple[float, ...] = field(default=(), compare=False, repr=False)
     uncovered: tuple[Span, ...] = field(default=(), compare=False, repr=False)
     links: tuple[Link, ...] = field(default=(), compare=False, repr=False)
+    input_line: int | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))

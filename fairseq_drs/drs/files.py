@@ -26,7 +26,8 @@ from fairseq_drs.drs.releases import ALL_OPERATORS
 from fairseq_drs.drs.sbn import layouts
 from fairseq_drs.drs.sbn.tokens import CONCEPT, SEPARATORS
 from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import FilePath, clean_lines, display_name, read_lines, writing
+from fairseq_drs.outputs import writing
+from fairseq_drs.textfiles import FilePath, clean_lines, display_name, read_lines
 
 MAX_CLAUSES = 200_000
 INPUT_LAYOUTS = (CLAUSES, *layouts.LAYOUTS, layouts.CSV, json_lines.JSON)

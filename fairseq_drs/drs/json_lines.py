@@ -89,6 +89,7 @@ def _drs(record: _Record, usual: str) -> Drs:
         uncovered=tuple(map(span, record.uncovered)),
         links=tuple(Link(span(e.anaphor), span(e.antecedent), e.confidence) for e in record.links),
         place=None if None in ends else Place(*ends),
+        input_line=record.line,
     )
     if usual == SBN and record.sbn:
         items = tuple(items_of(record.sbn.split()))

@@ -1,8 +1,9 @@
-"""Batches for inference that waste little on padding."""
+"""Batches for inference that waste little on padding, or have none."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, islice
 
 _FREE_PADDING = 48  # Positions that cost less than another call of a network.
 
@@ -23,3 +24,15 @@ def like_lengths(
         batch.append(index)
     if batch:
         yield batch
+
+
+def equal_lengths(lengths: Sequence[int], size_for: Callable[[int], int]) -> Iterator[list[int]]:
+    """Indices, the longest first.
+
+    Even masked padding changes the order of sums, and so their last bits. Without any, a sentence
+    gets the same arithmetic whatever stands beside it.
+    """
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    for length, group in groupby(order, lengths.__getitem__):
+        while batch := list(islice(group, max(size_for(length), 1))):  # noqa: B031
+            yield batch

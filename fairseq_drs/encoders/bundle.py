@@ -17,6 +17,7 @@ from fairseq_drs.errors import DrsError
 WEIGHTS, TOKENIZER, SCALE = "bundled.safetensors", "tokenizer.json", ".scale"
 FULL, HALF, INT8 = "full", "half", "int8"
 # Without VNNI, a CPU adds two products of bytes in 16 bits. Weights within 63 cannot overflow that.
+# Only the table of words is looked up, and never multiplied.
 _LARGEST_WEIGHT, _LARGEST_EMBEDDING = 63, 127
 _SMALLEST_MATRIX = 100  # Numbers. Less is not worth rounding.
 
@@ -32,7 +33,7 @@ def write(folder: Path, weights: Mapping[str, np.ndarray], precision: str) -> No
     for name, value in weights.items():
         added = "embeddings" in name and "word" not in name
         if precision == INT8 and value.ndim == 2 and value.size > _SMALLEST_MATRIX and not added:
-            largest = _LARGEST_EMBEDDING if "embed" in name else _LARGEST_WEIGHT
+            largest = _LARGEST_EMBEDDING if "word_embeddings" in name else _LARGEST_WEIGHT
             scale = stored[name + SCALE] = np.abs(value).max(1).clip(1e-8) / largest
             stored[name] = np.round(value / scale[:, None]).astype(np.int8)
         else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from argparse import Namespace
 from pathlib import Path
 
@@ -16,8 +15,6 @@ from fairseq_drs.encoders.sources import ContextualVectors, Source
 from fairseq_drs.encoders.tuning import Tuning, set_dropout
 from fairseq_drs.errors import DrsError
 from fairseq_drs.presets import PINNED_ENCODERS
-
-logger = logging.getLogger(__name__)
 
 
 class Inputs:
@@ -54,6 +51,7 @@ class Inputs:
         source = self.sources.setdefault(key, vectors)
         assert isinstance(source, ContextualVectors)
         model = source.model
+        require_encoder(vars(args).setdefault("lm_identity", model.identity), model)
         embedder: Embedder
         if args.tune_lm:
             network = model.load_network()
@@ -67,14 +65,8 @@ class Inputs:
             elif vars(args).setdefault("freezes_unused", True):
                 model.freeze_unused(network)
             embedder = TunedEmbedder(key, model.dimensions, network, model.vectors)
-            vars(args).setdefault("lm_identity", model.identity)
         else:
             embedder = FrozenEmbedder(key, model.dimensions, model.frozen_vectors)
-            if vars(args).setdefault("lm_identity", model.identity) != model.identity:
-                logger.warning(
-                    f"{name} is not the encoder that this model was trained with "
-                    f"({model.identity}, not {args.lm_identity}), so its results may differ."
-                )
         if model.layers != MIX:
             return embedder
         layers = len(model.layer_groups)
@@ -88,3 +80,14 @@ def revision_of(args: Namespace) -> str | None:
         return str(args.lm_identity)
     revision: str | None = args.lm_revision
     return revision or PINNED_ENCODERS.get(args.lm)
+
+
+def require_encoder(identity: str, model: LanguageModel) -> None:
+    """Refuse any encoder but the one with this identity. The hub's cache names a folder by it."""
+    if identity not in (model.identity, Path(model.name).name):
+        raise DrsError(
+            f"{model.name} is not the encoder that this model was trained with: it is "
+            f"{model.identity}, and not {identity}. For one from the hub, leave out --lm and any "
+            "override, and that commit is fetched. For a folder, restore its files, or name their "
+            "new place with --model-overrides \"{'lm': 'FOLDER'}\"."
+        )

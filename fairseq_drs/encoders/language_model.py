@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-import logging
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +16,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_drs.encoders import bundle
-from fairseq_drs.encoders.batching import like_lengths
+from fairseq_drs.encoders.batching import equal_lengths
+from fairseq_drs.encoders.hub import loading
 from fairseq_drs.encoders.pieces import (
     MAX_WINDOW,
     MEAN,
@@ -28,11 +27,12 @@ from fairseq_drs.encoders.pieces import (
     Splitter,
     shapes_of,
 )
-from fairseq_drs.errors import BUGS, DrsError
+from fairseq_drs.errors import DrsError
 
 FROZEN_DTYPE = torch.float16
 MIX = "mix"
 _PIECES_AT_ONCE = 2048
+_WEIGHTS = "model.safetensors"
 _MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
 
 
@@ -52,32 +52,11 @@ class LanguageModel:
     layers: str = "last"
     pieces: str = "first"
 
-    @contextmanager
-    def _loading(self, quiet: bool = False) -> Iterator[None]:
-        from transformers.utils import logging as hub_logging
-
-        # Loading logs each request, and each weight of the heads that we leave out.
-        disabled, bars = logging.root.manager.disable, hub_logging.is_progress_bar_enabled()
-        logging.disable(logging.WARNING)
-        if quiet or Path(self.name).is_dir():
-            hub_logging.disable_progress_bar()
-        try:
-            yield
-        except BUGS:
-            raise
-        except Exception as error:  # The hub, the tokenisers and the weights each raise another.
-            cause = " ".join(str(error).split())[:400]
-            raise DrsError(f"{self.name}: cannot load this encoder: {cause}") from error
-        finally:
-            logging.disable(disabled)
-            if bars:
-                hub_logging.enable_progress_bar()
-
     @cached_property
     def _config_file(self) -> Path:
         from transformers.utils import cached_file
 
-        with self._loading():
+        with loading(self.name):
             if self.name.startswith(("/", ".")) and not Path(self.name).is_dir():
                 raise FileNotFoundError("no such folder.")
             found = cached_file(self.name, "config.json", revision=self.revision)
@@ -88,15 +67,18 @@ class LanguageModel:
     @property
     def _is_downloaded(self) -> bool:
         files = {path.name for path in self._config_file.parent.iterdir()}
-        return {"tokenizer.json", "model.safetensors"} <= files
+        return Path(self.name).is_dir() or {bundle.TOKENIZER, _WEIGHTS} <= files
 
     @property
     def _origin(self) -> dict[str, Any]:
-        """Once the files are here, the hub is not asked again."""
-        name = self._config_file.parent if self._is_downloaded else self.name
+        """Once the files are here, the hub is not asked again.
+
+        The commit is named because, given a branch, transformers may ask a service to convert it.
+        """
+        here = self._is_downloaded
         return {
-            "pretrained_model_name_or_path": name,
-            "revision": self.revision,
+            "pretrained_model_name_or_path": self._config_file.parent if here else self.name,
+            "revision": None if here else self.identity,
             "trust_remote_code": False,
         }
 
@@ -118,7 +100,7 @@ class LanguageModel:
         from transformers import AutoConfig
 
         folder = self._config_file.parent
-        with self._loading():
+        with loading(self.name):
             return AutoConfig.from_pretrained(folder, trust_remote_code=False)
 
     @property
@@ -147,7 +129,7 @@ class LanguageModel:
     def _tokenizer(self) -> Any:
         from transformers import AutoTokenizer
 
-        with self._loading():
+        with loading(self.name):
             tokenizer = AutoTokenizer.from_pretrained(
                 **self._origin, add_prefix_space=True, split_special_tokens=True
             )
@@ -157,11 +139,16 @@ class LanguageModel:
 
     def load_network(self) -> nn.Module:
         from transformers import AutoModel
+        from transformers.utils import cached_file
 
         _ = self._tokenizer  # So that one load fetches, and checks, all of the encoder's files.
+        if not self._is_downloaded:
+            with loading(self.name, downloads=True):
+                optional = {"_raise_exceptions_for_missing_entries": False}
+                cached_file(self.name, _WEIGHTS, revision=self.identity, **optional)
         top = max(group[-1] for group in self.layer_groups)
         # Loading draws random numbers, which must not make a run depend on the cache.
-        with self._loading(self._is_downloaded), torch.random.fork_rng(devices=[]):
+        with loading(self.name), torch.random.fork_rng(devices=[]):
             if bundled := bundle.is_bundle(Path(self.name)):
                 network = AutoModel.from_config(self._config, dtype=torch.float32).eval()
             else:
@@ -176,8 +163,10 @@ class LanguageModel:
             del stack[max(top, 1) :]
         if bundled:
             weights = bundle.as_floats(bundle.read(Path(self.name)))
-            with self._loading():
-                network.load_state_dict({name: torch.tensor(v) for name, v in weights.items()})
+            if not weights.keys() >= (wanted := network.state_dict().keys()):
+                raise DrsError(f"{self.name}: has no weights for the layers {self.layers}.")
+            with loading(self.name):
+                network.load_state_dict({name: torch.tensor(weights[name]) for name in wanted})
         loaded: nn.Module = network
         return loaded
 
@@ -245,12 +234,12 @@ class LanguageModel:
     def batched_vectors(
         self, network: nn.Module, sentences: Sequence[Sequence[str]]
     ) -> list[Tensor]:
-        """`vectors` in batches of like lengths, without gradients, rounded as the cache is."""
+        """`vectors` in batches without padding, without gradients, rounded as the cache is."""
         split = [self.split(words) for words in sentences]
         lengths = [len(pieces.words) for pieces in split]
         done: dict[int, Tensor] = {}
         with torch.no_grad(), torch.autocast(next(network.parameters()).device.type, enabled=False):
-            for batch in like_lengths(lengths, lambda length: _PIECES_AT_ONCE // length, 0.95):
+            for batch in equal_lengths(lengths, lambda length: _PIECES_AT_ONCE // length):
                 vectors = self._vectors(
                     network, [sentences[n] for n in batch], [split[n] for n in batch]
                 )

@@ -20,7 +20,7 @@ from tqdm import tqdm
 
 from fairseq_drs.encoders.language_model import FROZEN_DTYPE, LanguageModel
 from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import replacing
+from fairseq_drs.outputs import replacing
 
 FORMAT_VERSION = 1
 SHARD_DOCUMENTS = 1024

@@ -17,7 +17,7 @@ from fairseq.trainer import Trainer
 
 from fairseq_drs.errors import BUGS, DrsError
 from fairseq_drs.fairseq_patches.patching import replaces, running_command
-from fairseq_drs.textfiles import replacing
+from fairseq_drs.outputs import replacing
 
 CHECKPOINT_FILE = "checkpoint_file"  # The key under which a loaded task state names its file.
 _MODEL_FLAGS = "model_flags"

@@ -17,7 +17,8 @@ from fairseq.data.indexed_dataset import MMapIndexedDataset
 
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.patching import replaces, running_command
-from fairseq_drs.textfiles import read_lines, write_lines
+from fairseq_drs.outputs import write_lines
+from fairseq_drs.textfiles import read_lines
 
 
 def _is_fairseq_command() -> bool:

@@ -9,8 +9,9 @@ from typing import Any
 from fairseq import models, tasks, utils
 
 from fairseq_drs.fairseq_patches.patching import replaces
+from fairseq_drs.version import PACKAGE
 
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(PACKAGE)
 
 
 def discover() -> None:

@@ -94,12 +94,14 @@ def entails(premise: Drs, hypothesis: Drs, timeout: float = DEFAULT_TIMEOUT) -> 
 
 def _decide(formulas: Sequence[Formula], deadline: float) -> Inference:
     """`formulas` are the premise, the hypothesis and the axioms."""
+    from fairseq_drs.logic.grouping import grouped
     from fairseq_drs.logic.prover import checks
     from fairseq_drs.logic.syntaxes import FOL
 
     named = sorted({FOL.write(each): each for each in formulas[2:]}.items())
     axioms = tuple(text for text, _ in named)
-    given = Inference(UNKNOWN, None, FOL.write(formulas[0]), FOL.write(formulas[1]), axioms)
+    premise, hypothesis = (FOL.write(grouped(each)) for each in formulas[:2])
+    given = Inference(UNKNOWN, None, premise, hypothesis, axioms)
     with_it, without_it = checks([*formulas[:2], *(each for _, each in named)], deadline)
     if with_it.possible is without_it.possible is False:
         return replace(given, reason=INCONSISTENT)

@@ -5,17 +5,19 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import BY_NOTATION, LANGUAGES
 from fairseq_drs.errors import DrsError
+from fairseq_drs.model_folders import checksums
+from fairseq_drs.outputs import write_lines
 from fairseq_drs.records import DamageError, record_of, versioned
-from fairseq_drs.textfiles import FilePath, read_lines, write_lines
+from fairseq_drs.textfiles import FilePath, read_lines
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 POINTER, SEQUENCE = "pointer", "sequence"
 DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
 HEAD = "anaphora.safetensors"
@@ -35,6 +37,7 @@ class Description:
     second_release: str | None = None  # Which a pointer writes in the other notation.
     anaphora: dict[str, Any] | None = None  # The settings of a pointer's head for antecedents.
     graphs: dict[str, Any] | None = None  # With these, a pointer runs on a CPU without torch.
+    checksums: dict[str, str] = field(default_factory=dict)  # Of the other files, by their paths.
     format_version: int = FORMAT_VERSION
 
     @property
@@ -72,7 +75,13 @@ class Description:
         return about
 
     def write(self, folder: Path) -> None:
-        write_lines(folder / DESCRIPTION, [json.dumps(asdict(self), ensure_ascii=False)])
+        """Describe a folder whose other files are complete."""
+        unused = [DESCRIPTION, *[HEAD] * (not self.anaphora)]
+        files = (path for path in files_of(folder) if path.is_file() and path.name not in unused)
+        about = replace(
+            self, checksums=checksums.of_files(folder, files), format_version=FORMAT_VERSION
+        )
+        write_lines(folder / DESCRIPTION, [json.dumps(asdict(about), ensure_ascii=False)])
 
 
 @contextmanager
@@ -100,6 +109,13 @@ def choose(model: FilePath | None, language: str | None) -> tuple[Path, Descript
     return folder, about, language or about.languages[0]
 
 
+def open_whole(model: FilePath) -> tuple[Path, Description]:
+    """A model's folder and description, once its files are known to be undamaged."""
+    folder, about, _ = choose(model, None)
+    checksums.verify(folder, about.checksums)
+    return folder, about
+
+
 def _locate(model: FilePath) -> Path:
     """A shipped model by its name, or else a folder."""
     if model in shipped_names():
@@ -120,5 +136,5 @@ def _locate(model: FilePath) -> Path:
 
 def files_of(folder: Path) -> list[Path]:
     """Those that `export` writes. A user may keep others there."""
-    within = (path for name in (ENCODER, DATA, GRAPHS) for path in (folder / name).rglob("*"))
+    within = (path for name in (ENCODER, DATA, GRAPHS) for path in (folder / name).rglob("[!.]*"))
     return [folder / DESCRIPTION, folder / WEIGHTS, folder / HEAD, *within]

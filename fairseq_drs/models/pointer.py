@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -45,7 +45,7 @@ class PointerModel(BaseFairseqModel):
         if args.lm_layers == MIX:
             raise DrsError("drs_pointer joins layers, and has no mix: give --lm-layers 1-4,5-8.")
         adapted, teacher = getattr(args, "start_from", None), getattr(args, "student_of", None)
-        start = None
+        start, goes_on = None, "inventory" in args
         if adapted and not args.from_checkpoint:
             start = adapting.whole_model(adapted, inputs.folder, args)
         elif teacher and not args.from_checkpoint:
@@ -58,20 +58,25 @@ class PointerModel(BaseFairseqModel):
         self._corpus = TrainingCorpus(inputs.folder, source, args.bridge_lemmas, stored, trust)
         self._language_model = source.model
         self.setup = stored or Setup(self._corpus.inventory(), LATEST_VERSION, FOR_NEW_MODELS)
-        vars(args).update(asdict(self.setup))
-        vars(args).setdefault("network_version", 1 if stored else LATEST_NETWORK)
-        self._notations = [release.notation == SBN for release in inputs.folder.releases]
         inventory, dim = self.setup.inventory, self.embedder.dim
         self.space = None if stored else self._corpus.space()
         if stored and inventory.lemmas:
             self.space = LemmaSpace(len(inventory.lemmas), dim)
-        self.network = PointerNetwork(dim, record_of(Sizes, vars(args)), inventory)
-        if not stored or (teacher and start):
-            self.network.standardiser.fit(self._corpus.typical_vectors())
+        if start:
+            start.load_space(self.space)
         if adapted:
             self._corpus.adapt(self.space)
+        if start and not goes_on:
+            inventory = self._corpus.extended(inventory)
+            self.setup = replace(self.setup, inventory=inventory)
+        vars(args).update(asdict(self.setup))
+        vars(args).setdefault("network_version", 1 if stored else LATEST_NETWORK)
+        self._notations = [release.notation == SBN for release in inputs.folder.releases]
+        self.network = PointerNetwork(dim, record_of(Sizes, vars(args)), inventory)
+        if not stored or (start and not start.same_vectors):
+            self.network.standardiser.fit(self._corpus.typical_vectors())
         if start:
-            start.load_into(self)
+            start.load_into(self, inventory)
 
     @property
     def untuned(self) -> Encode | None:
@@ -121,9 +126,11 @@ class PointerModel(BaseFairseqModel):
         targets = [self._corpus.target(split, index, self.setup.inventory) for index in documents]
         read = self.embedder(batch), batch["lengths"] - 1
         weight = getattr(self.args, "partial_weight", 0.0)
-        return batch_loss(
+        loss = batch_loss(
             self.network, *read, targets, self.setup.inventory, self._notations, weight
         )
+        # torch's DDP waits for every weight's gradient, but partial labels use only some weights.
+        return loss + sum(each.flatten()[:0].sum() for each in self.network.parameters())
 
 
 @register_criterion("drs_pointer", dataclass=CrossEntropyCriterionConfig)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import shutil
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -20,15 +21,15 @@ from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.encoders.tuning import Tuning
 from fairseq_drs.errors import DrsError
-from fairseq_drs.model_folders import description
+from fairseq_drs.model_folders import checksums, description
 from fairseq_drs.model_folders.description import DATA, ENCODER, GRAPHS, HEAD, Description
 from fairseq_drs.model_folders.weights import write_weights
+from fairseq_drs.outputs import replacing
 from fairseq_drs.pointer.graphs import writing
 from fairseq_drs.pointer.graphs.runtime import GraphRuntime
 from fairseq_drs.pointer.graphs.stored import Graphs
 from fairseq_drs.pointer.loading import encoder_of, load_head
 from fairseq_drs.pointer.network.scorer import PointerNetwork
-from fairseq_drs.textfiles import replacing
 
 _TRIAL = [["Tom", "is", "not", "afraid", "of", "pangolins", "."], ["Go", "."]]
 
@@ -81,21 +82,29 @@ def add_head(state: dict[str, Any], name: str, folder: Path, half: bool) -> None
     found = (folder / description.DESCRIPTION).is_file()
     if not found or (about := Description.read(folder)).kind != description.POINTER:
         raise DrsError(f"{folder}: is no folder of a pointer, which a head for anaphora must join.")
+    # The new description would vouch for any damage. Only the old head may have some.
+    checksums.verify(folder, {k: v for k, v in about.checksums.items() if k != HEAD})
     with description.naming_damage(folder):
         verify_checkpoint(state["task_state"], encoder_of(folder, about), name)
     weights = {key.removeprefix("head."): value for key, value in state["model"].items()}
     with replacing(folder / HEAD) as scratch:
         write_weights(Path(scratch), [weights], half)
-    about = replace(about, format_version=description.FORMAT_VERSION)
     _with_head(folder, about, asdict(HeadSettings.read(vars(state["cfg"].model)))).write(folder)
 
 
-def with_head_of(start: str | None, folder: Path, about: Description) -> Description:
-    """An adapted copy of a shipped model keeps its head."""
-    if start not in description.shipped_names():
+def with_head_of(trained: Namespace, folder: Path, about: Description) -> Description:
+    """An adapted copy of a shipped model keeps its head, if it still has the same encoder."""
+    if (start := getattr(trained, "start_from", "")) not in description.shipped_names():
         return about
-    origin, original, _ = description.choose(start, None)
+    origin, original = description.open_whole(start)
     if not original.anaphora:
+        return about
+    if trained.tune_lm or trained.lm_layers != original.settings["lm_layers"]:
+        logger.warning(
+            f"the head for anaphora of {start} is left out: it was trained over another encoder "
+            "than this model has now. Train one with `fairseq-train --task drs_anaphora "
+            "--encoder-of` this folder, or pronouns will not be resolved."
+        )
         return about
     shutil.copyfile(origin / HEAD, folder / HEAD)
     return _with_head(folder, about, original.anaphora)

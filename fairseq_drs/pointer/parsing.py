@@ -12,7 +12,7 @@ import numpy as np
 from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.drs.clauses import SBN, Drs
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.encoders.batching import like_lengths
+from fairseq_drs.encoders.batching import equal_lengths
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch, Proposals
 from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT
 from fairseq_drs.pointer.decoding.assembly import Scored
@@ -60,7 +60,7 @@ class PointerParser:
             vectors.update(zip(missing, embedded, strict=True))
         scored: dict[int, Scored] = {}
         lengths = [len(part.words) + 1 for part in parts]
-        for batch in like_lengths(lengths, lambda length: _WORD_PAIRS_AT_ONCE // length**2, 0.9):
+        for batch in equal_lengths(lengths, lambda length: _WORD_PAIRS_AT_ONCE // length**2):
             found = self._score([parts[n] for n in batch], [vectors[n] for n in batch])
             scored.update(zip(batch, found, strict=True))
         owned: list[list[int]] = [[] for _ in documents]
@@ -100,12 +100,10 @@ class PointerParser:
         scored = {}
         # Sentences of one length can have twice as many nodes as each other.
         counts = [len(each.choices) for each in chosen]
-        for rows in like_lengths(counts, lambda count: _NODE_PAIRS_AT_ONCE // count**2, 0.95):
+        for rows in equal_lengths(counts, lambda count: _NODE_PAIRS_AT_ONCE // count**2):
             nodes = NodeBatch.of([chosen[row].table for row in rows], proposals, rows)
             pairs = link(rows, nodes, allowed_roles(nodes, self._role_table))
             edges = choose_edges(pairs, nodes, inventory.roles, setup.thresholds)
             for row, parents, found in zip(rows, pairs.parents, edges, strict=True):
-                scored[row] = Scored(
-                    chosen[row].choices, parents[: counts[row], : counts[row]], found
-                )
+                scored[row] = Scored(chosen[row].choices, parents, found)
         return [scored[row] for row in range(len(parts))]

@@ -61,4 +61,4 @@ class Runtime(Protocol):
     def read(
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
     ) -> tuple[SlotChances, Link]:
-        """The first pass over a batch, and the function that runs the second."""
+        """The first pass over sentences of one length, and the function that runs the second."""

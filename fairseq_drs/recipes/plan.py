@@ -14,10 +14,9 @@ from fairseq_drs.presets import PRESETS
 from fairseq_drs.recipes.recipe import Recipe, Stage, System
 from fairseq_drs.recipes.steps import Step
 from fairseq_drs.sequence.preparation import preprocess_arguments
+from fairseq_drs.version import PACKAGE
 
-PACKAGE = Path(__file__).parent.parent
-# fairseq takes the package for another one unless its path is spelled as Python spells it.
-PLUGIN = ("--user-dir", str(PACKAGE))
+PLUGIN = ("--user-dir", PACKAGE)
 _TASK = (*PLUGIN, "--task", "drs_parsing")
 _BEST_FIRST = ("gold", "silver", "bronze")
 _ADDED_PARTS = {

@@ -24,7 +24,9 @@ _NOTICE = re.compile(r"\| WARNING \| [\w.]+ \| (.{1,200})|(caching the vectors o
 _PAUSE = 0.2  # Seconds between looks at the log.
 
 
-def run_logged(command: Sequence[str], heading: str, log: Path, lock: int) -> tuple[int, str]:
+def run_logged(
+    command: Sequence[str], heading: str, log: Path, inherited: Sequence[int]
+) -> tuple[int, str]:
     """The command's exit status, and its last words.
 
     It writes to the file itself, and not through a pipe, so that it can outlive this process.
@@ -37,7 +39,7 @@ def run_logged(command: Sequence[str], heading: str, log: Path, lock: int) -> tu
     ):
         print(heading, file=sink, flush=True)
         source.seek(0, os.SEEK_END)
-        with subprocess.Popen(command, stdout=sink, stderr=sink, pass_fds=[lock]) as process:
+        with subprocess.Popen(command, stdout=sink, stderr=sink, pass_fds=inherited) as process:
             try:
                 last = display.follow(_lines_until_exit(source, process))
             except SystemExit:  # SIGTERM. Ctrl-C reaches the command by itself.

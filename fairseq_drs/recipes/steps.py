@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import fcntl
+import os
 import shlex
 import shutil
 import subprocess
@@ -11,9 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import lock_descriptor
+
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import write_lines
 from fairseq_drs.recipes.progress import run_logged
-from fairseq_drs.textfiles import read_lines, write_lines
+from fairseq_drs.textfiles import read_lines
 
 _MODULES = {
     "fairseq-drs": "fairseq_drs",
@@ -47,15 +50,13 @@ def run_step(step: Step, output: Path, places: Sequence[Path], verbose: bool = F
         record = record.replace(str(place), f"{{{number}}}")
     try:
         done.parent.mkdir(parents=True, exist_ok=True)
-        lock = done.with_suffix(".lock").open("w")
+        lock = done.with_suffix(".lock").open("a")
     except OSError as error:
         raise DrsError(f"{output}: cannot write there: {error.strerror}.") from error
     with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not lock_descriptor(lock.fileno(), blocking=False):
             print(f"# waiting: another process is running {step.name}", flush=True)
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            lock_descriptor(lock.fileno())
         if done.exists():
             if "\n".join(read_lines(done)) != record:
                 raise DrsError(
@@ -69,13 +70,14 @@ def run_step(step: Step, output: Path, places: Sequence[Path], verbose: bool = F
         program, *arguments = step.words
         command = [sys.executable, "-m", _MODULES[program], *arguments]
         # The command inherits the lock, so one that outlives a killed recipe is waited for.
+        inherited = [lock.fileno()] if os.name == "posix" else []
         if verbose:
             print(f"$ {step}", flush=True)
-            status, cause = subprocess.run(command, pass_fds=[lock.fileno()]).returncode, ""
+            status, cause = subprocess.run(command, pass_fds=inherited).returncode, ""
         else:
             log = output / "logs" / f"{step.name}.log"
             print(f"# {step.name}, logged in {log}", flush=True)
-            status, cause = run_logged(command, f"$ {step}", log, lock.fileno())
+            status, cause = run_logged(command, f"$ {step}", log, inherited)
         if status:
             raise DrsError(
                 f"{program} stopped with status {status}. {cause}{step.advice}"

@@ -25,7 +25,6 @@ from fairseq_drs.scoring.scores import (
     Score,
     align_all,
     gold_warnings,
-    repeat_warnings,
     sides,
     summarise,
 )
@@ -45,6 +44,7 @@ class Options:
     examples: int = 10
     published: Mapping[str, float] = field(default_factory=dict)
     corrected: bool = False
+    count_repeats: bool = False
     score_ill_formed: bool = False
     layout: str | None = None
     gold_layout: str | None = None
@@ -94,7 +94,7 @@ def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options
     every_run = [path for paths in runs.values() for path in paths]
     corpora, gold = read_against(every_run, gold_file, options.layout, options.gold_layout)
     release = gold.release(options.release, corpora)
-    rules = Rules.usual(release, options.corrected, options.score_ill_formed)
+    rules = Rules.usual(release, options.corrected, options.score_ill_formed, options.count_repeats)
     texts = subsets.texts_of(gold, options.text)
     phenomena = subsets.by_phenomenon(options.tags, gold) if options.tags else {}
     commonest = commonest_senses(files.stream(options.train)) if options.train else None
@@ -204,5 +204,5 @@ def _run_warnings(systems: Sequence[_System]) -> list[str]:
         f"{file}: {warning}"
         for system in systems
         for file, run, score in zip(system.files, system.runs, system.scores, strict=True)
-        for warning in details.budget_warnings(score) + repeat_warnings(run)
+        for warning in details.budget_warnings(score)
     ]

@@ -19,12 +19,28 @@ class Rules(NamedTuple):
     keep_refs: bool = False
     corrected: bool = False  # Smatch without the accidents of its reference scorer.
     ignore_depth: bool = False
+    count_repeats: bool = False  # Pair each copy of a constant with each on the other side.
 
     @classmethod
-    def usual(cls, release: Release, corrected: bool, score_ill_formed: bool = False) -> Rules:
+    def usual(
+        cls,
+        release: Release,
+        corrected: bool,
+        score_ill_formed: bool = False,
+        count_repeats: bool = False,
+    ) -> Rules:
+        """The rules that the flags of `score` and `report` choose."""
+        if count_repeats and (corrected or release.notation != SBN):
+            raise DrsError("only the uncorrected score of SBN can count repeats.")
         if corrected and release.notation != SBN:
             raise DrsError("the corrected score is for SBN, and these DRSs are clauses.")
-        return cls(release, score_ill_formed, corrected=corrected, ignore_depth=corrected)
+        return cls(
+            release,
+            score_ill_formed,
+            corrected=corrected,
+            ignore_depth=corrected,
+            count_repeats=count_repeats,
+        )
 
     @property
     def smatch(self) -> bool:
@@ -40,6 +56,7 @@ def signature(rules: Rules) -> str:
     }
     if rules.smatch:
         settings |= {"rules": "corrected" if rules.corrected else "reference", "mean": "documents"}
+        settings["repeats"] = "counted" if rules.count_repeats else "once"
     else:
         settings |= {
             "synsets": "wordnet-3.0",

@@ -50,7 +50,7 @@ def scored_triples(graph: SbnGraph, rules: Rules) -> Scored:
                 value = value_of(target) if rules.corrected else value_of(target).partition(" ")[0]
                 facts.append(Fact(f"{role.lower()} {_plain(value)}", (number,)))
                 shown.append((name, role, target))
-    if rules.corrected:
+    if not rules.count_repeats:
         unique = dict(zip(facts, shown, strict=True))
         facts, shown = list(unique), list(unique.values())
     return Scored(facts, shown, names)

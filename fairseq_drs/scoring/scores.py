@@ -52,6 +52,7 @@ def score(
     *,
     corrected: bool = False,
     score_ill_formed: bool = False,
+    count_repeats: bool = False,
 ) -> Score:
     """Score predicted DRSs against gold ones: clauses as Counter does, and SBN with Smatch.
 
@@ -63,16 +64,18 @@ def score(
         release: Such as ``"3.0.0"`` or ``"5.1.0"``. By default it is told from `gold`.
         corrected: Score SBN without the accidents of the reference scorer.
         score_ill_formed: Score what can be read of an ill-formed DRS, such as one with a new role.
+        count_repeats: Multiply SBN's repeated constants as the reference scorer does. F1 can then
+            pass 100.
 
     Raises:
         DrsError: A file cannot be read, the two differ in length or notation, or the release is
             unknown or ambiguous.
     """
     (system,), reference = read_against([predicted], gold)
-    rules = Rules.usual(reference.release(release, [system]), corrected, score_ill_formed)
+    found = reference.release(release, [system])
+    rules = Rules.usual(found, corrected, score_ill_formed, count_repeats)
     alignments = align_all(system, sides(reference, rules), rules)
-    faults = faults_of((each.gold for each in alignments), reference)
-    for message in faults + repeat_warnings(alignments):
+    for message in faults_of((each.gold for each in alignments), reference):
         warnings.warn(message, stacklevel=2)
     return summarise(alignments, rules)
 
@@ -90,22 +93,6 @@ def faults_of(documents: Iterable[Side], corpus: Corpus) -> list[str]:
         describe(problem_of(number, each.drs, each.fault), corpus)
         for number, each in enumerate(documents, 1)
         if each.fault
-    ]
-
-
-def repeat_warnings(alignments: Sequence[Alignment]) -> list[str]:
-    """Smatch's reference rules pair each copy of a constant with each on the other side."""
-    inflated = [
-        str(number)
-        for number, each in enumerate(alignments, 1)
-        if any(len(set(side)) < len(side) for side in zip(*each.match.pairs, strict=True))
-    ]
-    if not inflated:
-        return []
-    listed = ", ".join(inflated[:5]) + ", ..." * (len(inflated) > 5)
-    return [
-        f"repeated constants match more than once in DRS {listed}, as in the reference scorer, so "
-        "F1 is too high and can pass 100. --corrected counts them once."
     ]
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
 from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.releases import Release
+from fairseq_drs.outputs import write_lines
 from fairseq_drs.sequence.subwords import MIN_FREQUENCY, SUBWORDS, subwords_of
 from fairseq_drs.sequence.target import tokens_of
-from fairseq_drs.textfiles import read_lines, write_lines
+from fairseq_drs.textfiles import read_lines
 
 SPACE = "▁"  # Stands between words in a sequence of characters.
 

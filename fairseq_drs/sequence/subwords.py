@@ -12,6 +12,7 @@ from pathlib import Path
 from fairseq_drs.data.folder import MANIFEST, DataFolder
 from fairseq_drs.drs.sbn.tokens import CONCEPT
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import write_lines
 from fairseq_drs.sequence.relative import open_class
 
 CONTINUES = "##"
@@ -85,7 +86,7 @@ class WordPiece(_Marked):
             show_progress=False,
         )
         tokenizer.train_from_iterator(counts.elements(), trainer)
-        model.write_text("\n".join(sorted(tokenizer.get_vocab())) + "\n", "utf-8")
+        write_lines(model, sorted(tokenizer.get_vocab()))
 
     def vocabulary(self) -> list[str]:
         return self._pieces

@@ -9,9 +9,10 @@ from filelock import FileLock
 
 from fairseq_drs.data.folder import MANIFEST, DataFolder
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import check_output, write_lines
 from fairseq_drs.tagging.files import Tagged, read_tags
 from fairseq_drs.text.sentences import Sentence, carry_over, locate
-from fairseq_drs.textfiles import FilePath, display_name, protect_inputs, write_lines
+from fairseq_drs.textfiles import FilePath, display_name
 
 FROM_FILE, FROM_TAGGER = "file", "tagger"
 _MIN_COVERAGE = 0.8  # Tools rewrite a few tokens, such as brackets.
@@ -27,7 +28,7 @@ def import_tags(folder: DataFolder, layer: str, files: Mapping[str, FilePath]) -
         sentences = folder.sentences(split)
         documents = documents_in(path, layer, sentences)
         if any(document.tokens for document in documents):  # It would lose all but the tags.
-            protect_inputs(folder.file(split, layer), [path], "file, outside the data folder")
+            check_output(folder.file(split, layer), [path], "file, outside the data folder")
         tags[split] = [on_our_words(*pair) for pair in zip(documents, sentences, strict=True)]
     store_tags(folder, layer, tags, FROM_FILE)
 

@@ -23,9 +23,9 @@ from tqdm import tqdm
 from fairseq_drs.data.locations import resolved
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import replacing
 from fairseq_drs.records import DamageError, record_of, versioned
 from fairseq_drs.text.sentences import Sentence
-from fairseq_drs.textfiles import replacing
 
 FORMAT_VERSION = 1
 _HIDDEN = 256

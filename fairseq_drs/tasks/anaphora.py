@@ -19,7 +19,7 @@ from fairseq_drs.encoders.sources import ContextualVectors
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE
 from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
-from fairseq_drs.model_folders.description import POINTER, choose, naming_damage
+from fairseq_drs.model_folders.description import POINTER, naming_damage, open_whole
 from fairseq_drs.pointer.loading import encoder_of
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.presets import ANAPHORA
@@ -46,7 +46,7 @@ class DrsAnaphoraTask(FairseqTask):
     def __init__(self, cfg: DrsAnaphoraConfig, **unused: Any) -> None:
         super().__init__(cfg)
         self._lines = DataFolder.open(Path(cfg.data)).coreference()
-        folder, about, _ = choose(cfg.encoder_of, None)
+        folder, about = open_whole(cfg.encoder_of)
         if about.kind != POINTER or about.release == "2.2.0":
             raise DrsError(f"--encoder-of {cfg.encoder_of}: is no pointer for PMB 3.0.0 or later.")
         with naming_damage(folder):

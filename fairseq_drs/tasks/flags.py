@@ -10,9 +10,9 @@ from fairseq import checkpoint_utils
 from fairseq.utils import split_paths
 
 from fairseq_drs.errors import DrsError
+from fairseq_drs.outputs import check_output
 from fairseq_drs.pointer.training.adapting import FIXED, SIZES
 from fairseq_drs.presets import PRESETS
-from fairseq_drs.textfiles import protect_inputs
 
 _COMPONENTS = ("optimizer", "lr_scheduler", "criterion")
 _HIGHER_IS_BETTER = ("f1", "precision", "recall", "accuracy")
@@ -58,6 +58,8 @@ def settle(args: Namespace, given: set[str]) -> None:
 def _settle_training(args: Namespace, given: set[str]) -> None:
     if {"start_from", "student_of"} <= given:
         raise DrsError("give only one of --start-from and --student-of.")
+    if "start_from" in given:
+        args.own_layers = "lm_layers" in given
     for start, taken in (("start_from", FIXED), ("student_of", SIZES)):
         if start in given and (fixed := sorted(given.intersection(taken))):
             raise DrsError(f"--{start} sets --{fixed[0]}, so leave that out.".replace("_", "-"))
@@ -92,7 +94,7 @@ def _starting_checkpoint(args: Namespace) -> tuple[str | None, bool]:
     if (path := args.finetune_from_model) is None:
         return getattr(args, "continue_once", None), True
     for written in Path(args.save_dir).glob("checkpoint*.pt"):
-        protect_inputs(written, [path], "--save-dir")
+        check_output(written, [path], "--save-dir")
     return path, False
 
 
@@ -105,6 +107,11 @@ def _go_on_from(stored: Namespace, args: Namespace, given: set[str], resuming: b
     same_encoder = (args.lm or PRESETS[args.arch]["lm"]) == settings.get("lm")
     if same_encoder and "lm_revision" not in given and "lm_identity" in settings:
         args.lm_identity = settings["lm_identity"]
+    elif resuming and "lm_identity" in settings:
+        args.lm_identity, args.overridden = (
+            settings["lm_identity"],
+            sorted(given & {"lm", "lm_revision"}),
+        )
 
 
 def _settle_generation(args: Namespace) -> None:
@@ -120,6 +127,6 @@ def _settle_generation(args: Namespace) -> None:
         raise DrsError("--beam must be a multiple of --diverse-beam-groups.")
     if args.sampling + (args.diverse_beam_groups > 0) + (args.diversity_rate > 0) > 1:
         raise DrsError("give only one of --sampling, --diverse-beam-groups and --diversity-rate.")
-    protect_inputs(args.drs_output, split_paths(args.path), "--drs-output")
+    check_output(args.drs_output, split_paths(args.path), "--drs-output")
     if "buffer_size" in args:  # fairseq-interactive joins the pieces itself, as it reads a DRS.
         args.post_process = None

@@ -26,6 +26,7 @@ from fairseq_drs.encoders.sources import collate
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.commands import read_interactive_input_cleanly
 from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
+from fairseq_drs.outputs import check_output
 from fairseq_drs.sequence.dictionaries import DrsDictionary
 from fairseq_drs.sequence.hypotheses import Hypotheses, HypothesisReader
 from fairseq_drs.sequence.inputs import SymbolInputs
@@ -36,7 +37,6 @@ from fairseq_drs.tasks.generator import PointerGenerator, is_pointer_ensemble, r
 from fairseq_drs.tasks.outputs import GeneratedSplit, InteractiveOutput
 from fairseq_drs.tasks.scorer import DrsScorer
 from fairseq_drs.text.sentences import Sentence, tokenize
-from fairseq_drs.textfiles import protect_inputs
 
 _FAIRSEQ_MAX_LENGTH = (0, 200)
 # What a pointer learns before training, and so must not learn anew when it goes on.
@@ -69,6 +69,7 @@ class DrsParsingConfig(FairseqDataclass):
     autocast_bf16: bool = _flag(False, "compute in bfloat16 where that is safe, on a CPU or a GPU")
     share_batch: bool = _flag(False, "the batch size is that of all workers together")
     in_order: bool = _flag(False, "train on the documents unshuffled, in the order of the parts")
+    shuffle: bool = _flag(False, "shuffle after all, where a recipe says --in-order")
     amp: bool = II("common.amp")
     bf16: bool = II("common.bf16")
     cpu: bool = II("common.cpu")
@@ -88,13 +89,14 @@ class DrsParsingTask(FairseqTask):
         if self._language not in self.folder.languages:
             raise DrsError(f"--lang {cfg.lang}: the data is in {', '.join(self.folder.languages)}.")
         cache = Path(resolved(cfg.vector_cache or "{data}/vectors", self.folder.path))
-        protect_inputs(cfg.drs_output, self.folder.files(), "--drs-output")
+        check_output(cfg.drs_output, self.folder.files(), "--drs-output")
         self.inputs = SymbolInputs(self.folder, None if cfg.no_vector_cache else cache, cfg.cpu)
         self.reader = HypothesisReader(self.target_dictionary, TargetCodec.of(self.folder))
         self._bf16 = cfg.autocast_bf16 and has_fast_bf16(self.inputs.device)
         if cfg.autocast_bf16 and not self._bf16:
             logger.warning("--autocast-bf16 is ignored: this device has no fast bfloat16.")
         self._max_target_length = 1 << 30
+        self._max_positions: tuple[int, int] | None = None
         self._with_added = False
         self._gold: dict[str, list[Drs]] = {}
         self._generated: GeneratedSplit | None = None
@@ -142,6 +144,7 @@ class DrsParsingTask(FairseqTask):
         model = super().build_model(cfg, from_checkpoint)
         if from_checkpoint and self.cfg.bf16:  # fairseq casts a model only to train it.
             model.bfloat16()
+        self._max_positions = model.max_positions()
         self._with_added = hasattr(model, "setup")
         self._max_target_length = min(self._max_target_length, model.max_decoder_positions())
         return model
@@ -175,7 +178,7 @@ class DrsParsingTask(FairseqTask):
         if training:
             dataset.repeat(self.cfg.repeat_parts)
         dataset.for_training = training
-        dataset.in_order = training and self.cfg.in_order
+        dataset.in_order = training and self.cfg.in_order and not self.cfg.shuffle
         logger.info(f"{split}: {len(dataset.documents):,} documents of the split {dataset.split}")
         if task_cfg is not None:
             self._generated = GeneratedSplit(self.folder, dataset.split, self.cfg.drs_output)
@@ -192,14 +195,17 @@ class DrsParsingTask(FairseqTask):
         return batches
 
     def filter_indices_by_size(
-        self, indices: np.ndarray, dataset: FairseqDataset, *args: Any, **kwargs: Any
+        self, indices: np.ndarray, dataset: FairseqDataset, *unused: Any, **more: Any
     ) -> Any:
-        """Only training skips long documents. Elsewhere that would shift the later outputs."""
+        """Only training skips long documents. Elsewhere that would shift the later outputs.
+
+        fairseq would also skip those over --max-tokens, and so more of them as workers share it.
+        """
         if not getattr(dataset, "for_training", False):
             return indices
-        kept = super().filter_indices_by_size(indices, dataset, *args, **kwargs)
+        kept = super().filter_indices_by_size(indices, dataset, self._max_positions, True)
         if not len(kept):
-            raise DrsError("every training document is over the limits on positions or tokens.")
+            raise DrsError("every training document is over the limits on positions.")
         return kept
 
     # Training and validation

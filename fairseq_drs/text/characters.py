@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import Span
+from fairseq_drs.textfiles import is_invisible
 
 _APOSTROPHE = re.compile(
     r"APOSTROPHE$|SINGLE .*QUOTATION MARK|^(REVERSED |MODIFIER LETTER )?PRIME$|SALTILLO$"
@@ -20,7 +21,6 @@ _APOSTROPHE = re.compile(
 )
 _QUOTE = re.compile(r"QUOTATION MARK|DOUBLE (PRIME|APOSTROPHE)$")
 _HYPHEN = re.compile(r"HYPHEN(-MINUS| BULLET)?$|MINUS SIGN$|^(FIGURE|EN) DASH$")
-_INVISIBLE = re.compile(r"VARIATION SELECTOR|GRAPHEME JOINER|HANGUL .*FILLER")
 _LIGATURE = re.compile(r"LATIN (SMALL|CAPITAL) LIGATURE (\w+)$")
 # Not raised or circled forms: ten squared is not 102.
 _SAME_MEANING = ("<compat>", "<wide>", "<narrow>", "<font>", "<small>", "<fraction>")
@@ -79,7 +79,7 @@ def _plain_character(character: str) -> str:
     name, category = unicodedata.name(character, ""), unicodedata.category(character)
     if character.isspace():
         return " "
-    if category in ("Cf", "Cc") or _INVISIBLE.search(name):
+    if is_invisible(character):
         return ""
     if category[0] != "M":  # Combining marks are named after the signs that they look like.
         if _APOSTROPHE.search(name) and "DOUBLE" not in name and " BY " not in name:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import io
 import re
+import sys
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import NamedTuple
@@ -14,8 +15,9 @@ from typing import NamedTuple
 from fairseq_drs.drs.clauses import Place, Span
 from fairseq_drs.text.boundaries import sentence_places
 from fairseq_drs.text.characters import Plain, plain
-from fairseq_drs.text.english import is_word
-from fairseq_drs.text.sentences import tokenize
+from fairseq_drs.text.english import differs_with_hyphen, is_word
+from fairseq_drs.text.sentences import Limit, tokenize
+from fairseq_drs.textfiles import is_blank
 
 _WINDOW = 5000  # Characters that are cut into sentences at a time.
 _GAP = re.compile(r"\s{20,}")
@@ -23,8 +25,12 @@ _BROKEN = re.compile(r"([^\W\d_]{1,60})([-\u2010\xad])$")
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,60}")
 _CONJUNCTIONS = frozenset("and or to und oder bis en of tot".split())  # As in "pre- and post-war".
 
+OnDoubt = Callable[[int, str], None]  # Gets a line's number, and what is ambiguous there.
+
 
 class Piece(NamedTuple):
+    """A text that gets one DRS, and where it stood."""
+
     text: str
     place: Place
 
@@ -37,11 +43,14 @@ class _Joined:
     origins: list[tuple[int, int, int]] = field(default_factory=list)
     length: int = 0
 
-    def add(self, number: int, line: str, language: str) -> None:
+    def add(self, number: int, line: str, language: str, on_doubt: OnDoubt) -> None:
         stretch = line.strip()
         if self.parts:
             before = self.parts.pop()
             self.parts.append(_continued(before, stretch, language))
+            if language == "en" and len(self.parts[-1]) < len(before):
+                if doubt := _two_readings(before, stretch):
+                    on_doubt(self.origins[-1][1], doubt)
             self.length += len(self.parts[-1]) - len(before)
         self.origins.append((self.length, number, line.index(stretch)))
         self.parts.append(stretch)
@@ -57,22 +66,35 @@ class _Joined:
 
 
 def pieces_of(
-    lines: Iterable[tuple[int, str]], language: str, paragraphs: bool, sentences: bool
+    lines: Iterable[tuple[int, str]],
+    language: str,
+    paragraphs: bool,
+    sentences: bool,
+    limit: Limit,
+    on_doubt: OnDoubt,
 ) -> Iterator[Piece]:
-    """`lines` are numbered, and have their accents composed. Blank ones give nothing."""
-    for joined in _documents(lines, language, paragraphs):
+    """`lines` are numbered, and have their accents composed. Blank ones give nothing.
+
+    Unless it is cut into sentences, a paragraph keeps only enough lines to be over the `limit`.
+    """
+    longest = sys.maxsize if sentences else limit.characters
+    for joined in _documents(lines, language, paragraphs, longest, on_doubt):
         text = "".join(joined.parts)
         for start, end in sentence_spans(text, language) if sentences else [(0, len(text))]:
             yield Piece(text[start:end], joined.place(start, end))
 
 
 def _documents(
-    lines: Iterable[tuple[int, str]], language: str, paragraphs: bool
+    lines: Iterable[tuple[int, str]],
+    language: str,
+    paragraphs: bool,
+    longest: int,
+    on_doubt: OnDoubt,
 ) -> Iterator[_Joined]:
     joined = _Joined()
     for number, line in lines:
-        if filled := bool(line.strip()):
-            joined.add(number, line, language)
+        if (filled := not is_blank(line)) and joined.length <= longest:
+            joined.add(number, line, language, on_doubt)
         if joined.parts and not (paragraphs and filled):
             yield joined
             joined = _Joined()
@@ -97,6 +119,17 @@ def _continued(line: str, following: str, language: str) -> str:
     compound = language == "en" and (is_word(f"{head}-{tail}") or is_word(head) and is_word(tail))
     named = rest[0][0].isupper() != broken[1].isupper()  # Anglo-Saxon and EU-weit, but not HEL-LO.
     return line if compound or named else line[:-1]
+
+
+def _two_readings(line: str, following: str) -> str | None:
+    """What to say of a word that lost its hyphen, if with it the word would be another."""
+    broken, rest = _BROKEN.search(line[-61:]), _FIRST_WORD.match(following)
+    if not broken or not rest or broken[2] == "\xad":
+        return None
+    if not differs_with_hyphen(broken[1].lower(), rest[0].lower()):
+        return None
+    joined, apart = broken[1] + rest[0], f"{broken[1]}-{rest[0]}"
+    return f"the broken word is read as {joined!r}. If it is {apart!r}, put that on one line."
 
 
 def sentence_spans(text: str, language: str) -> Iterator[Span]:

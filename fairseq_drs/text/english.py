@@ -34,6 +34,21 @@ def is_word(word: str) -> bool:
     )
 
 
+def differs_with_hyphen(head: str, tail: str) -> bool:
+    """Whether these make one word joined, and may make another with a hyphen, as "re-sign" does."""
+    joined, apart = (_synsets(hyphen.join((head, tail))) for hyphen in ("", "-"))
+    if apart:
+        return bool(joined) and not apart <= joined
+    # Any verb takes "re-", which keeps its hyphen just where it would spell another word.
+    verbs = [stem for stem in lexicon.stems(tail, "v") if lexicon.has(stem, "v")]
+    return head == "re" and bool(joined and verbs)
+
+
+def _synsets(word: str) -> set[int]:
+    stems = ((stem, pos) for pos in "nvar" for stem in lexicon.stems(word, pos))
+    return {sense.synset for stem, pos in stems for sense in lexicon.senses(stem, pos)}
+
+
 def is_speech_verb(word: str) -> bool:
     """Whether this is an inflected verb, one of whose first senses is a way of speaking."""
     stems = (stem for stem, ending in lexicon.stems(word, "v").items() if ending)

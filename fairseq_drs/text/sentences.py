@@ -14,6 +14,7 @@ from fairseq_drs.drs.clauses import Span
 from fairseq_drs.text.abbreviations import is_abbreviation
 from fairseq_drs.text.characters import Plain, plain
 from fairseq_drs.text.english import with_apostrophes
+from fairseq_drs.textfiles import MOST_COMPOSED
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CLOSING = re.compile(r"[.,!?;:%)\]/]+|'(s|t|m|d|re|ve|ll|clock)?")
@@ -84,7 +85,8 @@ def _moses(language: str) -> Any:
 
 
 def tokenize(text: str, language: str, limit: Limit = WHOLE) -> Sentence:
-    """Split a line with sacremoses. A line over the limit is only split at its spaces."""
+    """Split a line with sacremoses. One over the limit is cut short, and split at its spaces."""
+    text = text[: MOST_COMPOSED * (limit.characters + 2)]  # Still over the limit, if it was.
     text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
     if len(text) > limit.characters:
         return Sentence(text, text.split(), None, language, limit)

@@ -15,7 +15,7 @@ _BLOCK_BYTES = 4096
 def _table() -> tuple[bytes, list[bytes], list[int]]:
     """The table, with the first line of each block and its place. Parsing it all is too slow."""
     with open(TABLE, "rb") as file:
-        text = b"\n" + file.read()
+        text = b"\n" + file.read().replace(b"\r", b"")
     starts = [text.rfind(b"\n", 0, end) for end in range(1, len(text), _BLOCK_BYTES)]
     firsts = [text[start : text.find(b"\n", start + 1)] for start in starts]
     return text, firsts, [*starts, len(text)]

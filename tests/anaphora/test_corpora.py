@@ -68,3 +68,40 @@ def test_real_corpora_are_read_whole(file, count, shared):
     assert all(
         each.text[start:end].strip() for each in documents for start, end, _ in each.mentions
     )
+
+
+def mentions(words, folder, header=""):
+    """Each word is its id, form, tag, head and marks."""
+    rows = (each.split() for each in words.split(";"))
+    lines = (f"{n}\t{w}\t_\t{tag}\t_\t_\t{head}\tdep\t_\tEntity={m}" for n, w, tag, head, m in rows)
+    (story,) = read(header + "\n".join(lines).replace("Entity=_", "_"), folder)
+    return [(story.text[start:end], entity) for start, end, entity in story.mentions]
+
+
+@pytest.mark.parametrize("header", ["# global.Entity = entity-GRP-identity\n", ""])
+@pytest.mark.parametrize("end", ["person-2)", "2)"])
+def test_the_id_is_where_the_header_has_it(header, end, tmp_path):
+    words = "1 Ann PROPN 2 (person-1-A2); 2 met VERB 0 _; 3 a DET 4 (person-2; "
+    words += f"4 man NOUN 2 {end}"
+    assert mentions(words, tmp_path, header) == [("Ann", "1"), ("man", "2")]
+
+
+def test_a_header_without_an_id_is_refused(tmp_path):
+    with pytest.raises(DrsError, match="file:1: global.Entity names no field"):
+        mentions("1 Ann PROPN 0 (person)", tmp_path, "# global.Entity = entity\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("1 Ann PROPN 2 (e1); 2 sang VERB 0 _; 2.1 _ PRON _ (e1)", [("Ann", "e1")]),
+        ("0.1 _ PRON _ (e1; 1 dogs NOUN 2 e1); 2 bark VERB 0 _", [("dogs", "e1")]),
+        (
+            "1 Men NOUN 2 (e1[1/2]-x); 2 came VERB 0 _; 3 in ADP 4 (e1[2/2]-x; 4 hats NOUN 1 e1[2/2])",
+            [("Men", "e1")],
+        ),
+        ("1 the DET 3 (e1; 2 dog NOUN 3 e1); 3 house NOUN 0 _", [("dog", "e1")]),
+    ],
+)
+def test_mentions_that_are_no_subtree(words, expected, tmp_path):
+    assert mentions(words, tmp_path) == expected

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import pickle
+import random
 import shutil
 import signal
 import subprocess
@@ -14,7 +15,7 @@ import pytest
 from commands import process
 from examples import drs
 
-from fairseq_drs import DrsError, check, convert, dumps, entails, load, loads, render, score
+from fairseq_drs import Counts, DrsError, check, convert, dumps, entails, load, loads, render, score
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.scoring.baseline import baseline_drs
 
@@ -86,13 +87,33 @@ def test_a_concept_in_quotes_is_ill_formed(text):
         convert(found, "clauses")
 
 
-def test_repeats_that_inflate_a_score_are_named(cli, files):
-    files({"a": "dog.n.01" + " Quantity 2" * 3, "b": "dog.n.01" + " Quantity 2" * 2})
-    _, output, messages = cli("score", "a", "b")
-    assert "163.64" in output and "--corrected" in messages
-    assert cli("score", "a", "b", "--corrected")[2] == ""
-    with pytest.warns(UserWarning, match="--corrected"):
-        score("a", "b")
+def test_a_repeated_constant_counts_once_unless_asked(cli, files):
+    files({"four": "cat.n.01" + ' Name "A"' * 4, "one": 'cat.n.01 Name "A"'})
+    assert f1(cli, "four", "one") == f1(cli, "four", "four") == score("four", "one").f1 == 100
+    assert round(f1(cli, "four", "one", "--count-repeats")) == 127
+    assert "repeats:counted" in score("four", "one", count_repeats=True).signature
+    report = json.loads(cli("report", "one", "four", "--json")[1])
+    assert report["systems"][0]["f1"]["runs"] == [100]
+
+
+def test_no_default_score_passes_100():
+    draw = random.Random(0)
+    roles = ['Name "A"', 'Name "A b"', "Quantity 2", "Part +1", "PartOf +1", "Part -1", "PartOf -1"]
+    for _ in range(300):
+        items = [[f"cat.n.01 {' '.join(draw.choices(roles, k=3))}" for _ in "ab"] for _ in "pg"]
+        predicted, gold = (loads(f"dog.n.01 {' '.join(each)} dog.n.01") for each in items)
+        found = score(predicted, gold, score_ill_formed=True) if not check(gold) else Counts()
+        assert found.matched <= min(found.predicted, found.gold)
+
+
+def test_sbn_gets_both_scores_by_name(cli, files):
+    files({"ours": 'cat.n.01 Name "Bo Lind"', "gold": 'cat.n.01 Name "Bo Berg"'})
+    rows = {
+        row.split()[0]: row.split()[3] for row in cli("score", "ours", "gold")[1].split("\n")[1:3]
+    }
+    assert rows == {"reference": "100.00", "corrected": "75.00"}
+    found = json.loads(cli("score", "ours", "gold", "--json")[1])
+    assert (found["f1"], found["corrected"]["f1"]) == (100, 75)
 
 
 def test_folders_with_a_drs_in_each_file(cli, files):
@@ -195,7 +216,7 @@ def test_sigterm_leaves_no_scratch_file(files, tmp_path):
     files({"a": f"{CAT}\n" * 20_000})
     command = [sys.executable, "-m", "fairseq_drs", "convert", "a", "--to", "box", "-o", "out"]
     with subprocess.Popen(command) as running:
-        while running.poll() is None and not (tmp_path / "out.partial").exists():
+        while running.poll() is None and not any(tmp_path.glob("out.*.partial")):
             time.sleep(0.002)
         running.send_signal(signal.SIGTERM)
     assert running.returncode == 143 and os.listdir() == ["a"]

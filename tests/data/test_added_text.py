@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from real_text import SENSES, conllu
@@ -96,3 +97,33 @@ def test_bad_additions_leave_no_folder(flag, content, message, cli, pmb, tmp_pat
     path = saved(tmp_path, content, "x.sbn")
     status, _, messages = cli("prepare", pmb, tmp_path / "data", flag, path)
     assert status == 2 and message in messages and not (tmp_path / "data").exists()
+
+
+SEMCOR = """<contextfile concordance=brown>
+<context filename=br-a01 paras=yes>
+<p pnum=1>
+<s snum=1>
+<wf cmd=ignore pos=DT>The</wf>
+<wf cmd=done pos=NN lemma=bank wnsn=2 lexsn=1:14:00::>bank</wf>
+<wf cmd=done pos=VBD ot=notag>did</wf>
+<wf cmd=done pos=RB lemma=not wnsn=0 lexsn=4:02:00::>n't</wf>
+<wf cmd=done pos=VB lemma=give_up wnsn=2 lexsn=2:40:01::>give_up</wf>
+<punc>.</punc>
+</s>
+<s snum=2>
+<wf cmd=done pos=JJ lemma=fine wnsn=1;2 lexsn=5:00:00:satisfactory:00>Fine</wf>
+</s>
+</p>
+</context>
+</contextfile>
+"""
+
+
+@pytest.mark.parametrize("markup", [SEMCOR, re.sub(r"=([^\s>]+)", r'="\1"', SEMCOR)])
+def test_semcor_as_it_is_released_gives_what_its_table_gives(markup, tmp_path):
+    (file := tmp_path / "semcor3.0/brown1/tagfiles/br-a01").parent.mkdir(parents=True)
+    file.write_text(markup)
+    (tmp_path / "table").write_text(SENSES)
+    expected = [("The bank didn't give up.", [(4, "bank.n.02"), (16, "give_up.v.02")])]
+    for path in (tmp_path / "table", file, tmp_path / "semcor3.0"):
+        assert list(read_senses(path)) == expected

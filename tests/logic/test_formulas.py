@@ -2,6 +2,7 @@ import random
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 from examples import DEV_FILES, HOSTILE_NAMES, drs, named, random_well_formed, sbn, two
@@ -10,6 +11,9 @@ from nltk.sem.drt import DRS
 
 from fairseq_drs import DrsError, load, render
 from fairseq_drs.drs.clauses import PLACEHOLDER
+from fairseq_drs.logic import grouping
+from fairseq_drs.logic.prover import checks
+from fairseq_drs.logic.syntaxes import formula_of
 
 
 def assert_closed_everywhere(drss, folder):
@@ -68,6 +72,7 @@ def test_refusals(monkeypatch):
     with pytest.raises(DrsError, match="placeholder"):
         render(PLACEHOLDER, "fol")
     monkeypatch.setitem(sys.modules, "nltk.sem", None)
+    monkeypatch.delitem(sys.modules, "fairseq_drs.logic.in_nltk", raising=False)
     with pytest.raises(DrsError, match=r"fairseq-drs\[nltk\]"):
         two()[0].to_nltk()
 
@@ -75,3 +80,34 @@ def test_refusals(monkeypatch):
 @pytest.mark.parametrize("path", DEV_FILES, ids=lambda path: "-".join(path.parts[-5:-2]))
 def test_every_dev_drs_gives_a_closed_formula(path, shared, tmp_path):
     assert_closed_everywhere(load(path), tmp_path)
+
+
+def story(sentences):
+    """Tom sees a new dog in each sentence, but for every third, in which he does not."""
+    clauses = ['b0 REF x0; b0 male "n.02" x0']
+    for n in range(1, sentences + 1):
+        box = f"c{n}" if n % 3 == 0 else f"b{n}"
+        clauses += [f"b{n - 1} CONTINUATION b{n}", *[f"b{n} NEGATION {box}"] * (n % 3 == 0)]
+        own = (
+            f'REF x{n}; dog "n.01" x{n}; REF e{n}; see "v.01" e{n}; Agent e{n} x0; Theme e{n} x{n}'
+        )
+        clauses += [f"{box} {each}" for each in own.split(";")]
+    return drs(";".join(clauses))
+
+
+def test_nltk_takes_the_formula_of_a_long_text():
+    from nltk.sem import Expression
+
+    long = story(600)
+    for formula in (Expression.fromstring(render(long, "fol")), long.to_nltk().fol()):
+        assert str(formula).count("dog_n_01") == 600 and not formula.free()
+    assert len(long.to_nltk().refs) == 801
+
+
+def test_grouping_keeps_the_meaning(monkeypatch):
+    monkeypatch.setattr(grouping, "_FLAT", 2)
+    for each in [story(5), *random_well_formed(random.Random(7), 30)]:
+        flat = formula_of(each)
+        shallow = grouping.grouped(flat)
+        for one, other in ((flat, shallow), (shallow, flat)):
+            assert list(checks([one, other], time.monotonic() + 60))[1].possible is False

@@ -13,6 +13,7 @@ from commands import PLUGIN, fairseq, process, train
 from fairseq_drs import DrsError, Parser, check
 from fairseq_drs.cli.main import main
 from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.encoders import bundle
 from fairseq_drs.model_folders.description import Description
 from fairseq_drs.pointer.graphs.runtime import load_graphs
 from fairseq_drs.pointer.loading import load_pointer
@@ -67,7 +68,7 @@ def test_eight_bits_are_near_and_do_not_depend_on_the_batch(folder):
     exact = load_pointer(folder, about, torch.device("cpu"), torch.float32).runtime
     together = np.vstack(quick.embed(sentences))
     alone = np.vstack([quick.embed([words])[0] for words in sentences])
-    np.testing.assert_allclose(together, alone, atol=1e-4)
+    np.testing.assert_array_equal(together, alone)
     assert 1e-4 < np.abs(together - np.vstack(exact.embed(sentences))).max() < 0.2
 
 
@@ -129,3 +130,33 @@ def test_a_student_learns_from_a_teacher(folder, pmb, encoder, cli, tmp_path):
     assert cli("export", last, "--data", data / "bin", "-o", tmp_path / "m")[0] == 0
     student, teacher = (Parser.load(each).parse("He sang.") for each in (tmp_path / "m", folder))
     assert student == teacher and not check(student, "3.0.0")
+
+
+def test_damage_that_would_load_is_refused_by_name(folder, tmp_path):
+    names = Description.read(folder).checksums
+    assert {*names, "model.json"} == {p.relative_to(folder).as_posix() for p in folder.rglob("*.*")}
+    for number, name in enumerate(names):
+        path = shutil.copytree(folder, tmp_path / str(number)) / name
+        path.write_bytes((content := path.read_bytes())[:-9] + bytes(9))
+        if path.read_bytes() == content:
+            path.unlink()
+        with pytest.raises(DrsError, match=f"{name}: (damaged|is missing)"):
+            Parser.load(tmp_path / str(number))
+
+
+def test_other_line_endings_and_a_users_own_files_are_no_damage(folder, tmp_path):
+    for path in (copy := shutil.copytree(folder, tmp_path / "m")).rglob("*.json"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    (copy / "README.md").write_text("Mine.")
+    assert Parser.load(copy).parse(TEXTS) == Parser.load(folder).parse(TEXTS)
+
+
+def test_every_multiplied_matrix_stays_within_63(tmp_path):
+    from transformers import AlbertConfig, AlbertModel
+
+    sizes = {"embedding_size": 16, "hidden_size": 24, "intermediate_size": 24, "vocab_size": 30}
+    network = AlbertModel(AlbertConfig(num_attention_heads=2, **sizes))
+    bundle.write(tmp_path, {k: v.numpy() for k, v in network.state_dict().items()}, bundle.INT8)
+    largest = {k: abs(v).max() for k, v in bundle.read(tmp_path).items() if v.dtype == np.int8}
+    assert largest.pop("embeddings.word_embeddings.weight") == 127
+    assert set(largest.values()) == {63} and "encoder.embedding_hidden_mapping_in.weight" in largest

@@ -83,7 +83,7 @@ def test_a_line_over_the_limit_shifts_nothing(folder, cli, tmp_path):
     [
         ("model.json", "{", "damaged"),
         ("model.json", '{"format_version": 99}', "needs a newer"),
-        ("weights.safetensors", "", "cannot load these weights"),
+        ("weights.safetensors", "", "damaged"),
     ],
 )
 def test_a_damaged_folder_is_named(file, content, message, folder):

@@ -9,37 +9,12 @@ import pytest
 from commands import binarised, generate, interactive, saved, train
 
 from fairseq_drs import DrsError, check, load, loads
-from fairseq_drs.cli.main import main
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.presets import PRESETS
 from fairseq_drs.recipes.recipe import locate, read_recipe
 
 LSTM, TRANSFORMER = "drs_lstm_bert", "drs_transformer_2020"
 SHORT = ("--max-len-b", 12)
-
-
-@pytest.fixture(scope="module")
-def stand_ins(pmb, encoder, tmp_path_factory):
-    """A folder with every layer of tags and source subwords, and flags for all other inputs."""
-    root = tmp_path_factory.mktemp("inputs")
-    data = binarised(pmb, root / "data", source_units="wordpiece")
-    sentences = {split: DataFolder.open(data).sentences(split) for split in ("train", "dev")}
-    for split, each in sentences.items():
-        (root / split).write_text("".join(" ".join(w[0] for w in s.words) + "\n" for s in each))
-        with h5py.File(root / f"{split}.hdf5", "w") as file:
-            for index, sentence in enumerate(each):
-                file[str(index)] = np.full((3, len(sentence.words), 5), index, dtype="float32")
-    for layer in ("pos", "lem", "dep", "ccg"):
-        splits = [word for split in sentences for word in ("--split", split, str(root / split))]
-        assert main(["tags", str(data), layer, *splits]) == 0
-    gold = [str(root / "train"), str(data / "train.raw")]
-    assert main(["tagger", str(root / "tagger"), "--train", *gold, "--lm", str(encoder)]) == 0
-    assert main(["tags", str(data), "sem", "--tagger", str(root / "tagger")]) == 0
-    vectors = "".join(f"{word} {' '.join(['0.5'] * 16)}\n" for word in ("anna", "door", "agent"))
-    (root / "glove").write_text(vectors)
-    (root / "fasttext").write_text(f"3 16\n{vectors}")
-    flags = ["--lm", encoder, "--elmo", root, "--disable-validation"]
-    return data, flags + ["--glove", root / "glove", "--fasttext", root / "fasttext"]
 
 
 @pytest.fixture(autouse=True)

@@ -2,12 +2,13 @@
 
 import json
 import math
+import shutil
 
 import pytest
 import torch
-from commands import PLUGIN, TASK, fairseq, generate, saved, train
+from commands import PLUGIN, TASK, binarised, fairseq, generate, saved, train
 from real_text import SENSES, conllu
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 from fairseq_drs import DrsError, Parser, check
 from fairseq_drs.cli.main import main
@@ -195,3 +196,63 @@ def test_export_calibrates_the_notation_of_its_gold(model, added, pmb, cli, tmp_
             Parser.load(m, notation=notation).parse("A dog slept.") for m in (model, tmp_path)
         )
         assert raw == fitted and (raw.confidences == fitted.confidences) == (notation == "sbn")
+
+
+def test_a_new_role_is_learned_and_the_old_ones_stay(model, own_pmb, tmp_path, cli):
+    for name in ("train", "dev"):
+        path = own_pmb / f"en/gold/{name}.txt"
+        path.write_text(path.read_text().replace(" Agent ", " Player "))
+    data = binarised(own_pmb, tmp_path / "data")
+    flags = ["--arch", "drs_pointer", "--start-from", model, "--save-dir", tmp_path, *QUICK]
+    flags += [
+        "--dropout",
+        0,
+        "--source-dropout",
+        0,
+        "--total-num-update",
+        60,
+        "--save-interval",
+        99,
+    ]
+    text, found = (data / "train.raw").read_text().splitlines()[0], []
+    for more in (["--max-update", 1, "--lr", 1e-9], ["--max-update", 40]):  # The second resumes.
+        fairseq("train", data, *TASK, *flags, *more)
+        cli("export", tmp_path / "checkpoint_last.pt", "--data", data, "-o", tmp_path / "m")
+        found.append(str(Parser.load(tmp_path / "m").parse(text)))
+    assert found[0] == str(Parser.load(model).parse(text)) and " Agent " in found[0]
+    assert " Player " in found[1] and " Agent " not in found[1]
+
+
+def test_a_run_can_start_from_fewer_layers_of_a_bundled_encoder(data, tmp_path, cli, caplog):
+    flags = ["--arch", "drs_pointer", "--start-from", "en-small", "--lm-layers", 1, *QUICK]
+    for updates in (1, 2):
+        fairseq("train", data, *TASK, *flags, "--save-dir", tmp_path, "--max-update", updates)
+    last = tmp_path / "checkpoint_last.pt"
+    assert saved(last)["model"]["network.input.weight"].size(1) == 384 + 6
+    assert cli("export", last, "--data", data, "-o", tmp_path / "m")[0] == 0
+    assert "head for anaphora of en-small is left out" in caplog.text
+    assert Parser.load(tmp_path / "m").parse("A man sang. He left.").links == ()
+
+
+@pytest.mark.parametrize("tuning", [[], ["--lm-adapters", 2], ["--tune-lm"]])
+def test_another_encoder_is_refused_and_a_moved_one_is_not(tuning, data, encoder, tmp_path, cli):
+    own = shutil.copytree(encoder, tmp_path / "encoder")
+    flags = ["--lm", own, *QUICK, *tuning]
+    last = train(data, tmp_path, "drs_pointer", *flags)
+    moved = shutil.copytree(own, tmp_path / "moved")
+    weights = load_file(own / "model.safetensors")
+    save_file({name: -each for name, each in weights.items()}, own / "model.safetensors")
+    refusal = "is not the encoder that this model was trained with.*--model-overrides"
+    with pytest.raises(DrsError, match=refusal):
+        generate(data, last)
+    with pytest.raises(DrsError, match=refusal):
+        train(data, tmp_path, "drs_pointer", *flags, "--max-update", 3)
+    assert "is not the encoder" in cli("export", last, "--data", data, "-o", tmp_path / "m")[2]
+    assert generate(data, last, "--model-overrides", str({"lm": str(moved)}))["documents"] == 10
+
+
+def test_a_small_share_of_max_tokens_skips_no_document(added, encoder, tmp_path, caplog):
+    caplog.set_level("INFO")
+    flags = ["--lm", encoder, *QUICK, "--train-parts", "gold", "--max-tokens", 12, "--no-save"]
+    train(added, tmp_path, "drs_pointer", *flags)
+    assert "will be skipped" not in caplog.text and "done training" in caplog.text

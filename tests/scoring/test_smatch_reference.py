@@ -11,7 +11,7 @@ from fairseq_drs.scoring.rules import Rules
 
 def test_every_case_gives_its_counts_and_its_verdict(shared):
     cases = list(map(json.loads, (shared / "scoring/sbn-cases.jsonl").read_text().splitlines()))
-    rules = Rules(get_release("5.1.0"))
+    rules = Rules(get_release("5.1.0"), count_repeats=True)
     documents = []
     for case in cases:
         pair = list(read_lines([case["predicted"], case["gold"]]))

@@ -1,15 +1,20 @@
 import json
 import re
+import shutil
 import unicodedata
+from unittest.mock import Mock
 
 import pytest
+import torch
 from commands import PLUGIN, fairseq, process
 from coreference import CONLLU, GAP
 from examples import GOLD, ROOT, SBN_DEV, drs
 
 from fairseq_drs import Parser, check, convert, dumps, entails, load, loads, render, score
 from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.data.treebanks import read_trees
 
+MODELS = ["en", "en-small", "multilingual"]
 LANGUAGES = {"en": "English", "de": "German", "it": "Italian", "nl": "Dutch"}
 ODD_TEXTS = [
     "“I’m sure,” she said. It’s Zoë’s café 😀!",
@@ -94,9 +99,11 @@ def test_a_generic_subject_stays_generic(shipped):
 
 
 @pytest.mark.parametrize("model", ["en", "en-small"])
-def test_an_adapted_model_keeps_its_links(model, shipped, data, cli, tmp_path):
+def test_an_adapted_model_keeps_its_head_only_over_the_same_encoder(
+    model, shipped, data, cli, tmp_path
+):
     text = "A man walks in the park. He whistles."
-    before = shipped(model).parse(text)
+    shipped(model)
     flags = ["--task", "drs_parsing", "--arch", "drs_pointer", "--start-from", model, "--lr", 1e-9]
     flags += ["--max-update", 1, "--disable-validation", "--save-dir", tmp_path]
     fairseq("train", data, *PLUGIN, *flags)
@@ -104,7 +111,9 @@ def test_an_adapted_model_keeps_its_links(model, shipped, data, cli, tmp_path):
         cli("export", tmp_path / "checkpoint_last.pt", "--data", data, "-o", tmp_path / "m")[0] == 0
     )
     after = Parser.load(tmp_path / "m").parse(text)
-    assert after.links and after.clauses == before.clauses
+    # Adapters go on being tuned, while the encoder of en-small stays as it is.
+    assert bool(after.links) == (tmp_path / "m/anaphora.safetensors").exists() == (model != "en")
+    assert after == Parser.load(model, anaphora=model != "en").parse(text)
     # Adapters leave the hub's encoder where it is.
     assert (tmp_path / "m/encoder").exists() == (model == "en-small")
 
@@ -125,21 +134,49 @@ def card_figure(model, row):
     return pytest.approx(float(re.search(rf"\| {row} \| ([\d.]+) \|", card)[1]), abs=0.3)
 
 
-@pytest.mark.parametrize(("model", "lang"), [("en", "en"), ("multilingual", "de")])
-def test_a_parse_does_not_depend_on_its_batch(model, lang, shipped):
-    shipped(model, lang)
-    parser = Parser.load(model, lang=lang, exact=True)
-    texts = [*ODD_TEXTS[:7], "Der Hund schläft nicht.", "Go.", "Tom saw a dog that barked. " * 3]
-    for text, together in zip(texts, parser.parse(texts), strict=True):
-        alone = parser.parse(text)
-        assert score(alone, together, parser.release, corrected=model != "en").f1 == 100
-        assert alone.confidence == pytest.approx(together.confidence, abs=1e-3)
+@pytest.mark.parametrize("model", MODELS)
+def test_a_parse_does_not_depend_on_its_batch(model, shipped):
+    texts = [*ODD_TEXTS[:7], "Go.", "Nice teachers good school", "Great food and nice staff here"]
+    texts += ["A man walks in the park. He whistles.", "Tom saw a dog that barked. " * 3]
+    for text, together in zip(texts, shipped(model).parse(texts), strict=True):
+        alone = shipped(model).parse(text)
+        assert alone == together
+        assert alone.confidences == pytest.approx(together.confidences, abs=1e-3)
 
 
-def test_the_small_model_parses_alike_alone_and_in_a_batch(shipped):
-    texts = [*ODD_TEXTS[:7], "Go.", "A man walks in the park. He whistles."]
-    for text, together in zip(texts, shipped("en-small").parse(texts), strict=True):
-        assert sorted(shipped("en-small").parse(text).clauses) == sorted(together.clauses)
+@pytest.mark.parametrize("model", MODELS)
+def test_nor_does_that_of_web_text(model, shipped, shared):
+    """`scripts/benchmark_batches.py` tries more."""
+    texts = [text for text, _ in read_trees(shared / "corpora/ewt/dev.conllu")][-40:]
+    assert shipped(model).parse(texts) == list(map(shipped(model).parse, texts))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_zeros_in_shipped_weights_are_refused(model, cli, tmp_path):
+    folder = shutil.copytree(ROOT / "fairseq_drs/pretrained" / model, tmp_path / "m")
+    with open(folder / "weights.safetensors", "r+b") as file:
+        file.seek(2_000_000)
+        file.write(bytes(3_000_000))
+    status, output, message = cli("entails", "A dog.", "A pet.", "--model", folder)
+    assert (status, output) == (2, "") and "weights.safetensors: damaged" in message
+
+
+@pytest.mark.parametrize(
+    ("features", "fast"),
+    [({"sse4a": True}, True), ({"amx": True}, True), ({}, False)],
+    ids=["Zen", "Xeon with AMX", "Xeon without"],
+)
+def test_16_bits_are_no_default_and_only_used_where_faster(features, fast, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    monkeypatch.setattr(torch.cpu, "_is_amx_tile_supported", lambda: "amx" in features)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features, raising=False)
+    chosen = []
+    monkeypatch.setattr(
+        "fairseq_drs.pointer.loading.load_pointer", lambda *a: chosen.append(a[-1]) or Mock()
+    )
+    for options in ({}, {"bf16": True}):
+        Parser.load("en", device="cpu", **options)
+    assert chosen == [torch.float32, torch.bfloat16 if fast else torch.float32]
 
 
 @pytest.mark.parametrize(
@@ -178,5 +215,5 @@ def test_long_documents_are_scored_exactly(shipped, shared):
     gold = load(shared / "pmb/extra-en/long-dev.sbn")
     parses = shipped("multilingual").parse([each.text for each in gold])
     with pytest.warns(UserWarning):  # One gold DRS is ill-formed.
-        result = score(parses, gold)
-    assert not result.unproven and result.f1 > 45
+        result = score(parses, gold, corrected=True)
+    assert not result.unproven and result.f1 == card_figure("multilingual", "long documents, F1")

@@ -44,12 +44,7 @@ class Inventory:
         sentences: Iterable[tuple[Sequence[Candidate], Counter[str]]],
     ) -> Inventory:
         """`sentences` has the candidates of each training sentence, and the right ones' labels."""
-        kept = [
-            label
-            for label, count in sorted(labels.items(), key=lambda item: (-item[1], item[0]))
-            if count >= _MIN_LABEL_COUNT or Label.of(label).kind == Kind.BOX
-        ]
-        kept = list(dict.fromkeys(["", MAIN.text, *kept, SOMETHING.text]))
+        kept = list(dict.fromkeys(["", MAIN.text, *_worth_listing(labels), SOMETHING.text]))
         # Features are counted on wrong candidates too. If only those of right ones were kept,
         # having a known feature would give the answer away in training.
         seen: Counter[str] = Counter()
@@ -60,6 +55,14 @@ class Inventory:
         common.sort(key=lambda f: ("under" in f, -seen[f], f))
         features = sorted(common[:_MOST_FEATURES])
         return replace(self, labels=kept, roles=sorted({*roles, SAME}), features=features)
+
+    def extended(self, labels: Counter[str], roles: Iterable[str]) -> Inventory:
+        """With what new data has besides. The old labels and roles keep their numbers."""
+        return replace(
+            self,
+            labels=list(dict.fromkeys([*self.labels, *_worth_listing(labels)])),
+            roles=list(dict.fromkeys([*self.roles, *sorted(roles)])),
+        )
 
     @cached_property
     def label_numbers(self) -> dict[str, int]:
@@ -100,6 +103,14 @@ class Inventory:
             right = max(right - held_out[label.text], 0)
             total = max(total - _by_lemma(held_out)[lemma], 0)
         return _features_of_counts(right, total)
+
+
+def _worth_listing(labels: Counter[str]) -> list[str]:
+    return [
+        label
+        for label, count in sorted(labels.items(), key=lambda item: (-item[1], item[0]))
+        if count >= _MIN_LABEL_COUNT or Label.of(label).kind == Kind.BOX
+    ]
 
 
 @lru_cache(maxsize=1 << 12)

@@ -19,6 +19,7 @@ from fairseq_drs.pointer.thresholds import Thresholds
 
 Edges = list[tuple[Edge, float]]  # With their chances.
 _ANAPHORIC = (SAME, "ANA")
+_CERTAIN = 0.99999  # Above this, rounding errors would decide which of two edges comes first.
 _UNIQUE = frozenset(
     "Agent Theme Patient Experiencer Stimulus Recipient Pivot Topic Co-Theme Name".split()
 )
@@ -147,4 +148,4 @@ def _without_doubtful_repeats(edges: Edges, threshold: float, needed: np.ndarray
         if edge[:2] not in seen or chance > threshold or needed[edge.source, edge.target]:
             kept.append((edge, chance))
         seen.add(edge[:2])
-    return kept
+    return sorted(kept, key=lambda pair: (-min(pair[1], _CERTAIN), pair[0].label, pair[0]))

@@ -29,7 +29,7 @@ class Slots(NamedTuple):
 def slots_of(
     chances: SlotChances, candidates: Sequence[Sequence[Candidate]], proposals: Sequence[Proposals]
 ) -> list[Slots]:
-    """The slots of each sentence in a batch."""
+    """The slots of each sentence in a batch, in which all have the same length."""
     filled, best, highest = [], [], []
     for each in (chances.candidates, chances.listed):
         filled.append(1 - (nothing := each[..., NONE].copy()))

@@ -17,6 +17,7 @@ from fairseq_drs.anaphora.network import AntecedentScorer
 from fairseq_drs.anaphora.pairs import PAIR_FEATURES, WORD_FEATURES
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.outputs import replacing
 from fairseq_drs.pointer.graphs import stored
 from fairseq_drs.pointer.graphs.quantising import quantise
 from fairseq_drs.pointer.network.passes import Linking, Reading
@@ -121,6 +122,6 @@ def _save(model: onnx.ModelProto, path: Path, stored_weights: Collection[str]) -
         weight.external_data.add(key="location", value="weights")
     for node in model.graph.node:
         node.ClearField("doc_string")  # It has the paths of the source files.
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(model.SerializeToString())
+    with replacing(path) as scratch:
+        Path(scratch).write_bytes(model.SerializeToString())
     return [each.name for each in weights]

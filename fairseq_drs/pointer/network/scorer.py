@@ -21,7 +21,9 @@ from fairseq_drs.pointer.network.relative_attention import Distances, RelativeLa
 from fairseq_drs.pointer.patterns import PATTERNS
 from fairseq_drs.pointer.runtime import IMPOSSIBLE
 
-_MARK = 0.25
+_SILVER_MARK = 0.25  # The size of the pattern that tells silver sentences apart.
+# The scores of a pair of nodes: as child and parent, for the box of its clause, and for each role.
+_PARENT, _IN_TARGET_BOX, FIRST_ROLE = range(3)
 # Version 2 chooses a word's slots together, knows its notation, and tells long distances apart.
 LATEST_NETWORK = 2
 _BOUNDS = {1: (0, 1, 2, 3, 4, 6, 9, 14), 2: (0, 1, 2, 3, 4, 6, 9, 14, 21, 32)}
@@ -106,10 +108,10 @@ class PointerNetwork(nn.Module):
         self.node_norm = nn.LayerNorm(dim)
         self.ends = nn.Linear(dim, 4 * small)
         self.distances = nn.Embedding(self.buckets.kinds, small)
-        self.pair_scores = nn.Linear(small, len(inventory.roles) + 2)
+        self.pair_scores = nn.Linear(small, FIRST_ROLE + len(inventory.roles))
         for table in (self.labels, self.slots, self.distances):
             nn.init.normal_(table.weight, std=0.5)
-        nn.init.constant_(self.pair_scores.bias[2:], -5)
+        nn.init.constant_(self.pair_scores.bias[FIRST_ROLE:], -5)
         if self.version > 1:
             self.notations = nn.Embedding(2, 2 * dim)
             self.pattern_scores = nn.Linear(dim, len(PATTERNS))
@@ -151,7 +153,7 @@ class PointerNetwork(nn.Module):
         vectors = self.standardiser(vectors)
         if silver is not None:
             signs = 1 - 2 * (torch.arange(vectors.size(2), device=ends.device) % 2)
-            vectors = vectors + (_MARK * silver.view(-1, 1, 1) * signs).to(vectors)
+            vectors = vectors + (_SILVER_MARK * silver.view(-1, 1, 1) * signs).to(vectors)
         vectors = self.source_dropout(vectors)
         words, relations = self.input(vectors), self.buckets.between(places, ends)
         if self.version > 1:
@@ -206,7 +208,9 @@ class PointerNetwork(nn.Module):
         numbers = torch.arange(word.size(1), device=scores.device)
         absent = padding.unsqueeze(1) | (numbers == numbers.unsqueeze(1))
         return Links(
-            scores[..., 0].masked_fill(absent, IMPOSSIBLE), scores[..., 2:], scores[..., 1]
+            scores[..., _PARENT].masked_fill(absent, IMPOSSIBLE),
+            scores[..., FIRST_ROLE:],
+            scores[..., _IN_TARGET_BOX],
         )
 
 

@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
@@ -44,13 +43,13 @@ class TorchRuntime:
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
     ) -> tuple[SlotChances, Link]:
         like = self.networks[0].input.weight
-        padded = pad_sequence(list(map(torch.from_numpy, vectors)), batch_first=True).to(like)
+        stacked = torch.from_numpy(np.stack(vectors)).to(like)
         ends = torch.tensor([len(rows) - 1 for rows in vectors], device=like.device)
         notations = torch.full_like(ends, sbn)
         *table, features, offsets = (torch.as_tensor(a, device=like.device) for a in candidates)
         bags = torch.stack([network.features(features, offsets) for network in self.networks])
         *chances, words = Reading(self.networks)(
-            padded, ends, notations, bags, torch.stack(table), candidates.columns
+            stacked, ends, notations, bags, torch.stack(table), candidates.columns
         )
         joint = self.networks[0].version > 1
         slots = SlotChances.of(map(as_array, chances), joint)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache, cached_property
@@ -53,6 +54,8 @@ _SAMPLE = 30_000  # The most training documents from which alignment and invento
 _PARTIAL_SAMPLE = 3000  # The most with partial labels whose features are counted.
 _MEASURED = 1024  # The most whose vectors give the scales of the input.
 
+logger = logging.getLogger(__name__)
+
 
 class _Entry(NamedTuple):
     sentence: Sentence
@@ -81,6 +84,7 @@ class TrainingCorpus:
         self._entries = cache(self._read_entries)
         self._vectors = cache(self._open_vectors)
         self._targets: dict[tuple[str, int], AnyTarget] = {}
+        self._dropped: set[str] = set()
 
     def adapt(self, space: LemmaSpace | None) -> None:
         """Say that the stored inventory, and this space, were learned from other documents."""
@@ -218,8 +222,9 @@ class TrainingCorpus:
     def _candidates(self, index: int) -> list[Candidate]:
         return self._before_alignment(self._entries("train")[index].sentence, (), ())
 
-    def inventory(self) -> Inventory:
-        _, inventory, sample = self._learned
+    def _labels_and_roles(self) -> tuple[Counter[str], set[str]]:
+        """The labels of nodes that no word proposes, with their counts, and those of edges."""
+        *_, sample = self._learned
         labels: Counter[str] = Counter()
         for each in sample.values():
             translated = each.translated
@@ -237,27 +242,39 @@ class TrainingCorpus:
         )
         roles = {edge.label for each in sample.values() for edge in each.graph.edges}
         roles |= {label for label, count in sets.items() if count > 1}
+        return labels, roles
+
+    def inventory(self) -> Inventory:
+        """That of a new model."""
+        _, inventory, sample = self._learned
         partial = [n for n, entry in enumerate(self._entries("train")) if entry.quality is None]
         spread = partial[:: len(partial) // _PARTIAL_SAMPLE + 1]
         sentences = chain(
             ((each.candidates, each.senses) for each in sample.values()),
             ((self._candidates(index), Counter[str]()) for index in spread),
         )
-        inventory = inventory.completed(labels, roles, sentences)
-        return replace(inventory, unwritten=self._unwritten(inventory, sample.values()))
+        inventory = inventory.completed(*self._labels_and_roles(), sentences)
+        releases = self._folder.releases
+        notations = [each.notation for each in releases] if len(releases) > 1 else []
+        return replace(
+            inventory,
+            unwritten={n: self._unused(inventory.labels[ROOT + 1 :], n) for n in notations},
+        )
 
-    def _unwritten(self, inventory: Inventory, sample: Collection[Example]) -> dict[str, list[str]]:
-        structural = {
-            label
-            for label in inventory.labels[ROOT + 1 :]
-            if Label.of(label).kind == Kind.BOX or label == BARE.text
-        }
-        found = {}
-        for release in self._folder.releases if len(self._folder.releases) > 1 else ():
-            graphs = (each.graph for each in sample if each.sbn == (release.notation == SBN))
-            used = {node.label.text for graph in graphs for node in graph.nodes}
-            found[release.notation] = sorted(structural - used)
-        return found
+    def extended(self, old: Inventory) -> Inventory:
+        """A trained model's inventory, with the labels and roles that only this data has."""
+        new = old.extended(*self._labels_and_roles())
+        added = new.labels[len(old.labels) :]
+        return replace(
+            new, unwritten={n: own + self._unused(added, n) for n, own in old.unwritten.items()}
+        )
+
+    def _unused(self, labels: Sequence[str], notation: str) -> list[str]:
+        """Those of these that give a DRS its structure, and that no DRS in this notation has."""
+        graphs = (each.graph for each in self._learned[2].values() if each.sbn == (notation == SBN))
+        used = {node.label.text for graph in graphs for node in graph.nodes}
+        structural = {e for e in labels if Label.of(e).kind == Kind.BOX or e == BARE.text}
+        return sorted(structural - used)
 
     def target(self, split: str, index: int, inventory: Inventory) -> AnyTarget:
         if (split, index) not in self._targets:
@@ -278,9 +295,19 @@ class TrainingCorpus:
         example, document = self._read(split, index)
         example = example._replace(anchors=aligner.align(document))
         example = example.completed(Proposer(self._version, inventory), counted=False)
+        if split == "train":
+            self._report_dropped({edge.label for edge in example.graph.edges}, inventory)
         derived = self._entries(split)[index].quality == DERIVED
         held_out = HeldOut(example.senses, {}) if derived else NOTHING_HELD_OUT
         return target_of(example, held_out, inventory)
+
+    def _report_dropped(self, roles: set[str], inventory: Inventory) -> None:
+        for role in sorted(roles.difference(inventory.roles, self._dropped)):
+            self._dropped.add(role)
+            logger.warning(
+                f"the role {role} is dropped: it is not in the {_SAMPLE:,} documents, gold ones "
+                "first, from which the inventory is learned."
+            )
 
     def _partial_target(self, split: str, index: int, inventory: Inventory) -> AnyTarget:
         entry, candidates = self._entries(split)[index], self._candidates(index)

@@ -67,12 +67,11 @@ def batch_loss(
         words, found = tree_losses.word_loss(read.rows(rows), accepted[rows], list(trees.values()))
         loss += partial_weight * words
         tables |= zip(trees, found, strict=True)
-    # Without any, one empty graph still gives each weight the gradient that DDP waits for.
-    tables = tables or {0: tree_losses.root_table(int(ends[0]))}
+    if not tables:
+        return loss
     nodes = NodeBatch.of(list(tables.values()), proposals, list(tables))
     links = network.link(read.rows(tensor(list(tables))), nodes)
     normaliser = edge_normaliser(links.roles)
-    loss += 0 * normaliser.sum()
     if count := len(whole):
         own = Links(*(each[:count] for each in links))
         padding = tensor(nodes.padding[:count])
