@@ -3,14 +3,14 @@
 Importing this package loads neither torch nor fairseq. The names below are its whole public API.
 """
 
-from fairseq_drs.conversion.notations import convert
-from fairseq_drs.drs.checking import Problem, check
-from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.drs.files import dump, dumps, load, loads
-from fairseq_drs.drs.values import Entity, Event
+from fairseq_drs.corpus.checking import Problem, check
+from fairseq_drs.corpus.files import dump, dumps, load, loads
+from fairseq_drs.corpus.notations import convert
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import render
-from fairseq_drs.logic.inference import Inference, entails
+from fairseq_drs.inference import Inference, entails
+from fairseq_drs.meaning.values import Entity, Event
 from fairseq_drs.parser import Parser, parse
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.scores import Score, score

@@ -14,10 +14,10 @@ from typing import Any
 
 from fairseq import checkpoint_utils
 
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER, TARGET
 from fairseq_drs.data.locations import portable, resolved
-from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.releases import NOTATION_NAMES, get_release
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.inputs import revision_of
@@ -39,14 +39,14 @@ from fairseq_drs.outputs import scratch_folder
 from fairseq_drs.parser import Parser
 from fairseq_drs.pointer import packing
 from fairseq_drs.pointer.calibration import Calibration
+from fairseq_drs.pointer.stored import LEARNED
 from fairseq_drs.scoring.verdicts import verdicts
 from fairseq_drs.sequence.inputs import SymbolInputs
 from fairseq_drs.tagging.tagger import Tagger
 from fairseq_drs.tasks.generator import is_pointer_ensemble
 from fairseq_drs.tasks.parsing import open_task
 
-_POINTER_SETUP = ("candidate_version", "thresholds", "inventory", "network_version")
-_UNFLAGGED = ("_name", "sources", "lm_pieces", "glove_dim", "fasttext_dim", *_POINTER_SETUP)
+_UNFLAGGED = ("_name", "sources", "lm_pieces", "glove_dim", "fasttext_dim", *LEARNED)
 _TRAINING_ONLY = (
     *("elmo", "glove", "fasttext", "target_glove"),
     *("start_from", "student_of", "partial_weight"),

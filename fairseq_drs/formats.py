@@ -5,17 +5,19 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterable
-from functools import partial
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
-from fairseq_drs.conversion.notations import in_notation, placeholder_for, text_of
+from fairseq_drs.corpus import json_lines
+from fairseq_drs.corpus.files import formatted
+from fairseq_drs.corpus.json_lines import JSON
+from fairseq_drs.corpus.notations import in_notation, placeholder_for, text_of
+from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, meaning_of, require_drs
 from fairseq_drs.drawing.text import as_cell
-from fairseq_drs.drs import json_lines
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, VIEWS, Drs, one_line, require_drs
-from fairseq_drs.drs.files import formatted
-from fairseq_drs.drs.json_lines import JSON
-from fairseq_drs.drs.values import EVENT_COLUMNS, PARTICIPANT_COLUMNS, Entity, Event
+from fairseq_drs.drs.clauses import CLAUSES, SBN
+from fairseq_drs.drs.sbn_nodes import items_of_graph
 from fairseq_drs.errors import DrsError
+from fairseq_drs.meaning.values import EVENT_COLUMNS, PARTICIPANT_COLUMNS
+from fairseq_drs.text.spans import one_line
 
 if TYPE_CHECKING:
     from fairseq_drs.drawing.figure import Row
@@ -114,20 +116,20 @@ class Writer:
     def _penman(self, drs: Drs) -> str:
         from fairseq_drs.conversion.to_penman import to_penman
 
-        if drs == PLACEHOLDERS[drs.notation]:
+        if drs.is_placeholder:
             return "(b0 / no_parse)\n\n"
         caption = (text_of(drs) or "").strip() if self._captions else ""
-        return f"{to_penman(in_notation(drs, SBN), caption)}\n\n"
+        return f"{to_penman(items_of_graph(in_notation(drs, SBN).graph), caption)}\n\n"
 
     def _drawing(self, drs: Drs, caption: str) -> str:
         from fairseq_drs.drawing import latex, terminal
-        from fairseq_drs.drawing.figure import Label, figure_of
+        from fairseq_drs.drawing.figure import Line, figure_of
         from fairseq_drs.meaning.textbook import plain_figure
 
-        plain = self._plain and drs != PLACEHOLDERS[drs.notation]
-        rows = plain_figure(drs) if plain else figure_of(drs)
+        plain = self._plain and not drs.is_placeholder
+        rows = (plain_figure if plain else figure_of)(drs.clause_graph)
         if caption:
-            rows.insert(0, [Label(caption[:_CAPTION] + "..." * (len(caption) > _CAPTION))])
+            rows.insert(0, [Line(caption[:_CAPTION] + "..." * (len(caption) > _CAPTION))])
         if self._format == "svg":
             self._figures.append(rows)
             return ""
@@ -137,7 +139,7 @@ class Writer:
         from fairseq_drs.logic.grouping import grouped
         from fairseq_drs.logic.syntaxes import FOL, TPTP, formula_of
 
-        formula = formula_of(drs)
+        formula = formula_of(meaning_of(drs))
         if self._format == "fol":
             return f"{FOL.write(grouped(formula))}\n"
         comment = f"% {caption.encode('ascii', 'backslashreplace').decode()}\n" if caption else ""
@@ -148,26 +150,3 @@ def _as_csv(rows: Iterable[Iterable[str | None]]) -> str:
     cells = ([as_cell(cell or "") for cell in row] for row in rows)
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(cells)
     return text.getvalue()
-
-
-def _events(drs: Drs) -> Iterable[Event]:
-    from fairseq_drs.meaning.events import Events
-    from fairseq_drs.meaning.facts import Facts
-
-    return () if drs == PLACEHOLDERS[drs.notation] else Events(Facts(drs))
-
-
-def _entities(drs: Drs) -> Iterable[Entity]:
-    from fairseq_drs.meaning.entities import Entities
-    from fairseq_drs.meaning.facts import Facts
-
-    return () if drs == PLACEHOLDERS[drs.notation] else Entities(Facts(drs)).all
-
-
-def _to_nltk(drs: Drs) -> Any:
-    from fairseq_drs.logic.syntaxes import to_nltk
-
-    return to_nltk(drs)
-
-
-VIEWS.update(events=_events, entities=_entities, nltk=_to_nltk, svg=partial(render, format="svg"))

@@ -15,8 +15,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, overload
 
-from fairseq_drs.conversion.notations import in_notation
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs, Place, with_text
+from fairseq_drs.corpus.notations import in_notation
+from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, labelled, with_text
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.encoders.hub import NotDownloadedError
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders import checksums
@@ -32,6 +33,7 @@ from fairseq_drs.model_folders.description import (
 )
 from fairseq_drs.text.documents import numbered_lines, pieces_of
 from fairseq_drs.text.sentences import BY_SENTENCE, WHOLE, Limit, Sentence, tokenize
+from fairseq_drs.text.spans import Place
 from fairseq_drs.textfiles import FilePath
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
@@ -211,7 +213,7 @@ class Parser:
                     message = f"text {index + 1} is {self._limit}, and gets the placeholder DRS."
                     on_error(index, DrsError(message))
             for drs, (_, place) in zip(self._parse(read), batch, strict=True):
-                yield replace(drs, place=place) if place else drs
+                yield labelled(drs, place=place) if place else drs
             done += len(batch)
 
     def _read(self, text: str) -> Sentence:
@@ -238,7 +240,8 @@ class Parser:
             found = dict(zip(readable, decoded, strict=True))
         placeholder = PLACEHOLDERS[self._learned]
         parses = (
-            with_text(found.get(n, placeholder), each.text) for n, each in enumerate(sentences)
+            with_text(found.get(n, placeholder), each.text, self.lang)
+            for n, each in enumerate(sentences)
         )
         return [in_notation(drs, self.notation) for drs in parses]
 
@@ -298,7 +301,7 @@ def _growing_batches(texts: Iterable[_Text], most: int) -> Iterator[list[_Text]]
 
 
 def _load_graphs(folder: Path, about: Description, origin: Origin) -> Decode:
-    from fairseq_drs.pointer.graphs.runtime import load_graphs
+    from fairseq_drs.pointer.traced.runtime import load_graphs
 
     return load_graphs(folder, about, origin.exact).parse
 

@@ -11,6 +11,7 @@ import torch
 
 from fairseq_drs import Drs, Score, score
 from fairseq_drs.cli.terminal import counts_table
+from fairseq_drs.corpus.value import drs_of
 from fairseq_drs.data.prepare import Preparation, prepare
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.encoders.language_model import LanguageModel
@@ -31,6 +32,7 @@ from fairseq_drs.pointer.training.targets import Target
 from fairseq_drs.sequence.preparation import SequenceTokens
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import Sentence
+from fairseq_drs.text.words import Text
 
 
 def perfect_parse(sentence: Sentence, target: Target, setup: Setup, release: Release) -> Drs:
@@ -58,7 +60,7 @@ def perfect_parse(sentence: Sentence, target: Target, setup: Setup, release: Rel
     kinds, allowed = allowed_roles(nodes, role_table(roles, release))
     chances = PairChances(parents, edges * allowed[kinds], in_target_box)
     (chosen,) = choose_edges(chances, nodes, roles, setup.thresholds)
-    return assemble([Scored(choices, parents[0], chosen)], sentence.text, release)
+    return drs_of(assemble([Scored(choices, parents[0], chosen)], Text(sentence.text), release))
 
 
 def ceiling(pmb: Path) -> Score:

@@ -2,10 +2,10 @@
 
 import argparse
 import contextlib
+import copy
 import importlib
 import io
 import os
-import pickle
 import re
 import subprocess
 import sys
@@ -39,10 +39,10 @@ def _remembering(compose):
         if shape not in _COMPOSED:
             _COMPOSED[shape] = (
                 overrides,
-                pickle.dumps(compose(name, overrides=overrides, **options)),
+                compose(name, overrides=overrides, **options),
             )
         first, stored = _COMPOSED[shape]
-        settings = pickle.loads(stored)
+        settings = copy.deepcopy(stored)
         changed = [each for each, old in zip(overrides, first, strict=True) if each != old]
         for each in OverridesParser.create().parse_overrides(changed):
             OmegaConf.update(settings, each.key_or_group, each.value(), merge=False)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from fairseq_drs.anaphora.words import Agreement
 from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.text.pronouns import Agreement
 from fairseq_drs.wordnet import lexicon
 
 # WordNet's topics. "Person" and "someone" are among its most general nouns.

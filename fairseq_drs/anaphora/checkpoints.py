@@ -7,8 +7,7 @@ from typing import Any
 
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.errors import DrsError
-
-CHECKPOINT_VERSION = 2
+from fairseq_drs.model_versions import require_versions
 
 
 def encoder_record(encoder: LanguageModel) -> list[Any]:
@@ -18,7 +17,6 @@ def encoder_record(encoder: LanguageModel) -> list[Any]:
 def verify_checkpoint(task_state: Mapping[str, Any], encoder: LanguageModel, name: object) -> None:
     if "encoder" not in task_state:
         raise DrsError(f"{name}: was not trained with --task drs_anaphora.")
-    if (version := task_state["format_version"]) > CHECKPOINT_VERSION:
-        raise DrsError(f"{name}: format version {version} needs a newer fairseq-drs.")
+    require_versions(task_state, name)
     if task_state["encoder"] != encoder_record(encoder):
         raise DrsError(f"{name}: was trained over another encoder than this model's.")

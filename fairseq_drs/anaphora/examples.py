@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.anaphora.pairs import Document, Pairs
-from fairseq_drs.data.coreference import Coreferent, Coverage, Mention
+from fairseq_drs.anaphora.pairs import Pairs, Referring
+from fairseq_drs.data.coreference import Coreferent, Coverage, MarkedMention
 from fairseq_drs.text.segments import segments_of
 from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
 
@@ -23,7 +23,9 @@ def as_line(document: Coreferent) -> str:
 
 def from_line(line: str) -> Coreferent:
     text, mentions, coverage, language = json.loads(line)
-    return Coreferent(text, [Mention(*each) for each in mentions], Coverage(coverage), language)
+    return Coreferent(
+        text, [MarkedMention(*each) for each in mentions], Coverage(coverage), language
+    )
 
 
 class Example(NamedTuple):
@@ -38,7 +40,7 @@ class Labelled:
     def __init__(self, source: Coreferent, longest_segment: int) -> None:
         sentence = tokenize(source.text, source.language, BY_SENTENCE).readable
         self.segments = list(segments_of(sentence, longest_segment))
-        self.document, self._coverage = Document(self.segments), source.coverage
+        self.document, self._coverage = Referring(self.segments), source.coverage
         words = self.document.words
         starts, ends = ([word.span[side] for word in words] for side in (0, 1))
         self._entities: list[set[str]] = [set() for _ in words]

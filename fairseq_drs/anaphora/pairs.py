@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.anaphora.words import PRONOUNS, Agreement, Form, Pronoun, is_definite, may_refer
-from fairseq_drs.drs.clauses import Span
+from fairseq_drs.text.pronouns import PRONOUNS, Agreement, Form, Pronoun, is_definite, may_refer
 from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.spans import Span
 
 _WINDOW = 70  # The earlier words among which a pronoun looks.
 _REPEATS = 6  # The earlier uses of its own form among which any other word looks.
@@ -21,18 +21,23 @@ WORD_FEATURES, PAIR_FEATURES = 9, 6
 AGREEMENT = 1  # Its column among a word's features.
 
 
-class Word(NamedTuple):
+class ReferringWord(NamedTuple):
+    """A content word or a pronoun."""
+
     segment: int
     place: int  # In its segment.
     span: Span
     text: str  # In lower case.
     pronoun: Pronoun | None
+    definite: bool
+    language: str
+    sentence_start: int
 
 
 class Pairs(NamedTuple):
     """Each anaphor's antecedents are consecutive, the earliest first."""
 
-    words: np.ndarray  # (words,): those that any pair has, as places in `Document.words`.
+    words: np.ndarray  # (words,): those that any pair has, as places in `Referring.words`.
     word_features: np.ndarray  # (words, WORD_FEATURES)
     anaphors: np.ndarray  # (anaphors,): places in `words`.
     owners: np.ndarray  # (pairs,): places in `anaphors`.
@@ -40,11 +45,11 @@ class Pairs(NamedTuple):
     pair_features: np.ndarray  # (pairs, PAIR_FEATURES)
 
 
-class Document:
+class Referring:
     """The words of a document that may refer. `options` has those that each may go back to."""
 
     def __init__(self, segments: Sequence[Segment]) -> None:
-        self.words: list[Word] = []
+        self.words: list[ReferringWord] = []
         self.options: list[Sequence[int]] = []
         uses: dict[str, list[int]] = defaultdict(list)
         numbers: dict[str, int] = {"": 0}
@@ -60,12 +65,13 @@ class Document:
                 if not may_refer(lower := word.lower(), language):
                     continue
                 pronoun, earlier, here = PRONOUNS[language].get(lower), uses[lower], len(self.words)
-                self.words.append(Word(number, place, spans[place], lower, pronoun))
+                definite = is_definite(words, place, language)
+                known = pronoun, definite, language, spans[0][0]
+                self.words.append(ReferringWord(number, place, spans[place], lower, *known))
                 self.options.append(
                     range(max(here - _WINDOW, 0), here) if pronoun else earlier[-_REPEATS:]
                 )
                 shape = 2 * word[0].isupper() + (place == 0)
-                definite = is_definite(words, place, language)
                 features = (shape, definite, quoted, place, here - first, len(earlier), number)
                 neighbours = names[place - 1] if place else 0, sum(names[place + 1 : place + 2])
                 form = numbers.setdefault(f" {lower}", len(numbers))

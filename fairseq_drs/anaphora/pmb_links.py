@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from fairseq_drs.anaphora.pairs import Document
-from fairseq_drs.anaphora.words import Agreement
-from fairseq_drs.data.coreference import Coreferent, Coverage, Mention
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.anaphora.pairs import Referring
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.data.coreference import Coreferent, Coverage, MarkedMention
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.drs.sbn.graph import read
+from fairseq_drs.drs.sbn.items import read
+from fairseq_drs.text.pronouns import Agreement
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
 
@@ -18,18 +18,18 @@ _GENDERED = ("male.n.02", "female.n.02")
 
 def links_of(text: str, drs: Drs, language: str) -> Coreferent | None:
     """For an SBN with at most one ``ANA``, whose words can be told from the text."""
-    graph, sentence = read(drs), tokenize(text, language).readable
-    pronouns = [word for word in Document([Segment.whole(sentence)]).words if word.pronoun]
+    graph, sentence = read(drs.clauses), tokenize(text, language).readable
+    pronouns = [word for word in Referring([Segment.whole(sentence)]).words if word.pronoun]
     links = [role for role in graph.roles if role.label == "ANA"]
     if not pronouns or len(links) > 1 or len(pronouns) > 2:
         return None
-    anaphor = Mention(*pronouns[-1].span, "linked")
+    anaphor = MarkedMention(*pronouns[-1].span, "linked")
     if not links:
         # The PMB leaves "it" and "they" open, and writes "he himself" with EQU.
         pronoun = pronouns[-1].pronoun
         gendered = pronoun and pronoun.agreement in (Agreement.MALE, Agreement.FEMALE)
         equal = any(r.label == "EQU" and isinstance(r.target, int) for r in graph.roles)
-        mentions = [Mention(*word.span, str(n)) for n, word in enumerate(pronouns)]
+        mentions = [MarkedMention(*word.span, str(n)) for n, word in enumerate(pronouns)]
         clear = gendered and not equal and language == "en"
         return Coreferent(sentence.text, mentions, Coverage.PRONOUN, language) if clear else None
     if not isinstance(target := links[0].target, int):
@@ -48,5 +48,5 @@ def links_of(text: str, drs: Drs, language: str) -> Coreferent | None:
     if span is None:
         return None
     return Coreferent(
-        sentence.text, [Mention(*span, "linked"), anaphor], Coverage.PRONOUN, language
+        sentence.text, [MarkedMention(*span, "linked"), anaphor], Coverage.PRONOUN, language
     )

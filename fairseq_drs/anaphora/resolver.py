@@ -2,44 +2,49 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from fairseq_drs.anaphora.agreement import unfit_for
-from fairseq_drs.anaphora.discourse import Discourse, Mention, Path
-from fairseq_drs.anaphora.in_clauses import InClauses
-from fairseq_drs.anaphora.in_sbn import InSbn
-from fairseq_drs.anaphora.pairs import Document, Pairs
+from fairseq_drs.anaphora.discourse import Discourse, Path, Thing
+from fairseq_drs.anaphora.linking import Coreference, linked
+from fairseq_drs.anaphora.pairs import Pairs, Referring
 from fairseq_drs.anaphora.stored import HeadSettings
-from fairseq_drs.anaphora.words import Agreement, is_definite
-from fairseq_drs.drs.clauses import SBN, Drs, Link
+from fairseq_drs.drs.graph import Graph, Link
 from fairseq_drs.drs.releases import Release
+from fairseq_drs.text.pronouns import Agreement
 from fairseq_drs.text.segments import Segment
 
-Score = Callable[[np.ndarray, Pairs], np.ndarray]  # Gets the vectors of the pairs' words.
+PairScorer = Callable[[np.ndarray, Pairs], np.ndarray]  # Gets the vectors of the pairs' words.
 _ANAPHORS_AT_ONCE = 256
+_LEAST_CHANCE = 1e-6
 _GENDERS = {"male.n.02": Agreement.MALE, "female.n.02": Agreement.FEMALE}
 _PRONOMINAL = (*_GENDERS, "entity.n.01", "person.n.01")
 
 
 @dataclass(frozen=True)
 class Resolver:
-    score: Score
+    """Links the pronouns, names and descriptions of a graph, in either notation."""
+
+    score: PairScorer
     settings: HeadSettings
 
     def resolve(
-        self, drs: Drs, segments: Sequence[Segment], vectors: Sequence[np.ndarray], release: Release
-    ) -> Drs:
+        self,
+        graph: Graph,
+        segments: Sequence[Segment],
+        vectors: Sequence[np.ndarray],
+        release: Release,
+    ) -> Graph:
         """`vectors` has each segment's words."""
-        document = Document(segments)
+        document = Referring(segments)
         anaphors = [number for number, options in enumerate(document.options) if options]
-        if not anaphors or not drs.spans:
-            return drs
+        if not anaphors:
+            return graph
         chances: dict[int, np.ndarray] = {}
         for start in range(0, len(anaphors), _ANAPHORS_AT_ONCE):
             pairs = document.pairs(some := anaphors[start : start + _ANAPHORS_AT_ONCE])
@@ -49,16 +54,16 @@ class Resolver:
             for anaphor, own in zip(some, np.split(scores, ends), strict=True):
                 chances[anaphor] = np.exp(own - np.logaddexp.reduce(own, initial=0))
         starts = [segment.spans[0][0] for segment in segments]
-        discourse = InSbn(drs, release) if drs.notation == SBN else InClauses(drs, release, starts)
-        links = tuple(_Pass(discourse, document, segments, chances, self.settings).links())
-        return replace(discourse.result(), links=links) if links else drs
+        discourse = Discourse(graph)
+        found = list(_Pass(discourse, document, chances, self.settings).coreferences())
+        return linked(graph, found, discourse, starts, release)
 
 
 @dataclass(eq=False)
 class _Chain:
     """The mentions of one thing."""
 
-    first: Mention
+    first: Thing
     presupposed: bool
     referents: set[str] = field(default_factory=set)
     genders: set[Agreement] = field(default_factory=set)
@@ -70,102 +75,103 @@ class _Pass:
     def __init__(
         self,
         discourse: Discourse,
-        document: Document,
-        segments: Sequence[Segment],
+        document: Referring,
         chances: dict[int, np.ndarray],
         settings: HeadSettings,
     ) -> None:
-        self._discourse, self._document, self._segments = discourse, document, segments
+        self._discourse, self._document = discourse, document
         self._chances, self._settings = chances, settings
         self._chains: dict[str, _Chain] = {}
-        self._at: dict[int, Mention] = {}  # By word.
-        self._same = {a: b for pair in discourse.same for a, b in (pair, pair[::-1])}
+        self._at: dict[int, Thing] = {}  # By word.
 
-    def links(self) -> Iterator[Link]:
+    def coreferences(self) -> Iterator[Coreference]:
         starts = [word.span[0] for word in self._document.words]
-        own: dict[int, list[Mention]] = defaultdict(list)
-        for mention in self._discourse.mentions:
-            if (first := bisect_left(starts, mention.span[0])) < bisect_left(
-                starts, mention.span[1]
-            ):
-                own[first].append(mention)
+        own: dict[int, list[Thing]] = defaultdict(list)
+        for thing in self._discourse.things:
+            if (first := bisect_left(starts, thing.span[0])) < bisect_left(starts, thing.span[1]):
+                own[first].append(thing)
         for number, word in enumerate(self._document.words):
             if word.pronoun and number not in own and number not in self._at:
                 yield from self._without_node(number)
             # Of a word's nodes, as in "Parisians", the one without a name is what it refers to.
-            for mention in sorted(
+            for thing in sorted(
                 own.get(number, ()), key=lambda m: m.referent in self._discourse.names
             )[:1]:
-                words = range(number, bisect_left(starts, mention.span[1]))
-                yield from self._resolve(mention, words)
-                self._at |= dict.fromkeys(words, mention)
+                words = range(number, bisect_left(starts, thing.span[1]))
+                yield from self._resolve(thing, words)
+                self._at |= dict.fromkeys(words, thing)
 
-    def _resolve(self, mention: Mention, words: range) -> Iterator[Link]:
-        word, referent = self._document.words[words[0]], mention.referent
-        pronoun = word.pronoun is not None and len(words) == 1 and mention.concept in _PRONOMINAL
-        segment = self._segments[word.segment]
+    def _resolve(self, thing: Thing, words: range) -> Iterator[Coreference]:
+        word, referent = self._document.words[words[0]], thing.referent
+        pronoun = word.pronoun is not None and len(words) == 1 and thing.concept in _PRONOMINAL
         name = self._discourse.names.get(referent)
-        definite = self._discourse.is_presupposed(mention) or is_definite(
-            segment.words, word.place, segment.language
+        definite = self._discourse.is_presupposed(thing) or word.definite
+        chain = self._chains.get(referent) or self._chains.get(
+            self._discourse.same.get(referent, "")
         )
-        chain = self._chains.get(referent) or self._chains.get(self._same.get(referent, ""))
         if chain and pronoun:  # The parser has resolved it.
-            yield Link(mention.span, chain.first.span, mention.chance)
+            yield Coreference(
+                Link(thing.span, chain.first.span, thing.chance),
+                thing,
+                chain.first,
+                chain.first,
+                written=True,
+            )
         elif not chain and (pronoun or (not word.pronoun and (name or definite))):
-            found = (self._antecedent(each, mention) for each in (words if name else words[-1:]))
+            found = (self._antecedent(each, thing) for each in (words if name else words[-1:]))
             best = max(filter(None, found), key=lambda pair: pair[1], default=None)
-            if best and self._discourse.link(mention, best[0], self._chain(best[0]).first, best[1]):
+            if best:
                 chain = self._chain(best[0])
-                yield Link(mention.span, best[0].span, best[1])
+                yield Coreference(
+                    Link(thing.span, best[0].span, best[1]), thing, best[0], chain.first
+                )
         if not chain:
-            chain = _Chain(mention, pronoun or definite or name is not None)
-            if segment.language == "en" and not (name or word.pronoun):
-                chain.unfit = unfit_for(self._document.words[words[-1]].text, mention.concept)
+            chain = _Chain(thing, pronoun or definite or name is not None)
+            if word.language == "en" and not (name or word.pronoun):
+                chain.unfit = unfit_for(self._document.words[words[-1]].text, thing.concept)
         self._chains[referent] = chain
         chain.referents.add(referent)
         chain.genders |= (
-            {_GENDERS[mention.concept]} if pronoun and mention.concept in _GENDERS else set()
+            {_GENDERS[thing.concept]} if pronoun and thing.concept in _GENDERS else set()
         )
         chain.names |= {_parts(name)} if name else set()
 
-    def _without_node(self, number: int) -> Iterator[Link]:
-        words = self._document.words
-        if best := self._antecedent(number, None):
-            same_sentence = best[0].span[0] >= self._segments[words[number].segment].spans[0][0]
-            first = self._chain(best[0]).first
-            if same_sentence and self._discourse.mention_again(first, words[number].span, best[1]):
-                self._at[number] = best[0]
-                yield Link(words[number].span, best[0].span, best[1])
+    def _without_node(self, number: int) -> Iterator[Coreference]:
+        word, best = self._document.words[number], self._antecedent(number, None)
+        if best and best[0].span[0] >= word.sentence_start:
+            self._at[number] = best[0]
+            link = Link(word.span, best[0].span, best[1])
+            yield Coreference(link, None, best[0], self._chain(best[0]).first)
 
-    def _chain(self, mention: Mention) -> _Chain:
-        return self._chains[mention.referent]
+    def _chain(self, thing: Thing) -> _Chain:
+        return self._chains[thing.referent]
 
-    def _antecedent(self, number: int, anaphor: Mention | None) -> tuple[Mention, float] | None:
+    def _antecedent(self, number: int, anaphor: Thing | None) -> tuple[Thing, float] | None:
         """The likeliest chain's likeliest mention. If that is out of reach, no other is taken."""
         pronoun = self._document.words[number].pronoun
         totals: dict[_Chain, float] = defaultdict(float)
-        nearest: dict[_Chain, tuple[float, Mention]] = {}
+        nearest: dict[_Chain, tuple[float, Thing]] = {}
         possible = 1.0
         for option, chance in zip(
             self._document.options[number], self._chances.get(number, ()), strict=True
         ):
-            if mention := self._at.get(option):
+            if thing := self._at.get(option):
                 if pronoun and pronoun.agreement == Agreement.PLURAL:
-                    mention = self._group(mention)
-                if pronoun and pronoun.agreement in self._chain(mention).unfit:
+                    thing = self._group(thing)
+                if pronoun and pronoun.agreement in self._chain(thing).unfit:
                     possible -= float(chance)
                     continue
-                totals[chain := self._chain(mention)] += float(chance)
-                nearest[chain] = max(nearest.get(chain, (0.0, mention)), (float(chance), mention))
+                totals[chain := self._chain(thing)] += float(chance)
+                nearest[chain] = max(nearest.get(chain, (0.0, thing)), (float(chance), thing))
         best = max(totals, key=totals.__getitem__, default=None)
         threshold = self._settings.pronoun_threshold if pronoun else self._settings.noun_threshold
         if best is None or (anaphor and not self._fits(anaphor, best)):
             return None
-        chance = min(totals[best] / max(possible, 1e-6), 1.0)
+        chance = min(totals[best] / max(possible, _LEAST_CHANCE), 1.0)
         return (nearest[best][1], chance) if chance >= threshold else None
 
-    def _group(self, member: Mention) -> Mention:
-        """ "They" goes back to all of "Tom and Mary"."""
+    def _group(self, member: Thing) -> Thing:
+        """A plural pronoun goes back to all of "Tom and Mary"."""
         group = self._discourse.bearers.get(self._discourse.groups.get(member.referent, ""))
         if group is None:
             return member
@@ -173,7 +179,7 @@ class _Pass:
         self._chains.setdefault(group.referent, _Chain(group, presupposed, {group.referent}))
         return group
 
-    def _fits(self, anaphor: Mention, chain: _Chain) -> bool:
+    def _fits(self, anaphor: Thing, chain: _Chain) -> bool:
         discourse = self._discourse
         if not discourse.neighbours[anaphor.referent].isdisjoint(chain.referents):
             return False  # Nothing owns itself, or is its own part.
@@ -196,4 +202,4 @@ class _Pass:
 
 
 def _parts(name: str) -> frozenset[str]:
-    return frozenset(re.split("[~ ]", name))
+    return frozenset(name.replace("~", " ").split(" "))

@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from fairseq_drs.cli import flags
+from fairseq_drs.corpus.checking import describe, problems_in
+from fairseq_drs.corpus.corpus import Corpus
 from fairseq_drs.drawing.text import printable
-from fairseq_drs.drs.checking import describe, problems_in
-from fairseq_drs.drs.corpus import Corpus
 
 
 def add_arguments(parser: ArgumentParser) -> None:

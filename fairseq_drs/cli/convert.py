@@ -9,9 +9,9 @@ from argparse import ArgumentParser, Namespace
 
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.terminal import note
-from fairseq_drs.drs.checking import describe, problems_in
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN
-from fairseq_drs.drs.corpus import Corpus
+from fairseq_drs.corpus.checking import describe, problems_in
+from fairseq_drs.corpus.corpus import Corpus
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.outputs import check_output, writing
@@ -21,7 +21,7 @@ from fairseq_drs.textfiles import STANDARD_STREAM
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
-    add("--to", "--format", required=True, choices=FORMATS, help="what to write")
+    add("--to", required=True, choices=FORMATS, help="what to write")
     flags.add_input_layout(parser)
     flags.add_plain(parser)
     flags.add_sbn_style(parser)
@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
         writer = Writer(output, args.to, args.layout, args.old_sbn, plain=args.plain)
         for number, drs in enumerate(corpus.drss, 1):
             try:
-                if number in problems and drs != PLACEHOLDERS[drs.notation]:
+                if number in problems and not drs.is_placeholder:
                     message = describe(problems[number], corpus)
                 else:
                     writer.write(drs)

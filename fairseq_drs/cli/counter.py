@@ -9,8 +9,8 @@ from concurrent.futures import ProcessPoolExecutor
 
 from fairseq_drs.cli.flags import add_release, at_least
 from fairseq_drs.cli.terminal import counts_table, note, side_by_side, warn
+from fairseq_drs.corpus.corpus import Corpus, read_against
 from fairseq_drs.drs.clauses import SBN
-from fairseq_drs.drs.corpus import Corpus, read_against
 from fairseq_drs.drs.releases import releases_named_in
 from fairseq_drs.errors import DrsError
 from fairseq_drs.markup import tag

@@ -6,10 +6,11 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
+from fairseq_drs.corpus.files import INPUT_LAYOUTS
+from fairseq_drs.corpus.layouts import LAYOUTS
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.drs.files import INPUT_LAYOUTS
-from fairseq_drs.drs.releases import LANGUAGES, RELEASE_NAMES
-from fairseq_drs.drs.sbn.layouts import LAYOUTS
+from fairseq_drs.drs.releases import RELEASE_NAMES
+from fairseq_drs.text.function_words import LANGUAGES
 from fairseq_drs.textfiles import STANDARD_STREAM
 
 

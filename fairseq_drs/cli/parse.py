@@ -9,7 +9,6 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 
 from tqdm import tqdm
@@ -19,7 +18,8 @@ from fairseq_drs.cli.hints import Hints
 from fairseq_drs.cli.jobs import parsing
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
-from fairseq_drs.drs.clauses import CLAUSES, SBN, Place
+from fairseq_drs.corpus.value import labelled
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.model_folders.description import choose, files_of
@@ -27,13 +27,14 @@ from fairseq_drs.outputs import check_output, writing
 from fairseq_drs.parser import CHUNK_TEXTS, Origin, limit_of
 from fairseq_drs.text.documents import Piece, pieces_of
 from fairseq_drs.text.sentences import Limit
+from fairseq_drs.text.spans import Place
 from fairseq_drs.textfiles import STANDARD_STREAM, display_name, read_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
-    add("--format", "--to", choices=FORMATS, default=CLAUSES, help="default: clauses")
+    add("--format", choices=FORMATS, default=CLAUSES, help="default: clauses")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
     add("--paragraphs", action="store_true", help="a document runs until a blank line")
     add("--sentences", action="store_true", help="write a DRS for each sentence")
@@ -73,7 +74,7 @@ def run(args: Namespace) -> int:
             with bar.external_write_mode():
                 for index, ((_, place), drs) in enumerate(zip(chunk, parses, strict=True)):
                     placed = args.paragraphs or args.sentences
-                    drs = replace(drs, place=place if placed else None, input_line=place.line)
+                    drs = labelled(drs, place=place if placed else None, input_line=place.line)
                     problem = None
                     try:
                         writer.write(drs)

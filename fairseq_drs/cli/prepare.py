@@ -18,8 +18,8 @@ from fairseq_drs.cli.flags import (
     at_least,
 )
 from fairseq_drs.cli.terminal import note
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.prepare import Preparation, prepare
-from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import POINTER, choose

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.terminal import note, table, warn
-from fairseq_drs.drs import files
-from fairseq_drs.drs.folders import possible_drs_files
+from fairseq_drs.corpus import files
+from fairseq_drs.corpus.folders import possible_drs_files
 from fairseq_drs.errors import DrsError
 from fairseq_drs.outputs import check_output, write_lines
 from fairseq_drs.report import page

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 
 from fairseq_drs.drs.sbn.tokens import constant, value_of
+from fairseq_drs.text.names import Spellings
 
 _PADDED = ("DayOfMonth", "MonthOfYear")
 _WITH_UNKNOWN_DIGITS = re.compile(r"[\dX]+")
-_NAME_WORD = re.compile(r"(?<![^\W_])(?<!')[^\W\d_]")
 
 
 def clause_constant(role: str, argument: str) -> str:
+    """An argument of SBN as clauses have it."""
     value = "~".join(value_of(argument).replace('"', "'").split()) or "?"
     if role in _PADDED and value.isdecimal():
         value = value.zfill(2)
@@ -19,13 +20,11 @@ def clause_constant(role: str, argument: str) -> str:
     return f'"{value if keeps_case else value.lower()}"'
 
 
-def sbn_constant(role: str, field: str, text: str = "") -> str:
-    """A name is spelled as in `text`, if it stands there, and else with capitals."""
+def sbn_constant(role: str, field: str, spellings: Spellings | None = None) -> str:
+    """A constant of clauses as SBN has it. Only a name needs its text's `spellings`."""
     value = field[1:-1].replace("~", " ")
     if role in _PADDED and value.isdecimal():
         value = value.lstrip("0") or "0"
     if role != "Name":
         return constant(value)
-    pattern = r"\s+".join(map(re.escape, value.split()))
-    spelled = re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE)
-    return constant(spelled[0] if spelled else _NAME_WORD.sub(lambda m: m[0].upper(), value), True)
+    return constant((spellings or Spellings()).of(value), quoted=True)

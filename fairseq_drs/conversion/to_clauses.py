@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from fairseq_drs.conversion import labels
 from fairseq_drs.conversion.constants import clause_constant
-from fairseq_drs.drs.clauses import Clause, Drs
+from fairseq_drs.drs.clauses import Clause
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.drs.releases import RELEASES
 from fairseq_drs.drs.repair import repair
-from fairseq_drs.drs.sbn.graph import PROPOSITION, Role, read
+from fairseq_drs.drs.sbn.items import PROPOSITION, SbnItems, SbnRole
 from fairseq_drs.drs.structure import DISCOURSE, PRESUPPOSITION
 
 RELEASE = RELEASES["4.0.0"]
@@ -19,28 +19,28 @@ _MODIFIERS = ("AttributeOf", "ColourOf")
 _PARTS_OF_A_NAME = ("Role", "Title")
 
 
-def to_clauses(drs: Drs) -> list[tuple[Clause, int | None]]:
+def to_clauses(items: SbnItems) -> list[tuple[Clause, int | None]]:
     """The clauses of a well-formed SBN, each with the number of the item that it comes from."""
-    items = dict(reversed(found := list(_Converter(drs).clauses())))
-    repaired = repair(Drs(tuple(clause for clause, _ in found)), RELEASE)
-    return [(clause, items.get(clause)) for clause in repaired.clauses]
+    origins = dict(reversed(found := list(_Converter(items).clauses())))
+    return [(each, origins.get(each)) for each in repair([c for c, _ in found], RELEASE)]
 
 
 class _Converter:
     """A box is known by its node, and a presupposed one by the node of its head concept."""
 
-    def __init__(self, drs: Drs) -> None:
-        graph = read(drs)
-        self._nodes = nodes = graph.nodes
+    def __init__(self, items: SbnItems) -> None:
+        self._nodes = nodes = items.nodes
         self._names: dict[tuple[int, bool], str] = {}
         self._counts: Counter[str] = Counter()
-        self._out: dict[int, list[Role]] = defaultdict(list)
-        self._in: dict[int, list[Role]] = defaultdict(list)
-        for role in map(self._with_embedded_box, graph.roles):
+        self._out: dict[int, list[SbnRole]] = defaultdict(list)
+        self._in: dict[int, list[SbnRole]] = defaultdict(list)
+        for role in map(self._with_embedded_box, items.roles):
             self._out[role.source].append(role)
             if isinstance(role.target, int):
                 self._in[role.target].append(role)
         self._outer = {n: self._outer_box(n) for n, node in enumerate(nodes) if n and node.is_box}
+        # If each box hangs from an earlier one, a search upwards can stop early.
+        self._in_order = all(outer < box for box, outer in self._outer.items())
         # A precondition hangs from its consequence in SBN, and in clauses the reverse.
         self._conditions = {
             b: n for n, b in self._outer.items() if nodes[n].label == "PRECONDITION"
@@ -52,7 +52,7 @@ class _Converter:
         for head in self._hosts:
             self._home |= {n: head for n in self._phrase(head) if n == head or n not in self._hosts}
 
-    def _with_embedded_box(self, role: Role) -> Role:
+    def _with_embedded_box(self, role: SbnRole) -> SbnRole:
         """PMB 4.0.0 writes the box of a proposition with the index of a concept."""
         if role.label == PROPOSITION and isinstance(role.target, int):
             later = range(role.source, len(self._nodes))
@@ -107,7 +107,7 @@ class _Converter:
         )
         return label in labels.GENDERED or owned or subject
 
-    def _roles_of(self, role: Role) -> list[Role]:
+    def _roles_of(self, role: SbnRole) -> list[SbnRole]:
         return self._out[role.target] if isinstance(role.target, int) else []
 
     def _phrase(self, head: int) -> Iterator[int]:
@@ -162,7 +162,7 @@ class _Converter:
         yield box, *Concept(lemma, pos.replace("x", "n"), sense).fields, referent
         yield from filter(None, (self._condition(r) for r in self._out[node] if r not in owners))
 
-    def _condition(self, role: Role) -> Clause | None:
+    def _condition(self, role: SbnRole) -> Clause | None:
         source, label, target, _ = role
         box, label = self._home[source], labels.NEAREST_IN_CLAUSES.get(label, label)
         if isinstance(target, str) or target in self._constants:
@@ -196,6 +196,8 @@ class _Converter:
         above = source = self._hosts.get(source, source)
         inner, seen = target, set()
         while inner != above and inner in self._outer and inner not in seen:
+            if self._in_order and inner < above:
+                break
             seen.add(inner)
             inner = self._outer[inner]
         return target if inner == above else source

@@ -9,27 +9,24 @@ from contextlib import contextmanager
 
 import penman
 
-from fairseq_drs.drs.clauses import Drs, one_line
-from fairseq_drs.drs.sbn.graph import fault_of, read
-from fairseq_drs.errors import DrsError
+from fairseq_drs.drs.sbn.items import SbnItems
+from fairseq_drs.text.spans import one_line
 
 _MOST_INDENTED = 60  # Boxes. Each sentence of a document stands within the one before it.
 
 
-def to_penman(drs: Drs, text: str) -> str:
-    graph = read(drs)
-    if fault := fault_of(graph):
-        raise DrsError(f"this DRS is ill-formed: {fault.reason}")
+def to_penman(items: SbnItems, text: str) -> str:
+    """`text` becomes the field ``snt``."""
     counts, names = {True: -1, False: 0}, []
-    for node in graph.nodes:
+    for node in items.nodes:
         counts[node.is_box] += 1
         names.append(f"{'b' if node.is_box else 'c'}{counts[node.is_box]}")
-    embedded = {role.target for role in graph.roles}
+    embedded = {role.target for role in items.roles}
     roles = defaultdict(list)
-    for role in graph.roles:
+    for role in items.roles:
         roles[role.source].append(role)
     triples: list[tuple[str, str, str | None]] = []
-    for number, (node, name) in enumerate(zip(graph.nodes, names, strict=True)):
+    for number, (node, name) in enumerate(zip(items.nodes, names, strict=True)):
         if number and (node.parent is not None or number not in embedded):
             triples.append(
                 (names[node.parent or 0], f":{node.label if node.is_box else 'member'}", name)

@@ -2,130 +2,134 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
 
 from fairseq_drs.conversion import labels
 from fairseq_drs.conversion.constants import sbn_constant
-from fairseq_drs.drs.clauses import Clause, Drs, is_concept, is_constant
-from fairseq_drs.drs.sbn.graph import PROPOSITION, Acyclic, Role, SbnGraph, SbnNode
+from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.graph import Graph, Predicate, Referent, Role
+from fairseq_drs.drs.sbn.items import PROPOSITION, Acyclic, SbnItems, SbnNode, SbnRole
 from fairseq_drs.drs.sbn.tokens import OPERATORS, ROLES, SEPARATORS
-from fairseq_drs.drs.structure import PRESUPPOSITION, Box, Link, main_box
+from fairseq_drs.drs.structure import PRESUPPOSITION, Box, Branch, main_box
+from fairseq_drs.text.names import Spellings
 
 _NEXT, _NOT = "CONTINUATION", "NEGATION"
+_DEICTIC = ('"speaker"', '"hearer"')
 _PRONOUNS = (*labels.GENDERED, labels.PERSON, labels.ENTITY)
 
 
-def to_sbn(drs: Drs, text: str, old_style: bool) -> SbnGraph:
-    """The graph of a well-formed DRS. The item of each node is the number of its clause."""
-    return _Converter(drs, text, old_style).graph
+def to_sbn(graph: Graph, text: str, old_style: bool) -> SbnItems:
+    """For a graph of clauses. Each new node's `item` is the number of the one it comes from."""
+    return _Converter(graph, text, old_style).items
 
 
 class _Converter:
-    def __init__(self, drs: Drs, text: str, old_style: bool) -> None:
-        self._clauses, self._text, self._old_style = drs.clauses, text, old_style
-        self.graph = SbnGraph()
+    def __init__(self, graph: Graph, text: str, old_style: bool) -> None:
+        self._nodes, self._spellings, self._old_style = graph.nodes, Spellings(text), old_style
+        self.items = SbnItems()
         self._boxes: dict[str, int] = {}
         self._embedded: list[tuple[str, int]] = []
         self._concepts: dict[str, list[int]] = defaultdict(list)
-        boxes = self._add_boxes(main_box(drs))
-        conditions = sorted(n for box in boxes for n in box.conditions)
-        self._add_concepts(conditions, [n for box in boxes for n in box.referents])
-        roles = [role for n in conditions if not self._is_concept(n) for role in self._roles(n)]
-        roles += [Role(self._concepts[x][0], PROPOSITION, box) for x, box in self._embedded]
+        self._add_boxes(main_box(graph))
+        self._add_concepts(graph)
+        roles = [
+            self._role(n, node) for n, node in enumerate(graph.nodes) if isinstance(node, Role)
+        ]
+        roles += [SbnRole(self._concepts[x][0], PROPOSITION, box) for x, box in self._embedded]
         for first, *others in self._concepts.values():
-            roles += [Role(other, "EQU" if old_style else "ANA", first) for other in others]
+            roles += [SbnRole(other, "EQU" if old_style else "ANA", first) for other in others]
         self._lower_tenses(roles)
-        acyclic = Acyclic(self.graph)
+        acyclic = Acyclic(self.items)
         for role in roles:
             acyclic.add(role)
 
-    def _is_concept(self, number: int) -> bool:
-        return is_concept(self._clauses[number])
-
-    def _add_boxes(self, main: Box) -> list[Box]:
+    def _add_boxes(self, main: Box) -> None:
         self._boxes[main.name] = 0
-        found, waiting = [main], [(main, link) for link in reversed(main.links)]
+        waiting = [(main, branch) for branch in reversed(main.branches)]
         while waiting:
-            outer, link = waiting.pop()
+            outer, branch = waiting.pop()
             self._boxes.update(
-                zip((b.name for b in link.boxes), self._nodes_of(outer, link), strict=True)
+                zip((b.name for b in branch.boxes), self._nodes_of(outer, branch), strict=True)
             )
-            found += link.boxes
             waiting += [
-                (box, inner) for box in reversed(link.boxes) for inner in reversed(box.links)
+                (box, inner) for box in reversed(branch.boxes) for inner in reversed(box.branches)
             ]
-        return found
 
-    def _nodes_of(self, outer: Box, link: Link) -> list[int]:
-        """The node of each box of a link."""
+    def _nodes_of(self, outer: Box, branch: Branch) -> list[int]:
+        """The node of each box of a branch."""
 
         def add(label: str, parent: int | None) -> int:
-            return self.graph.add(SbnNode(label, parent, link.clause or 0))
+            return self.items.add(SbnNode(label, parent, branch.node or 0))
 
-        host, operator = self._boxes[outer.name], link.operator
-        if link.referent is not None:
-            self._embedded.append((link.referent, box := add(_NEXT, None)))
+        host, operator = self._boxes[outer.name], branch.operator
+        if branch.holder is not None:
+            self._embedded.append((branch.holder, box := add(_NEXT, None)))
             return [box]
         if operator == "IMP":  # "If a, then b" is "not a without b".
             return [antecedent := add(_NOT, host), add(_NOT, antecedent)]
         if operator == "DIS":
             return [add("ALTERNATION", host), add("ALTERNATION", host)]
         if operator == "DRS":
-            for _, relation, first, second in (
-                c for n in outer.references if len(c := self._clauses[n]) == 4
-            ):
-                if second == link.boxes[0].name and first in self._boxes:
+            for _, relation, (first, *second), *_ in outer.references.values():
+                if second == [branch.boxes[0].name] and first in self._boxes:
                     return [add(relation if relation in SEPARATORS else _NEXT, self._boxes[first])]
-        if operator in (PRESUPPOSITION, "DRS") or len(link.boxes) > 1:
-            return [host] * len(link.boxes)
+        if operator in (PRESUPPOSITION, "DRS") or len(branch.boxes) > 1:
+            return [host] * len(branch.boxes)
         operator = labels.NEAREST_IN_SBN.get(operator, operator)
         return [add(operator if operator in SEPARATORS else _NEXT, host)]
 
-    def _add_concepts(self, conditions: list[int], referents: list[int]) -> None:
-        described = {self._clauses[n][3] for n in conditions if self._is_concept(n)}
-        bare = {x: n for n in referents if (x := self._clauses[n][2]) not in described}
-        for number in sorted([*conditions, *bare.values()]):
-            clause = self._clauses[number]
-            box = self._boxes[clause[0]]
-            if len(clause) == 3:
-                self._concepts[clause[2]].append(
-                    self.graph.add(SbnNode(labels.ENTITY, box, number))
-                )
-            elif is_concept(clause):
-                node = self.graph.add(SbnNode(f"{clause[1]}.{clause[2][1:-1]}", box, number))
-                if is_constant(clause[3]):
-                    self.graph.roles.append(Role(node, "EQU", sbn_constant("EQU", clause[3])))
-                else:
-                    self._concepts[clause[3]].append(node)
+    def _add_concepts(self, graph: Graph) -> None:
+        """A referent without a concept gets the most general one."""
+        described = {each.referent for each in graph.predicates}
+        bare = {each.name: each for each in graph.nodes if isinstance(each, Referent)}
+        for number, node in enumerate(graph.nodes):
+            if isinstance(node, Predicate):
+                label = str(node.concept)
+            elif (
+                isinstance(node, Referent)
+                and node.name not in described
+                and bare[node.name] is node
+            ):
+                label = labels.ENTITY
+            else:
+                continue
+            added, (term,) = (
+                self.items.add(SbnNode(label, self._boxes[node.box], number)),
+                node.terms,
+            )
+            if is_constant(term):
+                self.items.roles.append(SbnRole(added, "EQU", sbn_constant("EQU", term)))
+            else:
+                self._concepts[term].append(added)
 
     def _node(self, term: str, number: int) -> int:
         """Of a referent's concepts, the one that is nearest to a clause. A constant gets a node."""
         if not is_constant(term):
-            return min(self._concepts[term], key=lambda n: abs(self.graph.nodes[n].item - number))
-        label = labels.PERSON if term in ('"speaker"', '"hearer"') else labels.ENTITY
-        box = self._boxes[self._clauses[number][0]]
-        same = Role(0, "EQU", sbn_constant("EQU", term))
-        node = self.graph.add(SbnNode(label, box, number))
-        self.graph.roles.append(same._replace(source=node))
+            nodes, own = self.items.nodes, self._concepts[term]
+            place = bisect_left(own, number, key=lambda n: nodes[n].item)
+            return min(
+                own[max(place - 1, 0) : place + 1], key=lambda n: abs(nodes[n].item - number)
+            )
+        label = labels.PERSON if term in _DEICTIC else labels.ENTITY
+        node = self.items.add(SbnNode(label, self._boxes[self._nodes[number].box], number))
+        self.items.roles.append(SbnRole(node, "EQU", sbn_constant("EQU", term)))
         return node
 
-    def _roles(self, number: int) -> Iterator[Role]:
-        _, label, first, second = _pointing_outward(self._clauses[number])
+    def _role(self, number: int, role: Role) -> SbnRole:
+        label, first, second = _pointing_outward(role)
         source = self._node(first, number)
-        deictic = second in ('"speaker"', '"hearer"') and label not in (*OPERATORS, "Sub", "Name")
+        deictic = second in _DEICTIC and label not in (*OPERATORS, "Sub", "Name")
         if is_constant(second) and not deictic:
-            yield Role(source, label, sbn_constant(label, second, self._text))
-            return
+            return SbnRole(source, label, sbn_constant(label, second, self._spellings))
         target = self._node(second, number)
-        nodes = self.graph.nodes
         if label == "EQU" and not self._old_style and target < source:
-            label = "ANA" if nodes[source].label in _PRONOUNS else label
-        yield Role(source, label, target)
+            label = "ANA" if self.items.nodes[source].label in _PRONOUNS else label
+        return SbnRole(source, label, target)
 
-    def _lower_tenses(self, roles: list[Role]) -> None:
+    def _lower_tenses(self, roles: list[SbnRole]) -> None:
         """Put each tense into the box of the first concept that has it, if that lies within."""
-        nodes = self.graph.nodes
+        nodes = self.items.nodes
         tenses = {
             r.source for r in roles if r.target == "now" and nodes[r.source].label == labels.TIME
         }
@@ -139,13 +143,13 @@ class _Converter:
                     nodes[target] = nodes[target]._replace(parent=nodes[source].parent)
 
 
-def _pointing_outward(clause: Clause) -> Clause:
+def _pointing_outward(role: Role) -> tuple[str, str, str]:
     """The same condition with a label of SBN, and from a referent if that can be."""
-    box, label, first, second = clause
+    label, first, second = role.label, role.source, role.target
     if label not in ROLES | OPERATORS:
         label, first, second = label.removesuffix("Of"), second, first
     converses = {plain: converse for converse, plain in labels.CONVERSES.items()}
     converses |= {name: name for name in labels.SYMMETRIC}
     if is_constant(first) and not is_constant(second) and label in converses:
-        return box, converses[label], second, first
-    return box, label, first, second
+        return converses[label], second, first
+    return label, first, second

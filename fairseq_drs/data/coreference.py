@@ -34,7 +34,7 @@ class Coverage(str, Enum):
     PRONOUN = "pronoun"  # Nothing. Only the antecedents of the pronouns with a mention are known.
 
 
-class Mention(NamedTuple):
+class MarkedMention(NamedTuple):
     """The span is that of its head, or of all of a name."""
 
     start: int
@@ -44,7 +44,7 @@ class Mention(NamedTuple):
 
 class Coreferent(NamedTuple):
     text: str
-    mentions: Sequence[Mention]
+    mentions: Sequence[MarkedMention]
     coverage: Coverage
     language: str = "en"
 
@@ -106,7 +106,7 @@ def _mentions(
 
 
 def _conllu(path: Path) -> Iterator[Coreferent]:
-    text, mentions, field = "", list[Mention](), None
+    text, mentions, field = "", list[MarkedMention](), None
     for block in blocks_of(path):
         if any(line.startswith("# newdoc") for _, line in block) and text:
             yield Coreferent(text.rstrip(), mentions, Coverage.ALL)
@@ -123,7 +123,7 @@ def _conllu(path: Path) -> Iterator[Coreferent]:
         for places, entity in _mentions(marks, path, field):
             if own := [words[place] for place in places if place in words]:
                 start, end = _head_in_tree(tokens, own)
-                mentions.append(Mention(len(text) + start, len(text) + end, entity))
+                mentions.append(MarkedMention(len(text) + start, len(text) + end, entity))
         text += f"{sentence} " if sentence else ""
     if text.strip():
         yield Coreferent(text.rstrip(), mentions, Coverage.ALL)
@@ -170,7 +170,7 @@ def _conll_2012(path: Path) -> Iterator[Coreferent]:
         marks = [(n, re.sub(r"^[-_]$", "", each)) for n, _, each in rows]
         heads = ((_head(words, places), entity) for places, entity in _mentions(marks, path))
         mentions = [
-            Mention(spans[head[0]][0], spans[head[-1]][1], entity) for head, entity in heads
+            MarkedMention(spans[head[0]][0], spans[head[-1]][1], entity) for head, entity in heads
         ]
         yield Coreferent(text, mentions, Coverage.SOME)
 
@@ -214,5 +214,5 @@ def _gap(path: Path) -> Iterator[Coreferent]:
             ):
                 raise DrsError(f"{path}:{number}: {name} does not stand at its offset in the text.")
             entity = "Pronoun" if row.get(f"{name}-coref", "").upper() == "TRUE" else name
-            mentions.append(Mention(int(offset), int(offset) + len(row[name]), entity))
+            mentions.append(MarkedMention(int(offset), int(offset) + len(row[name]), entity))
         yield Coreferent(row["Text"], mentions, Coverage.PRONOUN)

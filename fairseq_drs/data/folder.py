@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from fairseq_drs.drs import files
-from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
+from fairseq_drs.corpus import files, layouts
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import Release, get_release
-from fairseq_drs.drs.sbn import layouts
 from fairseq_drs.errors import DrsError
 from fairseq_drs.outputs import replacing, write_lines
 from fairseq_drs.records import DamageError, record_of, versioned

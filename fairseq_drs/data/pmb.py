@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from fairseq_drs.drs import files
-from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
+from fairseq_drs.corpus import files
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.detection import detect_release
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.errors import DrsError

@@ -11,6 +11,8 @@ from typing import NamedTuple, Protocol
 
 from filelock import FileLock, Timeout
 
+from fairseq_drs.corpus.layouts import id_of
+from fairseq_drs.corpus.value import PLACEHOLDERS, Drs
 from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import (
     ADDED,
@@ -25,9 +27,8 @@ from fairseq_drs.data.folder import (
     shape_of,
 )
 from fairseq_drs.data.reserved import key_of, read_keys
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import NOTATION_NAMES, Release, get_release
-from fairseq_drs.drs.sbn.layouts import id_of
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError
 from fairseq_drs.outputs import is_scratch, scratch_folder, write_lines, writing

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fairseq_drs.drawing.figure import Frame, Label, Row
+from fairseq_drs.drawing.figure import Frame, Line, Row
 from fairseq_drs.drawing.text import printable, width_of
 
 HEAD = 3  # The lines of a frame above its conditions: border, referents and rule.
@@ -56,14 +56,14 @@ class Grid:
             width, line = max(width, column - left - 1), line + height
         return width, line - top
 
-    def _place_label(self, label: Label, column: int, line: int) -> int:
+    def _place_label(self, label: Line, column: int, line: int) -> int:
         text = printable(label.text)
         self.labels.append(Placed(column, line, width_of(text), text, label.marked))
         return self.labels[-1].width
 
     def _place_frame(self, frame: Frame, column: int, line: int) -> Outline:
         title = printable(frame.title)
-        head = self._place_label(Label(frame.referents), column + 2, line + 1)
+        head = self._place_label(Line(frame.referents), column + 2, line + 1)
         width, height = self._place_rows(frame.rows, column + 2, line + HEAD)
         width = max(width, head, width_of(title) + 2) + 4
         self.outlines.append(

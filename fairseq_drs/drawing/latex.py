@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 
-from fairseq_drs.drawing.figure import IMPLIES, NECESSARILY, NOT, OR, POSSIBLY, Frame, Label, Row
+from fairseq_drs.drawing.figure import IMPLIES, NECESSARILY, NOT, OR, POSSIBLY, Frame, Line, Row
 from fairseq_drs.drawing.text import printable
 
 _MATH = {NOT: r"\neg", POSSIBLY: r"\diamondsuit", IMPLIES: r"\Rightarrow", OR: r"\vee"}
@@ -38,8 +38,8 @@ def _rows(rows: list[Row]) -> str:
     return "".join(f"{' '.join(map(_cell, row))} \\\\\n" for row in rows)
 
 
-def _cell(cell: Label | Frame) -> str:
-    if isinstance(cell, Label):
+def _cell(cell: Line | Frame) -> str:
+    if isinstance(cell, Line):
         return escaped(cell.text)
     title = rf"\hfill\quad{{\scriptsize {escaped(cell.title)}}}" if cell.title else ""
     head = rf"{escaped(cell.referents)}{title} \\ \hline"

@@ -1,1 +1,1 @@
-"""What a DRS is: clauses, files, releases, well-formedness and WordNet."""
+"""What a DRS is: its graph, its two notations, releases, well-formedness and repair."""

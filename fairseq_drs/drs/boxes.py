@@ -19,6 +19,7 @@ class BoxOrder:
         self._segments: set[str] = set()
         self._parents: dict[str, set[str]] = {}
         self._read(clauses, release)
+        self._names = list(self.boxes)
         self._above: dict[str, int] = {}
         self.loop = self._close()  # A box that is above itself, if there is one.
         while self.loop is None and self._lift():
@@ -95,7 +96,10 @@ class BoxOrder:
         return lifted
 
     def _members(self, mask: int) -> Iterator[str]:
-        return (box for box, bit in self.boxes.items() if mask & bit) if mask else iter(())
+        while mask:
+            lowest = mask & -mask
+            yield self._names[lowest.bit_length() - 1]
+            mask ^= lowest
 
     def main_candidates(self) -> list[str]:
         """The outermost boxes that are above no other outermost box. PMB 2.2.0 wants just one."""

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from fairseq_drs.drs.clauses import SBN, SENSES, Drs
-from fairseq_drs.drs.releases import RELEASES, SBN_RELEASES, Release, releases_named_in
+from fairseq_drs.drs.clauses import SBN, SENSES, Written
+from fairseq_drs.drs.releases import RELEASES, SBN_RELEASES, Release, get_release, releases_named_in
 from fairseq_drs.drs.sbn.tokens import SEPARATORS
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError
 
 
-def detect_release(gold: Sequence[Drs], others: Sequence[Drs] = (), name: str = "") -> Release:
+def detect_release(
+    gold: Sequence[Written], others: Sequence[Written] = (), name: str = ""
+) -> Release:
     """The release that fits `gold` best, or else the one that the file's `name` gives.
 
     Releases that fit equally well are no problem as long as they agree on which DRSs of `gold`
@@ -44,14 +46,23 @@ def detect_release(gold: Sequence[Drs], others: Sequence[Drs] = (), name: str = 
     return fitting[0]
 
 
-def _sbn_release(drss: Sequence[Drs], name: str) -> Release:
+def fitting_release(drs: Written) -> Release:
+    """A release in which the DRS is well-formed. If there is none, raises a `DrsError`."""
+    for name in ("3.0.0", "4.0.0", "2.2.0") if drs.notation != SBN else ("5.1.0",):
+        if find_fault(drs, release := get_release(name)) is None:
+            return release
+    fault = find_fault(drs, detect_release([drs]))
+    raise DrsError(f"this DRS is ill-formed: {fault.reason if fault else ''}")
+
+
+def _sbn_release(drss: Sequence[Written], name: str) -> Release:
     """All are read and scored alike, but 4.0.0 writes its separators as ``NEGATION -1``."""
     signs = Counter(c[1][0] for drs in drss for c in drs.clauses if c[1:] and c[0] in SEPARATORS)
     usual = SBN_RELEASES["4.0.0" if signs["-"] > signs["<"] else "5.1.0"]
     return (releases_named_in(name, SBN) or [usual])[-1]
 
 
-def _operators(drss: Sequence[Drs]) -> Counter[tuple[str, int]]:
+def _operators(drss: Sequence[Written]) -> Counter[tuple[str, int]]:
     return Counter(
         [(c[1], len(c) - 2) for d in drss for c in d.clauses if len(c) > 2 and c[2] not in SENSES]
     )
@@ -62,5 +73,5 @@ def _types(release: Release, use: tuple[str, int]) -> str | None:
     return types if types and len(types) == use[1] else None
 
 
-def _ill_formed(drss: Sequence[Drs], release: Release) -> tuple[int, ...]:
+def _ill_formed(drss: Sequence[Written], release: Release) -> tuple[int, ...]:
     return tuple(index for index, drs in enumerate(drss) if find_fault(drs, release))

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from fairseq_drs.drs.boxes import BoxOrder
-from fairseq_drs.drs.clauses import PLACEHOLDER, PLACEHOLDERS, SBN, Clause, Drs, is_concept
+from fairseq_drs.drs.clauses import NO_PARSE, SBN, Clause, is_concept
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.drs.sbn.graph import repaired as repaired_sbn
+from fairseq_drs.drs.sbn.items import repaired as repaired_sbn
 from fairseq_drs.drs.syntax import syntax_of
-from fairseq_drs.drs.wellformed import find_fault, segments
+from fairseq_drs.drs.wellformed import fault_in_clauses, segments
 
 
-def repair(drs: Drs, release: Release) -> Drs:
-    """A well-formed DRS close to `drs`, or `PLACEHOLDER` if it has no usable clause."""
-    if drs.notation == SBN:
-        return repaired_sbn(drs) or PLACEHOLDERS[SBN]
-    clauses = _readable(drs.clauses, release)
+def repair(given: Sequence[Clause], release: Release) -> tuple[Clause, ...]:
+    """A well-formed DRS close to the given one, or the placeholder if no clause is usable."""
+    if release.notation == SBN:
+        return repaired_sbn(given) or NO_PARSE[SBN]
+    clauses = _readable(given, release)
     # A round that does not finish merges two boxes, so this many are enough.
     for _ in range(3 * len(clauses)):
         clauses = _introduce_referents(list(dict.fromkeys(clauses)), release)
@@ -25,10 +25,10 @@ def repair(drs: Drs, release: Release) -> Drs:
             clauses = _declare_segments(clauses, release)
         if BoxOrder(clauses, release).loop is not None:
             clauses = _break_loops(clauses, release)
-        if find_fault(Drs(tuple(clauses)), release) is None:
-            return Drs(tuple(clauses))
+        if fault_in_clauses(clauses, release) is None:
+            return tuple(clauses)
         clauses = _connect_loose_box(clauses, release)
-    return PLACEHOLDER
+    return NO_PARSE[release.notation]
 
 
 def _readable(clauses: Iterable[Clause], release: Release) -> list[Clause]:

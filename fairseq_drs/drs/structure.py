@@ -1,4 +1,4 @@
-"""A DRS in clauses as a tree of boxes, for drawing it, reasoning with it and converting it."""
+"""A graph of clauses as a tree of boxes, for drawing it, reasoning with it and converting it."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.drs.detection import detect_release
-from fairseq_drs.drs.releases import NESTING, RELEASES, Release
-from fairseq_drs.drs.syntax import syntax_of
-from fairseq_drs.drs.wellformed import find_fault
+from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.graph import BoxLink, Graph, Predicate, Referent, Role
+from fairseq_drs.drs.releases import NESTING
 from fairseq_drs.errors import DrsError
 
 PRESUPPOSITION = "PRESUPPOSITION"
@@ -24,105 +22,98 @@ MAX_DEPTH = 60
 
 @dataclass(eq=False)
 class Box:
-    """Its contents are the numbers of clauses."""
+    """Its nodes are kept under their numbers in the graph."""
 
     name: str
-    referents: list[int] = field(default_factory=list)
-    conditions: list[int] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
-    references: list[int] = field(default_factory=list)  # To boxes that hang elsewhere.
+    referents: dict[int, Referent] = field(default_factory=dict)
+    conditions: dict[int, Predicate | Role] = field(default_factory=dict)
+    branches: list[Branch] = field(default_factory=list)
+    references: dict[int, BoxLink] = field(default_factory=dict)  # To boxes that hang elsewhere.
 
 
-class Link(NamedTuple):
+class Branch(NamedTuple):
+    """An operator, with the boxes that hang from it."""
+
     operator: str
     boxes: tuple[Box, ...]
-    referent: str | None = None  # Whose content the box is.
-    clause: int | None = None  # PMB 2.2.0 has none for a presupposition.
+    holder: str | None = None  # The referent whose content the box is.
+    node: int | None = None  # PMB 2.2.0 has none for a presupposition.
 
 
-def fitting_release(drs: Drs) -> Release:
-    """A release in which the DRS is well-formed. If there is none, raises a `DrsError`."""
-    for name in ("3.0.0", "4.0.0", "2.2.0"):
-        if find_fault(drs, RELEASES[name]) is None:
-            return RELEASES[name]
-    fault = find_fault(drs, detect_release([drs]))
-    raise DrsError(f"this DRS is ill-formed: {fault.reason if fault else ''}")
+def main_box(graph: Graph) -> Box:
+    """Every node stands once in the tree. Raises a `DrsError` if the boxes nest too deep."""
+    main = _Tree(graph).main
+    for box, depth in _walk(main):
+        if depth > MAX_DEPTH:
+            raise DrsError(f"this DRS is over the limit of {MAX_DEPTH} boxes within each other.")
+        box.branches.sort(key=lambda each: (each.operator != PRESUPPOSITION, each.node or 0))
+    return main
 
 
-def main_box(drs: Drs) -> Box:
-    """Every clause stands once in the tree. Raises a `DrsError` if the DRS is ill-formed."""
-    return _Tree(drs, fitting_release(drs)).main
-
-
-def walk(box: Box) -> Iterator[tuple[Box, int]]:
-    """Each box before those that hang from it, with its depth. Discourse relations add none."""
+def _walk(box: Box) -> Iterator[tuple[Box, int]]:
+    """Each box with its depth. Discourse relations add none."""
     waiting = [(box, 0)]
     while waiting:
-        yield (found := waiting.pop())
-        for link in reversed(found[0].links):
-            depth = found[1] + (link.operator not in DISCOURSE)
-            waiting += [(inner, depth) for inner in reversed(link.boxes)]
+        box, depth = waiting.pop()
+        yield box, depth
+        for each in box.branches:
+            waiting += [(inner, depth + (each.operator not in DISCOURSE)) for inner in each.boxes]
 
 
 class _Tree:
-    def __init__(self, drs: Drs, release: Release) -> None:
-        self._clauses, self._release = drs.clauses, release
-        self._syntax = [syntax_of(clause, release) for clause in drs.clauses]
-        self._boxes = {name: Box(name) for each in self._syntax for name in each.boxes}
-        self._parents: dict[str, str] = {}
-        linking = []
-        for number, (clause, syntax) in enumerate(zip(drs.clauses, self._syntax, strict=True)):
-            box = self._boxes[clause[0]]
-            if len(syntax.boxes) > 1:
-                linking.append(number)
+    def __init__(self, graph: Graph) -> None:
+        self._boxes: dict[str, Box] = {}
+        self._above: dict[str, str] = {}  # For each box that hangs from another, some box above it.
+        links = []
+        for number, node in enumerate(graph.nodes):
+            for name in (node.box, *(node.boxes if isinstance(node, BoxLink) else ())):
+                if name not in self._boxes:
+                    self._boxes[name] = Box(name)
+            if isinstance(node, BoxLink):
+                links.append((number, node))
+            elif isinstance(node, Referent):
+                self._boxes[node.box].referents[number] = node
             else:
-                (box.referents if clause[1:] == ("REF", clause[2]) else box.conditions).append(
-                    number
-                )
-        for number in sorted(linking, key=self._rank):
-            self._link(number)
-        self.main = self._join_roots()
-        for box, depth in walk(self.main):
-            if depth > MAX_DEPTH:
-                raise DrsError(
-                    f"this DRS is over the limit of {MAX_DEPTH} boxes within each other."
-                )
-            box.links.sort(key=lambda link: (link.operator != PRESUPPOSITION, link.clause or 0))
-
-    def _rank(self, number: int) -> tuple[bool, bool]:
-        """A box that several clauses link hangs from the one that says most."""
-        operator = self._clauses[number][1]
-        return operator == PRESUPPOSITION, operator not in NESTING
+                self._boxes[node.box].conditions[number] = node
+        # A box that several nodes link hangs from the one that says most.
+        links.sort(key=lambda n: (n[1].operator == PRESUPPOSITION, n[1].operator not in NESTING))
+        for number, link in links:
+            self._hang(number, link)
+        self.main = self._join_roots(graph)
 
     def _root(self, name: str) -> str:
-        while name in self._parents:
-            name = self._parents[name]
+        passed = []
+        while name in self._above:
+            passed.append(name)
+            name = self._above[name]
+        self._above |= dict.fromkeys(passed, name)  # A document is a chain of thousands of boxes.
         return name
 
-    def _link(self, number: int) -> None:
-        operator, (_, (outer, *inner), referents) = self._clauses[number][1], self._syntax[number]
-        if operator == PRESUPPOSITION:
-            outer, inner = inner[0], [outer]
+    def _hang(self, number: int, link: BoxLink) -> None:
+        outer, inner = link.box, link.boxes
+        if link.operator == PRESUPPOSITION:
+            outer, inner = inner[0], (outer,)
         free = set(inner) - {self._root(outer)}
-        if len(free) < len(inner) or any(name in self._parents for name in inner):
-            self._boxes[self._clauses[number][0]].references.append(number)
+        if len(free) < len(inner) or any(name in self._above for name in inner):
+            self._boxes[link.box].references[number] = link
             return
-        self._parents |= dict.fromkeys(inner, outer)
+        self._above |= dict.fromkeys(inner, outer)
         boxes = tuple(self._boxes[name] for name in inner)
-        self._boxes[outer].links.append(Link(operator, boxes, next(iter(referents), None), number))
+        self._boxes[outer].branches.append(Branch(link.operator, boxes, link.holder, number))
 
-    def _join_roots(self) -> Box:
-        """A box that no clause links is presupposed by the first that uses its referents."""
-        homes = {self._clauses[n][2]: b.name for b in self._boxes.values() for n in b.referents}
-        for syntax in self._syntax if len(self._parents) + 1 < len(self._boxes) else ():
-            for referent in syntax.referents:
-                self._presuppose(self._root(homes[referent]), syntax.boxes[0])
-        main, *others = (name for name in self._boxes if name not in self._parents)
+    def _join_roots(self, graph: Graph) -> Box:
+        """A box that no node links is presupposed by the first that uses its referents."""
+        homes = {r.name: box.name for box in self._boxes.values() for r in box.referents.values()}
+        for node in graph.nodes if len(self._above) + 1 < len(self._boxes) else ():
+            for term in node.terms:
+                if not is_constant(term):
+                    self._presuppose(self._root(homes[term]), node.box)
+        main, *others = (name for name in self._boxes if name not in self._above)
         for name in others:
             self._presuppose(name, main)
         return self._boxes[main]
 
     def _presuppose(self, root: str, user: str) -> None:
         if root != self._root(user):
-            self._parents[root] = user
-            self._boxes[user].links.append(Link(PRESUPPOSITION, (self._boxes[root],)))
+            self._above[root] = user
+            self._boxes[user].branches.append(Branch(PRESUPPOSITION, (self._boxes[root],)))

@@ -5,29 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from fairseq_drs.drs.boxes import BoxOrder
-from fairseq_drs.drs.clauses import SBN, Clause, Drs, Fault
+from fairseq_drs.drs.clauses import SBN, Clause, Fault, Written
 from fairseq_drs.drs.releases import NESTING, Release
-from fairseq_drs.drs.sbn import graph as sbn
+from fairseq_drs.drs.sbn import items as sbn
 from fairseq_drs.drs.syntax import syntax_of
 
 
-def find_fault(drs: Drs, release: Release) -> Fault | None:
+def find_fault(drs: Written, release: Release) -> Fault | None:
     """The first thing wrong with a DRS, or None if it is well-formed."""
     if drs.notation == SBN:
-        return sbn.fault_of(sbn.read(drs))
-    if not drs.clauses:
+        return sbn.fault_of(sbn.read(drs.clauses))
+    return fault_in_clauses(drs.clauses, release)
+
+
+def fault_in_clauses(clauses: Sequence[Clause], release: Release) -> Fault | None:
+    """The same for clauses alone."""
+    if not clauses:
         return Fault("the DRS has no clauses.")
     boxes: set[str] = set()
     referents: set[str] = set()
-    for index, clause in enumerate(drs.clauses):
+    for index, clause in enumerate(clauses):
         fault, clause_boxes, clause_referents = syntax_of(clause, release)
         if fault:
             return Fault(fault, index)
         boxes.update(clause_boxes)
         referents.update(clause_referents)
     if both := boxes & referents:
-        return _about(min(both), "{!r} is used both as a box and as a referent.", drs.clauses)
-    return _structure_fault(drs.clauses, release)
+        return _about(min(both), "{!r} is used both as a box and as a referent.", clauses)
+    return _structure_fault(clauses, release)
 
 
 def _about(variable: str, reason: str, clauses: Sequence[Clause], *others: str) -> Fault:

@@ -61,7 +61,6 @@ class Inputs:
                     network.set_attn_implementation("eager")  # type: ignore[operator]
             if any(tuning):
                 tuning.prepare(network, model)
-            # In format 1 the optimiser has a state for every weight, and resuming needs them all.
             elif vars(args).setdefault("freezes_unused", True):
                 model.freeze_unused(network)
             embedder = TunedEmbedder(key, model.dimensions, network, model.vectors)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
@@ -26,7 +24,3 @@ class Standardiser(nn.Module):
 
     def forward(self, vectors: Tensor) -> Tensor:
         return (vectors - self.mean) / self.deviation
-
-    def _load_from_state_dict(self, state_dict: Any, prefix: str, *rest: Any, **more: Any) -> None:
-        state_dict.pop(f"{prefix}batches", None)  # Format 1 counted the batches measured.
-        super()._load_from_state_dict(state_dict, prefix, *rest, **more)

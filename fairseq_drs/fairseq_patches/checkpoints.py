@@ -15,6 +15,7 @@ from fairseq.dataclass.utils import omegaconf_no_object_check
 from fairseq.file_io import PathManager
 from fairseq.trainer import Trainer
 
+from fairseq_drs import migration
 from fairseq_drs.errors import BUGS, DrsError
 from fairseq_drs.fairseq_patches.patching import replaces, running_command
 from fairseq_drs.outputs import replacing
@@ -35,8 +36,7 @@ def _load_naming_the_file(
     **kwargs: Any,
 ) -> Any:
     try:
-        # Format 1 holds a Namespace. Safe loading stays on for everything else.
-        with torch.serialization.safe_globals([Namespace]):
+        with torch.serialization.safe_globals(list(migration.CHECKPOINT_CLASSES)):
             state = original(path, arg_overrides, *args, **kwargs)
     except BUGS:
         raise
@@ -46,7 +46,8 @@ def _load_naming_the_file(
     if _MODEL_FLAGS in state:
         with omegaconf_no_object_check():
             state["cfg"].model = Namespace(**state.pop(_MODEL_FLAGS) | (arg_overrides or {}))
-    if "dictionaries" in state.get("task_state", ()):  # It is one of ours.
+    if "format_version" in state.get("task_state", ()):  # It is one of ours.
+        migration.checkpoint(state)
         state["cfg"].model.overridden = list(arg_overrides or ())
     state.setdefault("task_state", {})[CHECKPOINT_FILE] = str(path)
     return state

@@ -11,6 +11,7 @@ _TWO_WAY = word_classes.IMPLICATIVE | word_classes.NEGATIVE_IMPLICATIVE
 
 
 def resolve_attitudes(index: Index) -> None:
+    """Enclose each complement, and then assert or deny those that their verbs say are so or not."""
     verbs = {link.terms[0]: [link.terms[1]] for link in complements(index)}
     enclose_complements(index)
     for scope in list(index.reading.top.walk()):
@@ -54,7 +55,7 @@ def _with_a_verb(index: Index, scope: Scope, condition: Complex, lemma: str) -> 
 
 
 def _hand_down_tenses(index: Index, verbs: dict[str, list[str]]) -> None:
-    """ "Managed to win" says just what "won" does, so nothing is left of "managed"."""
+    """To have managed to win is just to have won, so nothing is left of "managed"."""
     index.add(
         Atom("Time", (event, time))
         for verb, events in verbs.items()

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.index import TIME, Index
 from fairseq_drs.logic.scopes import Atom
-
-_OPENING = re.compile(r"(?:^|(?<=[.!?] ))the ", re.IGNORECASE)
-_AUXILIARY = re.compile(r" (is|are|was|were|has|have|had|do|does|did|will|can)(n['’]t)?\b")
+from fairseq_drs.text.word_lists import WordClass as Is
 
 
 def definite_subjects(index: Index) -> dict[str, str]:
-    """Each sentence's first referent with its whole phrase, if that starts with "the"."""
+    """Each sentence's first referent with the rest of its phrase, if that starts with "the"."""
     tenses = sorted(
         start for n in index.concepts if index.is_a(n, TIME) for start, _ in index.spans[n]
     )
@@ -26,18 +24,18 @@ def definite_subjects(index: Index) -> dict[str, str]:
         for start, _ in index.spans[name]
     )
     found = {}
-    for opening in _OPENING.finditer(index.text):
-        for end in tenses[bisect_left(tenses, opening.end()) :][:1]:
-            auxiliary = _AUXILIARY.search(index.text, opening.end(), end)
-            phrase = index.text[opening.start() : auxiliary.start() if auxiliary else end]
-            within = nouns[bisect_left(nouns, (opening.end(),)) : bisect_left(nouns, (end,))]
-            # The head is what the predicate is about.
-            for _, (name,) in within:
-                others = (index.start(each) or 0 for each in index.neighbours(name))
-                if any(start >= end for start in others):
-                    if not re.search(r"\b(who|which|that|and)$|[.!?] ", phrase.strip()):
-                        found[name] = phrase.strip().lower()
-                    break
+    for words in index.text.sentences:
+        start, place = words[0].span[1], bisect_left(tenses, words[0].span[1])
+        if not words[0].is_a(Is.DEFINITE_ARTICLE) or place == len(tenses):
+            continue
+        before = index.text.words_in(start, end := tenses[place])
+        phrase = list(takewhile(lambda word: not word.is_a(Is.FINITE_BE, Is.AUXILIARY), before))
+        # The head is what the predicate is about.
+        for _, (name,) in nouns[bisect_left(nouns, (start,)) : bisect_left(nouns, (end,))]:
+            if any((index.start(each) or 0) >= end for each in index.neighbours(name)):
+                if phrase and end < words[-1].span[1] and not phrase[-1].is_a(Is.RELATIVE, Is.AND):
+                    found[name] = " ".join(word.form for word in phrase)
+                break
     return found
 
 
@@ -55,7 +53,7 @@ def shared(sides: Sequence[Index], subjects: Sequence[Mapping[str, str]]) -> lis
         for name in index.reading.top.referents:
             key = _description(index, name)
             if phrases.get(name) in repeated and key[:1] != ("named",):
-                key = (phrases[name].removeprefix("the "),)
+                key = (phrases[name],)
             if key:
                 own[name] = constants.setdefault(key, f"the_{len(constants) + 1}")
     known, nouns = set(fixed[0].values()), premise.by_lemma()

@@ -2,51 +2,31 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Span
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
-from fairseq_drs.logic.moods import Questions
 from fairseq_drs.logic.scopes import Atom, Operator
-from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_lists import WordClass as Is
 
 LOST, QUESTION, COMMAND = "lost word", "question", "command"
-# Function words whose loss can turn a sentence's meaning round.
-_LOGICAL = re.compile(
-    r"\b(not|no|never|nobody|nothing|none|neither|nor|without|unless|if|or|few|most|only|before"
-    r"|after|until|instead|except|every|all|each(?! other)|may|might|could|would|should|must)\b"
-    r"|n['’]t\b",
-    re.IGNORECASE,
-)
-_RECIPROCAL = re.compile(r"\b(each other|one another)\b", re.IGNORECASE)
-_PARTICLE = re.compile(r"\b(up|down|off|out)(?=$|[.,;!?]| and\b)", re.IGNORECASE)
-_PEOPLE = re.compile(r"persons?|people|individuals?|ones?|folks?")
 _UNIVERSAL = (Operator.IMPLIES, Operator.NOT)
-_MODAL = (Operator.POSSIBLY, Operator.NECESSARILY, Operator.CONTENT)
+# Function words whose loss can turn a sentence round, with the operators that show them unlost.
 _OPERATORS = {
-    **dict.fromkeys(
-        "not no never nobody nothing none neither nor without n't n’t".split(), _UNIVERSAL
-    ),
-    **dict.fromkeys("if unless every all each".split(), _UNIVERSAL),
-    **dict.fromkeys("may might could should must".split(), _MODAL),
-    "or": (Operator.OR, *_UNIVERSAL),
+    Is.NEGATION: _UNIVERSAL,
+    Is.UNIVERSAL: _UNIVERSAL,
+    Is.MODAL: (Operator.POSSIBLY, Operator.NECESSARILY, Operator.CONTENT),
+    Is.OR: (Operator.OR, *_UNIVERSAL),
+    Is.LIMITING: (),
 }
-_HARMLESS = frozenset(
-    "also too really very quite currently actually indeed just so o clock".split()
-)
-_REVERSING = (
-    word_classes.NONCOMMITTAL
-    | word_classes.PRIVATIVE
-    | {"used", "hardly", "barely", "rarely", "seldom"}
-)
 
 
 class Doubt(NamedTuple):
+    """Why a sentence cannot be relied on."""
+
     reason: str
     span: Span | None  # Of the words that it rests on. None is all of a DRS without a text.
     word: str = ""
@@ -54,48 +34,54 @@ class Doubt(NamedTuple):
 
 
 def doubts_of(index: Index) -> Iterator[Doubt]:
-    """Before any rewriting."""
-    text, drs = index.text, index.reading.drs
-    yield from (Doubt(QUESTION, span) for span in Questions(text).spans)
-    if not text and index.roles_to('"?"'):
+    """Those of a reading that no rewriting has changed yet."""
+    text, graph = index.text, index.reading.graph
+    yield from (Doubt(QUESTION, span) for span in text.questions)
+    if not text.string and index.roles_to('"?"'):
         yield Doubt(QUESTION, None)
     for name in filter(index.is_event, index.concepts):
         if _is_command(index, name):
             yield Doubt(COMMAND, next(iter(index.spans[name]), None))
-    if not any(drs.spans):
+    if not any(node.span for node in graph.nodes):
         return
-    for start, end in drs.uncovered:
-        if (word := text[start:end].lower()) not in _HARMLESS:
-            yield Doubt(LOST, (start, end), word, logical=word in _REVERSING)
+    for span in graph.uncovered:
+        if not (word := text.word_at(span[0])).is_a(Is.HARMLESS):
+            yield Doubt(LOST, span, word.form, logical=word.may_reverse)
     yield from _unsaid(index)
-    for found in _RECIPROCAL.finditer(text):
-        yield Doubt(LOST, found.span(), "each other", logical=False)
-    operators = _operators_by_sentence(index)
-    for found in _LOGICAL.finditer(text):
-        word, own = found[0].lower(), operators[index.sentence_at(found.start())]
-        if word != "would" and own.isdisjoint(_OPERATORS.get(word, ())):
-            yield Doubt(LOST, found.span(), word)
+    reciprocal = list(text.cues(Is.RECIPROCAL))
+    yield from (Doubt(LOST, cue.span, "each other", logical=False) for cue in reciprocal)
+    operators, opening = _operators_by_sentence(index), {cue.first for cue in reciprocal}
+    for word in text.words:
+        for kind, wanted in _OPERATORS.items():
+            if (
+                word.is_a(kind)
+                and word not in opening
+                and operators[word.sentence].isdisjoint(wanted)
+            ):
+                yield Doubt(LOST, word.span, word.form)
 
 
 def _unsaid(index: Index) -> Iterator[Doubt]:
     """Particles with no node, as in "looks up", and nouns with only a vague one."""
-    spans = [span for span in index.reading.drs.spans if span]
-    ends = {end for _, end in spans}
-    for found in _PARTICLE.finditer(index.text):
-        if found.end() not in ends:
-            yield Doubt(LOST, found.span(), found[0].lower(), logical=False)
+    ends = {node.span[1] for node in index.reading.graph.nodes if node.span}
+    for word in index.text.words:
+        if word.is_stranded_particle and word.span[1] not in ends:
+            yield Doubt(LOST, word.span, word.form, logical=False)
     concepts = Counter(span for name in index.concepts for span in index.spans[name])
     for name in index.concepts:
-        for start, end in index.spans[name][:1] if index.is_a(name, "person.n.01") else ():
-            word = index.text[start:end].lower()
-            vague = word in FUNCTION_WORDS["en"] or _PEOPLE.fullmatch(word)
-            if word.isalpha() and not vague and concepts[start, end] == 1:
-                if not index.targets(name, "Name"):
-                    yield Doubt(LOST, (start, end), word, logical=False)
+        if (
+            index.is_a(name, "person.n.01")
+            and index.spans[name]
+            and not index.targets(name, "Name")
+        ):
+            word = index.word(name)
+            vague = word.is_function_word or word.is_a(Is.VAGUE_NOUN) or not word.form.isalpha()
+            if not vague and word.span == index.spans[name][0] and concepts[word.span] == 1:
+                yield Doubt(LOST, word.span, word.form, logical=False)
 
 
 def _operators_by_sentence(index: Index) -> dict[int, set[Operator]]:
-    """One with an empty part has lost what it is about, and does not count."""
+    """An operator with an empty scope has lost what it is about, and does not count."""
     found = defaultdict(set)
     for condition in (each for scope in index.reading.top.walk() for each in scope.complexes):
         parts = [
@@ -123,12 +109,8 @@ def _is_command(index: Index, verb: str) -> bool:
     if start is None:
         subjects = [each for role, each in index.roles(verb) if role in ("Agent", "Theme")]
         return any('"hearer"' in (each, *index.targets(each, "EQU")) for each in subjects)
-    before = index.text[max(start - 20, 0) : start].lower()
-    bare = (
-        index.text[start : index.spans[verb][0][1]].lower().split()[0]
-        == index.lemma(verb).split("_")[0]
-    )
-    return bare and bool(re.search(r"(^|[.!?] )(please |don['’]t |do not |never )?$", before))
+    word = index.word(verb)
+    return word.may_command and word.form == index.lemma(verb).split("_")[0]
 
 
 def obscure(index: Index, spans: Iterable[Span | None]) -> None:

@@ -2,36 +2,36 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.index import NOW, TIME, Index
 from fairseq_drs.logic.rewriting import own_phrase
 from fairseq_drs.logic.scopes import Atom, Scope
+from fairseq_drs.text.word_lists import WordClass as Is
 
 OUTNUMBERS = "outnumbers"
-_AUXILIARY = re.compile(r"(do|does|did|has|have|had|will|won|can)(n?['’]t|n)?\b", re.IGNORECASE)
-_ONE = re.compile(r"(?<!no )ones?\b(?! of| another)", re.IGNORECASE)
-_QUANTIFIED = re.compile(r"\b(no|nothing|nobody|few|every\w*|all|each|most|only|or)\b", re.I)
-_OWN = re.compile(r"\b(his|her|its|their|\w+sel(f|ves))\b", re.IGNORECASE)
-_MORE = re.compile(r"\bmore $", re.IGNORECASE)
+_LAST_VERBS, _LAST_NOUNS = 4, 8  # Among which what is left out is looked for.
 _VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02", TIME)
 
 
 def restore_verbs(index: Index) -> None:
-    """ "Tom sold a car. Ann did too." says that Ann sold a car."""
+    """After "Tom sold a car", "Ann did too" says that Ann sold a car."""
     verbs = index.in_order(n for n in index.concepts if index.pos(n) == "v")
     for place, event in enumerate(verbs):
         if not place or not _is_elided(index, event):
             continue
-        near = [each for each in verbs[max(place - 4, 0) : place] if index.is_near(each, event)]
+        near = [
+            each
+            for each in verbs[max(place - _LAST_VERBS, 0) : place]
+            if index.is_near(each, event)
+        ]
         last = [each for each in near if index.sentence_of(each) == index.sentence_of(near[-1])]
         finite = [each for each in last if index.targets(each, "Time")]
         if len(finite) == 1 and (subject := _subject(index, finite[0])):
-            words = index.text[index.start(finite[0]) : index.start(event)]
+            words = index.text.words[index.word(finite[0]).place : index.word(event).place]
             # In "sold his car, and Ann did too", it is open whose car Ann sold.
-            if not _QUANTIFIED.search(words) and not _OWN.search(words):
+            if not any(word.is_a(Is.QUANTIFIER, Is.POSSESSIVE, Is.REFLEXIVE) for word in words):
                 _repeat(index, finite[0], subject, event)
 
 
@@ -41,7 +41,7 @@ def _participants(index: Index, event: str) -> list[tuple[str, str]]:
 
 def _is_elided(index: Index, event: str) -> bool:
     vague = index.lemma(event) in ("event", "do") and len(_participants(index, event)) == 1
-    return vague and bool(_AUXILIARY.match(index.text, index.start(event) or 0))
+    return vague and index.word(event).is_a(Is.AUXILIARY)
 
 
 def _subject(index: Index, verb: str) -> tuple[str, str] | None:
@@ -101,7 +101,7 @@ def _copy(
 
 
 def restore_nouns(index: Index) -> None:
-    """ "Tom has a red car. Ann has a blue one." says that Ann has a blue car."""
+    """After "Tom has a red car", "a blue one" is a blue car."""
     nouns = index.in_order(
         name
         for name in index.concepts
@@ -109,8 +109,12 @@ def restore_nouns(index: Index) -> None:
         if any(index.pos(head) == "v" for _, head in index.roles_to(name))
     )
     for place, name in enumerate(nouns):
-        if index.lemma(name) == "entity" and _ONE.match(index.text, index.start(name) or 0):
-            near = [each for each in nouns[max(place - 8, 0) : place] if index.is_near(each, name)]
+        if index.lemma(name) == "entity" and index.word(name).stands_for_a_noun:
+            near = [
+                each
+                for each in nouns[max(place - _LAST_NOUNS, 0) : place]
+                if index.is_near(each, name)
+            ]
             kinds = {str(index.concept(each)) for each in near}.difference(_VAGUE)
             if len(kinds) == 1:
                 index.replace({Atom(str(index.concept(name)), (name,)): Atom(min(kinds), (name,))})
@@ -120,9 +124,13 @@ def compare_amounts(index: Index) -> None:
     """Who sold more cars than Ann sold a number that is above any which Ann sold."""
     named = {s: n for n in index.concepts if index.targets(n, "Name") for s, _ in index.spans[n]}
     for noun in [name for name in index.concepts if index.pos(name) == "n" and index.spans[name]]:
-        (start, end), heads = index.spans[noun][0], index.roles_to(noun)
-        rival = named.get(end + len(" than ")) if index.text.startswith(" than ", end) else None
-        if not rival or len(heads) != 1 or not _MORE.search(index.text, max(start - 6, 0), start):
+        (_, end), heads, than = (
+            index.spans[noun][0],
+            index.roles_to(noun),
+            index.last_word(noun).after,
+        )
+        rival = named.get(than.after.span[0]) if than.is_a(Is.THAN) else None
+        if not rival or len(heads) != 1 or not index.word(noun).before.is_a(Is.MORE):
             continue
         role, verb = heads[0]
         subject, home = _subject(index, verb), index.reading.homes[noun]

@@ -2,43 +2,45 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, partial
 
-from fairseq_drs.drs.clauses import Span, is_concept, is_constant
+from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.drs.graph import Node, Predicate, Role
 from fairseq_drs.logic.scopes import Atom, Reading, Scope, atom_of
-from fairseq_drs.text.documents import sentence_spans
+from fairseq_drs.text.spans import Span
+from fairseq_drs.text.words import Text, Word
 
 NOW, TIME = '"now"', "time.n.08"
 
 
-class Index:
-    """It shows the reading as that was at the last `refresh`."""
+class RoleIndex:
+    """Some nodes by referent. `spans` has the words of a referent's concepts, in their order."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.reading, self.text = reading, reading.drs.text or ""
-        self.spans: dict[str, list[Span]] = defaultdict(list)  # Of a referent's concepts.
+    def __init__(self, nodes: Iterable[Node], text: Text) -> None:
+        self.text = text
+        self.spans: dict[str, list[Span]] = defaultdict(list)
         self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)  # Of two terms.
-        for clause, span in zip(reading.drs.clauses, reading.drs.spans, strict=False):
-            if span and self.text and len(clause) == 4:
-                concept = is_concept(clause)
-                own = self.spans[clause[3]] if concept else self.value_spans[atom_of(clause).terms]
-                own += [span] * (span not in own)
-        self.refresh()
+        found = [(atom_of(node), node.span) for node in nodes if isinstance(node, Predicate | Role)]
+        for terms, span in dict.fromkeys((atom.terms, span) for atom, span in found):
+            if span and text.string:
+                (self.value_spans[terms] if terms[1:] else self.spans[terms[0]]).append(span)
+        self._list(atom for atom, _ in found)
 
-    def refresh(self) -> None:
+    def _list(self, atoms: Iterable[Atom]) -> None:
         self.concepts: dict[str, list[Concept]] = {}
         self._out: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._in: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for atom in dict.fromkeys(a for scope in self.reading.top.walk() for a in scope.atoms):
+        for atom in dict.fromkeys(atoms):
             if concept := atom.concept:
                 self.concepts.setdefault(atom.terms[0], []).append(concept)
             elif len(atom.terms) == 2:
                 self._out[atom.terms[0]].append((atom.label, atom.terms[1]))
                 self._in[atom.terms[1]].append((atom.label, atom.terms[0]))
+        # A document's main character has thousands of roles, and is asked about as often.
+        self.targets, self.sources = (cache(partial(_ends, each)) for each in (self._out, self._in))
 
     def roles(self, name: str) -> list[tuple[str, str]]:
         return self._out.get(name, [])
@@ -50,12 +52,6 @@ class Index:
         return [
             other for _, other in self.roles(name) + self.roles_to(name) if not is_constant(other)
         ]
-
-    def targets(self, name: str, *roles: str) -> list[str]:
-        return [target for role, target in self.roles(name) if role in roles]
-
-    def sources(self, name: str, *roles: str) -> list[str]:
-        return [source for role, source in self.roles_to(name) if role in roles]
 
     def concept(self, name: str) -> Concept | None:
         return next(iter(self.concepts.get(name, ())), None)
@@ -81,28 +77,42 @@ class Index:
                 found[concept.lemma, concept.pos].append((name, concept))
         return found
 
-    def between(self, spans: Iterable[Span]) -> str | None:
-        """The text from the first of these to the last."""
-        found = list(spans)
-        return self.text[min(found)[0] : max(end for _, end in found)] if found else None
-
     def start(self, name: str) -> int | None:
         return self.spans[name][0][0] if self.spans[name] else None
+
+    def word(self, name: str) -> Word:
+        """Its first. A referent without any gets the first of the text."""
+        return self.text.word_at(self.start(name) or 0)
+
+    def last_word(self, name: str) -> Word:
+        """That of its first mention."""
+        return self.text.word_at(self.spans[name][0][1] - 1 if self.spans[name] else 0)
 
     def in_order(self, names: Iterable[str]) -> list[str]:
         """Those that have words, in the order of those."""
         return sorted((name for name in names if self.spans[name]), key=lambda n: self.spans[n][0])
 
-    @cached_property
-    def sentences(self) -> list[Span]:
-        return list(sentence_spans(self.text, "en"))
-
     def sentence_at(self, place: int) -> int:
-        """Its number, from 1."""
-        return bisect_right(self.sentences, (place + 1,))
+        return self.text.word_at(place).sentence
 
     def sentence_of(self, name: str) -> int:
-        return self.sentence_at(self.start(name) or 0)
+        return self.word(name).sentence
+
+
+def _ends(roles: Mapping[str, list[tuple[str, str]]], name: str, *wanted: str) -> list[str]:
+    return [other for role, other in roles.get(name, ()) if role in wanted]
+
+
+class Index(RoleIndex):
+    """All of a reading, as that was at the last `refresh`. Inference rewrites it through this."""
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading.graph.nodes, reading.graph.text)
+        self.reading = reading
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._list(atom for scope in self.reading.top.walk() for atom in scope.atoms)
 
     def is_near(self, earlier: str, later: str) -> bool:
         return self.sentence_of(later) - self.sentence_of(earlier) <= 1
@@ -111,8 +121,6 @@ class Index:
         """Whether some scope may use all of these referents."""
         homes = [self.reading.homes[name] for name in names]
         return any(all(home in each.path() for home in homes) for each in homes)
-
-    # Editing
 
     def new_referent(self, like: str, scope: Scope) -> str:
         """It has the words of the one that it is like."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -14,12 +13,10 @@ from fairseq_drs.logic.index import TIME, Index
 from fairseq_drs.logic.knowledge import implied_by
 from fairseq_drs.logic.modifiers import RELATIVE_TO
 from fairseq_drs.logic.scopes import Atom
+from fairseq_drs.text.word_lists import WordClass as Is
 
-PREPOSITION = re.compile(
-    r"\b(in|on|at|to|into|onto|from|with|by|for|of|over|under|through|across|along|down|up|off|near"
-    r"|above|below|behind|around|within|inside|outside|towards?|against|past|between|beside)\b",
-    re.IGNORECASE,
-)
+_NEAR = 30  # Characters from a preposition to its noun.
+_COMPARED_FRAMES = 3  # Of one lemma on a side.
 _SPATIAL = ("Path", "Location", "Destination", "Source", "Goal")
 _DIRECTION = "Direction-"
 _ADDED = (_DIRECTION, RELATIVE_TO)  # These are there to tell things apart.
@@ -52,18 +49,17 @@ def alike_senses(one: Index, other: Index) -> Iterator[tuple[str, str]]:
 def _place(index: Index, head: str, filler: str) -> str | None:
     """How the text ties the two: by their order, and by any preposition between them."""
     start, spans = index.start(head), index.spans[filler]
-    if start is None or not spans:
+    # Without these words, the order alone would not tell a subject from an object.
+    if start is None or not spans or not index.text.lists(Is.PREPOSITION):
         return None
-    other = min(spans, key=lambda span: abs(span[0] - start))[0]
+    other, verb = min(spans, key=lambda span: abs(span[0] - start))[0], index.pos(head) == "v"
     if other < start:
-        passive = re.search(
-            r"\b(is|are|was|were|be|been|being) (not )?$", index.text[max(start - 12, 0) : start]
-        )
-        gerund = index.text[slice(*index.spans[head][0])].split()[0].endswith("ing")
-        return "object" if passive and not gerund and index.pos(head) == "v" else "subject"
-    words = PREPOSITION.findall(index.text, max(index.spans[head][0][1], other - 30), other)
-    word = words[-1].lower() if words else "object"
-    return "subject" if word == "by" and index.pos(head) == "v" else word
+        return "object" if verb and index.word(head).is_passive else "subject"
+    between = index.text.words_in(max(index.spans[head][0][1], other - _NEAR), other)
+    for word in reversed(between):
+        if word.is_a(Is.PREPOSITION):
+            return "subject" if verb and word.is_a(Is.AGENT_PREPOSITION) else word.form
+    return "object"
 
 
 def _frame(index: Index, head: str) -> dict[str, str]:
@@ -136,7 +132,7 @@ def alike_roles(one: Index, other: Index) -> Iterator[tuple[str, str, str]]:
         (str(concept), _frame(index, name))
         for index in (one, other)
         for found in index.by_lemma().values()
-        for name, concept in found[:3]
+        for name, concept in found[:_COMPARED_FRAMES]
     ]
     by_concept = defaultdict(list)
     for concept, frame in frames:

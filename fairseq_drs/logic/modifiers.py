@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from fairseq_drs.drs.clauses import Span
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import TIME, Index
 from fairseq_drs.logic.scopes import Atom
+from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.words import Word
 
 RELATIVE_TO = "Attribute-for-"  # Before a noun's lemma, as a role.
 _ROLES = ("Attribute", "Colour", "Manner", "Degree", "Time", "Theme")
 _VAGUE = ("person.n.01", "entity.n.01", "thing.n.12", "event.v.01")
 _WITHHOLDING = word_classes.NONCOMMITTAL | word_classes.PRIVATIVE
-# "Past" is mostly a preposition, which only the DRS can tell.
-_WORD = re.compile(rf"\b({'|'.join(sorted(_WITHHOLDING - {'past'}))})[ -]", re.IGNORECASE)
-_RELATIVE_CLAUSE = re.compile(r"\b(which|that|who) (is|are|was|were) (\w+ and )?$")
+_MOST_COVERED = 6  # The concepts that one such word can modify.
 
 
 def withhold_heads(index: Index) -> None:
     """A former president is no kind of president, and who almost died did not die."""
-    words = dict(_by_roles(index)) | {name: word[1].lower() for name, word in _by_words(index)}
+    words = dict(_by_roles(index)) | {name: word.form for name, word in _by_words(index)}
 
     def change(atom: Atom) -> Iterator[Atom]:
         concept = atom.concept
@@ -37,8 +36,8 @@ def withhold_heads(index: Index) -> None:
 
 
 def withholding_words(index: Index) -> list[Span]:
-    """Those that `withhold_heads` reads from the text, and that so are not lost."""
-    return [word.span(1) for _, word in _by_words(index)]
+    """Those that `withhold_heads` reads from the words, and that so are not lost."""
+    return [word.span for _, word in _by_words(index)]
 
 
 def _by_roles(index: Index) -> Iterator[tuple[str, str]]:
@@ -50,7 +49,7 @@ def _by_roles(index: Index) -> Iterator[tuple[str, str]]:
                     yield head, index.lemma(name)
 
 
-def _by_words(index: Index) -> Iterator[tuple[str, re.Match[str]]]:
+def _by_words(index: Index) -> Iterator[tuple[str, Word]]:
     """The PMB has several ways to write these. Each covers the words up to its noun or verb."""
     spans = sorted(
         (span, name)
@@ -58,9 +57,13 @@ def _by_words(index: Index) -> Iterator[tuple[str, re.Match[str]]]:
         if not index.is_a(name, TIME)
         for span in index.spans[name]
     )
-    for word in _WORD.finditer(index.text):
-        place, after_noun = word.end(), False
-        for (start, end), name in spans[bisect_left(spans, ((place, 0), "")) :][:6]:
+    # "Past" is mostly a preposition, which only the DRS can tell.
+    for word in index.text.words:
+        if not word.is_a(Is.REVERSING) or word.form not in _WITHHOLDING - {"past"}:
+            continue
+        place, after_noun = word.after.span[0], False
+        first = bisect_left(spans, ((word.span[1], 0), ""))
+        for (start, end), name in spans[first : first + _MOST_COVERED]:
             if (
                 start > place
                 or index.targets(name, "Name")
@@ -70,7 +73,7 @@ def _by_words(index: Index) -> Iterator[tuple[str, re.Match[str]]]:
             yield name, word
             if index.pos(name) == "v":
                 break
-            place, after_noun = end + 1, index.pos(name) == "n"
+            place, after_noun = index.text.word_at(end - 1).after.span[0], index.pos(name) == "n"
 
 
 def tie_to_nouns(index: Index) -> None:
@@ -83,9 +86,9 @@ def tie_to_nouns(index: Index) -> None:
         ):
             start, noun = index.start(state), atom.terms[0]
             later = start is not None and any(start < each for each, _ in index.spans[noun])
-            clause = start and _RELATIVE_CLAUSE.search(index.text, max(start - 40, 0), start)
+            clause = start and index.word(state).is_relative_predicate
             if (later or clause) and index.pos(noun) == "n" and not index.targets(state, "Degree"):
-                lemma = re.sub("[^a-z]", "", index.concepts[noun][-1].lemma)
+                lemma = "".join(c for c in index.concepts[noun][-1].lemma if "a" <= c <= "z")
                 atom = Atom(RELATIVE_TO + lemma, atom.terms)
         yield atom
 

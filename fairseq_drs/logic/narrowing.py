@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.scopes import Operator, Scope
-
-_POSSESSED = re.compile(r"(?<!all )(?<!of )\b(his|her|its|their) ([\w-]+ )?$", re.IGNORECASE)
 
 
 def narrow_scopes(index: Index) -> None:
@@ -20,8 +17,7 @@ def narrow_scopes(index: Index) -> None:
                     _move(index, names, scope, parts[0])
             elif operator is Operator.IMPLIES:
                 for names in _later_phrases(index, *parts):
-                    starts = (index.start(name) or 0 for name in names)
-                    if any(_POSSESSED.search(index.text, max(s - 40, 0), s) for s in starts):
+                    if any(index.word(name).is_possessed for name in names):
                         _move(index, names, *parts)
     index.refresh()
 

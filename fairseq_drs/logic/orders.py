@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import product
 
-from fairseq_drs.drs.clauses import Span
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.scopes import Atom
 from fairseq_drs.logic.simplifying import is_progressive
+from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_lists import WordClass as Is
 
 MORE, AS, MOST = "more~", "as~", "most~"  # Before an adjective's lemma.
 BEFORE = "before"
-_ORDER = re.compile(r"\b(before|after)\b|(?<=[.!?] )(then|afterwards)\b", re.IGNORECASE)
-_END = re.compile(r"[.!?;]\s")
 
 
 def comparatives_to_relations(index: Index) -> None:
@@ -39,7 +37,11 @@ def comparatives_to_relations(index: Index) -> None:
                 ]
                 gone |= {state, degree}
             elif word != "most":  # What is the tallest need not be tall either, but mostly is.
-                changed[state] = [Atom(f"{label[:-5]}~than~some{label[-5:]}", (state,))]
+                changed[state] = [
+                    Atom(
+                        str(concept._replace(lemma=f"{prefix}{concept.lemma}~than~some")), (state,)
+                    )
+                ]
 
     def change(atom: Atom) -> Iterator[Atom]:
         if atom.concept and atom.terms[0] in changed:
@@ -51,32 +53,36 @@ def comparatives_to_relations(index: Index) -> None:
 
 
 def order_events(index: Index) -> list[Span]:
-    """The PMB has no one way to say "before", so it is read from the text. Returns those words."""
+    """The PMB has no one way to say "before", so its words are read. Returns their spans."""
     verbs = sorted(
         (s, n) for n in index.concepts if index.is_event(n) and (s := index.start(n)) is not None
     )
-    ends = [0, *(end.end() for end in _END.finditer(index.text)), len(index.text)]
-    read, pairs, homes = [], [], index.reading.homes
-    for word in _ORDER.finditer(index.text):
-        sentence = bisect_right(ends, word.start())
+    words, read, pairs, homes = index.text.words, [], [], index.reading.homes
+    parts = [word for word in words if not word.before.form or word.before.form == ";"]
+    ends = [*(word.span[0] for word in parts), len(index.text.string)]
+    for word in words:
+        then = word.is_a(Is.THEN) and word.place > 0 and not word.before.form
+        if not then and not word.is_a(Is.BEFORE, Is.AFTER):
+            continue
+        part = bisect_right(ends, word.span[0])
         # "Then" goes back to the sentence before its own.
-        limits = ends[max(sentence - 1 - bool(word[2]), 0)], word.start(), ends[sentence]
+        limits = ends[max(part - 1 - then, 0)], word.span[0], ends[part]
         first, middle, last = (bisect_left(verbs, (place,)) for place in limits)
         earlier, later = (
-            [n for _, n in part] for part in (verbs[first:middle], verbs[middle:last])
+            [n for _, n in each] for each in (verbs[first:middle], verbs[middle:last])
         )
-        found = [earlier[-1], *later[:1]] if earlier else [] if word[2] else later[1::-1]
+        found = [earlier[-1], *later[:1]] if earlier else [] if then else later[1::-1]
         if (
             len(found) == 2
             and index.targets(found[1], "Time")
             and homes[found[0]] is homes[found[1]]
         ):
-            order = BEFORE if word[2] else word[0].lower()
+            order = "after" if word.is_a(Is.AFTER) else BEFORE
             if any(_lasts(index, each) for each in found):
                 pairs.append(Atom(f"{order}_lasting", tuple(found)))
             else:
                 pairs.append(Atom(BEFORE, tuple(found if order == BEFORE else found[::-1])))
-            read.append(word.span())
+            read.append(word.span)
     ordered = {frozenset(atom.terms) for atom in pairs}
     index.rewrite(lambda atom: [] if frozenset(atom.terms) in ordered else [atom])
     index.add(pairs)

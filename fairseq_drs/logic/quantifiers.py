@@ -11,48 +11,35 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Span, is_constant
+from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.formulas import predicate
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.knowledge import is_countable
-from fairseq_drs.logic.rewriting import enclose, own_phrase
+from fairseq_drs.logic.rewriting import Enclosing, own_phrase
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
+from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.words import Cue, Word
 
 AT_LEAST, MORE, AT_MOST, LESS, EXACTLY, ABOUT = "at_least more at_most less exactly about".split()
 MANY, FEW, MOST, SOME = "many few most some".split()
 # Parsers often lose these words, or give "at most" the bound of "at least".
-_WORDS = {
-    AT_MOST: "at most|no more than|not more than|up to",
-    AT_LEAST: "at least|no fewer than|no less than",
-    LESS: "fewer than|less than|under",
-    MORE: "more than|over",
-    EXACTLY: "exactly|precisely|just|only",
-    ABOUT: "about|around|roughly|approximately|nearly|almost",
-}
-_VAGUE = {
-    SOME: "(at least )?(a few|several|some)",
-    FEW: "(very )?few",
-    MOST: "most( of( the)?)?",
-    MANY: "many|much|a lot of|lots of",
-}
-_BEFORE_NUMBERS = [
-    (kind, re.compile(rf"\b({words}) [$£€]?$", re.I)) for kind, words in _WORDS.items()
-]
-_BEFORE_NOUNS = [(kind, re.compile(rf"\b({words}) $", re.I)) for kind, words in _VAGUE.items()]
-_LITTLE = re.compile(r"(?:^|(\S+) )(?:very )?little $", re.IGNORECASE)
-_DETERMINER = re.compile(
-    r"an?|the|this|that|no|every|each|one|my|y?our|his|her|its|their|.*'s", re.I
-)
+_KINDS = {Is.AT_MOST: AT_MOST, Is.AT_LEAST: AT_LEAST, Is.LESS_THAN: LESS, Is.MORE_THAN: MORE}
+_KINDS |= {Is.EXACTLY: EXACTLY, Is.ABOUT: ABOUT}
+_KINDS |= {Is.SOME: SOME, Is.FEW: FEW, Is.MOST: MOST, Is.MANY: MANY}
+_MOST_MODIFIERS = 3  # Words between a quantifier and its noun.
+_DEEPEST = 2  # Quantities that are compared with further quantities.
 # For the quantity as the first argument, and as the second.
 _COMPARISONS = {"LES": (LESS, MORE), "LEQ": (AT_MOST, AT_LEAST), "APX": (ABOUT, ABOUT)}
 _COMPARISONS |= {"BOT": (AT_LEAST, AT_MOST), "TOP": (AT_MOST, AT_LEAST), "EQU": (SOME, SOME)}
-_ONE = re.compile(r"\bone $", re.IGNORECASE)
 _NUMBER = re.compile(r'"-?\d{1,30}(\.\d{1,30})?"')
 _UNITS = frozenset("""second minute hour day week month year percent dollar euro pound meter metre
     kilometer mile foot inch gram kilogram kg liter litre degree""".split())  # fmt: skip
 
 
 class Bound(NamedTuple):
+    """Such as at least 3."""
+
     kind: str
     number: Decimal
 
@@ -91,24 +78,24 @@ class Quantities:
         start = self._index.start(name)
         return start is not None and any(first <= start < last for first, last in self.words)
 
-    def _word_before(self, start: int, patterns: list[tuple[str, re.Pattern[str]]]) -> str | None:
-        for kind, pattern in patterns:
-            if found := pattern.search(self._index.text, max(start - 30, 0), start):
-                self.words.append(found.span())
-                return kind
-        return None
+    def _read(self, cue: Cue | None) -> str | None:
+        """The kind of a cue, whose words from then on count as read."""
+        self.words += [cue.span] if cue else []
+        return _KINDS[cue.kind] if cue else None
 
     def _said_of(self, name: str) -> list[tuple[str, Decimal | None]]:
         index = self._index
         if index.lemma(name) == "quantity":
             return []
         values = [
-            each for q in index.targets(name, "Quantity") for each in self._values(name, q, 2)
+            each
+            for q in index.targets(name, "Quantity")
+            for each in self._values(name, q, _DEEPEST)
         ]
         numbers: list[tuple[str, Decimal | None]] = []
         for kind, value, spans in values:
             if _NUMBER.fullmatch(value):
-                said = self._word_before(spans[0][0], _BEFORE_NUMBERS) if spans else None
+                said = self._read(index.text.word_at(spans[0][0]).bound) if spans else None
                 numbers.append((said or kind, Decimal(value[1:-1])))
         if numbers:  # "Two out of ten" are two.
             plain = [each for each in numbers if each[0] == SOME]
@@ -116,30 +103,33 @@ class Quantities:
         modifiers = (each for each in index.neighbours(name) if index.pos(each) != "v")
         starts = sorted({s for each in (name, *modifiers) if (s := index.start(each)) is not None})
         own = index.start(name) or 0
+        runs = ((start, index.text.words_in(start, own)) for start in starts if start <= own)
         near = [
-            s for s in starts if s <= own and re.fullmatch(r"([\w-]+ ){0,3}", index.text[s:own])
+            index.text.word_at(start)
+            for start, run in runs
+            if len(run) <= _MOST_MODIFIERS
+            and not any(each.is_mark or each.is_a(Is.OWNING) for each in run)
         ]
-        for start in near:  # Parsers take "one" for an article.
-            if one := _ONE.search(index.text, max(start - 5, 0), start):
-                self.words.append(one.span())
-                return [(self._word_before(one.start(), _BEFORE_NUMBERS) or SOME, Decimal(1))]
-        said = next(filter(None, (self._word_before(start, _BEFORE_NOUNS) for start in near)), None)
+        for one in (word.before for word in near):  # Parsers take "one" for an article.
+            if one.is_a(Is.ONE) and not one.looks_plural:
+                self.words.append(one.span)
+                return [(self._read(one.bound) or SOME, Decimal(1))]
+        said = self._read(next(filter(None, (word.amount for word in near)), None))
         said = said or self._little(name, near, bool(values))
         vague = [{'"+"': MANY, '"-"': FEW}.get(value) for _, value, _ in values]
-        said = said or (vague[0] if vague and not index.text else None)
+        said = said or (vague[0] if vague and not index.text.string else None)
         return [(said, None)] if said else []
 
-    def _little(self, name: str, starts: list[int], measured: bool) -> str | None:
-        """ "Little water" and "a little water" are amounts, and "a little dog" has a size."""
+    def _little(self, name: str, words: list[Word], measured: bool) -> str | None:
+        """In "little water" and "a little water" it is an amount, and in "a little dog" a size."""
         index = self._index
-        for start in starts:
-            if found := _LITTLE.search(index.text, max(start - 30, 0), start):
-                before, noun = (found[1] or "").lower(), index.text[slice(*index.spans[name][0])]
-                bare = not _DETERMINER.fullmatch(before) and noun.lower() == index.lemma(name)
-                if (bare and not is_countable(str(index.concept(name)))) or (
-                    before == "a" and measured
-                ):
-                    self.words.append((found.end() - len("little "), found.end()))
+        for word in words:
+            if cue := word.before.ending(Is.LITTLE):
+                before, singular = cue.first.before, index.word(name).form == index.lemma(name)
+                bare = singular and not before.is_a(Is.SINGULAR_DETERMINER)
+                mass = bare and not is_countable(str(index.concept(name)))
+                if mass or (measured and before.is_a(Is.INDEFINITE_ARTICLE)):
+                    self.words.append(word.before.span)
                     return FEW if bare else SOME
         return None
 
@@ -168,9 +158,10 @@ class Quantities:
         if number is None:
             if kind != SOME:
                 label = f"{MOST if kind == MOST else MANY}_{self._restrictor(name)}"
-                self._deny(name, label, keep=False) if kind == FEW else index.add(
-                    [Atom(label, (name,))]
-                )
+                if kind == FEW:
+                    self._deny(name, label, keep=False)
+                else:
+                    index.add([Atom(label, (name,))])
             return
         measure = index.lemma(name) in (*_UNITS, "measure")
         if not measure and number == 1 and kind in (SOME, AT_LEAST):
@@ -199,14 +190,18 @@ class Quantities:
             key=lambda each: index.start(each) or 0,
         )
         lemmas = {c.lemma for each in (*parts, *verbs[:-1]) for c in index.concepts.get(each, ())}
-        return "_".join(predicate(f"{lemma}.n.01")[:-5] for lemma in sorted(lemmas))
+        return "_".join(
+            predicate(f"{lemma}.n.01").removesuffix("_n_01") for lemma in sorted(lemmas)
+        )
 
     def _deny(self, name: str, label: str, keep: bool) -> None:
         """Say that nothing with this mark does what the referent does. With `keep` that does."""
         reading = self._index.reading
         scope, moved = reading.homes[name], own_phrase(self._index, name)
         if not keep:
-            enclose(reading, scope, moved, Operator.NOT).atoms.append(Atom(label, (name,)))
+            enclosing = Enclosing(reading, scope)
+            enclosing.enclose(moved, Operator.NOT).atoms.append(Atom(label, (name,)))
+            enclosing.finish()
             return
         # Of "exactly two men and a woman sang", the limit is on men, whoever sang with them.
         index = self._index

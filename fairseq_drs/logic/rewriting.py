@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection
+from itertools import count
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
@@ -19,7 +21,7 @@ def restore_connectives(reading: Reading) -> None:
 
 
 def lower_modals(reading: Reading) -> None:
-    """ "Everyone may come" lets each one come. The PMB at times puts the modal on top."""
+    """In "Everyone may come" each one may, though the PMB at times puts the modal on top."""
     for scope in list(reading.top.walk()):
         for place, modal in enumerate(scope.complexes):
             inner = modal.scopes[0]
@@ -64,28 +66,38 @@ def complements(index: Index) -> list[Atom]:
 
 def enclose_complements(index: Index) -> None:
     """The PMB puts "leave" of "wants to leave" beside "wants", as if it happened too."""
+    opened: dict[Scope, Enclosing] = {}
     for link in complements(index):
         head, verb = link.terms
         lemma, scope = index.lemma(head), index.reading.homes[verb]
-        if lemma not in word_classes.IMPLICATIVE | word_classes.IMPLYING and link in scope.atoms:
-            denied = lemma in word_classes.NEGATIVE_IMPLICATIVE | word_classes.DENYING
-            scope.atoms.remove(link)
-            moved = own_phrase(index, verb, {head})
-            enclose(index.reading, scope, moved, Operator.NOT if denied else Operator.CONTENT, head)
+        if lemma not in word_classes.IMPLICATIVE | word_classes.IMPLYING:
+            if scope not in opened:
+                opened[scope] = Enclosing(index.reading, scope)
+            if opened[scope].take(link):
+                denied = lemma in word_classes.NEGATIVE_IMPLICATIVE | word_classes.DENYING
+                operator = Operator.NOT if denied else Operator.CONTENT
+                opened[scope].enclose(own_phrase(index, verb, {head}), operator, head)
+    for each in opened.values():
+        each.finish()
 
 
 def own_phrase(index: Index, head: str, barred: Collection[str] = ()) -> set[str]:
-    """A referent, and the indefinites of its scope that the `barred` reach only through it."""
-    reading = index.reading
+    """A referent, and the indefinites of its scope that the `barred` reach only through it.
+
+    One that another sentence mentions too is known beyond this phrase, and so is no part of it.
+    """
+    reading, sentence = index.reading, index.sentence_of(head)
+
+    def is_local(name: str) -> bool:
+        ends = index.spans[name][:1] + index.spans[name][-1:]
+        here = all(index.sentence_at(start) == sentence for start, _ in ends)
+        return here and reading.homes[name] is reading.homes[head] and name not in reading.definites
 
     def reached(starts: Collection[str], closed: Collection[str]) -> set[str]:
         found, waiting = set(starts), list(starts)
         while waiting:
             for other in index.neighbours(waiting.pop()):
-                local = (
-                    reading.homes[other] is reading.homes[head] and other not in reading.definites
-                )
-                if local and other not in found and other not in closed:
+                if other not in found and other not in closed and is_local(other):
                     found.add(other)
                     waiting.append(other)
         return found
@@ -93,25 +105,48 @@ def own_phrase(index: Index, head: str, barred: Collection[str] = ()) -> set[str
     return reached([head], reached(barred, [head]))
 
 
-def enclose(
-    reading: Reading, scope: Scope, moved: set[str], operator: Operator, holder: str | None = None
-) -> Scope:
-    """Put these referents, and all that is said of them, under an operator."""
+class Enclosing:
+    """Takes phrases out of a scope, each in time of its own size. The scope changes at `finish`."""
 
-    def uses(condition: Complex) -> bool:
-        atoms = (a for each in condition.scopes for inner in each.walk() for a in inner.atoms)
-        return condition.holder in moved or any(moved.intersection(a.terms) for a in atoms)
+    def __init__(self, reading: Reading, scope: Scope) -> None:
+        self._reading, self._scope = reading, scope
+        self._left: dict[int, str | Atom | Complex] = {}
+        self._about: dict[str, list[int]] = defaultdict(list)
+        self._numbers = count()
+        contents: list[str | Atom | Complex] = [*scope.referents, *scope.atoms, *scope.complexes]
+        for each in contents:
+            self._add(each)
 
-    complexes = list(filter(uses, scope.complexes))
-    scope.complexes = [each for each in scope.complexes if not uses(each)]
-    inner = scope.open(operator, holder)
-    inner.complexes = complexes
-    for condition in complexes:
-        for each in condition.scopes:
-            each.parent = inner if each.parent is scope else each.parent
-    inner.referents = [name for name in scope.referents if name in moved]
-    scope.referents = [name for name in scope.referents if name not in moved]
-    inner.atoms = [atom for atom in scope.atoms if moved.intersection(atom.terms)]
-    scope.atoms = [atom for atom in scope.atoms if not moved.intersection(atom.terms)]
-    reading.homes |= dict.fromkeys(inner.referents, inner)
-    return inner
+    def _add(self, content: str | Atom | Complex) -> None:
+        if isinstance(content, Complex):
+            inside = (scope for each in content.scopes for scope in each.walk())
+            names = {content.holder or "", *(t for s in inside for a in s.atoms for t in a.terms)}
+        else:
+            names = set(content.terms if isinstance(content, Atom) else [content])
+        self._left[number := next(self._numbers)] = content
+        for name in names:
+            self._about[name].append(number)
+
+    def take(self, atom: Atom) -> bool:
+        """Remove an atom, if it is there."""
+        found = [n for n in self._about[atom.terms[0]] if self._left.get(n) == atom]
+        return bool(found and self._left.pop(found[0]))
+
+    def enclose(self, moved: set[str], operator: Operator, holder: str | None = None) -> Scope:
+        """Put these referents, and all that is said of them, under an operator."""
+        numbers = sorted({n for name in moved for n in self._about[name] if n in self._left})
+        _fill(inner := Scope(self._scope), [self._left.pop(n) for n in numbers])
+        for each in (scope for condition in inner.complexes for scope in condition.scopes):
+            each.parent = inner if each.parent is self._scope else each.parent
+        self._reading.homes |= dict.fromkeys(inner.referents, inner)
+        self._add(Complex(operator, [inner], holder))
+        return inner
+
+    def finish(self) -> None:
+        _fill(self._scope, self._left.values())
+
+
+def _fill(scope: Scope, contents: Collection[str | Atom | Complex]) -> None:
+    scope.referents = [each for each in contents if isinstance(each, str)]
+    scope.atoms = [each for each in contents if isinstance(each, Atom)]
+    scope.complexes = [each for each in contents if isinstance(each, Complex)]

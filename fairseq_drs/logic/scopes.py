@@ -10,14 +10,15 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from fairseq_drs.conversion.notations import in_notation
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, Clause, Drs, is_concept, is_constant
+from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept, names_concept
-from fairseq_drs.drs.structure import PRESUPPOSITION, Box, Link, main_box
-from fairseq_drs.errors import DrsError
+from fairseq_drs.drs.graph import Graph, Predicate, Role
+from fairseq_drs.drs.structure import PRESUPPOSITION, Box, Branch, main_box
 
 
 class Operator(Enum):
+    """What a complex condition does with its scopes. `CONTENT` is that of a report or a wish."""
+
     NOT = auto()
     OR = auto()
     IMPLIES = auto()
@@ -34,6 +35,8 @@ _CONDITIONALS = ("CONSEQUENCE", "PRECONDITION")
 
 
 class Atom(NamedTuple):
+    """A condition without its box."""
+
     label: str  # A concept, like ``dog.n.01``, or a role.
     terms: tuple[str, ...]
 
@@ -47,6 +50,8 @@ class Atom(NamedTuple):
 
 
 class Complex(NamedTuple):
+    """A condition that has scopes of its own."""
+
     operator: Operator
     scopes: list[Scope]
     holder: str | None = None  # The referent whose content the scope is.
@@ -54,6 +59,8 @@ class Complex(NamedTuple):
 
 @dataclass(eq=False)
 class Scope:
+    """Referents and conditions that hold together."""
+
     parent: Scope | None = None  # That of a consequent is its antecedent.
     referents: list[str] = field(default_factory=list)
     atoms: list[Atom] = field(default_factory=list)
@@ -85,18 +92,15 @@ class Scope:
 class Reading:
     """`top` is the outermost scope, and `definites` the presupposed referents that reach it.
 
-    `drs` is in clauses, and `homes` has the scope that introduces each referent.
+    `graph` is one of clauses, and stays as it is. `homes` has the scope of each referent.
     """
 
-    def __init__(self, drs: Drs) -> None:
-        if drs == PLACEHOLDERS[drs.notation]:
-            raise DrsError("this is the placeholder for a text with no parse, and says nothing.")
-        drs = in_notation(drs, CLAUSES)
-        self.drs, self._clauses = drs, drs.clauses
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
         self.top = Scope()
         self.homes: dict[str, Scope] = {}
         self._presupposed: list[Scope] = []
-        waiting = [(main_box(drs), self.top)]
+        waiting = [(main_box(graph), self.top)]
         while waiting:
             waiting += reversed(list(self._fill(*waiting.pop())))
         self.definites = self._accommodate()
@@ -105,47 +109,53 @@ class Reading:
     def _fill(self, box: Box, outer: Scope) -> Iterator[tuple[Box, Scope]]:
         """Put a box's own content into its scope, and yield a scope for each box below it."""
         scope, places = outer, {}
-        alternatives = [link.boxes[0] for link in box.links if link.operator == "ALTERNATION"]
-        for link in (link for link in box.links if link.operator in _CONDITIONALS):
-            if len(link.boxes) == 1:
-                scope, places[link.boxes[0]] = scope.open_conditional()
+        alternatives = [
+            branch.boxes[0] for branch in box.branches if branch.operator == "ALTERNATION"
+        ]
+        for branch in (branch for branch in box.branches if branch.operator in _CONDITIONALS):
+            if len(branch.boxes) == 1:
+                scope, places[branch.boxes[0]] = scope.open_conditional()
         if len(alternatives) == 1:
             scope, places[alternatives[0]] = scope.open_alternatives(2)
         elif alternatives:
             places |= zip(alternatives, scope.open_alternatives(len(alternatives)), strict=True)
-        for name in (self._clauses[n][2] for n in box.referents):
+        for name in (each.name for each in box.referents.values()):
             if name not in self.homes:
                 self.homes[name] = scope
                 scope.referents.append(name)
-        scope.atoms += [atom_of(self._clauses[n]) for n in box.conditions]
+        scope.atoms += map(atom_of, box.conditions.values())
         holders = iter(self._holders(box))
-        for link in box.links:
-            if link.boxes[0] in places:
-                yield link.boxes[0], places[link.boxes[0]]
+        for branch in box.branches:
+            if branch.boxes[0] in places:
+                yield branch.boxes[0], places[branch.boxes[0]]
             else:
-                holder = link.referent or next(holders, None) if _is_attitude(link) else None
-                yield from zip(link.boxes, self._scopes(link, scope, outer, holder), strict=True)
+                holder = branch.holder or next(holders, None) if _is_attitude(branch) else None
+                yield from zip(
+                    branch.boxes, self._scopes(branch, scope, outer, holder), strict=True
+                )
 
     def _holders(self, box: Box) -> list[str]:
         """PMB 3.0.0 does not say whose content a box is: a proposition's, or else an event's."""
-        concepts = [c for n in box.conditions if is_concept(c := self._clauses[n])]
-        concepts = [clause for clause in concepts if not is_constant(clause[3])]
-        propositions = [clause[3] for clause in concepts if clause[1] == "proposition"]
-        return propositions or [clause[3] for clause in concepts if clause[2][1] in "va"]
+        own = (each for each in box.conditions.values() if isinstance(each, Predicate))
+        concepts = [(each.referent, each.concept) for each in own if not is_constant(each.referent)]
+        propositions = [name for name, concept in concepts if concept.lemma == "proposition"]
+        return propositions or [name for name, concept in concepts if concept.pos in "va"]
 
-    def _scopes(self, link: Link, scope: Scope, outer: Scope, holder: str | None) -> list[Scope]:
-        if link.operator == PRESUPPOSITION:
+    def _scopes(
+        self, branch: Branch, scope: Scope, outer: Scope, holder: str | None
+    ) -> list[Scope]:
+        if branch.operator == PRESUPPOSITION:
             self._presupposed.append(Scope(scope))
             return self._presupposed[-1:]
-        if _is_attitude(link):
+        if _is_attitude(branch):
             return [scope.open(Operator.CONTENT, holder)]
-        if link.operator in _UNARY:
-            return [scope.open(_UNARY[link.operator])]
-        if link.operator == "IMP":
+        if branch.operator in _UNARY:
+            return [scope.open(_UNARY[branch.operator])]
+        if branch.operator == "IMP":
             return list(scope.open_conditional())
-        if link.operator == "DIS":
+        if branch.operator == "DIS":
             return scope.open_alternatives(2)
-        return [scope if link.operator == "CONDITION" else outer] * len(link.boxes)
+        return [scope if branch.operator == "CONDITION" else outer] * len(branch.boxes)
 
     def _accommodate(self) -> set[str]:
         """Lift each presupposition until a referent that it uses stops it, and merge it there."""
@@ -180,11 +190,10 @@ class Reading:
     def close(self) -> None:
         """Bind the referents that the PMB lets a box use though it does not lie within theirs."""
         for scope in list(self.top.walk()):
-            for atom in list(scope.atoms):
+            atoms, scope.atoms = scope.atoms, []
+            for atom in atoms:
                 home = self.homes.get(atom.terms[0], scope)
-                if home is not scope and scope in home.path() and atom in scope.atoms:
-                    scope.atoms.remove(atom)
-                    home.atoms.append(atom)
+                (home if home is scope or scope in home.path() else scope).atoms.append(atom)
         for scope in list(self.top.walk()):
             used = [x for atom in scope.atoms for x in atom.referents]
             for name in used + [each.holder for each in scope.complexes if each.holder]:
@@ -201,19 +210,18 @@ class Reading:
         target.atoms += about
 
 
-def _is_attitude(link: Link) -> bool:
-    return link.referent is not None or link.operator in _ATTITUDES
+def _is_attitude(branch: Branch) -> bool:
+    return branch.holder is not None or branch.operator in _ATTITUDES
 
 
 def _common(scopes: list[Scope]) -> Scope:
     return next(s for s in scopes[0].path() if all(s in other.path() for other in scopes))
 
 
-def atom_of(clause: Clause) -> Atom:
+def atom_of(node: Predicate | Role) -> Atom:
     """``PartOf(a, b)`` is ``Part(b, a)``."""
-    _, label, *terms = clause
-    if is_concept(clause):
-        return Atom(f"{label}.{terms[0][1:-1]}", (terms[1],))
-    if label.endswith("Of") and label not in ("Of", "MadeOf"):
-        return Atom(label.removesuffix("Of"), tuple(reversed(terms)))
-    return Atom(label, tuple(terms))
+    if isinstance(node, Predicate):
+        return Atom(str(node.concept), node.terms)
+    if node.label.endswith("Of") and node.label not in ("Of", "MadeOf"):
+        return Atom(node.label.removesuffix("Of"), node.terms[::-1])
+    return Atom(node.label, node.terms)

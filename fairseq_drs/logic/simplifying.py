@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import permutations
 
@@ -10,13 +9,13 @@ from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import NOW, TIME, Index
 from fairseq_drs.logic.scopes import Atom
+from fairseq_drs.text.word_lists import WordClass as Is
 
 PAST, PRESENT, FUTURE = TENSES = ("past", "present", "future")
 PERSON = "person.n.01"
 _EMPTY = ("entity.n.01", "thing.n.12", "event.v.01")
 UNFINISHED = "past_ongoing"
-_PAST_PROGRESSIVE = re.compile(r"\b(was|were)(n['’]t| not)? (\w+ly |still )?$", re.IGNORECASE)
-_THERE = re.compile(r"(^|[.!?,;:] |\b(and|but|that|if|then|so|because) )there ?$", re.IGNORECASE)
+_NEAR = 30  # Characters from a word like "group" to the noun that it is a group of.
 _AIMS = ("Theme", "Patient", "Result", "Product", "Destination", "Path")
 
 
@@ -37,7 +36,7 @@ def roles_to_nouns(index: Index) -> None:
     index.merge(bearers, dropped)
 
 
-def tense_of(index: Index, time: str) -> str | None:
+def _tense_of(index: Index, time: str) -> str | None:
     if ("TPR", NOW) in index.roles_to(time):
         return FUTURE
     return {"TPR": PAST, "EQU": PRESENT}.get(
@@ -51,7 +50,7 @@ def tenses_to_events(index: Index) -> None:
     What has no tense, such as "wearing" in "a man wearing a hat left", takes its sentence's.
     """
     tenses = {
-        t: tense for t in index.concepts if index.is_a(t, TIME) and (tense := tense_of(index, t))
+        t: tense for t in index.concepts if index.is_a(t, TIME) and (tense := _tense_of(index, t))
     }
     marks = {
         event: tense for time, tense in tenses.items() for event in index.sources(time, "Time")
@@ -75,28 +74,23 @@ def tenses_to_events(index: Index) -> None:
             yield atom
         if (concept := atom.concept) and concept.pos in "va":
             tense = marks.get(atom.terms[0], PRESENT)
-            ongoing = tense == PAST and is_unfinished(index, atom.terms[0])
+            ongoing = tense == PAST and _is_unfinished(index, atom.terms[0])
             yield Atom(UNFINISHED if ongoing else tense, atom.terms)
 
     index.rewrite(change)
 
 
 def is_progressive(index: Index, event: str) -> bool:
-    return any(
-        index.text[start:end].split()[0].endswith("ing") for start, end in index.spans[event]
-    )
+    """Whether any word of this event has that form."""
+    return any(index.text.word_at(start).is_progressive for start, _ in index.spans[event])
 
 
-def is_unfinished(index: Index, event: str) -> bool:
+def _is_unfinished(index: Index, event: str) -> bool:
     """Who was running ran, but who was building a house may never have built it."""
     start = index.start(event) or 0
-    aims = (index.start(each) or 0 for each in index.targets(event, *_AIMS))
+    aimed = any((index.start(each) or 0) > start for each in index.targets(event, *_AIMS))
     dying = index.lemma(event) not in word_classes.ACTIVITIES and index.targets(event, "Patient")
-    return bool(
-        is_progressive(index, event)
-        and _PAST_PROGRESSIVE.search(index.text, max(start - 30, 0), start)
-        and (dying or any(each > start for each in aims))
-    )
+    return bool(index.spans[event] and index.word(event).is_past_progressive and (dying or aimed))
 
 
 def groups_to_members(index: Index) -> None:
@@ -118,11 +112,10 @@ def groups_to_members(index: Index) -> None:
 
 
 def without_existentials(index: Index) -> None:
-    """ "There is a man in the park" is about the man and the park, and not about a being."""
+    """In "There is a man in the park" it is the man who is there, and not an event of being."""
     themes = {}
     for name in index.concepts:
-        roles, start = dict(index.roles(name)), index.start(name)
-        there = start is not None and _THERE.search(index.text, max(start - 16, 0), start)
+        roles, there = dict(index.roles(name)), index.word(name).is_existential
         if index.lemma(name) == "be" and "Theme" in roles and "Co-Theme" not in roles:
             if not is_constant(roles["Theme"]) and (there or roles.keys() <= {"Theme", "Location"}):
                 themes[name] = roles["Theme"]
@@ -145,6 +138,7 @@ def without_existentials(index: Index) -> None:
 
 
 def copulas(index: Index) -> list[str]:
+    """The events of "be" that say what something is."""
     return [n for n in index.concepts if index.lemma(n) == "be" and index.targets(n, "Co-Theme")]
 
 
@@ -178,9 +172,9 @@ def parts_to_wholes(index: Index) -> None:
         for name in index.concepts
         if index.lemma(name) in word_classes.PARTITIVE and index.pos(name) == "n"
         for _, end in index.spans[name][:1]
-        if index.text.startswith(" of ", end)
+        if index.last_word(name).after.is_a(Is.OF)
         for other in index.in_order(index.neighbours(name))[::-1]  # So that the nearest stays.
-        if index.pos(other) == "n" and 0 < (index.start(other) or 0) - end < 30
+        if index.pos(other) == "n" and 0 < (index.start(other) or 0) - end < _NEAR
         if index.reading.homes[other] is index.reading.homes[name]
         if set(index.targets(name, "Quantity")) <= {other}  # Two groups of men are not two men.
     }

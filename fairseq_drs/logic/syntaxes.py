@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.graph import Graph
 from fairseq_drs.errors import DrsError
 from fairseq_drs.logic.formulas import (
     EQUALS,
@@ -18,11 +18,12 @@ from fairseq_drs.logic.formulas import (
 from fairseq_drs.logic.scopes import Reading
 
 
-def formula_of(drs: Drs) -> Formula:
-    return Translation().of(Reading(drs).top)
+def formula_of(graph: Graph) -> Formula:
+    """What a graph of clauses says, with none of the rewritings of inference."""
+    return Translation().of(Reading(graph).top)
 
 
-class Syntax(NamedTuple):
+class FormulaSyntax(NamedTuple):
     signs: Mapping[str, str]
     variable: Callable[[str], str]
     separator: str  # Between the variables of a quantifier.
@@ -41,12 +42,12 @@ class Syntax(NamedTuple):
 
 
 _CONNECTIVES = {"and": " & ", "or": " | "}
-TPTP = Syntax(
+TPTP = FormulaSyntax(
     _CONNECTIVES | {"not": "~ ", "implies": " => ", "exists": "? [{}] : {}", "all": "! [{}] : {}"},
     str.upper,
     ",",
 )
-FOL = Syntax(
+FOL = FormulaSyntax(
     _CONNECTIVES
     | {"not": "-", "implies": " -> ", "exists": "(exists {}.{})", "all": "(all {}.{})"},
     str,
@@ -54,10 +55,11 @@ FOL = Syntax(
 )
 
 
-def to_nltk(drs: Drs) -> Any:
+def to_nltk(graph: Graph) -> Any:
+    """Its formula as NLTK's DRS, if NLTK is installed."""
     try:
         from fairseq_drs.logic.in_nltk import as_nltk
     except ImportError as error:
         raise DrsError("to_nltk needs NLTK: pip install 'fairseq-drs[nltk]'.") from error
 
-    return as_nltk(formula_of(drs))
+    return as_nltk(formula_of(graph))

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from fairseq_drs.drs.clauses import Span, is_constant
-from fairseq_drs.drs.values import Entity, Mention
+from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.graph import Graph
 from fairseq_drs.meaning.facts import PERSONS, Facts
 from fairseq_drs.meaning.phrases import is_pronoun, phrase_at
+from fairseq_drs.meaning.values import Entity, Mention
+from fairseq_drs.text.spans import Span
 
 _VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")  # The vaguest first.
 _NO_THINGS = ("time.n.08", "quantity.n.01", "proposition.n.01")
+_DEEPEST = 2  # Quantities that are compared with further quantities.
 _AMOUNTS = {"+": "many", "-": "few"}
 # For the quantity as the first argument, and as the second.
 _BOUNDS = {
@@ -24,7 +27,14 @@ _BOUNDS = {
 }
 
 
+def entities_of(graph: Graph) -> list[Entity]:
+    """Those of a graph of clauses, in the order of their first mentions."""
+    return Entities(Facts(graph)).all
+
+
 class Entities:
+    """`of` gives each referent's entity. Referents that are said to be one share theirs."""
+
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._firsts: dict[str, str] = {}
@@ -60,8 +70,8 @@ class Entities:
         )
 
     def _first(self, name: str) -> str:
-        while self._firsts.get(name, name) != name:
-            name = self._firsts[name]
+        while (earlier := self._firsts.get(name, name)) != name:
+            self._firsts[name] = name = self._firsts.get(earlier, earlier)  # Halves a long chain.
         return name
 
     def _identical(self, things: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -73,7 +83,7 @@ class Entities:
                 if pronoun or other in PERSONS or homes.get(name) is homes.get(other):
                     yield name, other
         at = {span: name for name in things for span in facts.spans[name]}
-        for anaphor, antecedent, _ in facts.reading.drs.links:
+        for anaphor, antecedent, _ in facts.reading.graph.links:
             yield at.get(anaphor, ""), at.get(antecedent, "")
 
     def _entity(self, first: str, names: Sequence[str]) -> Entity:
@@ -82,15 +92,15 @@ class Entities:
         concepts = [str(each) for name in (*roles, *names) for each in facts.concepts.get(name, ())]
         concept = max(concepts or ["person.n.01"], key=lambda c: [*_VAGUE, c].index(c))
         values = [(name, value) for name in names for value in facts.targets(name, "Name")]
-        spelled = [self._spelled(*each) for each in values if each[1] != '"?"']
+        spelled = [facts.spelled(*each) for each in values if each[1] != '"?"']
         name = max(spelled, key=len, default=None)
         heads = sorted({(span, each) for each in names for span in self._words(each)})
         phrases = [
             (phrase_at(facts, each, span), is_pronoun(facts, each, span)) for span, each in heads
         ]
         spans = _outermost([span for span, _ in phrases])
-        mentions = tuple(Mention(facts.text[start:end], start, end) for start, end in spans)
-        full = [facts.text[slice(*span)] for span, pronoun in phrases if not pronoun]
+        mentions = tuple(Mention(facts.text.shown(span), *span) for span in spans)
+        full = [facts.text.shown(span) for span, pronoun in phrases if not pronoun]
         plain = first.strip('"') if is_constant(first) else concept.rsplit(".", 2)[0]
         phrase = [*full, *(each.phrase for each in mentions), name or plain.replace("_", " ")][0]
         quantity = next(filter(None, map(self._quantity, names)), None)
@@ -104,11 +114,6 @@ class Entities:
         spans = (span for pair in pairs for span in self._facts.value_spans[pair])
         return [span for span in spans if is_pronoun(self._facts, name, span)]
 
-    def _spelled(self, name: str, value: str) -> str:
-        words = value.strip('"').replace("~", " ")
-        written = (self._facts.text[slice(*span)] for span in self._facts.value_spans[name, value])
-        return next((each for each in written if each.lower() == words), words.title())
-
     def _quantity(self, name: str) -> str | None:
         facts = self._facts
         amounts = " and ".join(
@@ -118,7 +123,7 @@ class Entities:
         unit = [each.strip('"') if isinstance(each, str) else each.lemma for each in units]
         return " ".join([amounts, *unit[:1]]) if amounts else None
 
-    def _amounts(self, quantity: str, depth: int = 2) -> Iterator[str]:
+    def _amounts(self, quantity: str, depth: int = _DEEPEST) -> Iterator[str]:
         if is_constant(quantity):
             yield _AMOUNTS.get(quantity[1:-1], quantity[1:-1])
             return

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from fairseq_drs.drs.clauses import Span, is_constant
-from fairseq_drs.drs.values import Entity, Event, Status, Tense
+from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.graph import Graph
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import NOW
-from fairseq_drs.logic.moods import Questions
 from fairseq_drs.logic.scopes import Complex, Operator, Scope
 from fairseq_drs.meaning.entities import Entities
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.phrases import phrase_at
+from fairseq_drs.meaning.values import Entity, Event, Status, Tense
+from fairseq_drs.text.spans import Span
 
 # A status that stands earlier here hides those after it.
 _STATUSES: dict[Operator, Status] = {
@@ -27,10 +28,14 @@ _SPEAKERS = ("Agent", "Experiencer", "Pivot", "Causer", "Attribute", "Theme")
 _CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree")
 
 
-class Events:
+def events_of(graph: Graph) -> list[Event]:
+    """Those of a graph of clauses, in the order of the text."""
+    return list(_Events(Facts(graph)))
+
+
+class _Events:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._entities = facts, Entities(facts)
-        self._questions = Questions(facts.text)
         self._within: dict[Scope, tuple[Complex, Scope]] = {}
         self._contents: dict[str, Scope] = {}
         for scope in facts.reading.top.walk():
@@ -77,7 +82,7 @@ class Events:
         if operators.count(Operator.NOT) % 2 == 0:
             operators = [each for each in operators if each is not Operator.NOT]
         source = self._speaker(holder) if holder else None
-        asked = any(span in self._questions for span in facts.spans[name])
+        asked = any(facts.text.word_at(start).is_questioned for start, _ in facts.spans[name])
         if asked or any('"?"' in self._values(each) for _, each in facts.roles(name)):
             return "questioned", source
         if self._is_command(name):
@@ -126,14 +131,17 @@ class Events:
 
     def _time(self, name: str) -> str | None:
         facts, spans = self._facts, []
+        if not facts.spans[name]:
+            return None
+        here = facts.around(facts.spans[name][0])  # Other sentences may speak of the same day.
         times = [each for each in facts.targets(name, "Time") if not facts.is_event(each)]
         for time in times:
-            roles = facts.roles(time) + facts.roles_to(time)
+            roles = here.roles(time) + here.roles_to(time)
             tense = any(other == NOW and role in ("TPR", "EQU") for role, other in roles)
-            spans += [] if tense else [phrase_at(facts, time, span) for span in facts.spans[time]]
+            spans += [] if tense else [phrase_at(facts, time, span) for span in here.spans[time]]
             for role, other in roles:
                 if is_constant(other):
-                    spans += facts.value_spans[time, other] if other != NOW or not tense else []
+                    spans += here.value_spans[time, other] if other != NOW or not tense else []
                 elif role != "Time" and other not in times and not facts.is_event(other):
                     times.append(other)
         return facts.between(spans)
@@ -163,7 +171,7 @@ class Events:
         if clauses and content and not any(each in content.referents for _, each in roles):
             phrase = facts.between(self._extent(name, name)) or "proposition"
             found["Topic"].append(Entity(f"{name}-content", phrase, "proposition.n.01"))
-        return {role: tuple(dict.fromkeys(members)) for role, members in found.items()}
+        return {role: tuple({e.id: e for e in members}.values()) for role, members in found.items()}
 
     def _extent(self, name: str, governor: str) -> list[Span]:
         """The spans of a clause or a modifier, on its own side of the verb that governs it."""
@@ -173,16 +181,15 @@ class Events:
         names += [each for scope in content.walk() for each in scope.referents] if content else []
         if not names or not facts.spans[governor]:
             return []
-        heads = [(each, span) for each in names for span in facts.spans[each][:1]]
+        here = facts.around(facts.spans[governor][0])
+        heads = [(each, span) for each in names for span in here.spans[each][:1]]
         own = [span if facts.is_event(n) else phrase_at(facts, n, span) for n, span in heads]
         verb = facts.spans[governor][0][0]
         after = not own or max(own)[0] > verb
         parts = []
         for event in filter(facts.is_event, names):
             for _, other in facts.roles(event):
-                spans = (
-                    facts.value_spans[event, other] if is_constant(other) else facts.spans[other]
-                )
+                spans = here.value_spans[event, other] if is_constant(other) else here.spans[other]
                 if spans and facts.spans[event] and other != governor:
                     near = min(spans, key=lambda span: abs(span[0] - facts.spans[event][0][0]))
                     parts.append(phrase_at(facts, other, near))

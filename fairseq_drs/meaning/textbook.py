@@ -6,12 +6,14 @@ arguments. An event keeps a referent only if more is said of it.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, count
 
 from fairseq_drs.drawing import figure
-from fairseq_drs.drawing.figure import Frame, Label, Row
-from fairseq_drs.drs.clauses import Drs, is_constant
+from fairseq_drs.drawing.figure import Frame, Line, Row
+from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.graph import Graph
 from fairseq_drs.logic.index import NOW
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
 from fairseq_drs.meaning.facts import Facts
@@ -26,12 +28,16 @@ _INFIXES = {Operator.IMPLIES: figure.IMPLIES, Operator.OR: figure.OR}
 _ARGUMENTS = """Agent Causer Pivot Experiencer Stimulus Theme Patient Topic Result Product Co-Agent
     Co-Theme Co-Patient Recipient Beneficiary""".split()
 _VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")
+_MOST_IN_ONE_BOX = 200  # Conditions, which are those of about 100 words.
+_REFERENTS_IN_A_PART = 20  # Where there are no words to tell the sentences by.
 _DESCRIPTIONS = ("Role", "Title", "Attribute", "Colour")
 
 
-def plain_figure(drs: Drs) -> list[Row]:
-    textbook = _Textbook(Facts(drs))
-    return [[textbook.frame(textbook.facts.reading.top)]]
+def plain_figure(graph: Graph) -> list[Row]:
+    """For a graph of clauses. A long text gets several boxes, as one would be too large to read."""
+    textbook = _Textbook(Facts(graph))
+    rows: list[Row] = [[Line("+"), textbook.frame(part)] for part in textbook.parts()]
+    return [rows[0][1:], *rows[1:]]
 
 
 class _Textbook:
@@ -46,13 +52,40 @@ class _Textbook:
             term for scope in facts.reading.top.walk() for a in scope.atoms for term in a.terms[1:]
         }
 
+    def parts(self) -> list[Scope]:
+        """The outermost scope, or if it is long a part for each sentence.
+
+        A condition stands with the last of its referents, so none is used before it is introduced.
+        """
+        facts, top = self.facts, self.facts.reading.top
+        if len(top.atoms) + len(top.complexes) <= _MOST_IN_ONE_BOX:
+            return [top]
+        places = {
+            name: facts.sentence_of(name) if facts.spans[name] else number // _REFERENTS_IN_A_PART
+            for number, name in enumerate(top.referents)
+        }
+        parts: dict[int, Scope] = defaultdict(Scope)
+        for name, place in places.items():
+            parts[place].referents.append(name)
+        for atom in top.atoms:
+            parts[max(places.get(term, 0) for term in atom.terms)].atoms.append(atom)
+        for each in top.complexes:
+            terms = {
+                t for scope in each.scopes for s in scope.walk() for a in s.atoms for t in a.terms
+            }
+            own = (
+                places.get(term, facts.sentence_of(term)) for term in (*terms, each.holder or "")
+            )
+            parts[max(own)].complexes.append(each)
+        return [parts[place] for place in sorted(parts)]
+
     def frame(self, scope: Scope) -> Frame:
         spans = self.facts.spans
         shown = sorted(filter(self._is_shown, scope.referents), key=lambda name: spans[name][:1])
         referents = " ".join(map(self._name, shown))
         atoms = sorted(scope.atoms, key=self._rank)
         lines = dict.fromkeys(line for atom in atoms for line in self._lines(atom))
-        rows: list[Row] = [[Label(line)] for line in lines]
+        rows: list[Row] = [[Line(line)] for line in lines]
         return Frame("", False, referents, rows + list(map(self._row, scope.complexes)))
 
     def _rank(self, atom: Atom) -> tuple[bool, list[tuple[int, int]], bool]:
@@ -64,9 +97,9 @@ class _Textbook:
         if condition.operator is Operator.CONTENT:
             sign = f"{self._content(condition.holder or '')}:"
         elif not (sign := _PREFIXES.get(condition.operator, "")):
-            infix = Label(_INFIXES[condition.operator])
+            infix = Line(_INFIXES[condition.operator])
             return [cell for each in condition.scopes for cell in (infix, self.frame(each))][1:]
-        return [Label(sign), self.frame(condition.scopes[0])]
+        return [Line(sign), self.frame(condition.scopes[0])]
 
     def _content(self, holder: str) -> str:
         key = holder if self.facts.is_a(holder, "proposition.n.01") else f"content of {holder}"
@@ -129,10 +162,7 @@ class _Textbook:
         if concept := atom.concept:
             yield from self._predication(name, concept.lemma.replace("_", " "), str(concept))
         elif atom.label == "Name":
-            spelled = (facts.text[slice(*span)] for span in facts.value_spans[name, others[0]])
-            words = self._name(others[0])
-            words = next((each for each in spelled if each.lower() == words), words.title())
-            yield f"{words}({self._name(name)})"
+            yield f"{facts.spelled(name, others[0])}({self._name(name)})"
         elif self._is_predicate(name) and atom.label in _ARGUMENTS:
             return
         elif not (

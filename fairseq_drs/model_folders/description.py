@@ -9,12 +9,15 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from fairseq_drs import migration
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.drs.releases import BY_NOTATION, LANGUAGES
+from fairseq_drs.drs.releases import BY_NOTATION
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders import checksums
+from fairseq_drs.model_versions import INPUT_VERSION, require_inputs
 from fairseq_drs.outputs import write_lines
 from fairseq_drs.records import DamageError, record_of, versioned
+from fairseq_drs.text.function_words import LANGUAGES
 from fairseq_drs.textfiles import FilePath, read_lines
 
 FORMAT_VERSION = 3
@@ -27,6 +30,8 @@ SHIPPED = Path(__file__).parent.parent / "pretrained"
 
 @dataclass(frozen=True)
 class Description:
+    """The content of ``model.json``."""
+
     kind: str  # Which package runs it.
     architecture: str
     release: str
@@ -38,6 +43,7 @@ class Description:
     anaphora: dict[str, Any] | None = None  # The settings of a pointer's head for antecedents.
     graphs: dict[str, Any] | None = None  # With these, a pointer runs on a CPU without torch.
     checksums: dict[str, str] = field(default_factory=dict)  # Of the other files, by their paths.
+    input_version: int = INPUT_VERSION
     format_version: int = FORMAT_VERSION
 
     @property
@@ -60,10 +66,9 @@ class Description:
         path = folder / DESCRIPTION
         with naming_damage(folder):
             fields = versioned("\n".join(read_lines(path)), path, FORMAT_VERSION)
-            if fields["format_version"] == 1:
-                pointer = fields.get("architecture") == "drs_pointer"
-                fields["kind"] = POINTER if pointer else SEQUENCE
+            migration.description(fields)
             about = record_of(cls, fields)
+            require_inputs(about.input_version, path)
             if about.kind not in (POINTER, SEQUENCE):
                 raise DamageError("its kind is unknown")
             if any(name not in BY_NOTATION.get(key, ()) for key, name in about.releases.items()):

@@ -9,6 +9,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from fairseq_drs import migration
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import DESCRIPTION, WEIGHTS
 
@@ -24,9 +25,11 @@ def write_weights(path: Path, members: Sequence[Mapping[str, Tensor]], half: boo
 
 def _load(path: Path) -> dict[str, Tensor]:
     try:
-        return load_file(path)
+        tensors = load_file(path)
     except (OSError, SafetensorError) as error:
         raise DrsError(f"{path}: cannot load these weights: {error}") from error
+    migration.weights(tensors)
+    return tensors
 
 
 def member_weights(folder: Path, member: int) -> dict[str, Tensor]:

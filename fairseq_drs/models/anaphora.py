@@ -18,9 +18,9 @@ from fairseq_drs.anaphora.loss import antecedent_loss
 from fairseq_drs.anaphora.network import AntecedentScorer
 from fairseq_drs.anaphora.pairs import AGREEMENT
 from fairseq_drs.anaphora.stored import HEAD_VERSION, HeadSettings
-from fairseq_drs.anaphora.words import Agreement
 from fairseq_drs.errors import DrsError
 from fairseq_drs.models.base import positive
+from fairseq_drs.text.pronouns import Agreement
 
 _HIDDEN_AGREEMENT = 0.1  # In other languages a pronoun's form often leaves it open.
 

@@ -70,7 +70,7 @@ class PointerModel(BaseFairseqModel):
             inventory = self._corpus.extended(inventory)
             self.setup = replace(self.setup, inventory=inventory)
         vars(args).update(asdict(self.setup))
-        vars(args).setdefault("network_version", 1 if stored else LATEST_NETWORK)
+        vars(args).setdefault("network_version", LATEST_NETWORK)
         self._notations = [release.notation == SBN for release in inputs.folder.releases]
         self.network = PointerNetwork(dim, record_of(Sizes, vars(args)), inventory)
         if not stored or (start and not start.same_vectors):
@@ -139,8 +139,7 @@ class PointerCriterion(CrossEntropyCriterion):
         documents = sample["id"].tolist()
         loss = model(sample["net_input"]["sources"], sample["split"], documents)
         # By words, a batch of long sentences weighs no more than one of short ones.
-        words = int(sample["net_input"]["src_lengths"].sum())
-        size = words if model.network.version > 1 else len(documents)
+        size = int(sample["net_input"]["src_lengths"].sum())
         log = {
             "loss": loss.data,
             "ntokens": size,

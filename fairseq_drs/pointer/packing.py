@@ -25,11 +25,11 @@ from fairseq_drs.model_folders import checksums, description
 from fairseq_drs.model_folders.description import DATA, ENCODER, GRAPHS, HEAD, Description
 from fairseq_drs.model_folders.weights import write_weights
 from fairseq_drs.outputs import replacing
-from fairseq_drs.pointer.graphs import writing
-from fairseq_drs.pointer.graphs.runtime import GraphRuntime
-from fairseq_drs.pointer.graphs.stored import Graphs
 from fairseq_drs.pointer.loading import encoder_of, load_head
 from fairseq_drs.pointer.network.scorer import PointerNetwork
+from fairseq_drs.pointer.traced import writing
+from fairseq_drs.pointer.traced.runtime import GraphRuntime
+from fairseq_drs.pointer.traced.stored import Graphs
 
 _TRIAL = [["Tom", "is", "not", "afraid", "of", "pangolins", "."], ["Go", "."]]
 

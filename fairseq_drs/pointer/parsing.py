@@ -10,7 +10,8 @@ from itertools import islice
 import numpy as np
 
 from fairseq_drs.anaphora.resolver import Resolver
-from fairseq_drs.drs.clauses import SBN, Drs
+from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, drs_of
+from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.encoders.batching import equal_lengths
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch, Proposals
@@ -25,6 +26,7 @@ from fairseq_drs.pointer.runtime import Near, Runtime
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.text.segments import Segment, segments_of
 from fairseq_drs.text.sentences import Sentence
+from fairseq_drs.text.words import Text
 
 # More would not fit a core's cache.
 _WORD_PAIRS_AT_ONCE = 4000
@@ -33,6 +35,8 @@ _NODE_PAIRS_AT_ONCE = 3000
 
 @dataclass(frozen=True)
 class PointerParser:
+    """From words to a graph for each sentence, to one for the document, to its `Drs`."""
+
     runtime: Runtime
     setup: Setup
     release: Release
@@ -66,16 +70,26 @@ class PointerParser:
         owned: list[list[int]] = [[] for _ in documents]
         for n, owner in enumerate(owners):
             owned[owner].append(n)
-        parses = []
-        for numbers, document in zip(owned, documents, strict=True):
-            drs = assemble([scored[n] for n in numbers], document.text, self.release)
-            if calibration := self.setup.calibrations.get(self.release.notation):
-                drs = calibration.applied(drs, document.text)
-            own = [parts[n] for n in numbers]
-            if self.resolver:
-                drs = self.resolver.resolve(drs, own, [vectors[n] for n in numbers], self.release)
-            parses.append(replace(drs, uncovered=tuple(uncovered(own, drs))))
-        return parses
+        return [
+            self._document(each, [(parts[n], vectors[n], scored[n]) for n in numbers])
+            for each, numbers in zip(documents, owned, strict=True)
+        ]
+
+    def _document(
+        self, document: Sentence, read: Sequence[tuple[Segment, np.ndarray, Scored]]
+    ) -> Drs:
+        if not read:
+            return PLACEHOLDERS[self.release.notation]
+        parts, vectors, scored = zip(*read, strict=True)
+        graph = assemble(
+            scored, Text(document.text, document.language, document.words), self.release
+        )
+        if calibration := self.setup.calibrations.get(self.release.notation):
+            graph = calibration.applied(graph)
+        if self.resolver:
+            graph = self.resolver.resolve(graph, parts, vectors, self.release)
+        graph = replace(graph, uncovered=tuple(uncovered(parts, graph)))
+        return drs_of(graph, old_style=self.release.name == "4.0.0")
 
     def _neighbours(
         self, parts: Sequence[Segment], vectors: Sequence[np.ndarray]

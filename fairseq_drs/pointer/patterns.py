@@ -12,9 +12,8 @@ PATTERNS = (np.arange(1 << len(SLOTS))[:, None] >> np.arange(len(SLOTS)) & 1).as
 
 # Each of these says for every pattern whether it has such a node.
 PROPOSED_CONCEPT, PROPOSED_CONSTANT = PATTERNS[:, Kind.CONCEPT], PATTERNS[:, Kind.CONSTANT]
-LISTED_CONCEPT, LISTED_CONSTANT, BOX = (
-    PATTERNS[:, SLOTS.index(kind, CANDIDATE_SLOTS)] for kind in Kind
-)
+LISTED_CONCEPT = PATTERNS[:, SLOTS.index(Kind.CONCEPT, CANDIDATE_SLOTS)]
+BOX = PATTERNS[:, SLOTS.index(Kind.BOX, CANDIDATE_SLOTS)]
 TERM = PATTERNS[:, np.not_equal(SLOTS, Kind.BOX)].any(1)
 NOTHING = ~PATTERNS.any(1)
 

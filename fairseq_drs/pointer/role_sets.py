@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from fairseq_drs.pointer.graph import Edge
+from fairseq_drs.pointer.target_graph import Edge
 
 
 def grouped(edges: Iterable[Edge]) -> list[list[Edge]]:
@@ -23,10 +23,6 @@ def joined(edges: Iterable[Edge]) -> Edge:
     first, *others = sorted(edges, key=lambda edge: edge.label)
     more = ("+" + "-" * (each.source != first.source) + each.label for each in others)
     return first._replace(label=first.label + "".join(more))
-
-
-def roles_in(label: str) -> list[str]:
-    return [part.removeprefix("-") for part in label.split("+")]
 
 
 def split(edge: Edge) -> list[Edge]:

@@ -19,12 +19,12 @@ class SlotChances(NamedTuple):
 
     candidates: np.ndarray  # (batch, words + 1, candidate slots, columns)
     listed: np.ndarray  # (batch, words + 1, other slots, labels)
-    taken: np.ndarray | None = None  # (batch, words + 1, slots), if they are chosen together.
+    taken: np.ndarray  # (batch, words + 1, slots): the likeliest pattern.
 
     @classmethod
-    def of(cls, outputs: Iterable[np.ndarray], joint: bool) -> SlotChances:
+    def of(cls, outputs: Iterable[np.ndarray]) -> SlotChances:
         candidates, listed, patterns = outputs
-        return cls(candidates, listed, likeliest(patterns) if joint else None)
+        return cls(candidates, listed, likeliest(patterns))
 
 
 class Allowed(NamedTuple):
@@ -46,7 +46,7 @@ class PairChances(NamedTuple):
 
 
 # Gets some sentences, by their rows in the first pass, with their chosen nodes.
-Link = Callable[[list[int], NodeBatch, Allowed], PairChances]
+LinkNodes = Callable[[list[int], NodeBatch, Allowed], PairChances]
 
 
 class Runtime(Protocol):
@@ -60,5 +60,5 @@ class Runtime(Protocol):
 
     def read(
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
-    ) -> tuple[SlotChances, Link]:
+    ) -> tuple[SlotChances, LinkNodes]:
         """The first pass over sentences of one length, and the function that runs the second."""

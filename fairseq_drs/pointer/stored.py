@@ -9,25 +9,30 @@ from typing import Any
 from fairseq_drs.errors import DrsError
 from fairseq_drs.pointer.calibration import Calibration
 from fairseq_drs.pointer.candidates.inventory import Inventory
-from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, Proposer
+from fairseq_drs.pointer.candidates.proposer import RULES, Proposer
 from fairseq_drs.pointer.labels import SOMETHING
-from fairseq_drs.pointer.thresholds import FORMAT_1, Thresholds
+from fairseq_drs.pointer.thresholds import Thresholds
 from fairseq_drs.records import DamageError, record_of
 
 _SHORTEST_SEGMENT = 8
+# The settings that no flag gives, and that a run which goes on must keep.
+NETWORK_SHAPE = ("network_version", "distance_bounds", "frozen_layers")
+LEARNED = ("inventory", "candidate_version", "thresholds", *NETWORK_SHAPE)
 
 
 @dataclass(frozen=True)
 class Setup:
+    """What decoding and the candidates need of a model's settings."""
+
     inventory: Inventory
-    candidate_version: int = 1  # Format 1 states neither of these two.
-    thresholds: Thresholds = FORMAT_1
+    candidate_version: int
+    thresholds: Thresholds
     calibrations: dict[str, Calibration] = field(default_factory=dict)  # By notation.
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> Setup:
         setup = record_of(cls, dict(settings))
-        if (version := setup.candidate_version) > LATEST_VERSION:
+        if (version := setup.candidate_version) not in RULES:
             raise DrsError(f"this model's candidates, version {version}, need a newer fairseq-drs.")
         if setup.thresholds.longest_segment < _SHORTEST_SEGMENT:
             raise DamageError(f"longest_segment is under {_SHORTEST_SEGMENT}")

@@ -7,7 +7,7 @@ from fairseq_drs.conversion.to_clauses import to_clauses
 from fairseq_drs.drawing import svg
 from fairseq_drs.drawing.figure import figure_of
 from fairseq_drs.drs.clauses import SBN, Clause, is_concept
-from fairseq_drs.drs.sbn.graph import read
+from fairseq_drs.drs.sbn.items import read
 from fairseq_drs.errors import DrsError
 from fairseq_drs.markup import Markup, tag
 from fairseq_drs.scoring.alignment import Alignment, Side
@@ -22,7 +22,7 @@ def boxes(alignment: Alignment) -> Markup:
     for which, (side, name) in enumerate(zip(alignment[:2], _MARKS, strict=True)):
         try:
             marked = () if side.fault else _marked(side, unmatched(alignment, which))
-            picture = svg.draw([figure_of(side.drs, marked)], _MARKS[name])
+            picture = svg.draw([figure_of(side.drs.clause_graph, marked)], _MARKS[name])
         except DrsError as error:
             picture = tag("p", f"Not drawn: {error}", class_="note")
         figures.append(tag("figure", tag("figcaption", name, class_="note"), picture))
@@ -32,11 +32,13 @@ def boxes(alignment: Alignment) -> Markup:
 def _marked(side: Side, missed: list[Clause]) -> set[int]:
     if side.drs.notation != SBN:
         return {number for number, clause in enumerate(side.drs.clauses) if clause in missed}
-    items = dict(zip(side.scored.variables, (n.item for n in read(side.drs).nodes), strict=True))
+    items = dict(
+        zip(side.scored.variables, (n.item for n in read(side.drs.clauses).nodes), strict=True)
+    )
     wrong = {(items.get(end), _kind(triple[1])) for triple in missed for end in triple[::2]}
     return {
         number
-        for number, (clause, item) in enumerate(to_clauses(side.drs))
+        for number, (clause, item) in enumerate(to_clauses(read(side.drs.clauses)))
         if (item, INSTANCE if is_concept(clause) else _kind(clause[1])) in wrong
     }
 

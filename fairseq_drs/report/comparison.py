@@ -9,8 +9,8 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from fairseq_drs.drs import files
-from fairseq_drs.drs.corpus import read_against
+from fairseq_drs.corpus import files
+from fairseq_drs.corpus.corpus import read_against
 from fairseq_drs.report import subsets
 from fairseq_drs.report.boxes import boxes
 from fairseq_drs.report.statistics import SIGNIFICANCE_LEVEL, randomisation_test, spread

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from fairseq_drs.drs.corpus import Corpus
+from fairseq_drs.corpus.corpus import Corpus
 from fairseq_drs.errors import DrsError
 from fairseq_drs.tagging.files import read_tags
 from fairseq_drs.textfiles import FilePath, read_lines

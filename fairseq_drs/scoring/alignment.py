@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import SBN, Drs, Fault
-from fairseq_drs.drs.sbn import graph as sbn
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import SBN, Fault
+from fairseq_drs.drs.sbn import items as sbn
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.scoring.clause_facts import scored_form
 from fairseq_drs.scoring.counts import Counts
@@ -40,10 +41,10 @@ class Alignment(NamedTuple):
 
 def side(drs: Drs, rules: Rules) -> Side:
     if rules.smatch:
-        graph = sbn.read(drs)
+        graph = sbn.read(drs.clauses)
         fault = sbn.fault_of(graph)
         if fault and rules.score_ill_formed:
-            graph = sbn.read(drs, any_role=True)
+            graph = sbn.read(drs.clauses, any_role=True)
         scored = len(graph.nodes) > 1 and (rules.score_ill_formed or not fault)
         return Side(drs, fault, scored_triples(graph, rules) if scored else Scored([], [], []))
     return _side(drs, find_fault(drs, rules.release), rules)

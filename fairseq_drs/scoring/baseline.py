@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.releases import Release
 
 _HE_SMILED = """b1 REF x1; b1 male "n.02" x1; b3 REF t1; b3 TPR t1 "now"; b3 time "n.08" t1;

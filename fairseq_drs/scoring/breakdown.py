@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from fairseq_drs.drs.clauses import SBN, Clause, Drs, is_concept
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import SBN, Clause, is_concept
 from fairseq_drs.drs.sbn.tokens import CONCEPT, SEPARATORS
 from fairseq_drs.scoring.alignment import Alignment, align, rescored
 from fairseq_drs.scoring.clause_facts import is_role

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
-from fairseq_drs.drs.clauses import Clause, Drs, is_concept, is_constant
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import Clause, is_concept, is_constant
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.scoring.facts import Fact, Scored
 from fairseq_drs.scoring.rules import Rules

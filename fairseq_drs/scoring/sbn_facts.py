@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 from fairseq_drs.drs.clauses import Clause
-from fairseq_drs.drs.sbn.graph import SbnGraph
+from fairseq_drs.drs.sbn.items import SbnItems
 from fairseq_drs.drs.sbn.tokens import value_of
 from fairseq_drs.scoring.facts import Fact, Match, Scored
 from fairseq_drs.scoring.matcher import best_match
@@ -19,7 +19,7 @@ _HEAVIEST = 10_000  # Bounds the work on a constant that both sides repeat witho
 Edges = list[list[tuple[str, int | str]]]  # For each node, its labels and targets as written.
 
 
-def scored_triples(graph: SbnGraph, rules: Rules) -> Scored:
+def scored_triples(graph: SbnItems, rules: Rules) -> Scored:
     """Each triple is shown like ``(c1, Agent, c2)``."""
     edges = _edges(graph, keep_all=rules.corrected)
     depths = dict.fromkeys(range(len(edges)), 0) if rules.corrected else _depths(graph, edges)
@@ -60,7 +60,7 @@ def _plain(text: str) -> str:
     return text.lower().rstrip("_")
 
 
-def _edges(graph: SbnGraph, keep_all: bool) -> Edges:
+def _edges(graph: SbnItems, keep_all: bool) -> Edges:
     """Unless `keep_all`, a pair of nodes keeps only its last label, in the place of its first."""
     edges: list[dict[Hashable, tuple[str, int | str]]] = [{} for _ in graph.nodes]
     for number, node in enumerate(graph.nodes):
@@ -71,7 +71,7 @@ def _edges(graph: SbnGraph, keep_all: bool) -> Edges:
     return [list(outgoing.values()) for outgoing in edges]
 
 
-def _depths(graph: SbnGraph, edges: Edges) -> dict[int, int]:
+def _depths(graph: SbnItems, edges: Edges) -> dict[int, int]:
     """The nodes that the root reaches, each with the depth at which a walk first visits it."""
     targets = {target for outgoing in edges for _, target in outgoing}
     roots = (n for n, node in enumerate(graph.nodes) if node.is_box and n not in targets)

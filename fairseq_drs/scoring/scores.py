@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from fairseq_drs.drs.checking import describe, problem_of
-from fairseq_drs.drs.corpus import Corpus, Documents, read_against
+from fairseq_drs.corpus.checking import describe, problem_of
+from fairseq_drs.corpus.corpus import Corpus, Documents, read_against
 from fairseq_drs.scoring.alignment import Alignment, Side, align, side
 from fairseq_drs.scoring.breakdown import counts_by_kind
 from fairseq_drs.scoring.counts import Counts, Total

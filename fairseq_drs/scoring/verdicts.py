@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from fairseq_drs.drs.clauses import SBN, Drs
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.drs.sbn.graph import read
+from fairseq_drs.drs.sbn.items import read
 from fairseq_drs.scoring.alignment import align, side
 from fairseq_drs.scoring.rules import Rules
 from fairseq_drs.scoring.sbn_facts import BOX, INSTANCE, MEMBER
@@ -20,7 +21,7 @@ def verdicts(predicted: Drs, gold: Drs, release: Release) -> dict[int, bool]:
     if predicted.notation != SBN:
         places = {clause: place for place, clause in enumerate(predicted.clauses)}
         return {places[clause]: fact in matched for fact, clause in enumerate(scored.clauses)}
-    graph, right = read(predicted), dict[int, bool]()
+    graph, right = read(predicted.clauses), dict[int, bool]()
     written = {(role.source, role.label, role.target) for role in graph.roles}
     for fact, (_, label, value) in enumerate(scored.clauses):
         first, *second = scored.facts[fact].variables

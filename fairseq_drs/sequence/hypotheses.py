@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fairseq.data import Dictionary
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.sequence.target import TargetCodec
 from fairseq_drs.text.sentences import Sentence
 

@@ -23,8 +23,7 @@ def lstm_parts(args: Namespace, inputs: SymbolInputs) -> tuple[LstmEncoders, Lst
     factory = EmbedderFactory(args, inputs, scale=1.0)
     embedders = factory.encoder_inputs()
     if getattr(args, "decoder_cells", None) is None:
-        # Checkpoints of format 1 do not record it, and all have two.
-        args.decoder_cells = 2 if args.from_checkpoint or len(embedders) > 1 else 1
+        args.decoder_cells = 2 if len(embedders) > 1 else 1
     decoder = LstmDecoder(args, inputs.dictionary(TARGET), factory.target_table(), len(embedders))
     return LstmEncoders(args, embedders), decoder
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.encoders.batching import like_lengths
 from fairseq_drs.model_folders.description import WEIGHTS, Description
 from fairseq_drs.model_folders.weights import read_weights

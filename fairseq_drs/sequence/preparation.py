@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
-from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.outputs import write_lines
 from fairseq_drs.sequence.subwords import MIN_FREQUENCY, SUBWORDS, subwords_of

@@ -11,7 +11,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from fairseq_drs.drs.clauses import SENSES, Clause, Drs, is_constant
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import SENSES, Clause, is_constant
 from fairseq_drs.drs.releases import Release
 
 SEPARATOR = "***"

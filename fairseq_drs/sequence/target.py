@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.folder import TARGET, DataFolder
-from fairseq_drs.drs.clauses import SBN, Drs
+from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.repair import repair
 from fairseq_drs.drs.sbn.tokens import LABELS, items_of
@@ -40,4 +41,5 @@ class TargetCodec(NamedTuple):
     def decode(self, pieces: Iterable[str]) -> Drs:
         """The well-formed DRS that any pieces spell, or the placeholder."""
         read = _from_sbn_tokens if self.release.notation == SBN else relative.decode
-        return repair(read(self.subwords.join(pieces)), self.release)
+        clauses = repair(read(self.subwords.join(pieces)).clauses, self.release)
+        return Drs(clauses, notation=self.release.notation)

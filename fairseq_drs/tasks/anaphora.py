@@ -10,7 +10,7 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
 from omegaconf import II, MISSING
 
-from fairseq_drs.anaphora.checkpoints import CHECKPOINT_VERSION, encoder_record, verify_checkpoint
+from fairseq_drs.anaphora.checkpoints import encoder_record, verify_checkpoint
 from fairseq_drs.anaphora.dataset import AnaphoraDataset
 from fairseq_drs.anaphora.examples import Labelled, from_line
 from fairseq_drs.data.folder import DataFolder
@@ -20,6 +20,7 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE
 from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
 from fairseq_drs.model_folders.description import POINTER, naming_damage, open_whole
+from fairseq_drs.model_versions import CHECKPOINT_VERSIONS
 from fairseq_drs.pointer.loading import encoder_of
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.presets import ANAPHORA
@@ -83,7 +84,7 @@ class DrsAnaphoraTask(FairseqTask):
         return super().get_batch_iterator(*args, **kwargs)
 
     def state_dict(self) -> dict[str, Any]:
-        return {"format_version": CHECKPOINT_VERSION, "encoder": encoder_record(self.encoder)}
+        return {**CHECKPOINT_VERSIONS, "encoder": encoder_record(self.encoder)}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         verify_checkpoint(

@@ -11,11 +11,11 @@ from omegaconf import OmegaConf
 
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE, as_plain_data, save
-from fairseq_drs.tasks.checkpoints import FORMAT_VERSION
+from fairseq_drs.model_versions import CHECKPOINT_VERSIONS
 
 
 def average(paths: Sequence[str], output: str) -> None:
-    first, version = _load(paths[0]), {"format_version": FORMAT_VERSION}
+    first, version = _load(paths[0]), CHECKPOINT_VERSIONS
     sums = {name: weights.double() for name, weights in first["model"].items()}
     for path in paths[1:]:
         state = _load(path)

@@ -8,15 +8,15 @@ from typing import Any
 
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE
+from fairseq_drs.model_versions import CHECKPOINT_VERSIONS, require_versions
 from fairseq_drs.sequence.inputs import SymbolInputs
 
-FORMAT_VERSION = 2
 _DATA_SETTINGS = ("release", "notation", "tokenizer", "target_units")
 
 
 def describe(inputs: SymbolInputs) -> dict[str, Any]:
     return {
-        "format_version": FORMAT_VERSION,
+        **CHECKPOINT_VERSIONS,
         **{name: getattr(inputs.folder.manifest, name) for name in _DATA_SETTINGS},
         "dictionaries": {name: each.digest for name, each in inputs.dictionaries.items()},
     }
@@ -28,8 +28,7 @@ def verify(state: dict[str, Any], inputs: SymbolInputs) -> None:
     advice = "Use the data folder that it was trained on."
     if "dictionaries" not in state:
         raise DrsError(f"{checkpoint}: was not trained with --task drs_parsing.")
-    if (version := state["format_version"]) > FORMAT_VERSION:
-        raise DrsError(f"{checkpoint}: format version {version} needs a newer fairseq-drs.")
+    require_versions(state, checkpoint)
     for name in _DATA_SETTINGS:
         if state[name] != (ours := getattr(folder.manifest, name)):
             raise DrsError(

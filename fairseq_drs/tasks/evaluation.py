@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fairseq.logging import metrics
 
-from fairseq_drs.drs.clauses import PLACEHOLDERS, Drs
+from fairseq_drs.corpus.value import PLACEHOLDERS, Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.scoring.alignment import align, side
 from fairseq_drs.scoring.counts import Counts

@@ -30,7 +30,7 @@ _REFUSED = {
     "use_bmuf": "block-wise updates are untested with this task",
     "combine_valid_subsets": "name the splits with --valid-subset instead",
 }
-# The presets have changed these since format 1, so a run that goes on takes them from its start.
+# The weights depend on these, so a run that goes on takes them from its start, not from its preset.
 _KEPT_SHAPE = ("lm_layers", "decoder_cells")
 
 
@@ -99,11 +99,10 @@ def _starting_checkpoint(args: Namespace) -> tuple[str | None, bool]:
 
 
 def _go_on_from(stored: Namespace, args: Namespace, given: set[str], resuming: bool) -> None:
-    defaults = {"decoder_cells": 2} if "lstm" in args.arch else {}
-    settings = defaults | {name: value for name, value in vars(stored).items() if value is not None}
+    settings = {name: value for name, value in vars(stored).items() if value is not None}
     kept = (*_KEPT_SHAPE, *["clip_norm"] * resuming)
     vars(args).update({name: settings[name] for name in kept if name in settings.keys() - given})
-    args.freezes_unused = settings.get("freezes_unused", not resuming)
+    args.freezes_unused = settings.get("freezes_unused", True) or not resuming
     same_encoder = (args.lm or PRESETS[args.arch]["lm"]) == settings.get("lm")
     if same_encoder and "lm_revision" not in given and "lm_identity" in settings:
         args.lm_identity = settings["lm_identity"]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.errors import DrsError
 from fairseq_drs.pointer.network.torch_runtime import TorchRuntime, as_array

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from fairseq_drs.corpus import files
+from fairseq_drs.corpus.value import Drs, with_text
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.drs import files
-from fairseq_drs.drs.clauses import Drs, with_text
 from fairseq_drs.sequence.relative import SEPARATOR
 from fairseq_drs.sequence.target import TargetCodec
 from fairseq_drs.tasks.generator import FINISHED

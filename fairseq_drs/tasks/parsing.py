@@ -18,15 +18,16 @@ from fairseq.utils import apply_to_sample
 from omegaconf import II, MISSING
 from torch import Tensor
 
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
 from fairseq_drs.data.locations import portable, resolved
 from fairseq_drs.devices import has_fast_bf16
-from fairseq_drs.drs.clauses import Drs
 from fairseq_drs.encoders.sources import collate
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.commands import read_interactive_input_cleanly
 from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
 from fairseq_drs.outputs import check_output
+from fairseq_drs.pointer.stored import LEARNED
 from fairseq_drs.sequence.dictionaries import DrsDictionary
 from fairseq_drs.sequence.hypotheses import Hypotheses, HypothesisReader
 from fairseq_drs.sequence.inputs import SymbolInputs
@@ -39,14 +40,6 @@ from fairseq_drs.tasks.scorer import DrsScorer
 from fairseq_drs.text.sentences import Sentence, tokenize
 
 _FAIRSEQ_MAX_LENGTH = (0, 200)
-# What a pointer learns before training, and so must not learn anew when it goes on.
-_POINTER_STATE = (
-    "inventory",
-    "candidate_version",
-    "thresholds",
-    "bridge_lemmas",
-    "network_version",
-)
 
 logger = logging.getLogger(__name__)
 
@@ -140,7 +133,8 @@ class DrsParsingTask(FairseqTask):
             state = checkpoint_utils.load_checkpoint_to_cpu(path)
             self.load_state_dict(state["task_state"])
             stored = vars(state["cfg"].model)
-            vars(cfg).update({name: stored[name] for name in _POINTER_STATE if name in stored})
+            kept = (*LEARNED, "bridge_lemmas")
+            vars(cfg).update({name: stored[name] for name in kept if name in stored})
         model = super().build_model(cfg, from_checkpoint)
         if from_checkpoint and self.cfg.bf16:  # fairseq casts a model only to train it.
             model.bfloat16()

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
-from fairseq_drs.drs.releases import LANGUAGES
 from fairseq_drs.text.english import is_word
-from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.text.function_words import FUNCTION_WORDS, LANGUAGES
 from fairseq_drs.wordnet import lexicon
 
 _NUMERIC = " #NUMERIC_ONLY#"

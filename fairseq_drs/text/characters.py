@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Span
+from fairseq_drs.text.spans import Span
 from fairseq_drs.textfiles import is_invisible
 
 _APOSTROPHE = re.compile(

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Place, Span
 from fairseq_drs.text.boundaries import sentence_places
 from fairseq_drs.text.characters import Plain, plain
 from fairseq_drs.text.english import differs_with_hyphen, is_word
 from fairseq_drs.text.sentences import Limit, tokenize
+from fairseq_drs.text.spans import Place, Span
 from fairseq_drs.textfiles import is_blank
 
 _WINDOW = 5000  # Characters that are cut into sentences at a time.

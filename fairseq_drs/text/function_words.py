@@ -33,3 +33,4 @@ _WORDS = {
         waar waarom wanneer was wat we wie wij ze zij zijn zo""",
 }
 FUNCTION_WORDS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
+LANGUAGES = tuple(_WORDS)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import Span
 from fairseq_drs.text.boundaries import sentence_places
 from fairseq_drs.text.sentences import Sentence
+from fairseq_drs.text.spans import Span
 
 _BREAKS = (frozenset(";:.?!"), frozenset([",", "-", "--", "–", "—"]))
 _CONJUNCTIONS = frozenset("and but or because while although so".split())

@@ -97,7 +97,7 @@ def test_a_header_without_an_id_is_refused(tmp_path):
         ("1 Ann PROPN 2 (e1); 2 sang VERB 0 _; 2.1 _ PRON _ (e1)", [("Ann", "e1")]),
         ("0.1 _ PRON _ (e1; 1 dogs NOUN 2 e1); 2 bark VERB 0 _", [("dogs", "e1")]),
         (
-            "1 Men NOUN 2 (e1[1/2]-x); 2 came VERB 0 _; 3 in ADP 4 (e1[2/2]-x; 4 hats NOUN 1 e1[2/2])",
+            "1 Men NOUN 2 (e1[1/2]); 2 came VERB 0 _; 3 in ADP 4 (e1[2/2]; 4 it PRON 1 e1[2/2])",
             [("Men", "e1")],
         ),
         ("1 the DET 3 (e1; 2 dog NOUN 3 e1); 3 house NOUN 0 _", [("dog", "e1")]),

@@ -5,9 +5,10 @@ import pytest
 from examples import anchored as parse
 
 from fairseq_drs import check, entails, loads, score
-from fairseq_drs.anaphora.pairs import Document
+from fairseq_drs.anaphora.pairs import Referring
 from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.anaphora.stored import HeadSettings
+from fairseq_drs.corpus.value import drs_of, with_text
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.text.segments import segments_of
 from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
@@ -16,7 +17,7 @@ from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
 def resolved(drs, **wanted):
     """Each keyword is an anaphor, with the word that the head points it to."""
     segments = list(segments_of(tokenize(drs.text, "en", BY_SENTENCE), 160))
-    words = Document(segments).words
+    words = Referring(segments).words
 
     def head(_, pairs):
         ends = pairs.words[pairs.anaphors[pairs.owners]], pairs.words[pairs.antecedents]
@@ -25,9 +26,8 @@ def resolved(drs, **wanted):
 
     vectors = [np.zeros((len(each.words), 1)) for each in segments]
     release = get_release("5.1.0" if drs.notation == "sbn" else "3.0.0")
-    result = Resolver(head, HeadSettings(1, 1, 0, 0, 0.5, 0.5)).resolve(
-        drs, segments, vectors, release
-    )
+    resolver = Resolver(head, HeadSettings(1, 1, 0, 0, 0.5, 0.5))
+    result = with_text(drs_of(resolver.resolve(drs.graph, segments, vectors, release)), drs.text)
     assert not check(result, release.name)
     assert len(result.spans) == len(result.confidences) == len(result.clauses)
     return result
@@ -71,7 +71,7 @@ def test_a_pronoun_shares_its_referent_and_keeps_its_span():
 
 
 def test_a_pronoun_without_an_antecedent_changes_nothing():
-    assert resolved(WHISTLING) is WHISTLING
+    assert resolved(WHISTLING).graph is WHISTLING.graph
 
 
 def test_a_donkey_sentence_says_what_its_universal_says():
@@ -204,7 +204,7 @@ def test_sbn_points_back_to_what_can_be_reached(text, parts, wanted, ana):
 def test_the_pairs_of_a_document_grow_with_its_length():
     def pairs(sentences):
         text = "The old man saw his dog, and it saw him. " * sentences
-        document = Document(list(segments_of(tokenize(text, "en", BY_SENTENCE), 160)))
+        document = Referring(list(segments_of(tokenize(text, "en", BY_SENTENCE), 160)))
         return sum(map(len, document.options))
 
     assert pairs(600) - pairs(400) == pairs(400) - pairs(200)
@@ -225,7 +225,7 @@ def test_the_pairs_of_a_document_grow_with_its_length():
 )
 def test_a_pronoun_agrees_with_its_noun(word, concept, fitting):
     from fairseq_drs.anaphora.agreement import unfit_for
-    from fairseq_drs.anaphora.words import PRONOUNS
+    from fairseq_drs.text.pronouns import PRONOUNS
 
     pronouns = ("he", "she", "it", "they")
     found = [e for e in pronouns if PRONOUNS["en"][e].agreement not in unfit_for(word, concept)]

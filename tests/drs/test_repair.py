@@ -4,10 +4,14 @@ import pytest
 from examples import GOLD, drs, two
 
 from fairseq_drs import Drs, check, score
-from fairseq_drs.drs.clauses import PLACEHOLDER
+from fairseq_drs.corpus.value import PLACEHOLDER
+from fairseq_drs.drs import repair as repairing
 from fairseq_drs.drs.releases import RELEASES
-from fairseq_drs.drs.repair import repair
 from fairseq_drs.sequence import relative
+
+
+def repair(broken, release):
+    return Drs(repairing.repair(broken.clauses, release))
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import random
 import pytest
 from examples import OTTER, SHARED, sbn
 
-from fairseq_drs import check, dumps, load, loads, score
-from fairseq_drs.drs.sbn import graph
-from fairseq_drs.drs.sbn.layouts import LAYOUTS
+from fairseq_drs import Drs, check, dumps, load, loads, score
+from fairseq_drs.corpus.layouts import LAYOUTS
+from fairseq_drs.drs.sbn import items
 from fairseq_drs.drs.sbn.tokens import constant
 
 SPLIT = f"p00/d0001\nBo Lind did not hum. \n{OTTER}\n\np00/d0002\nA cat.\ncat.n.01\n\n"
@@ -75,7 +75,8 @@ def test_any_text_is_one_constant():
     pieces = ["a", "+1", "-", "<1", '"', "%", "cat.n.01", "NEGATION", " ", " ", "196X", "?"]
     for _ in range(500):
         value = "".join(draw.choices(pieces, k=draw.randint(0, 5)))
-        read = graph.read(sbn(f"cat.n.01 Name {constant(value, draw.random() < 0.5)} dog.n.01"))
+        drs = sbn(f"cat.n.01 Name {constant(value, draw.random() < 0.5)} dog.n.01")
+        read = items.read(drs.clauses)
         assert not read.faults and len(read.nodes) == 3, value
         assert [type(role.target) for role in read.roles] == [str], value
 
@@ -86,5 +87,5 @@ def test_official_sets_survive_reading_and_writing(shared):
         faulty = {problem.document for problem in check(drss)}
         drss = [drs for number, drs in enumerate(drss, 1) if number not in faulty]
         assert all(loads(dumps(drss, layout)) == drss for layout in LAYOUTS)
-        rebuilt = [graph.write(graph.read(drs)) for drs in drss[:300]]
+        rebuilt = [Drs(items.write(items.read(drs.clauses)), notation="sbn") for drs in drss[:300]]
         assert score(rebuilt, drss[:300], corrected=True).f1 == 100

@@ -6,8 +6,7 @@ from itertools import count
 import pytest
 from examples import said, sbn
 
-from fairseq_drs import entails
-from fairseq_drs.logic import inference
+from fairseq_drs import entails, inference
 
 YES, NO, OPEN = "entailment", "contradiction", "unknown"
 

@@ -10,7 +10,7 @@ from nltk.sem import Expression
 from nltk.sem.drt import DRS
 
 from fairseq_drs import DrsError, load, render
-from fairseq_drs.drs.clauses import PLACEHOLDER
+from fairseq_drs.corpus.value import PLACEHOLDER
 from fairseq_drs.logic import grouping
 from fairseq_drs.logic.prover import checks
 from fairseq_drs.logic.syntaxes import formula_of
@@ -107,7 +107,7 @@ def test_nltk_takes_the_formula_of_a_long_text():
 def test_grouping_keeps_the_meaning(monkeypatch):
     monkeypatch.setattr(grouping, "_FLAT", 2)
     for each in [story(5), *random_well_formed(random.Random(7), 30)]:
-        flat = formula_of(each)
+        flat = formula_of(each.clause_graph)
         shallow = grouping.grouped(flat)
         for one, other in ((flat, shallow), (shallow, flat)):
             assert list(checks([one, other], time.monotonic() + 60))[1].possible is False

@@ -10,7 +10,7 @@ import pytest
 from examples import DEV_FILES, random_well_formed, said, sbn
 
 from fairseq_drs import convert, load, render
-from fairseq_drs.drs.clauses import PLACEHOLDERS
+from fairseq_drs.corpus.value import PLACEHOLDERS
 
 SALE = said(
     "The old farmer sold Tom three red cars in Rome in 2019.",

@@ -15,8 +15,8 @@ from fairseq_drs.cli.main import main
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.encoders import bundle
 from fairseq_drs.model_folders.description import Description
-from fairseq_drs.pointer.graphs.runtime import load_graphs
 from fairseq_drs.pointer.loading import load_pointer
+from fairseq_drs.pointer.traced.runtime import load_graphs
 from fairseq_drs.sequence.preparation import preprocess_arguments
 
 TEXTS = [

@@ -1,16 +1,20 @@
 """Whatever the network scores, the result is well-formed."""
 
+import pickle
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from fairseq_drs import check, convert, dumps, loads
+from fairseq_drs.corpus.value import drs_of, with_text
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.pointer.decoding.assembly import Choice, Scored
 from fairseq_drs.pointer.decoding.documents import assemble
-from fairseq_drs.pointer.graph import Edge
 from fairseq_drs.pointer.labels import MAIN, Kind, Label
+from fairseq_drs.pointer.target_graph import Edge
+from fairseq_drs.text.words import Text
 
 BOXES = {
     "2.2.0": "NOT POS PRP IMP IMP:2 DIS DIS:2 DRS CONTINUATION:2 PRESUPPOSITION",
@@ -44,7 +48,10 @@ def test_random_scores(name):
     draw, release = random.Random(0), get_release(name)
     for _ in range(400):
         sentences = [random_scores(draw, name) for _ in range(draw.randint(1, 3))]
-        drs = assemble(sentences, "some text to spell names", release)
+        graph = assemble(sentences, Text(text := "some text to spell names", "en"), release)
+        drs = with_text(drs_of(graph), text, "en")
+        # A DRS from a file gets the very graph that the parser had.
+        assert replace(drs).graph == graph and pickle.loads(pickle.dumps(drs)).graph == graph
         assert loads(dumps(drs)) == [drs] and check(drs, name) == [], drs
         assert len(drs.spans) == len(drs.clauses) and 0 <= drs.confidence <= 1
         assert check(convert(drs, "clauses" if name == "5.1.0" else "sbn"), "4.0.0") == [], drs

@@ -8,8 +8,8 @@ from fairseq_drs.pointer import patterns, role_sets
 from fairseq_drs.pointer.arrays import NodeBatch, Proposals
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.decoding.slots import slots_of
-from fairseq_drs.pointer.graph import Edge
 from fairseq_drs.pointer.runtime import PairChances, SlotChances
+from fairseq_drs.pointer.target_graph import Edge
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
 
 ROLES = ["Agent", "Agent+Patient", "Name", "Theme", "="]

@@ -8,7 +8,7 @@ from fairseq_drs import loads
 from fairseq_drs.data.treebanks import read_trees
 from fairseq_drs.pointer.candidates import english
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
-from fairseq_drs.pointer.sbn_graph import sbn_to_graph
+from fairseq_drs.pointer.sbn_targets import sbn_to_graph
 from fairseq_drs.pointer.training import tree_roles
 from fairseq_drs.pointer.training.anchoring import Aligner, Document
 from fairseq_drs.pointer.training.partial import Need, tree_target

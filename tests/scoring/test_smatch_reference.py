@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from fairseq_drs.corpus.layouts import read_lines
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.drs.sbn.layouts import read_lines
 from fairseq_drs.scoring.alignment import align, side
 from fairseq_drs.scoring.counts import Total
 from fairseq_drs.scoring.rules import Rules

@@ -12,7 +12,7 @@ from commands import TASK, binarised, fairseq, figures, generate, interactive, p
 from examples import ROOT
 
 from fairseq_drs import DrsError, Parser, load, loads, score
-from fairseq_drs.drs.clauses import PLACEHOLDER
+from fairseq_drs.corpus.value import PLACEHOLDER
 
 
 def test_validation_generate_and_score_agree(data, checkpoint, pmb, tmp_path):

@@ -52,7 +52,7 @@ def test_a_table_that_got_crlf_anyway_gives_the_same_synsets(tmp_path, monkeypat
 
 
 def test_graphs_take_the_32_bit_integers_of_an_old_numpy(monkeypatch):
-    from fairseq_drs.pointer.graphs.session import Session
+    from fairseq_drs.pointer.traced.session import Session
 
     parser, call = Parser.load(LIGHT), Session.__call__
     expected = parser.parse("He laughed. He sang.")

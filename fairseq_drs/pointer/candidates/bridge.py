@@ -11,7 +11,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from fairseq_drs.pointer.candidates import english
-from fairseq_drs.pointer.candidates.candidate import Candidate, HeldOut, Proposal, magnitude
+from fairseq_drs.pointer.candidates.candidate import (
+    Candidate,
+    CandidateRules,
+    HeldOut,
+    Proposal,
+    magnitude,
+)
 from fairseq_drs.pointer.candidates.cognates import cognates, similarity
 from fairseq_drs.pointer.candidates.inventory import Inventory
 from fairseq_drs.pointer.labels import Label
@@ -41,29 +47,28 @@ def glossary_keys(word: str, language: str) -> list[str]:
 
 
 def propose_constants(
-    segment: Segment, near: Neighbours, lemmas: Sequence[str], version: int
+    segment: Segment, near: Neighbours, lemmas: Sequence[str], rules: CandidateRules
 ) -> list[Candidate]:
-    """Names and values as they stand, and the countries of translations.
-
-    Version 1 reads only English values, and so takes numbers and months from translations too.
-    """
+    """Names and values as they stand, and the countries of translations."""
     words, _, spaced, language = segment
-    found = {each[:3]: each for each in english.propose(words, spaced, version, language)}
+    found = {each[:3]: each for each in english.propose(words, spaced, rules, language)}
     for place, word in enumerate(words):
         sources = [(lemmas[n], f"translated {rank}") for rank, (n, _) in enumerate(near[place][:3])]
         if word[0].isdigit():
-            sources = [(word.rstrip(".").translate(_SEPARATORS), "decimal comma")] * (version == 1)
+            sources = [
+                (word.rstrip(".").translate(_SEPARATORS), "decimal comma")
+            ] * rules.translates_values
         for translation, how in sources if word[0].isalnum() else ():
-            for label, features in _constants_of(translation, version):
+            for label, features in _constants_of(translation, rules):
                 candidate = Candidate(place, place, label, (*features, how))
                 found.setdefault(candidate[:3], candidate)
     return list(found.values())
 
 
 @lru_cache(maxsize=1 << 12)
-def _constants_of(lemma: str, version: int) -> list[Proposal]:
-    found = [each[2:] for each in english.propose([lemma], [False], version, "en")]
-    if version > 1:
+def _constants_of(lemma: str, rules: CandidateRules) -> list[Proposal]:
+    found = [each[2:] for each in english.propose([lemma], [False], rules, "en")]
+    if not rules.translates_values:
         found = [(label, features) for label, features in found if "reading" not in features[0]]
     proper = any(lexicon.describe(sense.synset).proper for sense in lexicon.senses(lemma, "n")[:1])
     return [(label, features) for label, features in found if proper or "name" not in features]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from fairseq_drs.pointer.labels import Label
@@ -18,6 +18,14 @@ class Candidate(NamedTuple):
     last: int
     label: Label
     features: tuple[str, ...]
+
+
+class CandidateRules(NamedTuple):
+    """What differs between the versions of the candidates."""
+
+    values_at: Callable[[Sequence[str], int, str], Iterable[tuple[int, str, str]]]
+    unit_signs: bool = True  # Whether a sign like % proposes its word.
+    translates_values: bool = False  # Whether a word also proposes its translations' values.
 
 
 class HeldOut(NamedTuple):

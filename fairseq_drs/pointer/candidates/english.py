@@ -9,10 +9,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import filterfalse
 
-from fairseq_drs.pointer.candidates import numbers_v1
-from fairseq_drs.pointer.candidates.candidate import Candidate, Proposal, magnitude
+from fairseq_drs.pointer.candidates.candidate import Candidate, CandidateRules, Proposal, magnitude
 from fairseq_drs.pointer.labels import CONCEPT, Label
-from fairseq_drs.text.values import values_at
 from fairseq_drs.wordnet import lexicon
 
 _LONGEST_LEMMA = 4
@@ -31,7 +29,7 @@ _UNWRITABLE = re.compile(r'["\s\x00-\x1f\x7f-\x9f]')  # In a field of a clause.
 
 
 def propose(
-    words: Sequence[str], spaced: Sequence[bool], version: int, language: str | None = None
+    words: Sequence[str], spaced: Sequence[bool], rules: CandidateRules, language: str | None = None
 ) -> list[Candidate]:
     """An English sentence's candidates. `spaced` says which words have white space before them.
 
@@ -43,8 +41,8 @@ def propose(
         found = dict(_own_concepts(word)) if language is None else {}
         for last, (label, features) in (
             *(_phrases(lower, first) if language is None else ()),
-            *(_symbols(lower, first) if version > 1 else ()),
-            *_values(lower, first, version, language or "en"),
+            *(_symbols(lower, first) if rules.unit_signs else ()),
+            *_values(lower, first, rules, language or "en"),
             *_names(words, spaced, cases, first),
         ):
             found.setdefault((last - first, label.text), _sized(label, features, last - first))
@@ -112,7 +110,7 @@ def _beginnings(word: str) -> list[str]:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _openings(word: str) -> set[str]:
-    """The first letters of its forms."""
+    """The first three letters of each stem that the word may have."""
     forms = (form for pos in "na" for form in lexicon.stems(_as_in_lemmas(word), pos))
     return {form[:3] for form in (*forms, *lexicon.stems(word, "r"))}
 
@@ -124,7 +122,7 @@ def _may_join(one: str, other: str) -> bool:
 
 
 def _begin_lemma(one: str, other: str) -> bool:
-    """Of three words or more."""
+    """Whether these two words begin a lemma of three words or more."""
     rest = _as_in_lemmas(other).removeprefix("'")
     return any(lexicon.begins_lemma(each + rest) for each in _beginnings(one))
 
@@ -163,7 +161,7 @@ def senses(lemma: str, pos: str, how: str) -> list[Proposal]:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _of_sense(pos: str, how: str, rank: int, uses: int, share: int) -> tuple[str, tuple[str, ...]]:
-    """Its number as a label has it, and its features."""
+    """A sense's number as a label has it, and its features."""
     features = f"form {pos} {how}", f"rank {pos} {min(rank, 9)}", f"uses {uses}", f"share {share}"
     return f"{rank:02}", features
 
@@ -196,10 +194,9 @@ def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]
 
 
 def _values(
-    words: Sequence[str], first: int, version: int, language: str
+    words: Sequence[str], first: int, rules: CandidateRules, language: str
 ) -> Iterator[tuple[int, Proposal]]:
-    found = values_at(words, first, language) if version > 1 else numbers_v1.values_at(words, first)
-    for last, kind, value in found:
+    for last, kind, value in rules.values_at(words, first, language):
         shape = re.sub(r"\d", "0", value)[:6]
         features = (f"reading {kind}", f"reading {kind.split()[0]}s", f"shape {shape}")
         hour = [f"hour {value[:2]}"] if kind.startswith("clock") else []

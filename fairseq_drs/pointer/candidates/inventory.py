@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 
 from fairseq_drs.pointer.candidates.candidate import Candidate, magnitude
-from fairseq_drs.pointer.graph import SAME
 from fairseq_drs.pointer.labels import CONSTANT, MAIN, SOMETHING, Kind, Label
+from fairseq_drs.pointer.target_graph import SAME
 
 # A word has these slots, each for one node or none. Candidates fill the first two,
 # and labels of the inventory the others.

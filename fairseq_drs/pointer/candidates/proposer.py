@@ -4,18 +4,30 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from fairseq_drs import migration
 from fairseq_drs.pointer.candidates import bridge, english
-from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, HeldOut
+from fairseq_drs.pointer.candidates.candidate import (
+    NOTHING_HELD_OUT,
+    Candidate,
+    CandidateRules,
+    HeldOut,
+)
 from fairseq_drs.pointer.candidates.inventory import Inventory
 from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.values import values_at
 
 # A model's weights belong to the candidates and features that it was trained with. A change to
 # either takes a new version, and the old ones stay for the models that state them.
-# Version 2 reads values by rule in each language, and gives the signs of units their words.
-LATEST_VERSION = 2
+RULES = {
+    1: CandidateRules(migration.values_at, unit_signs=False, translates_values=True),
+    2: CandidateRules(values_at),
+}
+LATEST_VERSION = max(RULES)
 
 
 class Proposer(NamedTuple):
+    """The candidates of one model."""
+
     version: int
     inventory: Inventory
 
@@ -33,5 +45,5 @@ class Proposer(NamedTuple):
     def without_glossary(self, segment: Segment, near: bridge.Neighbours) -> list[Candidate]:
         """The start of `propose`'s list. Training aligns by these, and then learns the glossary."""
         if segment.language == "en":
-            return english.propose(segment.words, segment.spaced, self.version)
-        return bridge.propose_constants(segment, near, self.inventory.lemmas, self.version)
+            return english.propose(segment.words, segment.spaced, RULES[self.version])
+        return bridge.propose_constants(segment, near, self.inventory.lemmas, RULES[self.version])

@@ -21,8 +21,8 @@ from fairseq_drs.pointer.composing import (
 )
 from fairseq_drs.pointer.composing.constructions import COPULA, capitalised, name_label
 from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, object_of, subject_of
-from fairseq_drs.pointer.graph import Graph
 from fairseq_drs.pointer.labels import Kind, Label
+from fairseq_drs.pointer.target_graph import TargetGraph
 
 Construction = Callable[[Phrase, Phrase, bool, Random], Phrase | None]
 
@@ -51,7 +51,7 @@ _FIRMS = ("company.n.01", "organization.n.01")
 
 
 class Composer:
-    def __init__(self, gold: Iterable[tuple[str, Graph]], sbn: bool, seed: int = 1) -> None:
+    def __init__(self, gold: Iterable[tuple[str, TargetGraph]], sbn: bool, seed: int = 1) -> None:
         self._sbn, self._random = sbn, Random(seed)
         self._phrases = [phrase for each in gold if (phrase := _statement(*each))]
         with_subject = [(each, noun) for each in self._phrases if (noun := subject_of(each))]
@@ -78,7 +78,7 @@ class Composer:
         self._about_anyone = list(filter(subjects.fits, self._phrases))
         self._about_things = list(filter(pronouns.ends_in_a_thing, self._about_anyone))
 
-    def sentences(self, count: int) -> Iterator[tuple[str, Graph]]:
+    def sentences(self, count: int) -> Iterator[tuple[str, TargetGraph]]:
         """Fewer, if the gold sentences allow no more."""
         seen: set[str] = set()
         for _ in range(3 * count if self._phrases else 0):
@@ -211,7 +211,7 @@ class Composer:
     def _statement(self, pool: Sequence[Phrase]) -> Phrase:
         """With other names of the same classes: in the PMB most people are Tom or Mary."""
         text, graph = phrase = self._random.choice(pool)
-        graph = Graph([replace(node) for node in graph.nodes], graph.edges)
+        graph = TargetGraph([replace(node) for node in graph.nodes], graph.edges)
         for bearer, node, place in sorted(phrase.names(), key=lambda name: -name[2].start()):
             name = self._name(graph.nodes[bearer].label)
             if name not in text:
@@ -227,7 +227,7 @@ class Composer:
         return name
 
 
-def _statement(text: str, graph: Graph) -> Phrase | None:
+def _statement(text: str, graph: TargetGraph) -> Phrase | None:
     """One plain statement with a tense, as it would stand inside a sentence."""
     phrase = Phrase(text.strip()[:-1], graph)
     constants = {node.label.name for node in graph.nodes if node.kind == Kind.CONSTANT}

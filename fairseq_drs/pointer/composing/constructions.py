@@ -6,7 +6,7 @@ import re
 from functools import cache
 from random import Random
 
-from fairseq_drs.drs.sbn.graph import PROPOSITION
+from fairseq_drs.drs.sbn.items import PROPOSITION
 from fairseq_drs.pointer.composing.phrases import (
     GENDERS,
     Builder,

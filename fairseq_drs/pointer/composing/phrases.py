@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from fairseq_drs.pointer.graph import SAME, Edge, Graph, Node
 from fairseq_drs.pointer.labels import MAIN, PRESUPPOSED, TIME, Kind, Label
+from fairseq_drs.pointer.target_graph import SAME, Edge, TargetGraph, TargetNode
 
 GENDERS = {"male.n.02": "he him his himself", "female.n.02": "she her hers herself"}
 
@@ -18,7 +18,7 @@ class Phrase(NamedTuple):
     """`text` has no final full stop, and a capital only where it would have one anywhere."""
 
     text: str
-    graph: Graph
+    graph: TargetGraph
 
     @property
     def concepts(self) -> list[int]:
@@ -111,12 +111,12 @@ class Builder:
     """Collects a graph from parts, which are given in the order of their words."""
 
     def __init__(self) -> None:
-        self.graph = Graph([Node(MAIN)])
+        self.graph = TargetGraph([TargetNode(MAIN)])
         self._place = 0
 
     def node(self, label: str, parent: int = 0) -> int:
         self._place += 1
-        return self.graph.add(Node(Label.of(label), self._place, parent))
+        return self.graph.add(TargetNode(Label.of(label), self._place, parent))
 
     def edge(self, source: int, role: str, target: int) -> None:
         self.graph.edges.append(Edge(source, role, target))
@@ -140,7 +140,7 @@ class Builder:
 
     def copy(
         self,
-        graph: Graph,
+        graph: TargetGraph,
         box: int = 0,
         merged: Mapping[int, int] | None = None,
         dropped: Collection[int] = (),

@@ -9,8 +9,8 @@ from random import Random
 from string import Formatter
 
 from fairseq_drs.pointer.composing.phrases import Builder, Phrase
-from fairseq_drs.pointer.graph import Edge, Graph, Node
 from fairseq_drs.pointer.labels import TIME, Label
+from fairseq_drs.pointer.target_graph import Edge, TargetGraph, TargetNode
 from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.text.values import values_at
 
@@ -115,7 +115,7 @@ def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     if not (found := counted(phrase)):
         return None
     edge, place = found
-    graph = Graph([replace(node) for node in phrase.graph.nodes], list(phrase.graph.edges))
+    graph = TargetGraph([replace(node) for node in phrase.graph.nodes], list(phrase.graph.edges))
     money = phrase.text[: place.start].endswith(("$", "£", "€"))
     if money or random.random() < 0.85:
         written, value = number(random, money)
@@ -145,14 +145,16 @@ def number(random: Random, money: bool) -> tuple[str, str]:
     return random.choice(forms)
 
 
-def _make_range(graph: Graph, edge: Edge, ends: tuple[int, int], sbn: bool) -> None:
+def _make_range(graph: TargetGraph, edge: Edge, ends: tuple[int, int], sbn: bool) -> None:
     """A quantity with two bounds, written as the PMB writes "at least" and "at most"."""
     low, quantity = graph.nodes[edge.target], edge.source
     low.label = Label.of(f'"{ends[0]}"')
     high = graph.add(replace(low, label=Label.of(f'"{ends[1]}"')))
     graph.edges.remove(edge)
     if edge.label == "Quantity":
-        quantity = graph.add(Node(Label.of(QUANTITY), low.place, graph.nodes[edge.source].parent))
+        quantity = graph.add(
+            TargetNode(Label.of(QUANTITY), low.place, graph.nodes[edge.source].parent)
+        )
         graph.edges.append(edge._replace(target=quantity))
     if sbn:
         graph.edges += [Edge(quantity, "BOT", edge.target), Edge(quantity, "TOP", high)]

@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.drs.boxes import BoxOrder
-from fairseq_drs.drs.clauses import Clause, Span
+from fairseq_drs.drs.clauses import Clause
+from fairseq_drs.drs.graph import BoxLink, Node, Predicate, Referent, Role, has_loop
 from fairseq_drs.drs.releases import NESTING, Release
-from fairseq_drs.pointer.graph import SAME, Edge
 from fairseq_drs.pointer.labels import BARE, BOX, CONCEPT, CONSTANT, PRESUPPOSED, SEGMENT, Label
+from fairseq_drs.pointer.target_graph import SAME, Edge
+from fairseq_drs.text.spans import Span
 
 # The network reads one sentence at a time, so how two of them relate is a guess.
 SENTENCE_LINK_CHANCE = 0.5
@@ -31,15 +32,11 @@ class Choice(NamedTuple):
 
 
 class Scored(NamedTuple):
+    """What the network made of one sentence."""
+
     nodes: Sequence[Choice]
     parents: np.ndarray  # (nodes, nodes) of chances.
     edges: Sequence[tuple[Edge, float]]  # With their chances, the likeliest first.
-
-
-class Line(NamedTuple):
-    clause: Clause
-    span: Span | None
-    chance: float
 
 
 def likeliest_tree(
@@ -67,7 +64,7 @@ def _path_from(node: int | None, parents: dict[int, int]) -> Iterator[int]:
 
 
 class Assembly:
-    """One sentence's clauses. `names` counts the variables that its document has used."""
+    """One sentence's nodes, in `written`. `names` counts the variables of its document so far."""
 
     def __init__(self, scored: Scored, release: Release, names: Counter[str]) -> None:
         nodes, parents, edges = scored
@@ -86,7 +83,7 @@ class Assembly:
                 }
         self._names: dict[int, str] = {}
         self._counts = names
-        self.lines = self._write(edges)
+        self.written = self._write(edges)
         self.main = self._name(0)
 
     def _types(self, box: int) -> str | None:
@@ -133,60 +130,65 @@ class Assembly:
         placed = self._chances[node][self._parent[node]] if node in self._parent else 1
         return float(self._nodes[node].chance * placed)
 
-    def _links(self, box: int) -> list[Clause]:
-        label, parent, name = self._nodes[box].label, self._parent[box], self._name
-        operator = label.name
+    def _links(self, box: int) -> Iterator[BoxLink]:
+        (label, span, _), parent, name = self._nodes[box], self._parent[box], self._name
+        operator, known = label.name, (span, self._chance(box))
         if label == PRESUPPOSED:
-            return [(name(box), operator, name(parent))] * (operator in self._release.operators)
-        if label.second:
+            link = BoxLink(name(box), operator, (name(parent),), None, *known)
+            yield from [link] * (operator in self._release.operators)
+        elif label.second:
             outer = (n for n in _path_from(box, self._parent) if not self._nodes[n].label.second)
             holder = name(self._parent[next(outer)])
-            segment = [(holder, SEGMENT.name, name(box))] * (operator not in NESTING)
-            return [*segment, (holder, operator, name(parent), name(box))]
-        if self._types(box) == "xb":
-            return [(name(self._parent[self._referent[parent]]), operator, name(parent), name(box))]
-        return [(name(parent), operator, name(box))] * (self._types(box) == "b")
+            segment = BoxLink(holder, SEGMENT.name, (name(box),), None, *known)
+            yield from [segment] * (operator not in NESTING)
+            yield BoxLink(holder, operator, (name(parent), name(box)), None, *known)
+        elif self._types(box) == "xb":
+            outside, referent = name(self._parent[self._referent[parent]]), name(parent)
+            yield BoxLink(outside, operator, (name(box),), referent, *known)
+        else:
+            link = BoxLink(name(parent), operator, (name(box),), None, *known)
+            yield from [link] * (self._types(box) == "b")
 
-    def _write(self, edges: Sequence[tuple[Edge, float]]) -> list[Line]:
-        frame: list[Line] = []
-        conditions: list[list[Line]] = []  # Each in the boxes where it could stand, the best first.
+    def _write(self, edges: Sequence[tuple[Edge, float]]) -> list[Node]:
+        frame: list[Node] = []
+        conditions: list[list[Node]] = []  # Each in the boxes where it could stand, the best first.
         for n in sorted(self._parent, key=lambda n: (self._nodes[n].span, self._kinds[n])):
             (label, span, _), chance = self._nodes[n], self._chance(n)
             if self._kinds[n] == BOX:
-                frame += [Line(clause, span, chance) for clause in self._links(n)]
+                frame += self._links(n)
                 continue
             boxes = [self._name(self._parent[each]) for each in (n, self._referent[n])]
             if self._referent[n] == n:
-                frame.append(Line((boxes[0], "REF", self._name(n)), span, chance))
+                frame.append(Referent(boxes[0], self._name(n), span, chance))
             if label != BARE:
-                concept = (*label.concept.fields, self._name(n))
-                conditions.append([Line((box, *concept), span, chance) for box in boxes])
+                conditions.append(
+                    [Predicate(b, label.concept, self._name(n), span, chance) for b in boxes]
+                )
         conditions += [self._placements(*each) for each in edges if each[0].label != SAME]
-        lines = frame + [options[0] for options in conditions if options]
-        if self._has_loop(lines):
-            lines = frame
+        nodes = frame + [options[0] for options in conditions if options]
+        if has_loop(nodes, self._release):
+            nodes = frame
             for options in conditions:
-                lines += [line for line in options if not self._has_loop([*lines, line])][:1]
-        unique: dict[Clause, Line] = {}
-        for line in lines:
-            unique.setdefault(line.clause, line)
-        return sorted(unique.values(), key=lambda line: line.span or (0, 0))
+                nodes += [each for each in options if not has_loop([*nodes, each], self._release)][
+                    :1
+                ]
+        unique: dict[Clause, Node] = {}
+        for node in nodes:
+            unique.setdefault(node.clause, node)
+        return sorted(unique.values(), key=lambda node: node.span or (0, 0))
 
-    def _placements(self, edge: Edge, chance: float) -> list[Line]:
+    def _placements(self, edge: Edge, chance: float) -> list[Node]:
         source, label, target, in_target_box = edge
         chance *= self._chance(source) * self._chance(target)
         if self._kinds[source] == BOX:
             if source not in self._boxes or target not in self._boxes:
                 return []
-            ends = (source, target) if label == PRESUPPOSED.name else (target, source)
-            clause = (self._name(ends[0]), label, self._name(ends[1]))
-            return [Line(clause, self._nodes[source].span, chance)]
+            one, other = (source, target) if label == PRESUPPOSED.name else (target, source)
+            span = self._nodes[source].span
+            return [BoxLink(self._name(one), label, (self._name(other),), None, span, chance)]
         terms = (self._name(source), self._name(target))
         span = self._nodes[target if self._kinds[target] == CONSTANT else source].span
         ends = (target, source) if in_target_box else (source, target)
         boxes = [self._parent[end] for end in ends if end in self._parent] or [0]
-        lines = [Line((self._name(box), label, *terms), span, chance) for box in boxes]
-        return lines if terms[0] != terms[1] else []
-
-    def _has_loop(self, lines: Sequence[Line]) -> bool:
-        return BoxOrder((line.clause for line in lines), self._release).loop is not None
+        roles: list[Node] = [Role(self._name(box), label, *terms, span, chance) for box in boxes]
+        return roles if terms[0] != terms[1] else []

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from fairseq_drs.drs.clauses import Drs, Span
+from fairseq_drs.drs.graph import Graph
 from fairseq_drs.text.function_words import FUNCTION_WORDS
 from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.spans import Span
 
 # Modals and particles, which `FUNCTION_WORDS` lacks because a name can start with them.
 _ALSO_IN_ENGLISH = frozenset("will may might ought up down off out away back near like".split())
 
 
-def uncovered(segments: Iterable[Segment], drs: Drs) -> Iterator[Span]:
-    covered = {place for span in set(drs.spans) if span for place in range(*span)}
+def uncovered(segments: Iterable[Segment], graph: Graph) -> Iterator[Span]:
+    """The span of each content word that no node has."""
+    covered = {
+        place for span in {node.span for node in graph.nodes} if span for place in range(*span)
+    }
     for words, spans, _, language in segments:
         for word, span, following in zip_longest(words, spans, words[1:]):
             lower = word.lower()

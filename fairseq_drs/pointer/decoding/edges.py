@@ -12,9 +12,9 @@ from fairseq_drs.drs.releases import Release
 from fairseq_drs.pointer import role_sets
 from fairseq_drs.pointer.arrays import NodeBatch
 from fairseq_drs.pointer.candidates.inventory import SLOTS
-from fairseq_drs.pointer.graph import SAME, Edge
 from fairseq_drs.pointer.labels import CONCEPT, SEGMENT, Kind
 from fairseq_drs.pointer.runtime import Allowed, PairChances
+from fairseq_drs.pointer.target_graph import SAME, Edge
 from fairseq_drs.pointer.thresholds import Thresholds
 
 Edges = list[tuple[Edge, float]]  # With their chances.
@@ -72,10 +72,9 @@ def choose_edges(
     same, others = sums.T.reshape(2, *chances.parents.shape)
     forward = same + others
     linked = (forward + forward.swapaxes(1, 2)) * (1 - np.eye(forward.shape[1], dtype=np.float32))
-    if thresholds.joining_edge is None:
-        only = (linked == linked.max(2, keepdims=True)) & (linked > thresholds.only_edge)
-        needed = np.zeros_like(only)
-        taken = (linked > thresholds.edge) | only | only.swapaxes(1, 2)
+    if separate := thresholds.separate:
+        taken = separate.pairs(linked, thresholds.edge, thresholds.only_edge)
+        needed = np.zeros_like(taken)
     else:
         # That "it" is the car says nothing yet of what is done with it.
         others = (others + others.swapaxes(1, 2)) * (same + same.swapaxes(1, 2) < thresholds.edge)
@@ -93,7 +92,7 @@ def choose_edges(
     ):
         found = role_sets.split(Edge(source, roles[role], target, in_target_box))
         edges[row] += [(edge, chance) for edge in found]
-    if thresholds.joining_edge is not None:
+    if not separate:
         edges = [
             _relabelled(each, chances.roles[row], roles, thresholds)
             for row, each in enumerate(edges)
@@ -122,7 +121,7 @@ def _relabelled(
 
 def _connecting(linked: np.ndarray, kinds: np.ndarray, thresholds: Thresholds) -> np.ndarray:
     """The pairs of each spanning forest, so that no participant and no constant is left alone."""
-    terms, joining = kinds <= Kind.CONSTANT, thresholds.joining_edge or 0
+    terms, joining = kinds <= Kind.CONSTANT, thresholds.joining_edge
     chances = np.triu(linked * (terms[:, :, None] & terms[:, None]), 1)
     best = chances >= np.minimum(chances.max(2, keepdims=True), chances.max(1, keepdims=True)) / 100
     best &= chances > min(thresholds.only_edge, joining)

@@ -14,22 +14,12 @@ from fairseq_drs.pointer.decoding.assembly import Choice
 from fairseq_drs.pointer.decoding.slots import Slots
 from fairseq_drs.pointer.labels import MAIN, SOMETHING, Kind, Label
 from fairseq_drs.pointer.stored import Setup
-from fairseq_drs.pointer.thresholds import Thresholds
 from fairseq_drs.text.segments import Segment
 
 
 class ChosenNodes(NamedTuple):
     choices: list[Choice]
     table: np.ndarray  # As `NodeBatch.of` takes it.
-
-
-def _by_thresholds(filled: np.ndarray, thresholds: Thresholds) -> tuple[np.ndarray, np.ndarray]:
-    """Which slots to fill, and which words get a concept only because they would have none."""
-    taken = filled > thresholds.node
-    lost = ~taken[:, : CANDIDATE_SLOTS + 2].any(1)
-    rescued = lost & (filled[:, Kind.CONCEPT] > thresholds.rescue(len(filled)))
-    taken[:, Kind.CONCEPT] |= rescued
-    return taken, rescued
 
 
 def choose_nodes(
@@ -44,10 +34,9 @@ def choose_nodes(
     numbers = {(w, s, c): n for n, (w, _, s, c, _) in enumerate(proposals.table.tolist())}
     choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
     reach = [-1] * CANDIDATE_SLOTS  # The last word that a chosen candidate covers.
-    if slots.taken is None:
-        taken, rescued = _by_thresholds(slots.filled[:end], thresholds)
-    else:
-        taken, rescued = slots.taken[:end], np.zeros(end, bool)
+    taken, rescued = slots.taken[:end], np.zeros(end, bool)
+    if thresholds.separate:
+        taken, rescued = thresholds.separate.slots(slots.filled[:end])
     for word, slot in np.argwhere(taken).tolist():
         best, chance = int(slots.best[word, slot]), float(slots.chance[word, slot])
         if slot >= CANDIDATE_SLOTS:

@@ -4,60 +4,59 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from statistics import fmean
 
 from fairseq_drs.conversion.constants import sbn_constant
-from fairseq_drs.drs.clauses import Drs
-from fairseq_drs.drs.releases import Release
-from fairseq_drs.drs.sbn.graph import (
+from fairseq_drs.drs.clauses import SBN
+from fairseq_drs.drs.graph import Graph
+from fairseq_drs.drs.sbn.items import (
     PROPOSITION,
     Acyclic,
-    Role,
-    SbnGraph,
+    SbnItems,
     SbnNode,
-    write,
-    written_order,
+    SbnRole,
 )
+from fairseq_drs.drs.sbn_nodes import nodes_of
 from fairseq_drs.pointer.decoding.assembly import SENTENCE_LINK_CHANCE, Scored, likeliest_tree
 from fairseq_drs.pointer.labels import Kind
 from fairseq_drs.text.characters import plain
+from fairseq_drs.text.names import Spellings
+from fairseq_drs.text.words import Text
 
 _NEXT = "CONTINUATION"
 
 
-def assemble_sbn(sentences: Sequence[Scored], text: str, release: Release) -> Drs:
+def assemble_sbn(sentences: Sequence[Scored], text: Text) -> Graph:
     """Each sentence of the document continues the one before it."""
-    graph, main = SbnGraph(), 0
-    roles: list[Role] = []
+    items, main = SbnItems(), 0
+    roles: list[SbnRole] = []
     chances: list[float] = []
     # That a node and all its roles are right.
     of_items: dict[int, float] = defaultdict(lambda: 1.0)
     for count, scored in enumerate(sentences):
-        main = graph.add(SbnNode(_NEXT, main)) if count else 0
+        main = items.add(SbnNode(_NEXT, main)) if count else 0
         of_items[main] = SENTENCE_LINK_CHANCE if count else 1.0
-        numbers = _add_nodes(graph, main, scored)
+        numbers = _add_nodes(items, main, scored)
         chances += [scored.nodes[n].chance for n in numbers if n]
         for n in filter(None, numbers):
             of_items[numbers[n]] *= scored.nodes[n].chance
         for (source, label, target, _), chance in scored.edges:
             constant, span, sure = scored.nodes[target]
-            spelled = plain(text[slice(*span)]).text if span else ""
+            spelled = Spellings(plain(text.shown(span)).text if span else "")
             end = numbers.get(target) or sbn_constant(label, constant.text, spelled)
-            roles.append(Role(numbers[source], label, end))
+            roles.append(SbnRole(numbers[source], label, end))
             chances.append(chance * sure * scored.nodes[source].chance)
             of_items[numbers[source]] *= chance * sure
-    acyclic = Acyclic(graph)
+    acyclic = Acyclic(items)
     for role in dict.fromkeys(roles):
         acyclic.add(role)
-    graph.roles.sort(key=lambda role: role.target if isinstance(role.target, int) else -1)
-    confidences = tuple(of_items[node] for node in written_order(graph))
-    drs = write(graph, release.name == "4.0.0")
-    return replace(drs, confidence=fmean(chances), confidences=confidences)
+    items.roles.sort(key=lambda role: role.target if isinstance(role.target, int) else -1)
+    items.nodes = [node._replace(confidence=of_items[n]) for n, node in enumerate(items.nodes)]
+    return Graph(tuple(nodes_of(items)), SBN, text, fmean(chances))
 
 
-def _add_nodes(graph: SbnGraph, main: int, scored: Scored) -> dict[int, int]:
-    """Add the concepts, and the boxes with any below them. Returns their numbers in `graph`."""
+def _add_nodes(items: SbnItems, main: int, scored: Scored) -> dict[int, int]:
+    """Add the concepts, and the boxes with any below them. Returns their numbers in `items`."""
     nodes = scored.nodes
     embedded = [node.label.text == PROPOSITION for node in nodes]
     parents = likeliest_tree(nodes, scored.parents.tolist(), embedded)
@@ -76,12 +75,12 @@ def _add_nodes(graph: SbnGraph, main: int, scored: Scored) -> dict[int, int]:
     for n in below(0):
         label, parent = nodes[n].label.text, numbers[parents[n]]
         if not embedded[n]:
-            numbers[n] = graph.add(SbnNode(label, parent, span=nodes[n].span))
-        elif graph.nodes[parent].is_box:
+            numbers[n] = items.add(SbnNode(label, parent, span=nodes[n].span))
+        elif items.nodes[parent].is_box:
             numbers[n] = parent
         else:
-            numbers[n] = graph.add(SbnNode(_NEXT, None, span=nodes[n].span))
-            graph.roles.append(Role(parent, PROPOSITION, numbers[n]))
+            numbers[n] = items.add(SbnNode(_NEXT, None, span=nodes[n].span))
+            items.roles.append(SbnRole(parent, PROPOSITION, numbers[n]))
     return numbers
 
 

@@ -23,7 +23,7 @@ class Slots(NamedTuple):
     filled: np.ndarray  # The chance that anything fills it.
     best: np.ndarray  # The likeliest filler: a candidate's column, or a label's number.
     chance: np.ndarray  # That filler's.
-    taken: np.ndarray | None = None  # Whether to fill it, if the network chose them together.
+    taken: np.ndarray  # Whether to fill it.
 
 
 def slots_of(
@@ -38,12 +38,10 @@ def slots_of(
         highest.append(np.take_along_axis(each, best[-1][..., None], 3)[..., 0])
         each[..., NONE] = nothing
     columns = (np.concatenate(both, 2) for both in (filled, best, highest))
-    taken = [None] * len(chances.listed) if chances.taken is None else chances.taken.copy()
-    found = [Slots(*sentence) for sentence in zip(*columns, taken, strict=True)]
+    found = [Slots(*sentence) for sentence in zip(*columns, chances.taken.copy(), strict=True)]
     for row, slots in enumerate(found):
-        if slots.taken is not None:
-            _give_bearers(slots, slots.taken, proposals[row].table, candidates[row])
-            _pool_labels(slots, slots.taken, chances.listed[row])
+        _give_bearers(slots, slots.taken, proposals[row].table, candidates[row])
+        _pool_labels(slots, slots.taken, chances.listed[row])
     return found
 
 

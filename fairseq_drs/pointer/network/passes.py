@@ -31,7 +31,7 @@ class _Pass(nn.Module):
             self.add_module(str(number), nn.ModuleDict({"network": network}))
 
 
-class Reading(_Pass):
+class FirstPass(_Pass):
     def forward(
         self, vectors: Tensor, ends: Tensor, sbn: Tensor, bags: Tensor, table: Tensor, columns: Any
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -47,8 +47,6 @@ class Reading(_Pass):
         scores[1] = torch.maximum(scores[1], scores[1][..., :1] - _RANGE)
         words = torch.stack([each.words for each in members])
         patterns = pattern_totals(*scores).softmax(2)
-        if self._networks[0].version == 1:
-            return scores[0].softmax(3), scores[1].softmax(3), patterns, words
         with torch.autocast(patterns.device.type, enabled=False):
             filled = (patterns @ torch.tensor(PATTERNS).to(patterns)).unsqueeze(3)
         proposed, listed = (
@@ -62,7 +60,7 @@ class Reading(_Pass):
         return proposed, listed, patterns, words
 
 
-class Linking(_Pass):
+class SecondPass(_Pass):
     def forward(
         self,
         words: Tensor,

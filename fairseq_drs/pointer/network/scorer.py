@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -24,13 +24,13 @@ from fairseq_drs.pointer.runtime import IMPOSSIBLE
 _SILVER_MARK = 0.25  # The size of the pattern that tells silver sentences apart.
 # The scores of a pair of nodes: as child and parent, for the box of its clause, and for each role.
 _PARENT, _IN_TARGET_BOX, FIRST_ROLE = range(3)
-# Version 2 chooses a word's slots together, knows its notation, and tells long distances apart.
 LATEST_NETWORK = 2
-_BOUNDS = {1: (0, 1, 2, 3, 4, 6, 9, 14), 2: (0, 1, 2, 3, 4, 6, 9, 14, 21, 32)}
 
 
 @dataclass(frozen=True)
 class Sizes:
+    """The settings that shape the network."""
+
     model_dim: int
     ffn_dim: int
     attention_heads: int
@@ -39,7 +39,9 @@ class Sizes:
     pointer_dim: int
     dropout: float
     source_dropout: float
-    network_version: int = 1
+    network_version: int
+    distance_bounds: Sequence[int] = (0, 1, 2, 3, 4, 6, 9, 14, 21, 32)  # In words.
+    frozen_layers: Sequence[str] = ()
 
 
 class WordScores(NamedTuple):
@@ -69,10 +71,9 @@ class PointerNetwork(nn.Module):
         super().__init__()
         dim, small = sizes.model_dim, sizes.pointer_dim
 
-        if not 1 <= sizes.network_version <= LATEST_NETWORK:
+        if sizes.network_version != LATEST_NETWORK:
             raise DrsError("this model's network needs a newer fairseq-drs.")
-        self.version = sizes.network_version
-        self.buckets = Distances(_BOUNDS[self.version])
+        self.buckets = Distances(tuple(sizes.distance_bounds))
 
         def layers(count: int) -> nn.ModuleList:
             shape = (dim, sizes.ffn_dim, sizes.attention_heads, self.buckets.kinds, sizes.dropout)
@@ -112,11 +113,12 @@ class PointerNetwork(nn.Module):
         for table in (self.labels, self.slots, self.distances):
             nn.init.normal_(table.weight, std=0.5)
         nn.init.constant_(self.pair_scores.bias[FIRST_ROLE:], -5)
-        if self.version > 1:
-            self.notations = nn.Embedding(2, 2 * dim)
-            self.pattern_scores = nn.Linear(dim, len(PATTERNS))
-            nn.init.normal_(self.notations.weight, std=0.5)
-            nn.init.zeros_(self.pattern_scores.weight)
+        self.notations = nn.Embedding(2, 2 * dim)
+        self.pattern_scores = nn.Linear(dim, len(PATTERNS))
+        nn.init.normal_(self.notations.weight, std=0.5)
+        nn.init.zeros_(self.pattern_scores.weight)
+        for name, layer in self.named_children():
+            layer.requires_grad_(name not in sizes.frozen_layers)
 
     def read(
         self,
@@ -156,8 +158,7 @@ class PointerNetwork(nn.Module):
             vectors = vectors + (_SILVER_MARK * silver.view(-1, 1, 1) * signs).to(vectors)
         vectors = self.source_dropout(vectors)
         words, relations = self.input(vectors), self.buckets.between(places, ends)
-        if self.version > 1:
-            words = words + self.notations(sbn).chunk(2, 1)[0].unsqueeze(1)
+        words = words + self.notations(sbn).chunk(2, 1)[0].unsqueeze(1)
         for layer in self.word_layers:
             words = layer(words, relations, padding)
         words = self.dropout(self.word_norm(words))
@@ -179,11 +180,7 @@ class PointerNetwork(nn.Module):
         proposed = proposed.scatter(0, (start * CANDIDATE_SLOTS + slot) * columns + column, scores)
         proposed = proposed.reshape(size, length, CANDIDATE_SLOTS, -1)[..., NONE + 1 :]
         proposed = torch.cat([none[:, :, :CANDIDATE_SLOTS, None].to(scores), proposed], 3)
-        # Without a score of their own, the patterns leave each slot to itself.
-        patterns = words.new_zeros(size, length, len(PATTERNS))
-        if self.version > 1:
-            patterns = self.pattern_scores(words)
-        return WordScores(words, ends, features, proposed, listed, patterns, sbn)
+        return WordScores(words, ends, features, proposed, listed, self.pattern_scores(words), sbn)
 
     def link(self, read: WordScores, nodes: NodeBatch) -> Links:
         """Score each ordered pair of nodes."""
@@ -196,8 +193,7 @@ class PointerNetwork(nn.Module):
             + self.labels(label)
             + self.candidate_input(functional.embedding(candidate + 1, chosen))
         )
-        if self.version > 1:
-            states = states + self.notations(read.sbn).chunk(2, 1)[1].unsqueeze(1)
+        states = states + self.notations(read.sbn).chunk(2, 1)[1].unsqueeze(1)
         relations = self.buckets.between(word, read.ends)
         for layer in self.node_layers:
             states = layer(states, relations, padding)

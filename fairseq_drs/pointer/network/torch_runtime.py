@@ -12,9 +12,9 @@ from torch import Tensor
 
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
-from fairseq_drs.pointer.network.passes import Linking, Reading
+from fairseq_drs.pointer.network.passes import FirstPass, SecondPass
 from fairseq_drs.pointer.network.scorer import PointerNetwork
-from fairseq_drs.pointer.runtime import Allowed, Link, Near, PairChances, SlotChances
+from fairseq_drs.pointer.runtime import Allowed, LinkNodes, Near, PairChances, SlotChances
 
 Encode = Callable[[Sequence[Sequence[str]]], Sequence[Tensor]]
 
@@ -41,18 +41,17 @@ class TorchRuntime:
     @torch.inference_mode()
     def read(
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
-    ) -> tuple[SlotChances, Link]:
+    ) -> tuple[SlotChances, LinkNodes]:
         like = self.networks[0].input.weight
         stacked = torch.from_numpy(np.stack(vectors)).to(like)
         ends = torch.tensor([len(rows) - 1 for rows in vectors], device=like.device)
         notations = torch.full_like(ends, sbn)
         *table, features, offsets = (torch.as_tensor(a, device=like.device) for a in candidates)
         bags = torch.stack([network.features(features, offsets) for network in self.networks])
-        *chances, words = Reading(self.networks)(
+        *chances, words = FirstPass(self.networks)(
             stacked, ends, notations, bags, torch.stack(table), candidates.columns
         )
-        joint = self.networks[0].version > 1
-        slots = SlotChances.of(map(as_array, chances), joint)
+        slots = SlotChances.of(map(as_array, chances))
         return slots, partial(self._link, (words, ends, notations, bags))
 
     @torch.inference_mode()
@@ -62,7 +61,7 @@ class TorchRuntime:
         arrays = np.stack(nodes), allowed.bars, allowed.kinds
         words, ends, notations, bags = read
         read = words[:, rows], ends[rows], notations[rows], bags
-        parents, roles, in_target_box = Linking(self.networks)(
+        parents, roles, in_target_box = SecondPass(self.networks)(
             *read, *(torch.as_tensor(each, device=read[0].device) for each in arrays)
         )
         return PairChances(as_array(parents), as_array(roles), in_target_box.cpu().numpy())

@@ -26,7 +26,7 @@ from fairseq_drs.model_folders.description import (
 from fairseq_drs.model_folders.weights import member_weights
 from fairseq_drs.pointer.candidates.inventory import SLOTS, Inventory
 from fairseq_drs.pointer.network.scorer import FIRST_ROLE
-from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.pointer.stored import NETWORK_SHAPE, Setup
 
 # What the weights depend on, and so what a run cannot choose for itself.
 SIZES = (
@@ -136,5 +136,5 @@ def _take_network(
         setup = Setup.read(about.settings)
     if "inventory" not in args:  # A run that goes on has its own.
         vars(args).update(asdict(setup), calibrations={})
-        args.network_version = about.settings.get("network_version", 1)
+        vars(args).update({k: v for k, v in about.settings.items() if k in NETWORK_SHAPE})
     return folder, about, setup.inventory

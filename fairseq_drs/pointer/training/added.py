@@ -6,13 +6,14 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.senses import Sense
 from fairseq_drs.data.treebanks import Token
-from fairseq_drs.drs.clauses import SBN, Drs
+from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.pointer.graph import Edge, Graph, Node, to_graph
 from fairseq_drs.pointer.labels import Label
-from fairseq_drs.pointer.sbn_graph import sbn_to_graph
+from fairseq_drs.pointer.sbn_targets import sbn_to_graph
+from fairseq_drs.pointer.target_graph import Edge, TargetGraph, TargetNode, to_graph
 
 GOLD, SILVER, DERIVED = "gold", "silver", "derived"  # The last is made from gold ones.
 LONG = "long"  # The part with a model's DRSs of long texts.
@@ -20,7 +21,7 @@ TAUGHT = "taught"  # And that with a teacher's.
 
 
 class Whole(NamedTuple):
-    graph: Graph
+    graph: TargetGraph
     notation: str
     quality: str
     starts: Sequence[int | None] = ()  # Where each node's word starts in the text, if known.
@@ -37,7 +38,7 @@ class Senses(NamedTuple):
 Labels = Whole | Tree | Senses
 
 
-def graph_of(drs: Drs, release: Release) -> Graph:
+def graph_of(drs: Drs, release: Release) -> TargetGraph:
     return sbn_to_graph(drs) if release.notation == SBN else to_graph(drs, release)
 
 
@@ -56,6 +57,6 @@ def from_line(line: str) -> Labels:
         return Tree([Token(*token) for token in fields["tokens"]])
     if "senses" in fields:
         return Senses([Sense(*sense) for sense in fields["senses"]])
-    nodes = [Node(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
-    graph = Graph(nodes, [Edge(*edge) for edge in fields["edges"]])
+    nodes = [TargetNode(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
+    graph = TargetGraph(nodes, [Edge(*edge) for edge in fields["edges"]])
     return Whole(graph, fields["notation"], fields["quality"], fields.get("starts", ()))

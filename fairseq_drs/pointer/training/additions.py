@@ -10,6 +10,7 @@ from random import Random
 
 from fairseq_drs.anaphora import examples
 from fairseq_drs.anaphora.pmb_links import links_of
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data import pmb
 from fairseq_drs.data.coreference import read_coreference
 from fairseq_drs.data.folder import DataFolder
@@ -17,7 +18,7 @@ from fairseq_drs.data.prepare import AddedPart, Report
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.data.senses import read_senses
 from fairseq_drs.data.treebanks import read_documents, read_trees
-from fairseq_drs.drs.clauses import CLAUSES, SBN, Drs
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import NOTATION_NAMES
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.errors import DrsError

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.drs.clauses import Span
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.candidates.inventory import SLOTS
-from fairseq_drs.pointer.graph import SAME, Graph
 from fairseq_drs.pointer.labels import NOW, PRESUPPOSED, TIME, Kind, Label
+from fairseq_drs.pointer.target_graph import SAME, TargetGraph
+from fairseq_drs.text.spans import Span
 from fairseq_drs.wordnet.synsets import synset
 
 _ROUNDS = 6
@@ -55,7 +55,7 @@ class Document:
     """A sentence with its graph, and what is known about their alignment before any learning."""
 
     def __init__(
-        self, words: Sequence[str], candidates: Sequence[Candidate], graph: Graph, sbn: bool
+        self, words: Sequence[str], candidates: Sequence[Candidate], graph: TargetGraph, sbn: bool
     ) -> None:
         def canonical(label: Label) -> str:
             """Counter takes any synonym as right, while Smatch wants the very lemma."""
@@ -116,7 +116,7 @@ class Document:
         )
 
 
-def _tenses(graph: Graph) -> set[int]:
+def _tenses(graph: TargetGraph) -> set[int]:
     now = {n for n, node in enumerate(graph.nodes) if node.label == NOW}
     ends = (e.source + e.target - n for e in graph.edges for n in now & {e.source, e.target})
     return {n for n in ends if graph.nodes[n].label == TIME}

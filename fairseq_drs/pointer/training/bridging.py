@@ -13,9 +13,9 @@ from fairseq_drs.encoders.sources import ContextualVectors
 from fairseq_drs.pointer.candidates.bridge import IMPLICIT, NO_CONCEPT, Glosses, glossary_keys
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.candidates.cognates import SIMILAR, similarity
-from fairseq_drs.pointer.graph import Graph
 from fairseq_drs.pointer.labels import BARE, Kind, Label
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
+from fairseq_drs.pointer.target_graph import TargetGraph
 from fairseq_drs.pointer.training.anchoring import Anchor
 from fairseq_drs.text.sentences import Sentence
 from fairseq_drs.wordnet import lexicon
@@ -24,7 +24,7 @@ _SHARPNESS = 12.0  # Log-odds for a unit of cosine.
 _SPELLED, _COGNATE = 1e3, 30.0
 
 
-def translated_nodes(graph: Graph) -> list[int]:
+def translated_nodes(graph: TargetGraph) -> list[int]:
     """The concepts that translate a word. A name's class, such as ``city.n.01``, does not."""
     constants = (edge for edge in graph.edges if graph.nodes[edge.target].kind == Kind.CONSTANT)
     named = {edge.source for edge in constants if edge.label in ("Name", "EQU")}
@@ -41,7 +41,7 @@ def is_in_wordnet(lemma: str) -> bool:
 
 
 def fit_space(
-    graphs: Iterable[Graph],
+    graphs: Iterable[TargetGraph],
     sentences: Iterable[tuple[str, Tensor]],
     source: ContextualVectors,
     most: int,
@@ -70,7 +70,11 @@ def fit_space(
 
 
 def affinity(
-    sentence: Sentence, graph: Graph, vectors: Tensor, space: LemmaSpace, numbers: dict[str, int]
+    sentence: Sentence,
+    graph: TargetGraph,
+    vectors: Tensor,
+    space: LemmaSpace,
+    numbers: dict[str, int],
 ) -> np.ndarray:
     """(nodes, words): the odds that the word is the one that the node translates."""
     odds = np.ones((len(graph.nodes), len(sentence.words)))
@@ -87,7 +91,9 @@ def affinity(
     return odds
 
 
-def glosses_of(sentence: Sentence, graph: Graph, anchors: Sequence[Anchor], weight: int) -> Glosses:
+def glosses_of(
+    sentence: Sentence, graph: TargetGraph, anchors: Sequence[Anchor], weight: int
+) -> Glosses:
     """What one aligned document adds to the glossary."""
     labels = defaultdict(list)
     for node in translated_nodes(graph):
@@ -110,7 +116,7 @@ def glossary_of(documents: Iterable[Glosses]) -> dict[str, dict[str, int]]:
 
 
 def with_candidates(
-    graph: Graph, anchors: Sequence[Anchor], candidates: Sequence[Candidate], gold: bool
+    graph: TargetGraph, anchors: Sequence[Anchor], candidates: Sequence[Candidate], gold: bool
 ) -> tuple[list[Anchor], list[int]]:
     """Give each translated node a candidate of its word. Also returns others that count as right.
 

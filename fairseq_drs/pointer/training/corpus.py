@@ -14,9 +14,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from fairseq_drs.corpus.value import PLACEHOLDER, Drs
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.reserved import key_of
-from fairseq_drs.drs.clauses import PLACEHOLDER, SBN, Drs
+from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.sbn.tokens import items_of
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.encoders.sources import ContextualVectors
@@ -26,10 +27,10 @@ from fairseq_drs.pointer.candidates import bridge
 from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, HeldOut
 from fairseq_drs.pointer.candidates.inventory import ROOT, Inventory
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, Proposer
-from fairseq_drs.pointer.graph import Graph, Node
 from fairseq_drs.pointer.labels import BARE, MAIN, Kind, Label
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
 from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.pointer.target_graph import TargetGraph, TargetNode
 from fairseq_drs.pointer.training import bridging
 from fairseq_drs.pointer.training.added import (
     DERIVED,
@@ -122,7 +123,7 @@ class TrainingCorpus:
                 ranked.append((rank, seen[rank, sentence.language], index))
         return sorted(index for *_, index in sorted(ranked)[:_SAMPLE])
 
-    def _graph(self, entry: _Entry) -> tuple[Graph, bool]:
+    def _graph(self, entry: _Entry) -> tuple[TargetGraph, bool]:
         """Also whether it is that of an SBN."""
         if entry.part:
             labels = from_line(entry.labels)
@@ -135,7 +136,7 @@ class TrainingCorpus:
             drs = Drs(tuple(tuple(line.split(" ")) for line in entry.labels.split("\n")))
         faulty = find_fault(drs, release)
         if not entry.sentence.words or (sbn and faulty):
-            return Graph([Node(MAIN)]), sbn
+            return TargetGraph([TargetNode(MAIN)]), sbn
         return graph_of(PLACEHOLDER if faulty else drs, release), sbn
 
     @cached_property

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from fairseq_drs.pointer.candidates import bridge
 from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, HeldOut
 from fairseq_drs.pointer.candidates.proposer import Proposer
-from fairseq_drs.pointer.graph import Graph
 from fairseq_drs.pointer.labels import Kind
+from fairseq_drs.pointer.target_graph import TargetGraph
 from fairseq_drs.pointer.training import bridging
 from fairseq_drs.pointer.training.anchoring import Anchor
 from fairseq_drs.text.segments import Segment
@@ -21,7 +21,7 @@ class Example(NamedTuple):
     """Outside English, the candidates for concepts are added once the glossary is known."""
 
     sentence: Sentence
-    graph: Graph
+    graph: TargetGraph
     silver: bool
     sbn: bool
     candidates: Sequence[Candidate]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from fairseq_drs.data.treebanks import ROOT, Token
-from fairseq_drs.drs.clauses import Span
+from fairseq_drs.text.spans import Span
 
 # These have no place of their own in a DRS: what they bring belongs to their head.
 _ATTENDANT = frozenset(

@@ -10,8 +10,8 @@ from fairseq_drs.pointer import role_sets
 from fairseq_drs.pointer.arrays import Proposals
 from fairseq_drs.pointer.candidates.candidate import HeldOut
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
-from fairseq_drs.pointer.graph import Edge, Node
 from fairseq_drs.pointer.labels import Kind, Label
+from fairseq_drs.pointer.target_graph import Edge, TargetNode
 from fairseq_drs.pointer.training.examples import Example
 
 IGNORED = -100
@@ -37,7 +37,7 @@ def target_of(example: Example, held_out: HeldOut, inventory: Inventory) -> Targ
     renumbered = {0: 0}
     constants: dict[tuple[int, Label], int] = {}
 
-    def label_number(node: Node) -> int:
+    def label_number(node: TargetNode) -> int:
         return inventory.label_numbers.get(node.label.text, NONE)
 
     for old in sorted(range(1, len(anchors)), key=lambda n: label_number(graph.nodes[n])):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from fairseq_drs.data.coreference import Coreferent, Coverage, Mention
-from fairseq_drs.drs.clauses import Drs, Span
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.data.coreference import Coreferent, Coverage, MarkedMention
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.pointer.labels import Kind
 from fairseq_drs.pointer.training.added import SILVER, Whole, graph_of
 from fairseq_drs.text.documents import sentence_spans
+from fairseq_drs.text.spans import Span
 
 Teacher = Callable[[Sequence[str], Release, bool], Iterable[Drs]]  # The last asks for anaphora.
 _LONGEST = 80  # In words. A longer sentence costs more than it teaches.
@@ -45,5 +46,5 @@ def linked(texts: Sequence[str], teacher: Teacher, release: Release) -> Iterator
         for link in sorted(drs.links):
             entities[link.anaphor] = entities.setdefault(link.antecedent, str(len(entities)))
         if drs.text and entities:
-            mentions = [Mention(*span, entity) for span, entity in entities.items()]
+            mentions = [MarkedMention(*span, entity) for span, entity in entities.items()]
             yield Coreferent(drs.text, mentions, Coverage.ALL)

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from fairseq_drs.drs.sbn.graph import PROPOSITION
+from fairseq_drs.drs.sbn.items import PROPOSITION
 from fairseq_drs.pointer.arrays import pad
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
 from fairseq_drs.pointer.labels import NOW, PRESUPPOSED, TIME, Kind

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from fairseq_drs.pointer import role_sets
-from fairseq_drs.pointer.graph import SAME, Edge
+from fairseq_drs.pointer.target_graph import SAME, Edge
 from fairseq_drs.pointer.training.syntax import Syntax
 
 ANY, TIME = "any", "time"

@@ -18,10 +18,10 @@ from fairseq_drs.anaphora.pairs import PAIR_FEATURES, WORD_FEATURES
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.outputs import replacing
-from fairseq_drs.pointer.graphs import stored
-from fairseq_drs.pointer.graphs.quantising import quantise
-from fairseq_drs.pointer.network.passes import Linking, Reading
+from fairseq_drs.pointer.network.passes import FirstPass, SecondPass
 from fairseq_drs.pointer.network.scorer import PointerNetwork
+from fairseq_drs.pointer.traced import stored
+from fairseq_drs.pointer.traced.quantising import quantise
 
 _OPSET = 17
 _INNER = "network."  # Before the names of an encoder's weights, while it is traced.
@@ -64,7 +64,7 @@ def write_passes(folder: Path, networks: Sequence[PointerNetwork]) -> dict[str, 
     words = torch.zeros(len(networks), 2, 4, first.input.out_features)
     nodes, kinds = torch.zeros(5, 2, 3).long(), torch.zeros(2, 3, 3).long()
     bars = torch.zeros(7, first.pair_scores.out_features - 2)
-    reading, linking = Reading(networks), Linking(networks)
+    reading, linking = FirstPass(networks), SecondPass(networks)
     graphs = {
         stored.READING: _traced(
             reading, (vectors, *common, table, torch.tensor(3)), [2, 1, 1, (1,), (1,), 0]

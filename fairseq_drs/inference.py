@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from fairseq_drs.drs.clauses import Drs, require_drs
+from fairseq_drs.corpus.value import Drs, meaning_of, require_drs
 from fairseq_drs.errors import DrsError
 
 if TYPE_CHECKING:
@@ -43,14 +43,14 @@ class Inference:
     lost: tuple[str, ...] = ()
 
 
-def require_prover() -> Any:
+def require_prover() -> None:
+    """Raise a `DrsError` that says what to install, if Z3 is missing."""
     try:
-        import z3
+        import z3  # noqa: F401
     except ImportError as error:
         raise DrsError(
             "inference needs the package z3-solver: pip install 'fairseq-drs[prover]'."
         ) from error
-    return z3
 
 
 def entails(premise: Drs, hypothesis: Drs, timeout: float = DEFAULT_TIMEOUT) -> Inference:
@@ -66,7 +66,7 @@ def entails(premise: Drs, hypothesis: Drs, timeout: float = DEFAULT_TIMEOUT) -> 
     require_drs(hypothesis)
     require_prover()
     # Imported here, so that scoring does not wait for them.
-    from fairseq_drs.logic.problem import Problem
+    from fairseq_drs.logic.argument import Argument
 
     deadline = time.monotonic() + timeout
 
@@ -75,14 +75,14 @@ def entails(premise: Drs, hypothesis: Drs, timeout: float = DEFAULT_TIMEOUT) -> 
             raise TimeoutError
 
     try:
-        problem = Problem(premise, hypothesis, check_time)
-        found = _decide(list(problem.formulas()), deadline)
+        argument = Argument(meaning_of(premise), meaning_of(hypothesis), check_time)
+        found = _decide(list(argument.formulas()), deadline)
         if found.verdict == UNKNOWN:
             return found
-        of_premise, of_hypothesis = problem.doubts(entailed=found.verdict == ENTAILMENT)
+        of_premise, of_hypothesis = argument.doubts(entailed=found.verdict == ENTAILMENT)
         if of_premise and not of_hypothesis:  # The proof may not need those sentences.
-            problem.set_aside(of_premise)
-            if (again := _decide(list(problem.formulas()), deadline)).verdict == found.verdict:
+            argument.set_aside(of_premise)
+            if (again := _decide(list(argument.formulas()), deadline)).verdict == found.verdict:
                 return again
     except TimeoutError:
         return Inference(UNKNOWN, TIMEOUT, "", "", ())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from fairseq_drs.drs.clauses import Drs
+from fairseq_drs.drs.graph import Graph
 from fairseq_drs.logic import definites, ellipsis, likeness, modifiers, orders, simplifying
 from fairseq_drs.logic.attitudes import resolve_attitudes
 from fairseq_drs.logic.axioms import axioms_for
@@ -19,6 +19,13 @@ from fairseq_drs.logic.scopes import Reading, Scope
 
 
 class _Side:
+    """One text, rewritten in three stages. Each needs what the next takes away.
+
+    1. What the words say and the DRS lacks is added, while nouns and verbs are as they were parsed.
+    2. What the PMB says in several ways is said in one. Tenses go last, as the others read them.
+    3. Amounts and comparisons become marks, which name the concepts that the second stage left.
+    """
+
     def __init__(self, index: Index, doubts: list[Doubt], check_time: Callable[[], None]) -> None:
         self.index = index
         self.subjects = definites.definite_subjects(index)
@@ -50,7 +57,7 @@ class _Side:
         ]
 
     def has_other_copulas(self) -> bool:
-        """Than those in the present."""
+        """Whether the text has a copula in the past or the future."""
         copulas = set(simplifying.copulas(self.index))
         atoms = (atom for scope in self.index.reading.top.walk() for atom in scope.atoms)
         return any(
@@ -59,10 +66,13 @@ class _Side:
         )
 
 
-class Problem:
-    """`check_time` is called between the steps, and raises when time is up."""
+class Argument:
+    """A premise and a hypothesis. The rewritings change its own scopes, and never the graphs.
 
-    def __init__(self, premise: Drs, hypothesis: Drs, check_time: Callable[[], None]) -> None:
+    `check_time` is called between the steps, and raises when time is up.
+    """
+
+    def __init__(self, premise: Graph, hypothesis: Graph, check_time: Callable[[], None]) -> None:
         self._indices = [Index(Reading(premise)), Index(Reading(hypothesis))]
         for index in self._indices:
             restore_connectives(index.reading)

@@ -7,10 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fairseq_drs.drs.clauses import SBN, Drs, Link, Place, Span, with_text
+from fairseq_drs.corpus.value import Drs, with_text
+from fairseq_drs.drs.clauses import SBN
+from fairseq_drs.drs.graph import Link
 from fairseq_drs.drs.sbn.tokens import items_of
 from fairseq_drs.errors import DrsError
 from fairseq_drs.records import DamageError, record_of
+from fairseq_drs.text.function_words import LANGUAGES
+from fairseq_drs.text.spans import Place, Span
 
 JSON = "json"
 
@@ -32,6 +36,7 @@ class _Record:
     uncovered: Sequence[list[int]] = ()
     links: Sequence[_Link] = ()
     sbn: str | None = None
+    lang: str | None = None
     line: int | None = None
     start: int | None = None
     end_line: int | None = None
@@ -43,6 +48,7 @@ def as_line(drs: Drs, clauses: Drs, line: int) -> str:
     fields = {
         **(drs.place._asdict() if drs.place else {"line": line}),
         "text": drs.text,
+        "lang": drs.lang,
         "clauses": [" ".join(clause) for clause in clauses.clauses],
         "spans": clauses.spans or [None] * len(clauses.clauses),
         "confidence": None if drs.confidence is None else round(drs.confidence, 3),
@@ -64,7 +70,7 @@ def read(lines: Iterable[str], name: str, usual: str) -> Iterator[Drs]:
         except (json.JSONDecodeError, RecursionError, DamageError) as error:
             cause = error if isinstance(error, DamageError) else "it is not one JSON object"
             raise DrsError(
-                f"{name}:{number}: this is no line of `parse --json`: {cause}."
+                f"{name}:{number}: this is no line of `parse --format json`: {cause}."
             ) from error
 
 
@@ -80,6 +86,8 @@ def _drs(record: _Record, usual: str) -> Drs:
         raise DamageError("it has more or fewer spans or confidences than clauses")
     if not all(map(str.split, record.clauses)):
         raise DamageError("a clause is empty")
+    if record.lang not in (None, *LANGUAGES):
+        raise DamageError("its lang is unknown")
     ends: Any = (record.line, record.start, record.end_line, record.end)
     drs = Drs(
         tuple(tuple(clause.split()) for clause in record.clauses),
@@ -94,4 +102,4 @@ def _drs(record: _Record, usual: str) -> Drs:
     if usual == SBN and record.sbn:
         items = tuple(items_of(record.sbn.split()))
         drs = replace(drs, clauses=items, notation=SBN, spans=(), confidences=())
-    return drs if record.text is None else with_text(drs, record.text)
+    return drs if record.text is None else with_text(drs, record.text, record.lang)

@@ -10,7 +10,7 @@ import numpy as np
 from fairseq_drs.encoders.bundle import Arrays
 from fairseq_drs.errors import BUGS, DrsError
 from fairseq_drs.model_folders.description import DESCRIPTION
-from fairseq_drs.pointer.graphs import stored
+from fairseq_drs.pointer.traced import stored
 
 # Otherwise its import writes a device id under the home folder, and queues reports there.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

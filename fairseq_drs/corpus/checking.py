@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from fairseq_drs.drs.clauses import Drs, Fault
-from fairseq_drs.drs.corpus import Corpus, Documents
+from fairseq_drs.corpus.corpus import Corpus, Documents
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import Fault
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wellformed import find_fault
 

@@ -1,15 +1,16 @@
-"""An SBN as a graph: reading it, which also checks it, and writing it."""
+"""An SBN as numbered items with their roles: reading it, which also checks it, and writing it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import SBN, Clause, Drs, Fault, Span
+from fairseq_drs.drs.clauses import Clause, Fault
 from fairseq_drs.drs.sbn.tokens import CONCEPT, LABELS, OPERATORS, SEPARATORS
+from fairseq_drs.text.spans import Span
 
 _INDEX = re.compile(r"([-+<>])([0-9]{1,9})")
 PROPOSITION = "Proposition"
@@ -22,13 +23,16 @@ class SbnNode(NamedTuple):
     parent: int | None
     item: int = 0
     span: Span | None = None
+    confidence: float | None = None  # That it is right, with all its roles.
 
     @property
     def is_box(self) -> bool:
         return "." not in self.label
 
 
-class Role(NamedTuple):
+class SbnRole(NamedTuple):
+    """A role or an operator, written after the concept `source`."""
+
     source: int
     label: str
     target: int | str  # A node, or a constant as it is written.
@@ -36,11 +40,11 @@ class Role(NamedTuple):
 
 
 @dataclass
-class SbnGraph:
+class SbnItems:
     """Node 0 is the first box. Nodes and roles are in written order."""
 
     nodes: list[SbnNode] = field(default_factory=lambda: [SbnNode("", None)])
-    roles: list[Role] = field(default_factory=list)
+    roles: list[SbnRole] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # What these are about was left out.
 
     def add(self, node: SbnNode) -> int:
@@ -59,13 +63,13 @@ class SbnGraph:
 
 
 class Acyclic:
-    """Adds roles to a graph, but none that would close a cycle."""
+    """Adds roles to the items, but none that would close a cycle."""
 
-    def __init__(self, graph: SbnGraph) -> None:
-        self._graph = graph
-        self._successors = graph.successors()
+    def __init__(self, items: SbnItems) -> None:
+        self._items = items
+        self._successors = items.successors()
 
-    def add(self, role: Role) -> bool:
+    def add(self, role: SbnRole) -> bool:
         if isinstance(role.target, int):
             seen, waiting = {role.target}, [role.target]
             while waiting:
@@ -75,29 +79,29 @@ class Acyclic:
             if role.source in seen:
                 return False
             self._successors[role.source].append(role.target)
-        self._graph.roles.append(role)
+        self._items.roles.append(role)
         return True
 
 
-def read(drs: Drs, any_role: bool = False) -> SbnGraph:
-    """The graph of all that can be read, with the faults of the rest. It may have cycles.
+def read(clauses: Sequence[Clause], any_role: bool = False) -> SbnItems:
+    """All that can be read, with the faults of the rest. It may have cycles.
 
     With `any_role`, a capitalised label that no release has is read as a role.
     """
-    graph = SbnGraph()
+    items = SbnItems()
     boxes: list[int] = [0]
     concepts: list[int] = []
     links, roles = [], []
 
     def fault(reason: str, item: int) -> None:
-        graph.faults.append(Fault(reason, item))
+        items.faults.append(Fault(reason, item))
 
-    for item, fields in enumerate(drs.clauses):
+    for item, fields in enumerate(clauses):
         if concept := CONCEPT.match(fields[0]):
             if '"' in fields[0]:
                 fault(f"{fields[0][:60]} is a concept with quotes. Remove them.", item)
             name = _without_quotes(concept[0])
-            concepts.append(graph.add(SbnNode(name, boxes[-1], item)))
+            concepts.append(items.add(SbnNode(name, boxes[-1], item)))
         for label, argument in _pairs(fields[1:] if concept else fields, any_role):
             if not _is_label(label, any_role):
                 fault(_unknown(label), item)
@@ -108,18 +112,18 @@ def read(drs: Drs, any_role: bool = False) -> SbnGraph:
             elif label in SEPARATORS:
                 if _INDEX.match(argument):
                     links.append((len(boxes), argument))
-                    boxes.append(graph.add(SbnNode(label, None, item)))
+                    boxes.append(items.add(SbnNode(label, None, item)))
             elif not concepts:
                 fault(f"{label!r} comes before any concept.", item)
             else:
                 roles.append((len(concepts) - 1, len(boxes) - 1, label, argument, item))
 
     for place, argument in links:
-        node, index = graph.nodes[boxes[place]], _INDEX.fullmatch(argument)
+        node, index = items.nodes[boxes[place]], _INDEX.fullmatch(argument)
         if not index or (origin := max(place + _offset(index), 0)) >= len(boxes):
             fault(f"{node.label} {argument} points to no box.", node.item)
         elif origin != place:
-            graph.nodes[boxes[place]] = node._replace(parent=boxes[origin])
+            items.nodes[boxes[place]] = node._replace(parent=boxes[origin])
     for concept_place, box_place, label, argument, item in roles:
         target: int | str = argument
         if index := _INDEX.match(argument):
@@ -133,8 +137,8 @@ def read(drs: Drs, any_role: bool = False) -> SbnGraph:
                 fault(f"{label} {argument[:60]} points to no {kind}.", item)
                 continue
             target = among[place]
-        graph.roles.append(Role(concepts[concept_place], label, target, item))
-    return graph
+        items.roles.append(SbnRole(concepts[concept_place], label, target, item))
+    return items
 
 
 def _without_quotes(concept: str) -> str:
@@ -165,32 +169,32 @@ def _unknown(label: str) -> str:
     return f"{reason} Did you mean {close[0]!r}?" if close else reason
 
 
-def fault_of(graph: SbnGraph) -> Fault | None:
-    """The first thing wrong with a graph that was read, or None if it is well-formed."""
-    if graph.faults:
-        return min(graph.faults, key=lambda fault: fault.clause)
-    if len(graph.nodes) == 1:
+def fault_of(items: SbnItems) -> Fault | None:
+    """The first thing wrong with items that were read, or None if it is well-formed."""
+    if items.faults:
+        return min(items.faults, key=lambda fault: fault.clause)
+    if len(items.nodes) == 1:
         return Fault("the DRS is empty.")
     try:
-        TopologicalSorter(dict(enumerate(graph.successors()))).prepare()
+        TopologicalSorter(dict(enumerate(items.successors()))).prepare()
     except CycleError as error:
-        node = graph.nodes[max(error.args[1])]
+        node = items.nodes[max(error.args[1])]
         return Fault(f"the edges form a cycle, through {node.label}.", node.item)
     return None
 
 
-def written_order(graph: SbnGraph) -> list[int]:
+def written_order(items: SbnItems) -> list[int]:
     """Boxes keep their order, each followed by its concepts. The first box is not written."""
     keys = [
         (n, -1) if node.is_box else (node.parent or 0, node.item)
-        for n, node in enumerate(graph.nodes)
+        for n, node in enumerate(items.nodes)
     ]
     return sorted(range(1, len(keys)), key=keys.__getitem__)
 
 
-def write(graph: SbnGraph, old_style: bool = False) -> Drs:
-    """`old_style` is that of PMB 4.0.0."""
-    nodes, order = graph.nodes, written_order(graph)
+def write(items: SbnItems, old_style: bool = False) -> tuple[Clause, ...]:
+    """The fields of each item. `old_style` is that of PMB 4.0.0."""
+    nodes, order = items.nodes, written_order(items)
     places = {0: 0}
     places |= {n: place for place, n in enumerate((n for n in order if nodes[n].is_box), 1)}
     places |= {n: place for place, n in enumerate(n for n in order if not nodes[n].is_box)}
@@ -204,28 +208,26 @@ def write(graph: SbnGraph, old_style: bool = False) -> Drs:
     for number, node in enumerate(nodes):
         if number and node.is_box:
             fields[number].append(index(number, number if node.parent is None else node.parent))
-    for source, label, target, _ in graph.roles:
+    for source, label, target, _ in items.roles:
         if isinstance(target, int):
             box = nodes[source].parent or 0
             if old_style and nodes[target].is_box and nodes[target].parent is None and target:
                 fields[target] = ["ATTRIBUTION", index(target, box)]
             target = index(box if nodes[target].is_box else source, target)
         fields[source] += [label, target]
-    spans = tuple(nodes[n].span for n in order)
-    items = tuple(tuple(fields[n]) for n in order)
-    return Drs(items, spans=spans if any(spans) else (), notation=SBN)
+    return tuple(tuple(fields[n]) for n in order)
 
 
-def repaired(drs: Drs) -> Drs | None:
-    """An SBN without its unreadable parts and its cycles, if anything is left."""
-    graph = read(drs)
-    if fault_of(graph) is None:
-        return drs
-    for number, node in enumerate(graph.nodes):
+def repaired(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
+    """An SBN without its unreadable parts and its cycles. Nothing may be left."""
+    items = read(clauses)
+    if fault_of(items) is None:
+        return tuple(clauses)
+    for number, node in enumerate(items.nodes):
         if node.is_box and (node.parent or 0) > number:
-            graph.nodes[number] = node._replace(parent=0)
-    roles, graph.roles = graph.roles, []
-    acyclic = Acyclic(graph)
+            items.nodes[number] = node._replace(parent=0)
+    roles, items.roles = items.roles, []
+    acyclic = Acyclic(items)
     for role in roles:
         acyclic.add(role)
-    return write(graph) if len(graph.nodes) > 1 else None
+    return write(items)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fairseq_drs.drs.clauses import CLAUSES, PLACEHOLDERS, SBN, Drs, require_drs
-from fairseq_drs.drs.sbn import graph as sbn
+from fairseq_drs.conversion.graphs import in_clauses, in_sbn
+from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, drs_of, require_drs
+from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.errors import DrsError
 
 
@@ -25,26 +26,20 @@ def convert(drs: Drs, to: str) -> Drs:
 
 
 def in_notation(drs: Drs, notation: str, old_style: bool = False) -> Drs:
-    """`old_style` asks for the SBN of PMB 4.0.0."""
-    # Imported here, so that scoring does not wait for them.
-    from fairseq_drs.conversion.to_clauses import to_clauses
-    from fairseq_drs.conversion.to_sbn import to_sbn
-
+    """`convert` without its checks. `old_style` asks for the SBN of PMB 4.0.0."""
     if drs.notation == notation:
         return drs
-    if drs == PLACEHOLDERS[drs.notation]:
+    if drs.is_placeholder:
         return placeholder_for(drs, notation)
     if notation == SBN:
-        graph = to_sbn(drs, text_of(drs) or "", old_style)
-        origins = [graph.nodes[node].item for node in sbn.written_order(graph)]
-        return _like(drs, sbn.write(graph, old_style), origins)
-    if fault := sbn.fault_of(sbn.read(drs)):
-        raise DrsError(f"this DRS is ill-formed: {fault.reason}")
-    clauses, items = zip(*to_clauses(drs), strict=True)
-    return _like(drs, Drs(clauses), items)
+        graph, origins = in_sbn(drs.graph, text_of(drs) or "", old_style)
+    else:
+        graph, origins = in_clauses(drs.graph)
+    return _like(drs, drs_of(graph, old_style), origins)
 
 
 def placeholder_for(drs: Drs, notation: str) -> Drs:
+    """The placeholder, with the text and the place of a DRS that it stands for."""
     return _like(drs, PLACEHOLDERS[notation], [None] * len(PLACEHOLDERS[notation].clauses))
 
 
@@ -61,7 +56,8 @@ def _like(source: Drs, new: Drs, origins: Sequence[int | None]) -> Drs:
     spans = tuple(None if n is None else source.spans[n] for n in origins if source.spans)
     anchors = tuple("" if n is None else source.anchors[n] for n in origins if source.anchors)
     sure = source.confidences
-    confidences = tuple(min(sure) if n is None else sure[n] for n in origins if sure)
+    least = min(sure, default=0.0)
+    confidences = tuple(least if n is None else sure[n] for n in origins if sure)
     text = text_of(source) if new.notation == SBN else source.text
     carried = replace(source, clauses=new.clauses, notation=new.notation, lines=())
     return replace(carried, spans=spans, anchors=anchors, text=text, confidences=confidences)

@@ -19,11 +19,11 @@ from fairseq_drs.encoders.pieces import SHAPED, Splitter, shapes_of, word_weight
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import ENCODER, HEAD, WEIGHTS, Description
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
-from fairseq_drs.pointer.graphs import stored
-from fairseq_drs.pointer.graphs.session import Session
 from fairseq_drs.pointer.parsing import PointerParser
-from fairseq_drs.pointer.runtime import Allowed, Link, Near, PairChances, SlotChances
+from fairseq_drs.pointer.runtime import Allowed, LinkNodes, Near, PairChances, SlotChances
 from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.pointer.traced import stored
+from fairseq_drs.pointer.traced.session import Session
 from fairseq_drs.records import DamageError, checked, record_of
 
 _PIECES_AT_ONCE = 192  # More would not fit a core's cache.
@@ -34,7 +34,6 @@ class GraphRuntime:
         self, folder: Path, about: Description, graphs: stored.Graphs, exact: bool
     ) -> None:
         self._pooling = checked(str, about.settings.get("lm_pieces"), "lm_pieces")
-        self._joint = about.settings.get("network_version", 1) > 1
         try:
             tokenizer = Tokenizer.from_file(str(path := folder / ENCODER / bundle.TOKENIZER))
         except Exception as error:  # It raises just that.
@@ -78,16 +77,14 @@ class GraphRuntime:
 
     def read(
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
-    ) -> tuple[SlotChances, Link]:
+    ) -> tuple[SlotChances, LinkNodes]:
         ends = np.array([len(rows) - 1 for rows in vectors])
         common = {"ends": ends, "sbn": np.full_like(ends, sbn), "bags": self._bags(candidates)}
         table, columns = np.stack(candidates[:5]), np.array(candidates.columns)
         *chances, words = self._read(
             vectors=np.stack(vectors), table=table, columns=columns, **common
         )
-        return SlotChances.of(chances, self._joint), partial(
-            self._linked, common | {"words": words}
-        )
+        return SlotChances.of(chances), partial(self._linked, common | {"words": words})
 
     def _bags(self, candidates: CandidateBatch) -> np.ndarray:
         """(members, candidates, dim): the sum of each one's features."""

@@ -1,0 +1,1 @@
+"""The public `Drs`, and files of them."""

@@ -1,0 +1,202 @@
+"""`Drs`, the public face of a graph: what is written, and the ways to look at it.
+
+Drawing, logic and tables are imported when asked for, so that scoring does not wait for them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+from fairseq_drs.conversion.graphs import in_clauses
+from fairseq_drs.drs.clauses import CLAUSES, NO_PARSE, SBN, Clause
+from fairseq_drs.drs.detection import fitting_release
+from fairseq_drs.drs.graph import Graph, Link, node_of
+from fairseq_drs.drs.sbn import items as sbn
+from fairseq_drs.drs.sbn_nodes import items_of_graph, nodes_of
+from fairseq_drs.errors import DrsError
+from fairseq_drs.meaning.values import Entity, Event
+from fairseq_drs.text.spans import Place, Span, one_line
+from fairseq_drs.text.words import Text
+
+
+@dataclass(frozen=True)
+class Drs:
+    """A DRS, as clauses or in SBN. Two are equal when their clauses are, in order.
+
+    Attributes:
+        clauses: Each clause as its fields, such as ``("b1", "Name", "x1", '"tom"')``. In SBN,
+            each concept or separator with its roles, such as ``("cat.n.01", "Name", '"Tom"')``.
+        comments: The comment lines of the DRS, each with its ``%``.
+        anchors: What follows ``%`` on each clause's line; empty if not read from text.
+        lines: The line number of each clause; empty if not read from text.
+        text: The text that a parser read or an SBN file gives, with accents composed; else None.
+        spans: For each clause of a parse, the characters of `text` that it came from, as start
+            and end, or None; empty if not from a parser.
+        confidence: A parser's trust in the DRS, from 0 to 1; else None.
+        notation: ``"clauses"`` or ``"sbn"``.
+        place: For the parse of a paragraph or a sentence, where it stood in the input, as
+            ``line``, ``start``, ``end_line`` and ``end``; else None.
+        confidences: For each clause of a `drs_pointer` parse, the chance that it is right.
+        uncovered: The content words of such a parse that got no node, as spans of `text`.
+        links: The anaphora that a parser resolved, each with the spans ``anaphor`` and
+            ``antecedent``, and a ``confidence``.
+        input_line: The line at which its text stood in the file that ``parse`` read; else None.
+        lang: The language that a parser read, such as ``"en"``; else None.
+    """
+
+    clauses: tuple[Clause, ...]
+    comments: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    anchors: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    lines: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    text: str | None = field(default=None, compare=False, repr=False)
+    spans: tuple[Span | None, ...] = field(default=(), compare=False, repr=False)
+    confidence: float | None = field(default=None, compare=False, repr=False)
+    notation: str = field(default=CLAUSES, repr=False)
+    place: Place | None = field(default=None, compare=False, repr=False)
+    confidences: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    uncovered: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    links: tuple[Link, ...] = field(default=(), compare=False, repr=False)
+    input_line: int | None = field(default=None, compare=False, repr=False)
+    lang: str | None = field(default=None, compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The graphs would triple a pickle, and follow from the rest."""
+        return {name: value for name, value in vars(self).items() if not name.endswith("graph")}
+
+    def events(self) -> list[Event]:
+        """Who did what, in the order of the text.
+
+        Raises:
+            DrsError: The DRS is ill-formed. The placeholder has no events.
+        """
+        from fairseq_drs.meaning.events import events_of
+
+        return [] if self.is_placeholder else events_of(self.clause_graph)
+
+    def entities(self) -> list[Entity]:
+        """What the text talks about, in the order of their first mentions. Raises as `events`."""
+        from fairseq_drs.meaning.entities import entities_of
+
+        return [] if self.is_placeholder else entities_of(self.clause_graph)
+
+    def to_nltk(self) -> Any:
+        """This DRS as an ``nltk.sem.drt.DRS``, with presuppositions and modals resolved.
+
+        Raises:
+            DrsError: NLTK is not installed, or the DRS is ill-formed or the placeholder.
+        """
+        from fairseq_drs.logic.syntaxes import to_nltk
+
+        return to_nltk(meaning_of(self))
+
+    def _repr_svg_(self) -> str | None:
+        """For notebooks, which show the clauses of a DRS that cannot be drawn."""
+        from fairseq_drs.drawing import figure, svg
+
+        try:
+            return str(svg.draw([figure.figure_of(self.clause_graph)]))
+        except DrsError:
+            return None
+
+    # The rest is for this package, and no part of the public API.
+
+    @property
+    def is_placeholder(self) -> bool:
+        return self.clauses == NO_PARSE[self.notation]
+
+    @cached_property
+    def graph(self) -> Graph:
+        """A parse comes with it. Any other DRS is read, and if ill-formed raises a `DrsError`."""
+        release = fitting_release(self)
+        known = zip(self.spans or repeat(None), self.confidences or repeat(None), strict=False)
+        if self.notation == SBN:
+            items = sbn.read(self.clauses)
+            of_items = [each for _, each in zip(self.clauses, known, strict=False)]
+            for number, node in enumerate(items.nodes[1:], 1):
+                items.nodes[number] = sbn.SbnNode(*node[:3], *of_items[node.item])
+            nodes = tuple(nodes_of(items))
+        else:
+            nodes = tuple(
+                node_of(c, release, *each) for c, each in zip(self.clauses, known, strict=False)
+            )
+        text = Text(self.text or "", self.lang)
+        return Graph(nodes, self.notation, text, self.confidence, self.links, self.uncovered)
+
+    @cached_property
+    def clause_graph(self) -> Graph:
+        """With presuppositions and shared referents, as drawings, tables and logic need it."""
+        if self.notation == CLAUSES:
+            return self.graph
+        return PLACEHOLDER.graph if self.is_placeholder else in_clauses(self.graph)[0]
+
+
+PLACEHOLDERS = {notation: Drs(clauses, notation=notation) for notation, clauses in NO_PARSE.items()}
+PLACEHOLDER = PLACEHOLDERS[CLAUSES]
+
+
+def drs_of(graph: Graph, old_style: bool = False) -> Drs:
+    """A graph written out. `old_style` asks for the SBN of PMB 4.0.0."""
+    if graph.notation == SBN:
+        items = items_of_graph(graph)
+        clauses, known = sbn.write(items, old_style), [each[-2:] for each in items.nodes[1:]]
+    else:
+        clauses, known = (
+            tuple(each.clause for each in graph.nodes),
+            [each[-2:] for each in graph.nodes],
+        )
+    spans, confidences = zip(*known, strict=True)
+    drs = Drs(
+        clauses,
+        spans=spans if any(spans) else (),
+        confidence=graph.confidence,
+        notation=graph.notation,
+        confidences=() if None in confidences else confidences,
+        uncovered=graph.uncovered,
+        links=graph.links,
+    )
+    vars(drs)["graph"] = graph
+    return drs
+
+
+def labelled(drs: Drs, **fields: Any) -> Drs:
+    """`replace` for fields that say where a DRS is from, and so leave its graph as it is."""
+    new = replace(drs, **fields)
+    vars(new).update({name: value for name, value in vars(drs).items() if name == "graph"})
+    return new
+
+
+def with_text(drs: Drs, text: str, lang: str | None = None) -> Drs:
+    """A parse with its text, and with that text as a comment and in the anchors of its spans."""
+    shown, spans = one_line(text), drs.spans or (None,) * len(drs.clauses)
+    anchors = tuple(
+        f"{'~'.join(shown[slice(*span)].split())} [{span[0]}...{span[1]}]" if span else ""
+        for span in spans
+    )
+    fields: dict[str, Any] = {
+        "comments": (f"%%% {shown}".rstrip(),),
+        "anchors": anchors,
+        "spans": spans,
+    }
+    if drs.is_placeholder:
+        return replace(drs, **fields, text=text, lang=lang, confidence=0.0)
+    return labelled(drs, **fields, text=text, lang=lang)
+
+
+def meaning_of(drs: Drs) -> Graph:
+    """The graph to reason with. The placeholder says nothing, and raises a `DrsError`."""
+    if drs.is_placeholder:
+        raise DrsError("this is the placeholder for a text with no parse, and says nothing.")
+    return drs.clause_graph
+
+
+def require_drs(value: object) -> None:
+    """Raise a `TypeError` that helps, for anything but a `Drs`."""
+    if not isinstance(value, Drs):
+        advice = "read text with loads()" if isinstance(value, str) else "give one at a time"
+        raise TypeError(f"expected a Drs, not {type(value).__name__}; {advice}.")

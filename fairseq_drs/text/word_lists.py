@@ -1,0 +1,62 @@
+"""The classes of words that each language lists in ``word_lists.ini``."""
+
+import configparser
+from enum import Enum
+from functools import cache
+from pathlib import Path
+
+Phrase = tuple[str, ...]
+
+
+class WordClass(Enum):
+    """Each value is an example."""
+
+    DETERMINER = "the, some, my"
+    PREDETERMINER = "all (the men)"
+    AMOUNT_DETERMINER = "(the) many (men)"
+    SINGULAR_DETERMINER = "a, this, Tom's: after these, little is a size"
+    DEFINITE_ARTICLE = "the"
+    INDEFINITE_ARTICLE = "a"
+    DEMONSTRATIVE = "that (dog), if it is also a conjunction"
+    POSSESSIVE = "his, of the third person"
+    OWNING = "(Tom)'s"
+    REFLEXIVE = "himself"
+    RELATIVE = "who"
+    VAGUE_NOUN = "people"
+    SUBORDINATOR = "because, and others that can start a clause"
+    PREPOSITION = "in"
+    AGENT_PREPOSITION = "(eaten) by"
+    PARTICLE = "(look) up"
+    BE = "is, been"
+    FINITE_BE = "is"
+    PAST_BE = "was"
+    AUXILIARY = "did, but no form of be"
+    LIGHT = "words that leave a sentence's roles as they are"
+    BEFORE_AN_ORDER = "please (go)"
+    ADVERB_ENDING = "-ly"
+    PROGRESSIVE_ENDING = "-ing"
+    PLURAL_ENDING = "-s"
+    NEGATION = "never"
+    UNIVERSAL = "every, if"
+    MODAL = "may"
+    LIMITING = "only, and others whose loss can turn a sentence round"
+    QUANTIFIER = "nobody, most"
+    RECIPROCAL = "each other"
+    HARMLESS = "really, and others whose loss changes nothing"
+    REVERSING = "hardly, and other content words whose loss can turn a sentence round"
+    # These are named after their words.
+    ONE, ANOTHER, OF, NO, ALL, THERE, AND, OR, NOT, STILL = range(10)
+    BEFORE, AFTER, THEN, MORE, THAN, SOME, FEW, MOST, MANY, LITTLE = range(10, 20)
+    AT_MOST, AT_LEAST, LESS_THAN, MORE_THAN, EXACTLY, ABOUT = range(20, 26)
+
+
+@cache
+def lists_of(language: str) -> dict[WordClass, frozenset[Phrase]]:
+    """Only the classes that the language has a list for."""
+    (file := configparser.ConfigParser()).read(Path(__file__).with_suffix(".ini"), "utf-8")
+    return {
+        WordClass[name.upper().replace(" ", "_")]: frozenset(
+            tuple(e.split("_")) for e in entries.split()
+        )
+        for name, entries in file[language].items()
+    }
