@@ -8,6 +8,7 @@ from fairseq_drs.errors import DrsError
 
 
 def choose_device(name: str | None = None) -> torch.device:
+    """The named device, or a GPU if there is one. One that does not work is refused."""
     try:
         device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
         torch.empty(0, device=device)

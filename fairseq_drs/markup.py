@@ -20,10 +20,12 @@ def tag(name: str, *children: object, **attributes: object) -> Markup:
 
 
 def join(children: Iterable[object]) -> Markup:
+    """One after another. Whatever is not markup is escaped."""
     return Markup("".join(c if isinstance(c, Markup) else escape(str(c)) for c in children))
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], kind: str = "") -> Markup:
+    """An HTML table that scrolls if it is wide. `kind` is its class."""
     head = tag("tr", *(tag("th", cell, scope="col") for cell in header))
     body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
     return tag(

@@ -270,6 +270,7 @@ def _threads() -> int:
 
 
 def limit_of(about: Description) -> Limit:
+    """The longest text that a model takes."""
     return BY_SENTENCE if about.kind == POINTER else WHOLE
 
 

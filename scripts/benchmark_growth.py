@@ -2,6 +2,7 @@
 
 import argparse
 import time
+import timeit
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from fairseq_drs import Drs, Parser, render
 from fairseq_drs.data.treebanks import read_documents
+from fairseq_drs.drs.syntax import syntax_of
 from fairseq_drs.formats import DRAWINGS, FORMATS
 
 VIEWS: dict[str, Callable[[Drs], object]] = {
@@ -21,12 +23,12 @@ VIEWS: dict[str, Callable[[Drs], object]] = {
 
 def measure(view: Callable[[Drs], object], drs: Drs, repeats: int) -> tuple[float, int]:
     """The least seconds, and the characters. Each try starts from the clauses, as for a file."""
-    times = []
-    for _ in range(repeats):
-        fresh, start = replace(drs), time.process_time()
-        result = view(fresh)
-        times.append(time.process_time() - start)
-    return min(times), len(result) if isinstance(result, str) else 0
+    results: list[object] = []
+    timer = timeit.Timer(
+        lambda: results.append(view(replace(drs))), syntax_of.cache_clear, time.process_time
+    )
+    seconds = min(timer.repeat(repeats, number=1))
+    return seconds, len(results[0]) if isinstance(results[0], str) else 0
 
 
 def main() -> None:

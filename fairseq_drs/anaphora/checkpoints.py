@@ -11,10 +11,12 @@ from fairseq_drs.model_versions import require_versions
 
 
 def encoder_record(encoder: LanguageModel) -> list[Any]:
+    """All that decides an encoder's vectors, as a checkpoint stores it."""
     return [encoder.identity, encoder.pieces, *map(list, encoder.layer_groups)]
 
 
 def verify_checkpoint(task_state: Mapping[str, Any], encoder: LanguageModel, name: object) -> None:
+    """Refuse a checkpoint that is no head, or whose head read other vectors."""
     if "encoder" not in task_state:
         raise DrsError(f"{name}: was not trained with --task drs_anaphora.")
     require_versions(task_state, name)

@@ -11,13 +11,17 @@ import torch
 from fairseq.data import FairseqDataset, data_utils
 from torch import Tensor
 
-from fairseq_drs.anaphora.examples import Example, Labelled
+from fairseq_drs.anaphora.examples import AnaphorGroup, MarkedDocument
 
 
 class AnaphoraDataset(FairseqDataset):
-    def __init__(self, documents: Sequence[Labelled], vectors: Callable[[int], Tensor]) -> None:
+    """Groups of anaphors, each with the vectors of the words that it needs."""
+
+    def __init__(
+        self, documents: Sequence[MarkedDocument], vectors: Callable[[int], Tensor]
+    ) -> None:
         """`vectors` gives those of a sentence, by its number among all the documents'."""
-        self._examples: list[tuple[Example, Tensor]] = []
+        self._examples: list[tuple[AnaphorGroup, Tensor]] = []
         firsts = accumulate((len(each.segments) for each in documents), initial=0)
         for first, labelled in zip(firsts, documents, strict=False):
             if examples := list(labelled.examples()):
@@ -28,7 +32,7 @@ class AnaphoraDataset(FairseqDataset):
     def __len__(self) -> int:
         return len(self._examples)
 
-    def __getitem__(self, index: int) -> tuple[Example, Tensor]:
+    def __getitem__(self, index: int) -> tuple[AnaphorGroup, Tensor]:
         example, vectors = self._examples[index]
         return example, vectors[example.pairs.words]
 
@@ -45,7 +49,7 @@ class AnaphoraDataset(FairseqDataset):
     def typical_vectors(self) -> Tensor:
         return torch.cat([self[n][1] for n in range(0, len(self), len(self) // 200 + 1)])
 
-    def collater(self, samples: Sequence[tuple[Example, Tensor]]) -> dict[str, Any]:
+    def collater(self, samples: Sequence[tuple[AnaphorGroup, Tensor]]) -> dict[str, Any]:
         if not samples:
             return {}
         examples = [example for example, _ in samples]

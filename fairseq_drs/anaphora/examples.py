@@ -18,23 +18,27 @@ _ANAPHORS = 48  # In one example.
 
 
 def as_line(document: Coreferent) -> str:
+    """A line of a split's ``.coref`` file."""
     return json.dumps(document, ensure_ascii=False)
 
 
 def from_line(line: str) -> Coreferent:
+    """The inverse of `as_line`."""
     text, mentions, coverage, language = json.loads(line)
     return Coreferent(
         text, [MarkedMention(*each) for each in mentions], Coverage(coverage), language
     )
 
 
-class Example(NamedTuple):
+class AnaphorGroup(NamedTuple):
+    """Some anaphors of one document, with their options and the right ones."""
+
     pairs: Pairs
     right: np.ndarray  # (pairs,)
     known: np.ndarray  # (pairs,): whether the corpus says if it is right.
 
 
-class Labelled:
+class MarkedDocument:
     """A document, cut into sentences as the parser would cut it."""
 
     def __init__(self, source: Coreferent, longest_segment: int) -> None:
@@ -63,12 +67,12 @@ class Labelled:
             return bool(self.document.options[number])
         return bool(entities) and (self._coverage == Coverage.SOME or pronoun is not None)
 
-    def examples(self) -> Iterator[Example]:
+    def examples(self) -> Iterator[AnaphorGroup]:
         anaphors = list(filter(self._is_anaphor, range(len(self.document.words))))
         for start in range(0, len(anaphors), _ANAPHORS):
             yield self._example(anaphors[start : start + _ANAPHORS])
 
-    def _example(self, anaphors: Sequence[int]) -> Example:
+    def _example(self, anaphors: Sequence[int]) -> AnaphorGroup:
         right, known = [], []
         for anaphor in anaphors:
             for option in self.document.options[anaphor]:
@@ -76,4 +80,4 @@ class Labelled:
                 unmarked = self._coverage == Coverage.PRONOUN and not self._entities[option]
                 within = not self._mentions[anaphor].isdisjoint(self._mentions[option])
                 known.append(not within and not (unmarked and self.document.words[option].pronoun))
-        return Example(self.document.pairs(anaphors), np.array(right), np.array(known))
+        return AnaphorGroup(self.document.pairs(anaphors), np.array(right), np.array(known))

@@ -25,6 +25,8 @@ class _Features(nn.Embedding):
 
 
 class AntecedentScorer(nn.Module):
+    """Scores each earlier word as an anaphor's antecedent."""
+
     def __init__(self, input_dim: int, settings: HeadSettings) -> None:
         super().__init__()
         dim, small = settings.model_dim, settings.pair_dim

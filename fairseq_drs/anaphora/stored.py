@@ -14,6 +14,8 @@ HEAD_VERSION = 1  # Of its features and its layers.
 
 @dataclass(frozen=True)
 class HeadSettings:
+    """A head's sizes and thresholds, as a model folder states them."""
+
     model_dim: int
     pair_dim: int
     dropout: float

@@ -15,12 +15,15 @@ from fairseq_drs.textfiles import STANDARD_STREAM
 
 
 def add_release(parser: ArgumentParser, default: str) -> None:
+    """The PMB release. `default` says, for the help, how it is otherwise found."""
     parser.add_argument(
         "--release", choices=RELEASE_NAMES, help=f"the PMB release (default: {default})"
     )
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
+    """An argument type for whole numbers."""
+
     def whole_number(text: str) -> int:
         if not text.isdecimal() or int(text) < minimum:
             raise ArgumentTypeError(f"{text!r} is not a whole number of at least {minimum}")
@@ -30,21 +33,25 @@ def at_least(minimum: int) -> Callable[[str], int]:
 
 
 def add_output(parser: ArgumentParser) -> None:
+    """The file to write."""
     explanation = "default: standard output"
     parser.add_argument("-o", "--output", default=STANDARD_STREAM, metavar="FILE", help=explanation)
 
 
 def add_sbn_style(parser: ArgumentParser) -> None:
+    """How SBN is written."""
     add = parser.add_argument
     add("--layout", choices=LAYOUTS, default="line", help="of SBN (default: one DRS a line)")
     add("--old-sbn", action="store_true", help="convert clauses to the SBN of PMB 4.0.0, not 5")
 
 
 def add_plain(parser: ArgumentParser) -> None:
+    """How boxes are drawn."""
     parser.add_argument("--plain", action="store_true", help="draw boxes as a textbook does")
 
 
 def add_model(parser: ArgumentParser) -> None:
+    """Which model parses, and how it runs."""
     add = parser.add_argument
     add("--model", help="en, en-small, multilingual or a folder (default: the one for --lang)")
     add("--lang", choices=LANGUAGES, help="the language (default: the model's first)")
@@ -60,10 +67,12 @@ def add_model(parser: ArgumentParser) -> None:
 
 
 def add_json(parser: ArgumentParser) -> None:
+    """Results for programs."""
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
 
 
 def add_smatch_rules(parser: ArgumentParser) -> None:
+    """How SBN is scored."""
     explanation = "score SBN without the accidents of the reference Smatch"
     parser.add_argument("--corrected", action="store_true", help=explanation)
     explanation = "multiply repeated constants as the reference Smatch does; F1 can then pass 100"
@@ -71,16 +80,20 @@ def add_smatch_rules(parser: ArgumentParser) -> None:
 
 
 def add_train(parser: ArgumentParser) -> None:
+    """The training set that scores by sense need."""
     parser.add_argument("--train", metavar="FILE", help="training DRSs, for the infrequent senses")
 
 
 def add_language(parser: ArgumentParser) -> None:
+    """One language."""
     parser.add_argument(
         "--lang", choices=LANGUAGES, default="en", help="the language (default: en)"
     )
 
 
 def add_languages(parser: ArgumentParser) -> None:
+    """One language or several."""
+
     def languages(text: str) -> list[str]:
         names = list(dict.fromkeys(text.split(",")))
         if unknown := [name for name in names if name not in LANGUAGES]:
@@ -92,11 +105,13 @@ def add_languages(parser: ArgumentParser) -> None:
 
 
 def add_notation(parser: ArgumentParser) -> None:
+    """Which notation to take from a release that has both."""
     explanation = "which to take from PMB 4.0.0, which has both (default: clauses)"
     parser.add_argument("--notation", choices=(CLAUSES, SBN), help=explanation)
 
 
 def add_input_layout(parser: ArgumentParser, with_gold: bool = False) -> None:
+    """The layout of files whose content leaves it in doubt."""
     explanation = "how {} laid out (default: told from the content)"
     read = "the predictions are" if with_gold else "the input is"
     parser.add_argument("--input-layout", choices=INPUT_LAYOUTS, help=explanation.format(read))
@@ -106,11 +121,13 @@ def add_input_layout(parser: ArgumentParser, with_gold: bool = False) -> None:
 
 
 def add_score_ill_formed(parser: ArgumentParser) -> None:
+    """Whether an ill-formed DRS scores zero."""
     explanation = "score what can be read of an ill-formed DRS, such as one with a new role"
     parser.add_argument("--score-ill-formed", action="store_true", help=explanation)
 
 
 def add_training_text(parser: ArgumentParser) -> None:
+    """The corpora that a pointer learns from besides the PMB."""
     parser.add_argument(
         "--reserved", type=Path, metavar="FILE", help="the keys of texts to keep out of training"
     )

@@ -27,6 +27,7 @@ class Parsed(NamedTuple):
 
 @contextmanager
 def parsing(origin: Origin, chunks: Iterable[list[Piece]], jobs: int) -> Iterator[Iterator[Parsed]]:
+    """Gives the parsed chunks. Leaving it stops the workers."""
     if jobs == 1:
         with long_lived():
             parser = Parser.load(**origin._asdict())

@@ -43,6 +43,7 @@ class _PrintPackage(argparse.Action):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a subcommand, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     parser = argparse.ArgumentParser(prog="fairseq-drs", description="Parse and score DRSs.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")

@@ -109,6 +109,7 @@ def _protect(
 
 
 def print_summary(report: Json) -> None:
+    """A report's main table and its significance tests."""
     print(table(page.score_rows(report)))
     if report["comparisons"]:
         print("\n" + table(page.significance_rows(report), text_columns=2))

@@ -13,10 +13,12 @@ from fairseq_drs.scoring.differences import differences
 
 
 def note(message: str) -> None:
+    """Print to standard error."""
     print(printable(message), file=sys.stderr)
 
 
 def warn(messages: Iterable[str]) -> None:
+    """Print each as a warning."""
     for message in messages:
         note(f"warning: {message}")
 
@@ -34,6 +36,7 @@ def table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
 
 
 def counts_table(rows: dict[str, Counts]) -> str:
+    """A row of figures and counts for each name."""
     lines = [["", "precision", "recall", "F1", "matched", "predicted", "gold"]]
     for name, c in rows.items():
         figures = [f"{figure:.2f}" for figure in (c.precision, c.recall, c.f1)]
@@ -44,6 +47,7 @@ def counts_table(rows: dict[str, Counts]) -> str:
 
 
 def side_by_side(alignment: Alignment, with_mapping: bool = True) -> str:
+    """The clauses of a prediction and its gold in two columns, the matched ones first."""
     found = differences(alignment)
     notes = [
         f"The {name} DRS is ill-formed: {side.fault.reason}"

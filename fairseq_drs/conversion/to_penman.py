@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import penman
 
@@ -25,21 +26,30 @@ def to_penman(items: SbnItems, text: str) -> str:
     roles = defaultdict(list)
     for role in items.roles:
         roles[role.source].append(role)
-    triples: list[tuple[str, str, str | None]] = []
-    for number, (node, name) in enumerate(zip(items.nodes, names, strict=True)):
+    branches: list[list[tuple[str, Any]]] = [
+        [("/", "box" if node.is_box else _symbol(node.label))] for node in items.nodes
+    ]
+    placed = {0}
+
+    def mention(number: int) -> object:
+        """A node stands at its first mention. penman's own layout takes quadratic time."""
+        if number in placed:
+            return names[number]
+        placed.add(number)
+        return names[number], branches[number]
+
+    for number, node in enumerate(items.nodes):
         if number and (node.parent is not None or number not in embedded):
-            triples.append(
-                (names[node.parent or 0], f":{node.label if node.is_box else 'member'}", name)
-            )
-        triples.append((name, ":instance", "box" if node.is_box else _symbol(node.label)))
+            label = node.label if node.is_box else "member"
+            branches[node.parent or 0].append((f":{label}", mention(number)))
         for _, label, target, _ in roles[number]:
-            value = names[target] if isinstance(target, int) else _quoted(target.strip('"'))
-            triples.append((name, f":{label}", value))
+            value = mention(target) if isinstance(target, int) else _quoted(target.strip('"'))
+            branches[number].append((f":{label}", value))
     # Two colons start a new field, and Penman has no escape. A word joiner parts them unseen.
     shown = one_line(text).replace("::", ":\u2060:").replace("::", ":\u2060:")
-    whole = penman.Graph(triples, names[0], metadata={"snt": shown} if text else {})
+    whole = penman.Tree((names[0], branches[0]), metadata={"snt": shown} if text else {})
     with _room_for(len(names)):
-        return str(penman.encode(whole, indent=2 if counts[True] <= _MOST_INDENTED else None))
+        return str(penman.format(whole, indent=2 if counts[True] <= _MOST_INDENTED else None))
 
 
 def _quoted(text: str) -> str:

@@ -41,15 +41,18 @@ def check(drss: Documents, release: str | None = None) -> list[Problem]:
 
 
 def problems_in(corpus: Corpus, release: Release) -> list[Problem]:
+    """One for each ill-formed DRS."""
     faults = ((number, drs, find_fault(drs, release)) for number, drs in enumerate(corpus.drss, 1))
     return [problem_of(number, drs, fault) for number, drs, fault in faults if fault]
 
 
 def problem_of(document: int, drs: Drs, fault: Fault) -> Problem:
+    """A fault, placed in its file."""
     return Problem(document, drs.lines[fault.clause] if drs.lines else None, fault.reason)
 
 
 def describe(problem: Problem, corpus: Corpus) -> str:
+    """A problem as a message with its file and line."""
     file = corpus.file_of(problem.document)
     place = f"{file}:{problem.line}" if problem.line else file
     return f"{place}: {problem.reason} (DRS {problem.document})"

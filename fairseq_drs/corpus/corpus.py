@@ -26,6 +26,8 @@ _ADVICE = {
 
 
 class Corpus(NamedTuple):
+    """The DRSs of one file or folder, or those that a caller gave."""
+
     name: str
     drss: Sequence[Drs]
     paths: Sequence[Path] = ()  # Of each DRS, if they come from a folder.

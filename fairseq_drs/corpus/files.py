@@ -135,6 +135,7 @@ def formatted(drs: Drs, layout: str, number: int) -> str:
 
 
 def is_blank_line(drs: Drs) -> bool:
+    """Whether it was read from an empty line of an SBN file."""
     return not drs.clauses and drs.text is None
 
 
@@ -262,6 +263,7 @@ def _resembles_clause(clause: Clause) -> bool:
 
 
 def resembles_sbn(tokens: Sequence[str]) -> bool:
+    """Whether a line's tokens have a concept of SBN, or start with a separator."""
     if not tokens or tokens[0] in SEPARATORS or tokens[-1] == str(PLACEHOLDERS[SBN]):
         return bool(tokens)
     # A whole token in quotes is a constant, but a spreadsheet opens a quote before a cell's first.

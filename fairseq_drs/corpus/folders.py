@@ -47,4 +47,5 @@ def name_in(folder: FilePath, path: Path) -> str:
 
 
 def possible_drs_files(folder: Path) -> list[Path]:
+    """All that a command might read there, so that it overwrites none."""
     return [path for path in folder.rglob("*.*") if path.suffix in (*_SUFFIXES.values(), *_NEUTRAL)]

@@ -107,6 +107,7 @@ def read_lines(lines: Iterable[str]) -> Iterator[Drs]:
 
 
 def read_csv(lines: Iterable[str]) -> Iterator[Drs]:
+    """Each line has an id, a comma and a DRS."""
     for number, line in enumerate(lines, 1):
         if line.strip():
             name, _, sbn = line.partition(",")

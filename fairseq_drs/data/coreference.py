@@ -43,6 +43,8 @@ class MarkedMention(NamedTuple):
 
 
 class Coreferent(NamedTuple):
+    """A document with its marked mentions."""
+
     text: str
     mentions: Sequence[MarkedMention]
     coverage: Coverage

@@ -21,10 +21,12 @@ _MARKS = ("en/gold", "split/en", "seq2seq/en")
 
 
 def archive_name(release: str) -> str:
+    """What the PMB calls a release's archive, and the folder within it."""
     return f"exp_data_{release}" if release in RELEASES else f"pmb-{release}"
 
 
 def is_release(folder: Path) -> bool:
+    """Whether it looks like an unpacked release."""
     return any((folder / inside).is_dir() for inside in _MARKS)
 
 

@@ -44,6 +44,8 @@ class Part:
 
 @dataclass
 class Split:
+    """What a data folder records of one split."""
+
     parts: list[Part]
     shape: str  # A digest of the lines' lengths, by which a binarised split is recognised.
     tags: dict[str, str] = field(default_factory=dict)  # Each tag layer, and where it came from.
@@ -54,6 +56,8 @@ class Split:
 
 @dataclass
 class Manifest:
+    """The content of ``drs.json``."""
+
     release: str
     splits: dict[str, Split]
     source_units: str = "word"
@@ -66,12 +70,15 @@ class Manifest:
 
 
 def shape_of(source_lengths: Iterable[int], target_lengths: Iterable[int]) -> str:
+    """A digest of a split's lengths, which is the same before and after binarising."""
     lengths = [[int(length) for length in side] for side in (source_lengths, target_lengths)]
     return hashlib.sha256(json.dumps(lengths).encode()).hexdigest()[:16]
 
 
 @dataclass
 class DataFolder:
+    """A folder from `prepare` or from ``fairseq-preprocess``."""
+
     path: Path
     manifest: Manifest
 

@@ -63,6 +63,8 @@ class Tokens(Protocol):
 
 
 class AddedPart(NamedTuple):
+    """Training documents from outside the release, each as its text and its labels."""
+
     name: str
     origin: str  # For the report.
     documents: Iterable[tuple[str, str]]  # Each an English text, and its labels on one line.

@@ -11,11 +11,13 @@ from fairseq_drs.textfiles import read_lines
 
 
 def key_of(text: str) -> str:
+    """What a list of reserved texts has for this one. Case and marks make no difference."""
     bare = "".join(filter(str.isalnum, text.lower()))
     return hashlib.sha1(bare.encode(), usedforsecurity=False).hexdigest()[:12]
 
 
 def read_keys(path: Path) -> set[str]:
+    """A list of reserved texts, with a key on each line."""
     keys = set()
     for number, line in enumerate(read_lines(path), 1):
         if key := line.strip().lower():

@@ -22,7 +22,9 @@ _COLUMNS = 5
 _KINDS_OF_SYNSET = dict(zip("12345", "nvars", strict=True))  # As a sense key numbers them.
 
 
-class Sense(NamedTuple):
+class MarkedSense(NamedTuple):
+    """A concept that a corpus gives for a word."""
+
     start: int  # Of its first word, in the text.
     concept: str
 
@@ -32,7 +34,7 @@ class _Token(NamedTuple):
     concept: str | None
 
 
-def read_senses(path: Path) -> Iterator[tuple[str, list[Sense]]]:
+def read_senses(path: Path) -> Iterator[tuple[str, list[MarkedSense]]]:
     """From a file, or from a folder of SemCor's. Sentences that have no sense are left out."""
     files = sorted(filter(Path.is_file, path.rglob("br-*"))) if path.is_dir() else [path]
     if not files:
@@ -43,7 +45,9 @@ def read_senses(path: Path) -> Iterator[tuple[str, list[Sense]]]:
         for tokens in _SemCor(file).sentences if tagged else _table(file):
             text, spans = joined([token.form.replace("_", " ") for token in tokens])
             places = zip(spans, tokens, strict=True)
-            if senses := [Sense(span[0], concept) for span, (_, concept) in places if concept]:
+            if senses := [
+                MarkedSense(span[0], concept) for span, (_, concept) in places if concept
+            ]:
                 yield text, senses
 
 

@@ -14,10 +14,12 @@ from fairseq_drs.textfiles import read_lines
 ROOT = -1
 _LONGEST = 500  # Sentences in a document.
 _COLUMNS = 10
-Row = tuple[int, list[str]]  # A line's number and its columns.
+ConlluRow = tuple[int, list[str]]  # A line's number and its columns.
 
 
 class Token(NamedTuple):
+    """A word of a dependency tree, with its place in the text."""
+
     start: int
     end: int
     lemma: str
@@ -37,6 +39,7 @@ def blocks_of(path: Path) -> Iterator[list[tuple[int, str]]]:
 
 
 def read_trees(path: Path) -> Iterator[tuple[str, list[Token]]]:
+    """The text and the tokens of each sentence in a CoNLL-U file."""
     trees = (tree_of(block, path) for block in blocks_of(path))
     return (tree for tree in trees if tree[1])
 
@@ -53,6 +56,7 @@ def read_documents(path: Path) -> Iterator[str]:
 
 
 def tree_of(block: Sequence[tuple[int, str]], path: Path) -> tuple[str, list[Token]]:
+    """The text and the tokens of one sentence's numbered lines."""
     rows = [(number, line.rstrip().split("\t")) for number, line in block if line[0] != "#"]
     for number, columns in rows:
         if len(columns) != _COLUMNS or not re.fullmatch(r"\d+([-.]\d+)?", columns[0]):
@@ -61,7 +65,7 @@ def tree_of(block: Sequence[tuple[int, str]], path: Path) -> tuple[str, list[Tok
     return text, _tokens([row for row in rows if row[1][0].isdecimal()], spans, path)
 
 
-def _text_of(rows: Sequence[Row]) -> tuple[str, list[tuple[int, int]]]:
+def _text_of(rows: Sequence[ConlluRow]) -> tuple[str, list[tuple[int, int]]]:
     """The words of a contraction share its span, unless they spell it between them."""
     text, spans = "", []
     joined, last, cursor = (0, 0), 0, 0
@@ -82,7 +86,9 @@ def _text_of(rows: Sequence[Row]) -> tuple[str, list[tuple[int, int]]]:
     return text.rstrip(), spans
 
 
-def _tokens(words: Sequence[Row], spans: Sequence[tuple[int, int]], path: Path) -> list[Token]:
+def _tokens(
+    words: Sequence[ConlluRow], spans: Sequence[tuple[int, int]], path: Path
+) -> list[Token]:
     places = {columns[0]: place for place, (_, columns) in enumerate(words)}
     tokens = []
     for (number, columns), span in zip(words, spans, strict=True):

@@ -12,6 +12,8 @@ HEAD = 3  # The lines of a frame above its conditions: border, referents and rul
 
 
 class Placed(NamedTuple):
+    """Text at a cell."""
+
     column: int
     line: int
     width: int
@@ -20,6 +22,8 @@ class Placed(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """The border of a box, in cells."""
+
     column: int
     line: int
     width: int
@@ -30,6 +34,8 @@ class Outline(NamedTuple):
 
 @dataclass
 class Grid:
+    """All the labels and outlines of a figure."""
+
     labels: list[Placed] = field(default_factory=list)
     outlines: list[Outline] = field(default_factory=list)
     width: int = 0

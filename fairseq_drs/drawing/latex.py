@@ -48,6 +48,7 @@ def _cell(cell: Line | Frame) -> str:
 
 
 def escaped(text: str) -> str:
+    """Text that LaTeX prints as it is."""
     return "".join(map(_character, printable(text)))
 
 

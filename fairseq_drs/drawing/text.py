@@ -6,11 +6,16 @@ import unicodedata
 
 
 def printable(text: str) -> str:
+    """With control characters written as escapes."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def width_of(text: str) -> int:
     """In a terminal's cells: East Asian characters and emoji take two, and accents none."""
+    if text.isascii():
+        return len(text)
     shown = [c for c in text if unicodedata.category(c) not in ("Mn", "Me")]
     return len(shown) + sum(unicodedata.east_asian_width(c) in "WF" for c in shown)
 

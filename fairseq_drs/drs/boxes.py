@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from fairseq_drs.drs.clauses import Clause
@@ -100,6 +101,26 @@ class BoxOrder:
             lowest = mask & -mask
             yield self._names[lowest.bit_length() - 1]
             mask ^= lowest
+
+    def tangles(self) -> dict[str, int]:
+        """A number for each box, which it shares with the boxes that it is on a loop with."""
+        numbers: dict[str, int] = {}
+        unnumbered: dict[str, int] = {}  # Gabow's two stacks. This one has each box's place in it.
+        starts: list[int] = []
+        path = [("", iter(self._parents))]
+        while path:
+            box = next((each for each in path[-1][1] if each not in numbers), None)
+            if box is None:
+                if (done := path.pop()[0]) and unnumbered[done] == starts[-1]:
+                    size = len(unnumbered) - starts.pop()
+                    members = [unnumbered.popitem()[0] for _ in range(size)]
+                    numbers |= dict.fromkeys(members, len(numbers))
+            elif box in unnumbered:
+                del starts[bisect_right(starts, unnumbered[box]) :]
+            else:
+                starts.append(unnumbered.setdefault(box, len(unnumbered)))
+                path.append((box, iter(self._parents[box])))
+        return numbers
 
     def main_candidates(self) -> list[str]:
         """The outermost boxes that are above no other outermost box. PMB 2.2.0 wants just one."""

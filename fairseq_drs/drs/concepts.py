@@ -9,6 +9,8 @@ _LETTERS_BY_POS = {"v": "e", "a": "s", "r": "s"}
 
 
 class Concept(NamedTuple):
+    """A WordNet sense: its lemma, part of speech and number."""
+
     lemma: str
     pos: str
     sense: str  # Two digits, as in clauses.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from fairseq_drs.drs.boxes import BoxOrder
@@ -23,8 +23,11 @@ def repair(given: Sequence[Clause], release: Release) -> tuple[Clause, ...]:
         clauses = _introduce_referents(list(dict.fromkeys(clauses)), release)
         if release.segmented:
             clauses = _declare_segments(clauses, release)
-        if BoxOrder(clauses, release).loop is not None:
-            clauses = _break_loops(clauses, release)
+        if (order := BoxOrder(clauses, release)).loop is not None:
+            if not release.segmented:
+                clauses = _break_each_tangle(clauses, order.tangles(), release)
+            if BoxOrder(clauses, release).loop is not None:
+                clauses = _break_loops(clauses, release)
         if fault_in_clauses(clauses, release) is None:
             return tuple(clauses)
         clauses = _connect_loose_box(clauses, release)
@@ -57,6 +60,18 @@ def _declare_segments(clauses: list[Clause], release: Release) -> list[Clause]:
     unused = {(box, "DRS", segment) for box, segment in declared - related}
     missing = [(box, "DRS", segment) for box, segment in sorted(related - declared)]
     return [clause for clause in clauses if clause not in unused] + missing
+
+
+def _break_each_tangle(
+    clauses: list[Clause], tangles: dict[str, int], release: Release
+) -> list[Clause]:
+    """`_break_loops` takes quadratic time, so it gets only the boxes that are on a loop."""
+    sizes, groups = Counter(tangles.values()), defaultdict(list)
+    for clause in clauses:
+        if sizes[tangles[clause[0]]] > 1:
+            groups[tangles[clause[0]]].append(clause)
+    dropped = {c for own in groups.values() for c in set(own) - set(_break_loops(own, release))}
+    return [clause for clause in clauses if clause not in dropped]
 
 
 def _break_loops(clauses: list[Clause], release: Release) -> list[Clause]:

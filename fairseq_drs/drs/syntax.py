@@ -11,38 +11,43 @@ from fairseq_drs.drs.releases import CONCEPT_TYPES, RELEASES, Release
 _TYPE_NAMES = {"b": "a box", "x": "a referent"}
 
 
-class Syntax(NamedTuple):
+class ClauseSyntax(NamedTuple):
     fault: str | None
     boxes: tuple[str, ...] = ()  # The clause's own box comes first.
     referents: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=1 << 15)  # Most clauses of a file stand in it many times.
-def syntax_of(clause: Clause, release: Release) -> Syntax:
+def syntax_of(clause: Clause, release: Release) -> ClauseSyntax:
+    """The boxes and referents that a clause uses, or why it cannot be read."""
     if not 3 <= len(clause) <= 4:
         text = " ".join(clause)[:60]
-        return Syntax(f"a clause has 3 or 4 fields, but {text!r} has {len(clause)}.")
+        return ClauseSyntax(f"a clause has 3 or 4 fields, but {text!r} has {len(clause)}.")
     operator = clause[1]
     types = release.argument_types(clause)
     if types is None:
-        return Syntax(_unknown_operator(clause, release))
+        return ClauseSyntax(_unknown_operator(clause, release))
     if len(types) != len(clause) - 2:
-        return Syntax(f"{operator!r} takes {len(types)} argument(s) in PMB {release.name}.")
+        return ClauseSyntax(f"{operator!r} takes {len(types)} argument(s) in PMB {release.name}.")
     if types is CONCEPT_TYPES and not release.segmented:
         if not (operator[0].isalnum() or operator[0] in ".'"):
-            return Syntax(f"the lemma {operator!r} must start with a letter, a digit, . or '.")
+            return ClauseSyntax(
+                f"the lemma {operator!r} must start with a letter, a digit, . or '."
+            )
     boxes: list[str] = []
     referents: list[str] = []
     for kind, field in zip("b" + types, (clause[0], *clause[2:]), strict=True):
         if '"' not in field:
             if kind == "c":
-                return Syntax(f"{operator!r} needs a constant in double quotes, not {field!r}.")
+                return ClauseSyntax(
+                    f"{operator!r} needs a constant in double quotes, not {field!r}."
+                )
             (boxes if kind == "b" else referents).append(field)
         elif len(field) < 3 or field[0] != '"' or field.find('"', 1) + 1 != len(field):
-            return Syntax(f"{field!r} is neither a variable nor a constant in double quotes.")
+            return ClauseSyntax(f"{field!r} is neither a variable nor a constant in double quotes.")
         elif kind in _TYPE_NAMES:
-            return Syntax(f"{operator!r} needs {_TYPE_NAMES[kind]} where {field} stands.")
-    return Syntax(None, tuple(boxes), tuple(referents))
+            return ClauseSyntax(f"{operator!r} needs {_TYPE_NAMES[kind]} where {field} stands.")
+    return ClauseSyntax(None, tuple(boxes), tuple(referents))
 
 
 def _unknown_operator(clause: Clause, release: Release) -> str:

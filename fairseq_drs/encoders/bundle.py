@@ -25,10 +25,12 @@ Arrays = dict[str, np.ndarray]
 
 
 def is_bundle(folder: Path) -> bool:
+    """Whether the folder holds an encoder in this module's form."""
     return (folder / WEIGHTS).is_file()
 
 
 def write(folder: Path, weights: Mapping[str, np.ndarray], precision: str) -> None:
+    """Store an encoder's weights. In 8 bits, each row of a large matrix gets a scale."""
     stored: Arrays = {}
     for name, value in weights.items():
         added = "embeddings" in name and "word" not in name
@@ -42,10 +44,12 @@ def write(folder: Path, weights: Mapping[str, np.ndarray], precision: str) -> No
 
 
 def read(folder: Path) -> Arrays:
+    """An encoder's weights, as they are stored."""
     return read_arrays(folder / WEIGHTS)
 
 
 def read_arrays(path: Path) -> Arrays:
+    """A safetensors file, without torch."""
     try:
         return load_file(path)
     except (OSError, SafetensorError) as error:
@@ -53,6 +57,7 @@ def read_arrays(path: Path) -> Arrays:
 
 
 def as_floats(stored: Arrays) -> Arrays:
+    """Stored weights in 32 bits, with their scales applied."""
     return {
         name: value * stored[name + SCALE][:, None] if name + SCALE in stored else value.astype("f")
         for name, value in stored.items()

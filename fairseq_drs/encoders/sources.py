@@ -21,11 +21,15 @@ from fairseq_drs.text.sentences import Sentence
 
 
 class Encoded(NamedTuple):
+    """What one source gives for one sentence."""
+
     words: Sequence[int]  # The word at each position. The end counts as one more word.
     values: Tensor | None  # (positions, ...); None where the model computes them itself.
 
 
 class Source:
+    """One kind of input to a model, such as characters or an encoder's vectors."""
+
     padding = 0
 
     def load(self, folder: DataFolder, split: str, documents: Sequence[int]) -> None:
@@ -39,6 +43,7 @@ class Source:
 
 
 def each_word(sentence: Sentence) -> range:
+    """The positions of a source that has one for each word, and one for the end."""
     return range(len(sentence.words) + 1)
 
 

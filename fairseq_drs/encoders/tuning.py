@@ -16,6 +16,8 @@ from fairseq_drs.encoders.language_model import LanguageModel
 
 
 class Tuning(NamedTuple):
+    """Whether and how a pretrained encoder trains."""
+
     rate: float | None = None  # As a share of the model's learning rate.
     rank: int | None = None  # Of low-rank adapters on the linear layers.
 
@@ -57,6 +59,7 @@ class Tuning(NamedTuple):
 
 
 def set_dropout(network: nn.Module, share: float) -> None:
+    """Give every dropout layer this share."""
     for module in network.modules():
         if isinstance(module, nn.Dropout):
             module.p = share

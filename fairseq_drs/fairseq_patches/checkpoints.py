@@ -139,6 +139,7 @@ def _save_or_say_why_not(
 
 
 def save(state: Any, path: str) -> None:
+    """Write a checkpoint, which appears only when it is whole."""
     with replacing(path) as scratch, open(scratch, "wb") as file:
         try:
             torch.save(state, file)

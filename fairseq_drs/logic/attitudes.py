@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.rewriting import complements, enclose_complements
@@ -61,7 +62,7 @@ def _hand_down_tenses(index: Index, verbs: dict[str, list[str]]) -> None:
         for verb, events in verbs.items()
         for event in events
         for time in index.targets(verb, "Time")
-        if index.reading.homes[time] in index.reading.homes[event].path()
+        if is_constant(time) or index.reading.homes[time] in index.reading.homes[event].path()
     )
     gone = {verb for verb in verbs if index.lemma(verb) in _TWO_WAY}
     gone |= {

@@ -46,6 +46,7 @@ def _never(*conditions: Formula) -> Formula:
 
 
 def axioms_for(sides: Sequence[Index], bounds: Collection[Bound]) -> Iterator[Formula]:
+    """The background knowledge that bears on the concepts and amounts of these texts."""
     scopes = [scope for index in sides for scope in index.reading.top.walk()]
     atoms = {atom for scope in scopes for atom in scope.atoms}
     concepts = sorted({a.label for a in atoms if a.concept and len(a.terms) == 1})

@@ -19,16 +19,22 @@ _VARIABLE = re.compile(r"[a-z]\d+")
 
 
 class Predication(NamedTuple):
+    """A predicate with its terms."""
+
     predicate: str
     terms: tuple[str, ...]
 
 
 class Connection(NamedTuple):
+    """Formulas under a connective."""
+
     connective: Literal["not", "and", "or", "implies"]
     parts: tuple[Formula, ...]
 
 
 class Quantification(NamedTuple):
+    """A formula under a quantifier."""
+
     quantifier: Literal["exists", "all"]
     variables: tuple[str, ...]
     body: Formula
@@ -39,6 +45,7 @@ TRUE = Predication(EQUALS, (ACTUAL, ACTUAL))
 
 
 def is_variable(term: str) -> bool:
+    """Tells a bound term from a constant."""
     return _VARIABLE.fullmatch(term) is not None
 
 
@@ -53,6 +60,7 @@ def constant(field: str) -> str:
 
 
 def predicate(label: str) -> str:
+    """A concept or a role as a name that every syntax takes."""
     if not names_concept(label):
         return label.lower().replace("-", "_")
     lemma, pos, sense = Concept.of(label)
@@ -66,11 +74,13 @@ def conjunction(parts: Iterable[Formula]) -> Formula:
 
 
 def exists(variables: Iterable[str], parts: Iterable[Formula]) -> Formula:
+    """Some values of the variables make all the parts true."""
     names, body = tuple(variables), conjunction(parts)
     return Quantification("exists", names, body) if names else body
 
 
 def whenever(variables: Iterable[str], conditions: Iterable[Formula], result: Formula) -> Formula:
+    """All values of the variables that meet the conditions make the result true."""
     names, body = tuple(variables), Connection("implies", (conjunction(conditions), result))
     return Quantification("all", names, body) if names else body
 

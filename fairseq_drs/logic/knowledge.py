@@ -78,6 +78,8 @@ def implied_by(concepts: Collection[str]) -> Related:
 
 
 def antonyms(concepts: Collection[str]) -> Related:
+    """Those of the concepts that WordNet has as each other's opposites."""
+
     def step(_: str, synset: int) -> set[int]:
         return relations.relatives(synset, relations.ANTONYM)
 
@@ -85,6 +87,8 @@ def antonyms(concepts: Collection[str]) -> Related:
 
 
 def derivations(concepts: Collection[str]) -> Related:
+    """Those of the concepts that WordNet derives from one another."""
+
     def step(_: str, synset: int) -> set[int]:
         signs = (relations.DERIVED, relations.PERTAINS)
         return {other for sign in signs for other in relations.relatives(synset, sign)}
@@ -98,6 +102,7 @@ def _is_kind_of(concept: str, *nouns: str) -> bool:
 
 
 def is_person(concept: str) -> bool:
+    """Whether WordNet has it as a kind of person."""
     return _is_kind_of(concept, "person")
 
 

@@ -11,7 +11,7 @@ from fairseq_drs.logic.index import NOW, TIME, Index
 from fairseq_drs.logic.scopes import Atom
 from fairseq_drs.text.word_lists import WordClass as Is
 
-PAST, PRESENT, FUTURE = TENSES = ("past", "present", "future")
+PAST, PRESENT, FUTURE = "past", "present", "future"
 PERSON = "person.n.01"
 _EMPTY = ("entity.n.01", "thing.n.12", "event.v.01")
 UNFINISHED = "past_ongoing"

@@ -91,6 +91,7 @@ class Description:
 
 @contextmanager
 def naming_damage(folder: Path) -> Iterator[None]:
+    """Turns a `DamageError` into a message that names the folder's description."""
     try:
         yield
     except DamageError as error:
@@ -99,6 +100,7 @@ def naming_damage(folder: Path) -> Iterator[None]:
 
 
 def shipped_names() -> list[str]:
+    """The models that come with the package."""
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{DESCRIPTION}"))
 
 

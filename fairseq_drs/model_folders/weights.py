@@ -15,6 +15,7 @@ from fairseq_drs.model_folders.description import DESCRIPTION, WEIGHTS
 
 
 def write_weights(path: Path, members: Sequence[Mapping[str, Tensor]], half: bool) -> None:
+    """The members of an ensemble in one file. With `half`, in 16 bits."""
     tensors = {
         f"{number}.{name}": (value.half() if half and value.is_floating_point() else value).clone()
         for number, member in enumerate(members)
@@ -33,6 +34,7 @@ def _load(path: Path) -> dict[str, Tensor]:
 
 
 def member_weights(folder: Path, member: int) -> dict[str, Tensor]:
+    """One member's part of a folder's weights."""
     prefix, tensors = f"{member}.", _load(folder / WEIGHTS)
     return {key.removeprefix(prefix): tensors[key] for key in tensors if key.startswith(prefix)}
 

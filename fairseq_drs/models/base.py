@@ -17,6 +17,7 @@ from fairseq_drs.sequence.inputs import SymbolInputs
 
 
 def positive(text: str) -> int:
+    """An argument type for whole numbers above 0."""
     if not text.isdecimal() or int(text) == 0:
         raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
@@ -37,6 +38,7 @@ def _share(text: str) -> float:
 
 
 def inputs_of(task: Any) -> SymbolInputs:
+    """What a task offers its model to read. Any other task than parsing is refused."""
     inputs = getattr(task, "inputs", None)
     if not isinstance(inputs, SymbolInputs):
         raise DrsError("this architecture needs --task drs_parsing.")
@@ -48,6 +50,7 @@ def _widths(text: str) -> tuple[int, ...]:
 
 
 def add_common_args(parser: ArgumentParser) -> None:
+    """The flags of every architecture."""
     add = parser.add_argument
     add("--lm", help="the Hugging Face encoder, by name or folder")
     add("--lm-revision", help="its branch, tag or commit")
@@ -63,6 +66,8 @@ def add_common_args(parser: ArgumentParser) -> None:
 
 
 class DrsModel(FairseqEncoderDecoderModel):
+    """What the papers' sequence models share."""
+
     @classmethod
     def add_args(cls, parser: ArgumentParser) -> None:
         add_common_args(parser)

@@ -13,6 +13,8 @@ _BARE = "bare"
 
 
 class Kind(IntEnum):
+    """What a node is."""
+
     CONCEPT = 0
     CONSTANT = 1
     BOX = 2

@@ -80,6 +80,7 @@ def encoder_of(folder: Path, about: Description) -> LanguageModel:
 def load_pointer(
     folder: Path, about: Description, device: torch.device, dtype: torch.dtype
 ) -> PointerParser:
+    """The parser of a model folder, run by torch."""
     setup, sizes = Setup.read(about.settings), record_of(Sizes, about.settings)
     wanted, inventory = record_of(_Encoder, about.settings), setup.inventory
     if about.languages != ["en"] and not inventory.lemmas:
@@ -110,6 +111,7 @@ def load_pointer(
 
 
 def load_head(folder: Path, settings: dict[str, Any], dimensions: int) -> AntecedentScorer:
+    """A head for anaphora, over vectors of this many dimensions."""
     with torch.random.fork_rng(devices=[]):
         head = AntecedentScorer(dimensions, HeadSettings.read(settings))
     read_weights(folder / HEAD, [head])

@@ -20,12 +20,14 @@ def grouped(edges: Iterable[Edge]) -> list[list[Edge]]:
 
 
 def joined(edges: Iterable[Edge]) -> Edge:
+    """The edges between two nodes as one, labelled like ``Agent+-Theme``."""
     first, *others = sorted(edges, key=lambda edge: edge.label)
     more = ("+" + "-" * (each.source != first.source) + each.label for each in others)
     return first._replace(label=first.label + "".join(more))
 
 
 def split(edge: Edge) -> list[Edge]:
+    """The inverse of `joined`."""
     source, label, target, in_target_box = edge
     return [
         Edge(target, part[1:], source, not in_target_box)

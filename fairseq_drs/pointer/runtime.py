@@ -40,6 +40,8 @@ class Allowed(NamedTuple):
 
 
 class PairChances(NamedTuple):
+    """What a runtime says of each pair of nodes."""
+
     parents: np.ndarray  # (batch, nodes, nodes): that the second node is the first's parent.
     roles: np.ndarray  # (batch, nodes, nodes, roles): of an edge from the first to the second.
     in_target_box: np.ndarray  # (batch, nodes, nodes): whether its clause is in the second's box.
@@ -50,6 +52,8 @@ LinkNodes = Callable[[list[int], NodeBatch, Allowed], PairChances]
 
 
 class Runtime(Protocol):
+    """The networks of a pointer as decoding sees them, with numpy arrays in and out."""
+
     def embed(self, sentences: Sequence[Sequence[str]]) -> Sequence[np.ndarray]:
         """Each sentence's vectors, (words + 1, dim). The last stands for the whole."""
 

@@ -21,6 +21,8 @@ SAME = "="  # An edge from a further concept of a referent to its first.
 
 @dataclass
 class TargetNode:
+    """A concept, a constant or a box, with the box that it stands in."""
+
     label: Label
     place: int = 0  # The number of its clause, which in the PMB follows the order of the words.
     parent: int = 0
@@ -31,6 +33,8 @@ class TargetNode:
 
 
 class Edge(NamedTuple):
+    """A role between two nodes. Its clause stands in the source's box or in the target's."""
+
     source: int
     label: str
     target: int
@@ -39,6 +43,8 @@ class Edge(NamedTuple):
 
 @dataclass
 class TargetGraph:
+    """A DRS in the form that the pointer predicts."""
+
     nodes: list[TargetNode] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
 

@@ -34,6 +34,8 @@ _FOR_TRAINING = ("--share-batch", "--log-format", "simple", "--log-interval", "1
 
 @dataclass(frozen=True)
 class Plan:
+    """A recipe with the user's choices, which together give the commands to run."""
+
     recipe: Recipe
     systems: Sequence[System]
     seeds: Sequence[int]

@@ -31,6 +31,8 @@ _LISTS = ("systems", "prepare", "groups", "published")
 
 @dataclass(frozen=True)
 class Stage:
+    """One training of a system, on some parts of the release."""
+
     name: str
     parts: list[str]
     parts_without_gold: list[str]
@@ -41,6 +43,8 @@ class Stage:
 
 @dataclass(frozen=True)
 class System:
+    """The flags that make one of a recipe's models."""
+
     name: str
     prepare: list[str]
     train: list[str]
@@ -49,6 +53,8 @@ class System:
 
 @dataclass(frozen=True)
 class Recipe:
+    """The content of a recipe's file."""
+
     path: Path
     seeds: list[int]
     stages: list[Stage]
@@ -74,10 +80,12 @@ class Recipe:
 
 
 def shipped_names() -> list[str]:
+    """The recipes that come with the package."""
     return sorted(path.stem for path in SHIPPED.glob("*.ini"))
 
 
 def locate(name: str) -> Path:
+    """The file of a shipped recipe, or of the user's own."""
     if name in shipped_names():
         return SHIPPED / f"{name}.ini"
     if not Path(name).is_file():
@@ -88,6 +96,7 @@ def locate(name: str) -> Path:
 
 
 def read_recipe(path: Path) -> Recipe:
+    """Raises a `DrsError` that names what is missing or unknown."""
     file = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=["#"])
     try:
         file.read_file(read_lines(path), str(path))

@@ -28,6 +28,8 @@ _MODULES = {
 
 @dataclass(frozen=True)
 class Step:
+    """One command of a plan."""
+
     name: str  # Unique within an output folder.
     command: Sequence[str]
     redone: Path | None = None  # A folder that the command cannot resume, so it starts afresh.

@@ -18,6 +18,7 @@ _MARKS = {"predicted": svg.MARK, "gold": "#d9f5df"}
 
 
 def boxes(alignment: Alignment) -> Markup:
+    """A prediction beside its gold, with what did not match marked."""
     figures = []
     for which, (side, name) in enumerate(zip(alignment[:2], _MARKS, strict=True)):
         try:

@@ -35,6 +35,8 @@ _FIGURES = ("precision", "recall", "f1")
 
 @dataclass(frozen=True)
 class Options:
+    """The flags of ``report``."""
+
     release: str | None = None
     text: FilePath | None = None
     tags: FilePath | None = None

@@ -27,6 +27,7 @@ _DOCUMENT_COUNTS = {
 
 
 def render(report: Json) -> str:
+    """A report as one HTML page that needs no other file."""
     sections = {
         "Scores": _scores,
         "Significance": _significance,
@@ -78,6 +79,7 @@ def score_rows(report: Json) -> list[list[str]]:
 
 
 def significance_rows(report: Json) -> list[list[str]]:
+    """A header, and a row for each pair of systems."""
     return [["first", "second", "second − first", "p", "significant"]] + [
         [
             *c["systems"],

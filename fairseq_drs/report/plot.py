@@ -16,6 +16,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 100, 830, 15, 280
 
 
 def length_plot(groups: Sequence[Json]) -> Markup:
+    """Each system's F1 by the length of the text, as SVG."""
     scores = [f1 for group in groups for f1 in group["f1"].values()]
     step = 5 if max(scores) - min(scores) < 40 else 20
     high = max(step, step * math.ceil(max(scores) / step))

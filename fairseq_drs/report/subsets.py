@@ -45,6 +45,7 @@ def texts_of(gold: Corpus, path: FilePath | None) -> list[str] | None:
 
 
 def by_phenomenon(path: FilePath, gold: Corpus) -> dict[str, list[int]]:
+    """The numbers, from 0, of the documents whose semantic tags show each phenomenon."""
     tags = [set(sentence.tags) for sentence in read_tags(path, "sem")]
     _require_one_each(len(tags), path, gold)
     groups = {

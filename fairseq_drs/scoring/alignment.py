@@ -10,7 +10,7 @@ from fairseq_drs.drs.sbn import items as sbn
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.scoring.clause_facts import scored_form
 from fairseq_drs.scoring.counts import Counts
-from fairseq_drs.scoring.facts import Fact, Match, Scored
+from fairseq_drs.scoring.facts import Fact, Match, ScoredFacts
 from fairseq_drs.scoring.matcher import best_match
 from fairseq_drs.scoring.rules import Rules
 from fairseq_drs.scoring.sbn_facts import match_with_repeats, scored_triples
@@ -24,10 +24,12 @@ class Side(NamedTuple):
 
     drs: Drs
     fault: Fault | None
-    scored: Scored
+    scored: ScoredFacts
 
 
 class Alignment(NamedTuple):
+    """A prediction and its gold, with their best match."""
+
     predicted: Side
     gold: Side
     match: Match
@@ -40,13 +42,14 @@ class Alignment(NamedTuple):
 
 
 def side(drs: Drs, rules: Rules) -> Side:
+    """A DRS as the facts that are scored, or with the fault for which it scores zero."""
     if rules.smatch:
         graph = sbn.read(drs.clauses)
         fault = sbn.fault_of(graph)
         if fault and rules.score_ill_formed:
             graph = sbn.read(drs.clauses, any_role=True)
         scored = len(graph.nodes) > 1 and (rules.score_ill_formed or not fault)
-        return Side(drs, fault, scored_triples(graph, rules) if scored else Scored([], [], []))
+        return Side(drs, fault, scored_triples(graph, rules) if scored else ScoredFacts([], [], []))
     return _side(drs, find_fault(drs, rules.release), rules)
 
 
@@ -57,10 +60,11 @@ def rescored(checked: Side, rules: Rules) -> Side:
 
 def _side(drs: Drs, fault: Fault | None, rules: Rules) -> Side:
     if fault and not rules.score_ill_formed:
-        return Side(drs, fault, Scored([Fact(object(), ())], [_STAND_IN], []))
+        return Side(drs, fault, ScoredFacts([Fact(object(), ())], [_STAND_IN], []))
     return Side(drs, fault, scored_form(drs, rules))
 
 
 def align(predicted: Side, gold: Side) -> Alignment:
+    """Find the best match."""
     match = match_with_repeats if gold.drs.notation == SBN else best_match
     return Alignment(predicted, gold, match(predicted.scored.facts, gold.scored.facts))

@@ -13,5 +13,6 @@ _HE_BRAGGED = """b1 REF x1; b1 PRESUPPOSITION b2; b1 male "n.02" x1; b2 REF e1; 
 
 
 def baseline_drs(release: Release) -> Drs:
+    """The one DRS that Counter's baseline gives for every text."""
     text = _HE_SMILED if release.segmented else _HE_BRAGGED
     return Drs(tuple(tuple(clause.split()) for clause in text.split(";")))

@@ -56,6 +56,7 @@ def _triple_kind(triple: Clause) -> str:
 
 
 def counts_by_kind(alignments: Sequence[Alignment]) -> dict[str, Counts]:
+    """For operators, roles, concepts and their like."""
     sbn = bool(alignments) and alignments[0].gold.drs.notation == SBN
     counts = _counts_by(_triple_kind if sbn else _kind, alignments)
     kinds = _SBN_KINDS if sbn else _KINDS
@@ -80,6 +81,7 @@ def with_perfect_senses(alignments: Iterable[Alignment], rules: Rules) -> Counts
 
 
 def commonest_senses(train: Iterable[Drs]) -> dict[str, str]:
+    """The sense that each lemma has most often."""
     counts = Counter(sense for drs in train for c in drs.clauses if (sense := sense_of(c)))
     return {lemma: sense for (lemma, sense), _ in reversed(counts.most_common())}
 

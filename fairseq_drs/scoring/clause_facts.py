@@ -9,7 +9,7 @@ from functools import lru_cache
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.clauses import Clause, is_concept, is_constant
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.scoring.facts import Fact, Scored
+from fairseq_drs.scoring.facts import Fact, ScoredFacts
 from fairseq_drs.scoring.rules import Rules
 from fairseq_drs.wordnet.synsets import synset
 
@@ -17,10 +17,11 @@ _SYMMETRIC = frozenset({"EQU", "NEQ", "APX", "TAB"})
 
 
 def is_role(clause: Clause) -> bool:
+    """Whether it is neither a concept nor an operator."""
     return len(clause) > 1 and not is_concept(clause) and not clause[1].isupper()
 
 
-def scored_form(drs: Drs, rules: Rules) -> Scored:
+def scored_form(drs: Drs, rules: Rules) -> ScoredFacts:
     """Undo inverted roles, drop redundant REFs, look up synsets and count equal clauses once."""
     numbers: dict[str, int] = {}
     facts: dict[Fact, Clause] = {}
@@ -28,7 +29,7 @@ def scored_form(drs: Drs, rules: Rules) -> Scored:
         label, names, symmetric = _fact_of(clause, rules)
         variables = tuple([numbers.setdefault(name, len(numbers)) for name in names])
         facts.setdefault(Fact(label, variables, symmetric), clause)
-    return Scored(list(facts), list(facts.values()), [name[1:] for name in numbers])
+    return ScoredFacts(list(facts), list(facts.values()), [name[1:] for name in numbers])
 
 
 def _without_redundant_refs(clauses: Sequence[Clause]) -> list[Clause]:

@@ -15,19 +15,23 @@ Json = dict[str, Any]
 
 
 def counts_json(counts: Counts) -> Json:
+    """The three counts."""
     return {"matched": counts.matched, "predicted": counts.predicted, "gold": counts.gold}
 
 
 def figures_json(counts: Counts) -> Json:
+    """Precision, recall and F1, with their counts."""
     figures = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
     return {**figures, **counts_json(counts)}
 
 
 def is_perfect(counts: Counts) -> bool:
+    """Whether all was matched on both sides."""
     return counts.matched >= counts.predicted == counts.gold > 0
 
 
 def score_json(score: Score) -> Json:
+    """What ``score --json`` prints."""
     return {
         **figures_json(score),
         "ill_formed": list(score.ill_formed),
@@ -47,6 +51,7 @@ def score_json(score: Score) -> Json:
 def sense_figures(
     alignments: Sequence[Alignment], rules: Rules, commonest: dict[str, str] | None
 ) -> dict[str, Counts]:
+    """With perfect senses, and on infrequent ones if the `commonest` are given."""
     figures = {"perfect_sense": breakdown.with_perfect_senses(alignments, rules)}
     if commonest is not None:
         figures["infrequent_sense"] = breakdown.of_infrequent_senses(alignments, commonest)
@@ -54,6 +59,7 @@ def sense_figures(
 
 
 def budget_warnings(score: Score) -> list[str]:
+    """One for each document whose match is not proven best."""
     return [
         f"DRS {number} ran out of its work budget: at least {score.documents[number - 1].matched} "
         f"and at most {bound} clauses match. The score uses the lower bound."

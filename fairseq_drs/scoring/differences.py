@@ -21,6 +21,7 @@ class Differences(NamedTuple):
 
 
 def differences(alignment: Alignment) -> Differences:
+    """The clauses that matched, and those that only one side has."""
     predicted, gold, match = alignment
     ours, theirs = predicted.scored, gold.scored
     return Differences(

@@ -20,7 +20,7 @@ class Fact(NamedTuple):
     symmetric: bool = False
 
 
-class Scored(NamedTuple):
+class ScoredFacts(NamedTuple):
     """A DRS as it is scored: its facts, the clause behind each, and its variables' names."""
 
     facts: list[Fact]
@@ -45,6 +45,7 @@ Occurrence = tuple[int, tuple[int, ...]]  # A gold fact's index, and its variabl
 
 
 def occurrences_by_label(facts: Sequence[Fact]) -> dict[Hashable, list[Occurrence]]:
+    """A symmetric fact occurs twice, once in each order."""
     occurrences: dict[Hashable, list[Occurrence]] = {}
     for index, (label, variables, symmetric) in enumerate(facts):
         occurrences.setdefault(label, []).append((index, variables))

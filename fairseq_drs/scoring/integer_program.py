@@ -20,6 +20,8 @@ _STEP_WORK = 5000  # What a step costs besides its entries.
 
 
 class Solution(NamedTuple):
+    """The best mapping found, and the most that any could match."""
+
     mapping: dict[int, int]
     upper_bound: int
 

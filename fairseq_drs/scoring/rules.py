@@ -11,6 +11,8 @@ from fairseq_drs.version import __version__
 
 
 class Rules(NamedTuple):
+    """All the settings that can change a score."""
+
     release: Release
     score_ill_formed: bool = False
     ignore_senses: bool = False
@@ -48,6 +50,7 @@ class Rules(NamedTuple):
 
 
 def signature(rules: Rules) -> str:
+    """The rules as one line, to publish beside a score."""
     settings = {
         "version": __version__,
         "metric": "smatch" if rules.smatch else "clauses",

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 from fairseq_drs.drs.clauses import Clause
 from fairseq_drs.drs.sbn.items import SbnItems
 from fairseq_drs.drs.sbn.tokens import value_of
-from fairseq_drs.scoring.facts import Fact, Match, Scored
+from fairseq_drs.scoring.facts import Fact, Match, ScoredFacts
 from fairseq_drs.scoring.matcher import best_match
 from fairseq_drs.scoring.rules import Rules
 
@@ -16,10 +16,10 @@ INSTANCE, MEMBER, BOX = "instance", "member", "box"
 _INVERTED = frozenset("AttributeOf ColourOf ContentOf InstanceOf PartOf SubOf".split())
 _HEAVIEST = 10_000  # Bounds the work on a constant that both sides repeat without end.
 
-Edges = list[list[tuple[str, int | str]]]  # For each node, its labels and targets as written.
+TripleEdges = list[list[tuple[str, int | str]]]  # For each node, its labels and targets as written.
 
 
-def scored_triples(graph: SbnItems, rules: Rules) -> Scored:
+def scored_triples(graph: SbnItems, rules: Rules) -> ScoredFacts:
     """Each triple is shown like ``(c1, Agent, c2)``."""
     edges = _edges(graph, keep_all=rules.corrected)
     depths = dict.fromkeys(range(len(edges)), 0) if rules.corrected else _depths(graph, edges)
@@ -53,14 +53,14 @@ def scored_triples(graph: SbnItems, rules: Rules) -> Scored:
     if not rules.count_repeats:
         unique = dict(zip(facts, shown, strict=True))
         facts, shown = list(unique), list(unique.values())
-    return Scored(facts, shown, names)
+    return ScoredFacts(facts, shown, names)
 
 
 def _plain(text: str) -> str:
     return text.lower().rstrip("_")
 
 
-def _edges(graph: SbnItems, keep_all: bool) -> Edges:
+def _edges(graph: SbnItems, keep_all: bool) -> TripleEdges:
     """Unless `keep_all`, a pair of nodes keeps only its last label, in the place of its first."""
     edges: list[dict[Hashable, tuple[str, int | str]]] = [{} for _ in graph.nodes]
     for number, node in enumerate(graph.nodes):
@@ -71,7 +71,7 @@ def _edges(graph: SbnItems, keep_all: bool) -> Edges:
     return [list(outgoing.values()) for outgoing in edges]
 
 
-def _depths(graph: SbnItems, edges: Edges) -> dict[int, int]:
+def _depths(graph: SbnItems, edges: TripleEdges) -> dict[int, int]:
     """The nodes that the root reaches, each with the depth at which a walk first visits it."""
     targets = {target for outgoing in edges for _, target in outgoing}
     roots = (n for n, node in enumerate(graph.nodes) if node.is_box and n not in targets)

@@ -81,14 +81,17 @@ def score(
 
 
 def sides(corpus: Corpus, rules: Rules) -> list[Side]:
+    """Each DRS, ready to be aligned."""
     return [side(drs, rules) for drs in corpus.drss]
 
 
 def align_all(predicted: Corpus, gold: Sequence[Side], rules: Rules) -> list[Alignment]:
+    """Each prediction with its gold."""
     return list(map(align, sides(predicted, rules), gold))
 
 
 def faults_of(documents: Iterable[Side], corpus: Corpus) -> list[str]:
+    """A message for each ill-formed document."""
     return [
         describe(problem_of(number, each.drs, each.fault), corpus)
         for number, each in enumerate(documents, 1)
@@ -104,6 +107,7 @@ def gold_warnings(documents: Sequence[Side], gold: Corpus, rules: Rules) -> list
 
 
 def summarise(alignments: Sequence[Alignment], rules: Rules) -> Score:
+    """The score of a corpus."""
     documents = tuple(each.counts for each in alignments)
     numbered = list(enumerate(alignments, 1))
     return Score(

@@ -29,6 +29,8 @@ class Memory(NamedTuple):
 
 
 class BiLstm(nn.Module):
+    """An encoder that reads both ways, after an optional projection."""
+
     def __init__(self, input_dim: int, projected_dim: int, hidden_dim: int) -> None:
         super().__init__()
         self.project = nn.Sequential()

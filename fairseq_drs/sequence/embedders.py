@@ -31,6 +31,8 @@ class EmbeddingTable(nn.Embedding):
 
 
 class SymbolEmbedder(Embedder):
+    """Looks up each symbol in a table."""
+
     def __init__(self, source: str, table: nn.Embedding) -> None:
         super().__init__(source, table.embedding_dim)
         self.table = table

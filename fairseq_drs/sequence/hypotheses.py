@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 
 class HypothesisReader(NamedTuple):
+    """From fairseq's hypotheses to a DRS."""
+
     dictionary: Dictionary
     codec: TargetCodec
 

@@ -14,6 +14,8 @@ from fairseq_drs.sequence.tag_source import Tags, require_layer
 
 
 class SymbolInputs(Inputs):
+    """A data folder's inputs, with the dictionaries that sequence models need."""
+
     def __init__(self, folder: DataFolder, vector_cache: Path | None, cpu: bool) -> None:
         super().__init__(folder, vector_cache, cpu)
         self.dictionaries: dict[str, DrsDictionary] = {}
@@ -32,16 +34,16 @@ class SymbolInputs(Inputs):
         if name == "word":
             source = sources.Symbols(self.dictionary(SOURCE))
         elif name == "char":
-            source = sources.Characters(self.dictionary("char"))
+            source = sources.CharacterSource(self.dictionary("char"))
         elif name == "charcnn":
-            source = sources.Spellings(self.dictionary("char"))
+            source = sources.SpellingSource(self.dictionary("char"))
         elif name == "piece":
             if self.folder.manifest.source_units == "word":
                 raise DrsError(
                     f"{self.folder.path}: has no source subwords. Prepare it with "
                     "--source-units wordpiece or sentencepiece."
                 )
-            source = sources.Pieces(self.dictionary("piece"), subwords_of(self.folder, SOURCE))
+            source = sources.PieceSource(self.dictionary("piece"), subwords_of(self.folder, SOURCE))
         else:
             require_layer(self.folder, name, "train")
             source = Tags(self.dictionary(name), name, self.folder, self.device)

@@ -20,6 +20,7 @@ from fairseq_drs.sequence.inputs import SymbolInputs
 
 
 def lstm_parts(args: Namespace, inputs: SymbolInputs) -> tuple[LstmEncoders, LstmDecoder]:
+    """The encoders and the decoder that the flags describe."""
     factory = EmbedderFactory(args, inputs, scale=1.0)
     embedders = factory.encoder_inputs()
     if getattr(args, "decoder_cells", None) is None:

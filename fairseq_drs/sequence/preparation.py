@@ -18,6 +18,8 @@ SPACE = "▁"  # Stands between words in a sequence of characters.
 
 
 class SequenceTokens:
+    """How `prepare` writes targets for the sequence models."""
+
     def of(self, drs: Drs, release: Release) -> list[str]:
         return tokens_of(drs, release)
 

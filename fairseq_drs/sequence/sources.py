@@ -33,12 +33,16 @@ class Symbols(Source):
         return Encoded([*words, len(groups)], torch.tensor([*ids, self.dictionary.eos()]))
 
 
-class Characters(Symbols):
+class CharacterSource(Symbols):
+    """Each word's characters, and a mark for the space after it."""
+
     def split(self, sentence: Sentence) -> Sequence[Sequence[str]]:
         return [word + SPACE for word in sentence.words]
 
 
-class Pieces(Symbols):
+class PieceSource(Symbols):
+    """Each word's learned subwords."""
+
     def __init__(self, dictionary: DrsDictionary, subwords: Subwords) -> None:
         super().__init__(dictionary)
         self._subwords = subwords
@@ -47,7 +51,7 @@ class Pieces(Symbols):
         return [self._subwords.split([word]) for word in sentence.words]
 
 
-class Spellings(Symbols):
+class SpellingSource(Symbols):
     """Each word's characters, as (positions, characters)."""
 
     def encode(self, sentence: Sentence) -> Encoded:

@@ -145,6 +145,7 @@ SUBWORDS: dict[str, type[Subwords]] = {
 
 
 def subwords_of(folder: DataFolder, side: str) -> Subwords:
+    """The units that a folder has for its sources or its targets."""
     path = folder.subword_file(side)
     if (units := folder.units(side)) not in SUBWORDS:
         raise DrsError(f"{folder.path / MANIFEST}: damaged ({units!r} is no kind of unit).")

@@ -17,6 +17,7 @@ from fairseq_drs.text.sentences import Sentence
 
 
 def require_layer(folder: DataFolder, layer: str, split: str) -> None:
+    """Refuse a split that lacks these tags, and say how to add them."""
     if layer not in folder.manifest.splits[split].tags:
         raise DrsError(
             f"{folder.path}: the split {split} has no {layer} tags. "
@@ -25,6 +26,8 @@ def require_layer(folder: DataFolder, layer: str, split: str) -> None:
 
 
 class Tags(Symbols):
+    """A tag for each word, from the folder or from its tagger."""
+
     def __init__(
         self, dictionary: DrsDictionary, layer: str, folder: DataFolder, device: torch.device
     ) -> None:

@@ -31,6 +31,8 @@ def _from_sbn_tokens(tokens: list[str]) -> Drs:
 
 
 class TargetCodec(NamedTuple):
+    """Between a DRS and the units that a model writes."""
+
     release: Release
     subwords: Subwords
 

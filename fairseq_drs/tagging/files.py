@@ -15,6 +15,8 @@ _EMPTY_TOKEN = "ø"  # The PMB's stand-in for a missing determiner.
 
 
 class Tagged(NamedTuple):
+    """A sentence's tags, with their tokens if the file gives those."""
+
     line: int
     tags: list[str]
     tokens: list[str] | None = None  # A file of lines has only the tags.

@@ -36,6 +36,7 @@ def import_tags(folder: DataFolder, layer: str, files: Mapping[str, FilePath]) -
 def store_tags(
     folder: DataFolder, layer: str, tags: Mapping[str, Sequence[Sequence[str]]], origin: str
 ) -> None:
+    """Write a layer into a data folder. `origin` says where it came from."""
     for split, lines in tags.items():
         write_lines(folder.file(split, layer), map(" ".join, lines))
     if "train" in tags:
@@ -48,6 +49,7 @@ def store_tags(
 
 
 def on_our_words(document: Tagged, sentence: Sentence) -> list[str]:
+    """The tags of another tokenisation, carried over to ours."""
     if document.tokens is None:
         return document.tags
     return carry_over(document.tags, locate(document.tokens, sentence.text), sentence.spans)

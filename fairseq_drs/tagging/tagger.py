@@ -67,6 +67,8 @@ class _About:
 
 @dataclass(frozen=True)
 class Tagger:
+    """Linear classifiers over a frozen encoder, with one for each fold of its training text."""
+
     model: LanguageModel
     tags: Sequence[str]
     classifiers: nn.ModuleList

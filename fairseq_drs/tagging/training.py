@@ -18,6 +18,8 @@ from fairseq_drs.textfiles import FilePath, read_lines
 
 
 class TaggedText(NamedTuple):
+    """Sentences with their gold tags."""
+
     sentences: list[Sentence]
     documents: list[Tagged]
 
@@ -32,6 +34,7 @@ def _device() -> torch.device:
 
 
 def train_tagger(text: TaggedText, encoder: str, folds: int) -> Tagger:
+    """On the encoder's middle layers."""
     name = os.path.abspath(encoder) if os.path.isdir(encoder) else encoder
     tags = list(map(on_our_words, text.documents, text.sentences))
     return Tagger.train(

@@ -12,7 +12,7 @@ from omegaconf import II, MISSING
 
 from fairseq_drs.anaphora.checkpoints import encoder_record, verify_checkpoint
 from fairseq_drs.anaphora.dataset import AnaphoraDataset
-from fairseq_drs.anaphora.examples import Labelled, from_line
+from fairseq_drs.anaphora.examples import MarkedDocument, from_line
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.locations import resolved
 from fairseq_drs.encoders.sources import ContextualVectors
@@ -73,7 +73,9 @@ class DrsAnaphoraTask(FairseqTask):
         held_out = self._lines[::_HELD_OUT]
         others = [line for number, line in enumerate(self._lines) if number % _HELD_OUT]
         sources = map(from_line, others if split == "train" and others else held_out)
-        documents = [Labelled(s, self._longest) for s in sources if s.language in self._languages]
+        documents = [
+            MarkedDocument(s, self._longest) for s in sources if s.language in self._languages
+        ]
         lines = [" ".join(segment.words) for each in documents for segment in each.segments]
         self.datasets[split] = AnaphoraDataset(documents, self._vectors.reader(lines))
         if not len(self.datasets[split]):

@@ -15,6 +15,7 @@ from fairseq_drs.model_versions import CHECKPOINT_VERSIONS
 
 
 def average(paths: Sequence[str], output: str) -> None:
+    """Write a checkpoint with the mean of these checkpoints' weights."""
     first, version = _load(paths[0]), CHECKPOINT_VERSIONS
     sums = {name: weights.double() for name, weights in first["model"].items()}
     for path in paths[1:]:

@@ -15,6 +15,7 @@ _DATA_SETTINGS = ("release", "notation", "tokenizer", "target_units")
 
 
 def describe(inputs: SymbolInputs) -> dict[str, Any]:
+    """What a checkpoint records of its data, so that other data can be refused."""
     return {
         **CHECKPOINT_VERSIONS,
         **{name: getattr(inputs.folder.manifest, name) for name in _DATA_SETTINGS},

@@ -58,6 +58,7 @@ class Tally(NamedTuple):
 
 
 def log_metrics(logs: Sequence[Mapping[str, Any]]) -> None:
+    """Sum the workers' counts, and log the figures that follow from them."""
     if not any(f"{_PREFIX}documents" in log for log in logs):
         return
     for name in Tally._fields:

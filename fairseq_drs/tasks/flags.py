@@ -41,6 +41,7 @@ def components_of(given: Namespace) -> dict[str, str]:
 
 
 def settle(args: Namespace, given: set[str]) -> None:
+    """Refuse flags that cannot work, and set what the others imply."""
     if refused := sorted(given & _REFUSED.keys()):
         name = refused[0]
         raise DrsError(f"--{name.replace('_', '-')} cannot be used: {_REFUSED[name]}.")

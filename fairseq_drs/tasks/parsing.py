@@ -314,6 +314,7 @@ class DrsParsingTask(FairseqTask):
 
 
 def open_task(data: Path, cpu: bool = True) -> DrsParsingTask:
+    """The parsing task for a data folder, outside fairseq's commands."""
     config = DrsParsingConfig(data=str(data), no_vector_cache=True, cpu=cpu, train_subset="train")
     config.amp = config.bf16 = False
     return DrsParsingTask(config)

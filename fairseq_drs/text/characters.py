@@ -57,6 +57,7 @@ class Plain(NamedTuple):
 
 
 def plain(text: str) -> Plain:
+    """The text in the spelling that models read, with the way back to its own offsets."""
     if _ORDINARY.fullmatch(text):
         return Plain(text)
     found = Plain(text).edited(

@@ -49,6 +49,8 @@ _RESPELLED = {
 
 
 class Numeral(NamedTuple):
+    """A number that some words spell."""
+
     last: int  # The place of its last word.
     value: Decimal
     kind: str = CARDINAL

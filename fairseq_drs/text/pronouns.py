@@ -10,6 +10,8 @@ from fairseq_drs.text.function_words import FUNCTION_WORDS
 
 
 class Form(IntEnum):
+    """A pronoun's use. The numbers are features of the head for anaphora."""
+
     NOUN = 0  # Or any other content word.
     PERSONAL = 1
     POSSESSIVE = 2
@@ -17,6 +19,8 @@ class Form(IntEnum):
 
 
 class Agreement(IntEnum):
+    """What a pronoun can stand for. The numbers are features, too."""
+
     OPEN = 0
     MALE = 1
     FEMALE = 2
@@ -25,6 +29,8 @@ class Agreement(IntEnum):
 
 
 class Pronoun(NamedTuple):
+    """What a pronoun's form says."""
+
     form: Form
     agreement: Agreement
 

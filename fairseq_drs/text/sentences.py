@@ -28,6 +28,8 @@ _DATE = re.compile(r"(\d{4})(-)(\d\d)(-)(\d\d)|(\d\d?)([.-])(\d\d?)(\7)(\d{4})")
 
 
 class Limit(NamedTuple):
+    """The longest text that is read."""
+
     words: int  # Between spaces.
     tokens: int  # Words and marks.
     characters: int

@@ -5,7 +5,7 @@ from enum import Enum
 from functools import cache
 from pathlib import Path
 
-Phrase = tuple[str, ...]
+Entry = tuple[str, ...]
 
 
 class WordClass(Enum):
@@ -51,7 +51,7 @@ class WordClass(Enum):
 
 
 @cache
-def lists_of(language: str) -> dict[WordClass, frozenset[Phrase]]:
+def lists_of(language: str) -> dict[WordClass, frozenset[Entry]]:
     """Only the classes that the language has a list for."""
     (file := configparser.ConfigParser()).read(Path(__file__).with_suffix(".ini"), "utf-8")
     return {

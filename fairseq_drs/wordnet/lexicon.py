@@ -68,6 +68,7 @@ def fields(synset: int) -> list[str]:
 
 
 def describe(synset: int) -> Synset:
+    """A synset's topic, parents, names and verb frames."""
     topic, proper, parent, *lists = fields(synset)
     frames, names, others = [text.split(",") if text else [] for text in lists]
     first = int(parent) if parent else None
@@ -97,16 +98,19 @@ def hypernyms(synset: int) -> set[int]:
 
 
 def lemmas(beginning: str = "") -> list[str]:
+    """Those that start so, in order."""
     lines = _sections().lemmas
     own = lines[bisect_left(lines, beginning) : bisect_left(lines, beginning + "\x7f")]
     return list(dict.fromkeys(line.rpartition(".")[0] for line in own))
 
 
 def begins_lemma(beginning: str) -> bool:
+    """Whether any lemma starts so."""
     return bool(_line_from(beginning))
 
 
 def has(lemma: str, pos: str) -> bool:
+    """Whether WordNet has the lemma with this part of speech."""
     return bool(_line_from(f"{lemma}.{pos} "))
 
 

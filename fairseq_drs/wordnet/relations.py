@@ -23,4 +23,5 @@ def _table() -> dict[tuple[str, str], str]:
 
 
 def relatives(synset: int, sign: str) -> set[int]:
+    """The synsets that WordNet's pointer with this sign leads to."""
     return set(map(int, _table().get((sign, str(synset)), "").split()))

@@ -2,7 +2,7 @@ import pytest
 from coreference import CONLL_2012, CONLLU, GAP
 
 from fairseq_drs import DrsError, loads
-from fairseq_drs.anaphora.examples import Labelled, as_line, from_line
+from fairseq_drs.anaphora.examples import MarkedDocument, as_line, from_line
 from fairseq_drs.anaphora.pmb_links import links_of
 from fairseq_drs.data.coreference import read_coreference
 
@@ -14,7 +14,7 @@ def read(content, folder):
 
 def antecedents(source):
     """Each anaphor that is trained, with the words that are right for it."""
-    labelled, found = Labelled(from_line(as_line(source)), 160), {}
+    labelled, found = MarkedDocument(from_line(as_line(source)), 160), {}
     for pairs, right, _ in labelled.examples():
         words = [labelled.document.words[number].text for number in pairs.words]
         for owner, antecedent, is_right in zip(pairs.owners, pairs.antecedents, right, strict=True):

@@ -6,7 +6,9 @@ from examples import GOLD, drs, two
 from fairseq_drs import Drs, check, score
 from fairseq_drs.corpus.value import PLACEHOLDER
 from fairseq_drs.drs import repair as repairing
+from fairseq_drs.drs.boxes import BoxOrder
 from fairseq_drs.drs.releases import RELEASES
+from fairseq_drs.drs.repair import _break_each_tangle, _break_loops
 from fairseq_drs.sequence import relative
 
 
@@ -69,3 +71,20 @@ def test_any_tokens_give_a_well_formed_drs(release):
             RELEASES[release],
         )
         assert sound != PLACEHOLDER
+
+
+def test_loops_broken_apart_are_those_broken_together():
+    draw, release = random.Random(0), RELEASES["3.0.0"]
+    looped = 0
+    for _ in range(300):
+        clauses = [(f"b{n}", "REF", f"x{n}") for n in range(9)]
+        for _ in range(10):
+            one, other = draw.sample(range(9), 2)
+            role = (f"b{one}", "Theme", f"x{one}", f"x{other}")
+            clauses.append(draw.choice([role, (f"b{one}", "NEGATION", f"b{other}")]))
+        clauses = list(dict.fromkeys(clauses))
+        expected = _break_loops(clauses, release)
+        looped += expected != clauses
+        tangles = BoxOrder(clauses, release).tangles()
+        assert _break_each_tangle(clauses, tangles, release) == expected
+    assert looped > 100

@@ -33,6 +33,7 @@ _DECADE = re.compile(r"\d+X+")
 
 @lru_cache(maxsize=1 << 14)
 def is_head(token: str) -> bool:
+    """Whether it starts an item: a concept or a separator."""
     return token in SEPARATORS or CONCEPT.match(token) is not None
 
 

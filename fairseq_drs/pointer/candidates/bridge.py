@@ -81,6 +81,7 @@ def propose_concepts(
     inventory: Inventory,
     held_out: HeldOut,
 ) -> list[Candidate]:
+    """English concepts for the words of another language."""
     nearest: dict[int, float] = defaultdict(float)
     for number, cosine in (each for row in near for each in row):
         nearest[number] = max(nearest[number], cosine)

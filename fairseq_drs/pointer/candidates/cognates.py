@@ -40,6 +40,7 @@ def _by_prefix() -> dict[str, list[str]]:
 
 @lru_cache(maxsize=1 << 11)
 def cognates(word: str) -> list[str]:
+    """The English lemmas that are spelled much like this word."""
     skeleton = _skeleton(word)
     start = skeleton[: max(_PREFIX, len(skeleton) * 3 // 5)]
     close = (

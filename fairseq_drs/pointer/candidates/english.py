@@ -149,6 +149,7 @@ def _phrase_senses(words: tuple[str, ...]) -> list[Proposal]:
 
 
 def senses(lemma: str, pos: str, how: str) -> list[Proposal]:
+    """Each WordNet sense of a lemma. `how` says how the lemma was got from its word."""
     found = []
     listed = lexicon.senses(lemma, pos) if lemma[0].isalnum() else []
     total = sum([uses for _, uses in listed]) + len(listed)

@@ -51,6 +51,8 @@ _FIRMS = ("company.n.01", "organization.n.01")
 
 
 class Composer:
+    """Makes long sentences, with their graphs, from short gold ones."""
+
     def __init__(self, gold: Iterable[tuple[str, TargetGraph]], sbn: bool, seed: int = 1) -> None:
         self._sbn, self._random = sbn, Random(seed)
         self._phrases = [phrase for each in gold if (phrase := _statement(*each))]

@@ -51,10 +51,12 @@ ROLE_NOUNS = """student teacher doctor lawyer worker customer tourist soldier dr
 
 
 def capitalised(text: str) -> str:
+    """With its first letter in upper case."""
     return re.sub(r"\w", lambda letter: letter[0].upper(), text, count=1)
 
 
 def connected(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase:
+    """Two statements joined by a connective such as "because"."""
     connectives = _CONNECTIVES | _SBN_CONNECTIVES if sbn else _CONNECTIVES
     pattern, relation = random.choice(list(connectives.items()))
     builder = Builder()
@@ -116,6 +118,7 @@ def quantified(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase 
 
 
 def is_about_anyone(phrase: Phrase, subject: Noun) -> bool:
+    """Whether its subject is a "he" or a "she" that no later pronoun goes back to."""
     label, rest = phrase.graph.nodes[subject.node].label.text, phrase.text[subject.end :].split()
     return label in GENDERS and set(GENDERS[label].split()).isdisjoint(rest)
 
@@ -239,6 +242,7 @@ def about_the_speaker(one: Phrase, other: Phrase, sbn: bool, random: Random) -> 
 
 
 def name_label(name: str) -> Label:
+    """The constant that a graph has for this name."""
     return Label.of(f'"{name.lower().replace(" ", "~")}"')
 
 

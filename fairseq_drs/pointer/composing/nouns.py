@@ -59,6 +59,7 @@ def titled(
 
 
 def is_progressive(phrase: Phrase) -> bool:
+    """Whether a verb such as "is running" follows its subject."""
     subject = subject_of(phrase)
     return subject is not None and bool(_PROGRESSIVE.match(phrase.text, subject.end))
 
@@ -88,6 +89,7 @@ def indefinite(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
 
 
 def is_passive(phrase: Phrase) -> bool:
+    """Whether its main verb is in the passive."""
     roles = {e.label for e in phrase.graph.edges if phrase.event and e.source == phrase.event[0]}
     return bool(roles & {"Patient", "Theme"} and _PASSIVE.search(phrase.text))
 
@@ -135,6 +137,7 @@ def branded(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
 
 
 def is_about_goods(phrase: Phrase) -> bool:
+    """Whether one of its verbs is about trade."""
     return any(node.label.name in _TRADING for node in phrase.graph.nodes if node.label.pos == "v")
 
 
@@ -179,6 +182,7 @@ def _alternatives(
 
 
 def with_article(noun: str) -> str:
+    """After "a" or "an"."""
     return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
 
 

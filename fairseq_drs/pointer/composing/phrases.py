@@ -60,6 +60,8 @@ def _pattern(name: str) -> re.Pattern[str]:
 
 
 class Noun(NamedTuple):
+    """The noun phrase that a statement starts with."""
+
     node: int
     end: int  # Of its last word, in the text.
     named: bool

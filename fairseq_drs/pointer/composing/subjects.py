@@ -20,6 +20,7 @@ _PREDICATE_NOUN = re.compile(r"(are|were)(n't| not)? an? (.*)")
 
 
 def fits(phrase: Phrase) -> bool:
+    """Whether another subject can take the place of its own."""
     subject = subject_of(phrase)
     return subject is not None and is_about_anyone(phrase, subject)
 

@@ -26,6 +26,7 @@ _UNIQUE = frozenset(
 
 
 def allowed_roles(nodes: NodeBatch, table: np.ndarray) -> Allowed:
+    """Which roles may join each pair of nodes, by their kinds."""
     kinds = _kinds(nodes)
     return Allowed(kinds[:, :, None] * (len(Kind) + 1) + kinds[:, None], table)
 

@@ -32,6 +32,8 @@ class _Pass(nn.Module):
 
 
 class FirstPass(_Pass):
+    """From the words' vectors to the chances of nodes."""
+
     def forward(
         self, vectors: Tensor, ends: Tensor, sbn: Tensor, bags: Tensor, table: Tensor, columns: Any
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -61,6 +63,8 @@ class FirstPass(_Pass):
 
 
 class SecondPass(_Pass):
+    """From the chosen nodes to the chances of their boxes and edges."""
+
     def forward(
         self,
         words: Tensor,

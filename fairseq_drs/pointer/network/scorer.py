@@ -45,6 +45,8 @@ class Sizes:
 
 
 class WordScores(NamedTuple):
+    """What the first pass gives."""
+
     words: Tensor  # (batch, words + 1, dim)
     ends: Tensor  # (batch): the number of words.
     candidates: Tensor  # (candidates, pointer dim)
@@ -61,12 +63,16 @@ class WordScores(NamedTuple):
 
 
 class Links(NamedTuple):
+    """What the second pass gives."""
+
     parents: Tensor  # (batch, nodes, nodes): scores for the second node as the first's parent.
     roles: Tensor  # (batch, nodes, nodes, roles): scores of edges, against 0 for none either way.
     in_target_box: Tensor  # (batch, nodes, nodes): log-odds.
 
 
 class PointerNetwork(nn.Module):
+    """Scores each word's nodes, and then each pair of nodes."""
+
     def __init__(self, input_dim: int, sizes: Sizes, inventory: Inventory) -> None:
         super().__init__()
         dim, small = sizes.model_dim, sizes.pointer_dim

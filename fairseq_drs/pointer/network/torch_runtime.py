@@ -21,6 +21,8 @@ Encode = Callable[[Sequence[Sequence[str]]], Sequence[Tensor]]
 
 @dataclass(frozen=True)
 class TorchRuntime:
+    """The `Runtime` of an ensemble in torch."""
+
     networks: Sequence[PointerNetwork]
     encode: Encode
     space: LemmaSpace | None = None
@@ -68,4 +70,5 @@ class TorchRuntime:
 
 
 def as_array(tensor: Tensor) -> np.ndarray:
+    """In 32 bits, on the CPU."""
     return tensor.float().cpu().numpy()

@@ -30,6 +30,8 @@ _PIECES_AT_ONCE = 192  # More would not fit a core's cache.
 
 
 class GraphRuntime:
+    """The `Runtime` of a folder's ONNX graphs."""
+
     def __init__(
         self, folder: Path, about: Description, graphs: stored.Graphs, exact: bool
     ) -> None:
@@ -113,6 +115,7 @@ class GraphRuntime:
 
 
 def load_graphs(folder: Path, about: Description, exact: bool) -> PointerParser:
+    """The parser of a model folder, run by ONNX Runtime."""
     graphs, setup = record_of(stored.Graphs, about.graphs, "graphs"), Setup.read(about.settings)
     resolver = None
     if about.anaphora:

@@ -56,6 +56,7 @@ def write_encoder(folder: Path, model: LanguageModel) -> dict[str, list[str]]:
 
 
 def write_passes(folder: Path, networks: Sequence[PointerNetwork]) -> dict[str, list[str]]:
+    """Trace the two passes, and return the names of the weights that each takes."""
     first = networks[0]
     vectors, ends = torch.zeros(2, 4, first.input.in_features), torch.tensor([3, 2])
     bags = torch.zeros(len(networks), 3, first.features.embedding_dim)
@@ -78,6 +79,7 @@ def write_passes(folder: Path, networks: Sequence[PointerNetwork]) -> dict[str, 
 
 
 def write_head(folder: Path, head: AntecedentScorer) -> dict[str, list[str]]:
+    """Trace the head for anaphora, and return the names of the weights that it takes."""
     places = torch.tensor([0, 1, 1])
     words = torch.zeros(4, head.input.in_features), torch.zeros(4, WORD_FEATURES).long()
     pairs = torch.tensor([2, 3]), places, places.clone(), torch.zeros(3, PAIR_FEATURES).long()

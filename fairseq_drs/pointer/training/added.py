@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fairseq_drs.corpus.value import Drs
-from fairseq_drs.data.senses import Sense
+from fairseq_drs.data.senses import MarkedSense
 from fairseq_drs.data.treebanks import Token
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
@@ -21,6 +21,8 @@ TAUGHT = "taught"  # And that with a teacher's.
 
 
 class Whole(NamedTuple):
+    """A text's whole graph."""
+
     graph: TargetGraph
     notation: str
     quality: str
@@ -28,21 +30,27 @@ class Whole(NamedTuple):
 
 
 class Tree(NamedTuple):
+    """A text's dependency tree, which says only part of its graph."""
+
     tokens: Sequence[Token]
 
 
 class Senses(NamedTuple):
-    senses: Sequence[Sense]
+    """The concepts of some of a text's words."""
+
+    senses: Sequence[MarkedSense]
 
 
 Labels = Whole | Tree | Senses
 
 
 def graph_of(drs: Drs, release: Release) -> TargetGraph:
+    """What the pointer should predict for a DRS in either notation."""
     return sbn_to_graph(drs) if release.notation == SBN else to_graph(drs, release)
 
 
 def as_line(labels: Labels) -> str:
+    """A line of a split's ``.added`` file."""
     fields = labels._asdict()
     if isinstance(labels, Whole):
         graph = fields.pop("graph")
@@ -52,11 +60,12 @@ def as_line(labels: Labels) -> str:
 
 
 def from_line(line: str) -> Labels:
+    """The inverse of `as_line`."""
     fields = json.loads(line)
     if "tokens" in fields:
         return Tree([Token(*token) for token in fields["tokens"]])
     if "senses" in fields:
-        return Senses([Sense(*sense) for sense in fields["senses"]])
+        return Senses([MarkedSense(*sense) for sense in fields["senses"]])
     nodes = [TargetNode(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
     graph = TargetGraph(nodes, [Edge(*edge) for edge in fields["edges"]])
     return Whole(graph, fields["notation"], fields["quality"], fields.get("starts", ()))

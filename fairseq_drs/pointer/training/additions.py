@@ -46,6 +46,8 @@ _SHORT = 10  # In words.
 
 @dataclass(frozen=True)
 class RealText:
+    """The parts that `prepare` adds to a release for the pointer."""
+
     report: Report
     second: Path | None = None  # A release in the other notation.
     drss: Sequence[Path] = ()  # Labelled by a model.

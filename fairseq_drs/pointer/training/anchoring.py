@@ -38,6 +38,8 @@ _AUXILIARY_REACH = 5  # In words, as in "does the old man not sleep".
 
 
 class Anchor(NamedTuple):
+    """The word that brings a node, and the candidate by which it does."""
+
     word: int
     candidate: int | None = None  # The one that spells the node, if one does.
 
@@ -166,6 +168,8 @@ class _Counts:
 
 
 class Aligner:
+    """Learns from the corpus which word brings each node."""
+
     def __init__(self, documents: Sequence[Document]) -> None:
         self._words = Counter(word for document in documents for word in document.words)
         self._shapes = Counter(shape for document in documents for shape in document.shapes)

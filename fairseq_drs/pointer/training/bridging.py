@@ -108,6 +108,7 @@ def glosses_of(
 
 
 def glossary_of(documents: Iterable[Glosses]) -> dict[str, dict[str, int]]:
+    """How often each word of another language had each English label."""
     glossary: Glosses = defaultdict(Counter)
     for glosses in documents:
         for key, labels in glosses.items():

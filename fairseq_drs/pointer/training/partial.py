@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.data.senses import Sense
+from fairseq_drs.data.senses import MarkedSense
 from fairseq_drs.data.treebanks import Token
 from fairseq_drs.pointer import patterns
 from fairseq_drs.pointer.arrays import Proposals
@@ -77,13 +77,19 @@ class TreeTarget(NamedTuple):
 
 
 class SenseTarget(NamedTuple):
+    """What a sentence with senses teaches."""
+
     proposals: Proposals
     accepted: np.ndarray  # (candidates,): whether it is its word's sense.
 
 
 def sense_target(
-    segment: Segment, candidates: Sequence[Candidate], proposals: Proposals, senses: Sequence[Sense]
+    segment: Segment,
+    candidates: Sequence[Candidate],
+    proposals: Proposals,
+    senses: Sequence[MarkedSense],
 ) -> SenseTarget:
+    """Accepts the candidates that have the corpus's concept at their word."""
     wanted = set(senses)
     accepted = [(segment.spans[each.first][0], each.label.text) in wanted for each in candidates]
     return SenseTarget(proposals, np.array(accepted, bool))
@@ -92,6 +98,7 @@ def sense_target(
 def tree_target(
     segment: Segment, candidates: Sequence[Candidate], proposals: Proposals, tokens: Sequence[Token]
 ) -> TreeTarget:
+    """What a dependency tree says of its sentence's nodes and edges."""
     syntax, words = Syntax(tokens, segment.spans), range(len(segment.words))
     names = dict(_names(syntax, segment.words))
     needs = [Need.NAME if word in names else _need(syntax, word) for word in words]

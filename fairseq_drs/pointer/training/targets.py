@@ -18,6 +18,8 @@ IGNORED = -100
 
 
 class Target(NamedTuple):
+    """What a sentence with a whole graph teaches."""
+
     proposals: Proposals
     choices: np.ndarray  # (words, slots): a candidate's column or a label's number; 0 for none.
     accepted: np.ndarray  # (candidates,): whether it is as right as its slot's choice.
@@ -29,6 +31,7 @@ class Target(NamedTuple):
 
 
 def target_of(example: Example, held_out: HeldOut, inventory: Inventory) -> Target:
+    """An aligned graph as arrays."""
     graph, anchors = example.graph, example.anchors
     proposals = Proposals.of(example.candidates, inventory, held_out)
     end = anchors[0].word
