@@ -1,7 +1,5 @@
 """Where a model computes, and how precisely."""
 
-from __future__ import annotations
-
 import torch
 
 from fairseq_drs.errors import DrsError

@@ -1,7 +1,5 @@
 """From checkpoints to a model folder."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

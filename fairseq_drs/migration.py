@@ -5,8 +5,6 @@ can hold too if it was exported or adapted since. That one is today's with some 
 for how it chose its nodes and read its numbers. Never change those two.
 """
 
-from __future__ import annotations
-
 import re
 from argparse import Namespace
 from collections.abc import Iterator, MutableMapping, Sequence
@@ -16,7 +14,7 @@ from typing import Any
 
 Fields = MutableMapping[str, Any]
 CHECKPOINT_CLASSES = [Namespace]  # Format 1 holds its flags in one. Safe loading allows no other.
-_PATTERNS = 256  # Of a word's eight slots.
+_PATTERNS = 256  # The ways to fill some of a word's eight slots.
 
 
 def description(fields: Fields) -> None:

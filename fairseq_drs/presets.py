@@ -3,8 +3,6 @@
 They are plain data, so that recipes can read them without importing fairseq.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 Settings = dict[str, Any]

@@ -1,7 +1,5 @@
 """Dataclasses from stored JSON. Each value is checked, so damage is never met later as a crash."""
 
-from __future__ import annotations
-
 import dataclasses
 import json
 from collections.abc import Mapping, Sequence

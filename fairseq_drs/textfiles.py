@@ -1,7 +1,5 @@
 """Reading text as people save it."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

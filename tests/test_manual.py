@@ -11,18 +11,14 @@ from examples import ROOT
 from fairseq_drs import loads
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("fairseq_drs/*/*/*.md")]
-# Commands that need no file of the reader's, each with the output that is shown, if any.
-QUICK = r"^(\$ )?((?:echo .*\| )fairseq-drs .*|fairseq-drs entails \".*)\n((?:(?!\$|```).*\n)*)"
+PAGES.append(ROOT / "CHANGELOG.md")
+# Commands that need no file of the reader's, each with the output that is shown.
+QUICK = r"^\$ ((?:echo .*\| )fairseq-drs .*|fairseq-drs entails \".*)\n((?:(?!\$|```).*\n)*)"
 EXAMPLES = {
-    command: shown if prompt else None
+    command: shown
     for page in PAGES
-    for prompt, command, shown in re.findall(QUICK, page.read_text("utf-8"), re.MULTILINE)
+    for command, shown in re.findall(QUICK, page.read_text("utf-8"), re.MULTILINE)
 }
-
-
-def unordered(output):
-    """A word's roles come likeliest first, and rounding can swap two that are nearly certain."""
-    return sorted(each.rstrip(")") for each in re.split(r"\n| & ", output))
 
 
 def test_the_python_examples_run(shipped):
@@ -38,7 +34,7 @@ def test_the_quick_commands_print_what_is_shown(command, shipped):
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     options = {"env": {**os.environ, "PATH": path}, "capture_output": True, "encoding": "utf-8"}
     output = subprocess.run(command, shell=True, check=True, **options).stdout.strip()
-    assert output and unordered(output) == unordered((EXAMPLES[command] or output).strip())
+    assert output == EXAMPLES[command].strip()
 
 
 def test_links_lead_somewhere():

@@ -12,7 +12,7 @@ from examples import ROOT
 
 from fairseq_drs import DrsError, Parser
 
-FOLDERS = ROOT / "tests/formats/1/folders"
+FOLDERS = ROOT / "tests/formats/3/folders"
 TEXTS = ["He laughed.", "", "Anna did not open the door.", "A dog sings. The cat does not."]
 
 
@@ -91,11 +91,11 @@ def test_any_damaged_field_is_named_or_does_no_harm(name, tmp_path):
 def test_a_bug_is_not_reported_as_a_damaged_folder(monkeypatch):
     monkeypatch.setattr("fairseq_drs.pointer.loading.read_weights", lambda *_: {}["misspelt"])
     with pytest.raises(KeyError, match="misspelt"):
-        Parser.load(FOLDERS / "clauses")
+        Parser.load(FOLDERS / "sbn")
 
 
 def test_a_folder_is_decoded_by_the_thresholds_that_it_states(tmp_path):
-    folder = shutil.copytree(ROOT / "tests/formats/2/folders/clauses", tmp_path / "m")
+    folder = shutil.copytree(FOLDERS / "clauses", tmp_path / "m")
     usual = Parser.load(folder).parse(TEXTS[2])
     fields = json.loads((folder / "model.json").read_text())
     fields["settings"]["thresholds"] |= {"edge": 2, "only_edge": 2}

@@ -1,7 +1,5 @@
 """Which English pronouns cannot stand for a noun, by its number and by what it can name."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from fairseq_drs.drs.concepts import Concept

@@ -1,7 +1,5 @@
 """What ties a head's checkpoint to the encoder that it learned over."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Batches for training the head. Only the vectors of words that may refer are kept."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any

@@ -1,7 +1,5 @@
 """What a parsed document talks about, and from where each thing can be reached."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from os.path import commonprefix
@@ -36,9 +34,8 @@ class Boxes:
             parent for parent, each in self.links.values() if each == "ALTERNATION"
         )
         for box, (parent, operator) in self.links.items():
-            if (
-                graph.notation == SBN and operator == "PRECONDITION"
-            ):  # It hangs from its consequence.
+            if graph.notation == SBN and operator == "PRECONDITION":
+                # In SBN a condition hangs from its consequence.
                 self._halves[parent] = (box, parent)
                 self._conditions.add(box)
             elif operator in ("CONSEQUENCE", "PRECONDITION"):
@@ -90,7 +87,7 @@ class Discourse:
         self.same: dict[str, str] = {}
         self.neighbours: dict[str, set[str]] = defaultdict(set)
         self.targets: dict[str, list[str]] = defaultdict(list)
-        self.groups: dict[str, str] = {}  # Of "Tom" in "Tom and Mary".
+        self.groups: dict[str, str] = {}  # Each member's group, as in "Tom and Mary".
         self._uses: dict[str, list[str]] = defaultdict(list)
         bearers = {}
         for box, label, source, target, *_ in graph.roles:

@@ -1,7 +1,5 @@
 """Documents with coreference, as a data folder stores them and as the head learns from them."""
 
-from __future__ import annotations
-
 import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The chance that each anaphor gets any right antecedent, or none where it has none."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 from torch.nn import functional

@@ -1,7 +1,5 @@
 """The head that scores antecedents, over the vectors that the parser has already."""
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch import Tensor, nn

@@ -1,7 +1,5 @@
 """The pairs of words that may refer to one thing, with their features. Their number is linear."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple

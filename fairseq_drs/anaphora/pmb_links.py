@@ -1,7 +1,5 @@
 """The PMB's own anaphora, as documents with coreference. SBN has no anchors, so few are clear."""
 
-from __future__ import annotations
-
 import re
 
 from fairseq_drs.anaphora.pairs import Referring

@@ -1,7 +1,5 @@
 """From a head's scores to links, in one pass from left to right."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

@@ -9,7 +9,7 @@ from typing import Any
 from fairseq_drs.errors import DrsError
 from fairseq_drs.records import record_of
 
-HEAD_VERSION = 1  # Of its features and its layers.
+HEAD_VERSION = 1  # A change to a head's features or layers takes a new one.
 
 
 @dataclass(frozen=True)

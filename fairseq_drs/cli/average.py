@@ -1,7 +1,5 @@
 """Average the weights of checkpoints from one run into a checkpoint for fairseq-generate."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from fairseq_drs.outputs import check_output

@@ -1,7 +1,5 @@
 """List each ill-formed DRS with its line and reason. Exits 1 if there is one."""
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict

@@ -3,8 +3,6 @@
 The exit status is 1 if a DRS could not be written. It is reported, and its place is kept.
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from fairseq_drs.cli import flags

@@ -1,7 +1,5 @@
 """Score with the flags and the output of Counter, so that its scripts need only a new name."""
 
-from __future__ import annotations
-
 import os
 import pickle
 from argparse import ArgumentParser, Namespace

@@ -1,7 +1,5 @@
 """Fetch and unpack the official archive of a PMB release."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

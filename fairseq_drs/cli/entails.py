@@ -4,8 +4,6 @@ Each of the two is a sentence, or with --drs a DRS or a file of DRSs. The exit s
 pair of a file could not be decided because of its input; it is reported, and counts as unknown.
 """
 
-from __future__ import annotations
-
 import json
 import math
 import os

@@ -1,7 +1,5 @@
 """Turn a checkpoint into a model folder for `fairseq-drs parse`. Several become an ensemble."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

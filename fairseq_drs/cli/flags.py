@@ -1,7 +1,5 @@
 """Flags that several subcommands share."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path

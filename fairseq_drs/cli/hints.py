@@ -1,7 +1,5 @@
 """Hints that a text is not what the flags say it is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from queue import SimpleQueue
 

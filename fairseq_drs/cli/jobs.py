@@ -1,7 +1,5 @@
 """Parsing chunks of texts, here or in several processes. Either way they keep their order."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import signal

@@ -1,7 +1,5 @@
 """Chooses a subcommand, and turns its errors into messages and exit statuses."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 import io
@@ -80,7 +78,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _discard_output() -> None:
-    """So that the flush at exit does not fail again."""
+    """Send standard output nowhere, so that the flush at exit does not fail again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

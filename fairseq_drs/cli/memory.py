@@ -1,7 +1,5 @@
 """Keeps Python's cycle collector away from what a command builds once and keeps."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -3,8 +3,6 @@
 The exit status is 1 if a document was over the limit on length, and so got the placeholder DRS.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,7 +1,5 @@
 """Tokenise a PMB release and write its DRSs as sequences, for fairseq-preprocess."""
 
-from __future__ import annotations
-
 import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Sequence

@@ -3,8 +3,6 @@
 Run again with the same flags, it goes on where it stopped.
 """
 
-from __future__ import annotations
-
 import json
 import shlex
 from argparse import ArgumentParser, Namespace

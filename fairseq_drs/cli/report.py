@@ -1,7 +1,5 @@
 """Compare systems, each with one or more runs, in one HTML page or as JSON."""
 
-from __future__ import annotations
-
 import json
 import os
 from argparse import ArgumentParser, Namespace

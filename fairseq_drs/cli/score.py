@@ -1,7 +1,5 @@
 """Score predicted DRSs against gold ones: Counter's figure or Smatch, from an exact search."""
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 

@@ -1,7 +1,5 @@
 """Reading ahead, so that lines are parsed in batches, yet a typed line is answered at once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from queue import Empty, Queue
 from threading import Thread

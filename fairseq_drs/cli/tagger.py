@@ -1,7 +1,5 @@
 """Train a semantic tagger on gold tags and the raw text that they belong to."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Add a layer of tags to a prepared or binarised folder, from files or from a tagger."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Text for a terminal, in which a user's files cannot give orders."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest

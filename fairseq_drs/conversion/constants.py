@@ -1,7 +1,5 @@
 """Constants in the two notations: ``"bo~lind"`` and ``"04"`` are ``"Bo Lind"`` and ``4`` in SBN."""
 
-from __future__ import annotations
-
 import re
 
 from fairseq_drs.drs.sbn.tokens import constant, value_of

@@ -13,7 +13,7 @@ Origins = list[int | None]  # For each new clause or item, the number of the one
 
 
 def in_clauses(graph: Graph) -> tuple[Graph, Origins]:
-    """For a graph of SBN. A clause that repair has added gets the lowest confidence."""
+    """A graph of SBN as one of clauses. What repair adds gets the lowest confidence."""
     items = items_of_graph(graph)
     least = min(
         (each.confidence for each in items.nodes if each.confidence is not None), default=None
@@ -25,7 +25,7 @@ def in_clauses(graph: Graph) -> tuple[Graph, Origins]:
 
 
 def in_sbn(graph: Graph, text: str, old_style: bool) -> tuple[Graph, Origins]:
-    """For a graph of clauses. Names are spelled as in `text`."""
+    """A graph of clauses as one of SBN. Names are spelled as in `text`."""
     items = to_sbn(graph, text, old_style)
     for number, item in enumerate(items.nodes):
         origin = graph.nodes[item.item]

@@ -1,7 +1,5 @@
 """What becomes of the labels that only one of the two notations has."""
 
-from __future__ import annotations
-
 # SBN's operators, each with the one of clauses that says the same about the reversed arguments.
 CONVERSES = {"TSU": "TPR", "TCT": "TIN", "MOR": "LES", "ESU": "LEQ"}
 NEAREST_IN_CLAUSES = {"ANA": "EQU", "EPR": "LEQ", "Affectee": "Patient", "FeatureOf": "AttributeOf"}

@@ -1,7 +1,5 @@
 """From SBN to the clauses of PMB 4.0.0. SBN does not mark what is presupposed, so this guesses."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """An SBN's graph in Penman notation, with a node for each box and for each concept."""
 
-from __future__ import annotations
-
 import sys
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """From clauses to SBN. A presupposed box merges into the box that presupposes it."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import defaultdict
 
@@ -20,7 +18,7 @@ _PRONOUNS = (*labels.GENDERED, labels.PERSON, labels.ENTITY)
 
 
 def to_sbn(graph: Graph, text: str, old_style: bool) -> SbnItems:
-    """For a graph of clauses. Each new node's `item` is the number of the one it comes from."""
+    """The SBN of a graph of clauses. Each `item` is the number of the node it comes from."""
     return _Converter(graph, text, old_style).items
 
 

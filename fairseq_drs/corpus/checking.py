@@ -1,7 +1,5 @@
 """Listing the ill-formed DRSs of a file."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from fairseq_drs.corpus.corpus import Corpus, Documents

@@ -1,7 +1,5 @@
 """Files of DRSs. A clause file has one clause a line, and a blank line between DRSs."""
 
-from __future__ import annotations
-
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence

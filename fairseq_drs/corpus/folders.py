@@ -1,7 +1,5 @@
 """Finding the files of a folder that has one DRS in each, as the PMB and DRASTIC ship them."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -15,7 +13,7 @@ _NEUTRAL = (".drs", ".txt")  # Taken only where there is no file of the others.
 
 
 def drs_files(folder: Path, notation: str | None) -> list[Path]:
-    """At any depth, by name, with numbers in their order. `notation` chooses between two kinds."""
+    """A folder's files of DRSs at any depth, in order. `notation` chooses between two kinds."""
     by_suffix: dict[str, list[Path]] = defaultdict(list)
     for path in sorted(folder.rglob("*.*"), key=_in_natural_order):
         hidden = any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)

@@ -1,7 +1,5 @@
 """The JSON that `parse` writes: an object on each line."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

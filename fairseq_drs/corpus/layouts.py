@@ -4,8 +4,6 @@
 a text and a DRS, each on a line. ``multiline`` has an item a line, as a clause file has a clause.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A DRS in the other notation, with its text, comments and spans."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

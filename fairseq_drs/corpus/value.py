@@ -3,8 +3,6 @@
 Drawing, logic and tables are imported when asked for, so that scoring does not wait for them.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
@@ -130,7 +128,7 @@ class Drs:
 
     @cached_property
     def clause_graph(self) -> Graph:
-        """With presuppositions and shared referents, as drawings, tables and logic need it."""
+        """The graph with presuppositions and shared referents, for drawings, tables and logic."""
         if self.notation == CLAUSES:
             return self.graph
         return PLACEHOLDER.graph if self.is_placeholder else in_clauses(self.graph)[0]

@@ -1,7 +1,5 @@
 """Documents with coreference, from CoNLL-U, CoNLL-2012 or GAP's table."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Fetching an official PMB archive."""
 
-from __future__ import annotations
-
 import http.client
 import shutil
 import urllib.request

@@ -105,7 +105,7 @@ class DataFolder:
 
     @property
     def releases(self) -> list[Release]:
-        """Its own, and any in the other notation."""
+        """The folder's release, and any second one in the other notation."""
         second = self.manifest.second_release
         other = CLAUSES if self.release.notation == SBN else SBN
         return [self.release, *([get_release(second, other)] if second else [])]

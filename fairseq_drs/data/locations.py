@@ -1,7 +1,5 @@
 """Paths as a checkpoint holds them: relative to the data folder, so that both can move."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

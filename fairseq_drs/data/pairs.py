@@ -1,7 +1,5 @@
 """Tables of premises and hypotheses, as corpora release them and as spreadsheets save them."""
 
-from __future__ import annotations
-
 import csv
 import json
 import re
@@ -110,7 +108,7 @@ def _json_pair(number: int, line: str, columns: Columns, name: str) -> Pair:
 
 
 def _under_header(lines: Sequence[str], columns: Columns, name: str) -> list[Pair] | None:
-    """None if no row near the top names the two columns."""
+    """The pairs below a row near the top that names the two columns; None without such a row."""
     for place, line in enumerate(lines[:_MOST_LINES_ABOVE]):
         for delimiter in _DELIMITERS:
             titles = list(map(unquoted, line.split(delimiter)))
@@ -131,7 +129,7 @@ def _without_notes(row: _Row, width: int) -> _Row:
 def _without_header(
     lines: Sequence[str], columns: Columns, name: str, of_sentences: bool
 ) -> list[Pair]:
-    """Also for a header that is not known, which is refused unless the columns are numbered."""
+    """The pairs of a table with no known header. Other titles need the columns' numbers."""
     top, places = lines[:_MOST_LINES_ABOVE], _numbers(columns)
     delimiter = "\t"
     if not any("\t" in line for line in top):

@@ -1,7 +1,5 @@
 """A PMB release, laid out as its archive unpacks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -35,7 +33,7 @@ class Pmb:
 
     @property
     def _flat_suffix(self) -> str | None:
-        """That of the files, if the folder just holds one language's gold splits."""
+        """The files' suffix, if the folder just holds one language's gold splits."""
         suffixes = {CLAUSES: (".txt",), SBN: (".txt.sbn", ".sbn")}
         allowed = suffixes.get(self.notation or "", (*suffixes[CLAUSES], *suffixes[SBN]))
         return next((end for end in allowed if (self.folder / f"train{end}").is_file()), None)

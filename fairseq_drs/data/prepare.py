@@ -1,7 +1,5 @@
 """From a PMB release to the text files that `fairseq-preprocess` binarises."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress

@@ -1,7 +1,5 @@
 """Texts that no model may learn from, each known by a key that ignores case and punctuation."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from pathlib import Path

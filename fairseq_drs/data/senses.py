@@ -4,8 +4,6 @@ The table has a token a line: its form, lemma, tag, sense number and synset, whi
 ``01009240-v``. A token without a sense has ``_`` in the last two columns.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from html.parser import HTMLParser

@@ -1,7 +1,5 @@
 """Dependency trees from CoNLL-U, with each word's place in the sentence's text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby

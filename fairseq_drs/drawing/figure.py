@@ -42,7 +42,7 @@ Row = list[Line | Frame]
 
 
 def figure_of(graph: Graph, marked: Collection[int] = ()) -> list[Row]:
-    """For a graph of clauses. `marked` are the numbers of the nodes that should stand out."""
+    """The rows that show a graph of clauses. The `marked` nodes, by number, stand out."""
     return _Figure(marked).chain(main_box(graph), [])
 
 

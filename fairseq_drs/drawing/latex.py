@@ -1,7 +1,5 @@
 """A figure as nested LaTeX tables, which need no package."""
 
-from __future__ import annotations
-
 import unicodedata
 
 from fairseq_drs.drawing.figure import IMPLIES, NECESSARILY, NOT, OR, POSSIBLY, Frame, Line, Row
@@ -30,7 +28,7 @@ def draw(rows: list[Row]) -> str:
 
 
 def self_contained(latex: str) -> str:
-    """With the command that `escaped` may have used."""
+    """Put the definition of any command that `escaped` has used before the LaTeX."""
     return _PREAMBLE + latex if _FOREIGN in latex else latex
 
 

@@ -1,7 +1,5 @@
 """Figures as SVG. Each text is fitted to its cells, so none overlaps another in any font."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from fairseq_drs.drawing.figure import Row

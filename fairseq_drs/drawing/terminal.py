@@ -1,7 +1,5 @@
 """A figure in box-drawing characters."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from fairseq_drs.drawing.figure import Row

@@ -1,19 +1,17 @@
 """Users' text in cells of equal width, where it can give no orders."""
 
-from __future__ import annotations
-
 import unicodedata
 
 
 def printable(text: str) -> str:
-    """With control characters written as escapes."""
+    """The text with its control characters written as escapes."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def width_of(text: str) -> int:
-    """In a terminal's cells: East Asian characters and emoji take two, and accents none."""
+    """The cells that a text takes: two for an emoji or East Asian character, none for an accent."""
     if text.isascii():
         return len(text)
     shown = [c for c in text if unicodedata.category(c) not in ("Mn", "Me")]

@@ -1,7 +1,5 @@
 """How the boxes of a DRS lie above one another. A box may use the referents of those above it."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 

@@ -31,7 +31,7 @@ class Concept(NamedTuple):
 
     @property
     def variable_letter(self) -> str:
-        """With which the PMB starts the name of its referent."""
+        """The letter with which the PMB starts the name of this concept's referent."""
         return _LETTERS.get(str(self)) or _LETTERS_BY_POS.get(self.pos, "x")
 
 

@@ -1,7 +1,5 @@
 """Telling from DRSs which PMB release they belong to."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

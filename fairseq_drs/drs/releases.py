@@ -4,8 +4,6 @@ Types: ``b`` a box, ``x`` a referent, ``c`` a constant, ``t`` a referent or a co
 ``s`` a concept's sense. The box that holds the clause is not listed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -79,7 +77,7 @@ NOTATION_NAMES = {CLAUSES: "clauses", SBN: "SBN"}
 
 
 def get_release(name: str, notation: str | None = None) -> Release:
-    """By default in clauses, if the release has them."""
+    """The release with this number. Its notation is by default clauses, if it has them."""
     if name not in RELEASE_NAMES:
         known = ", ".join(RELEASE_NAMES)
         raise DrsError(f"{name!r} is not a known PMB release. Use one of {known}.")

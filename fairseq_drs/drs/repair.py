@@ -1,7 +1,5 @@
 """Making a parser's output well-formed, with the repairs that the published systems use."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 

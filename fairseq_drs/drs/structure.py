@@ -22,7 +22,7 @@ MAX_DEPTH = 60
 
 @dataclass(eq=False)
 class Box:
-    """Its nodes are kept under their numbers in the graph."""
+    """A box with its nodes, which are kept under their numbers in the graph."""
 
     name: str
     referents: dict[int, Referent] = field(default_factory=dict)

@@ -1,7 +1,5 @@
 """One clause on its own: whether it is well-formed, and what its variables are."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Whether a DRS is well-formed, by the rules of the Referee tool."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from fairseq_drs.drs.boxes import BoxOrder

@@ -1,7 +1,5 @@
 """Batches for inference that waste little on padding, or have none."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
 

@@ -3,8 +3,6 @@
 In 8 bits, a matrix has whole numbers and a scale for each row, under its name and ``.scale``.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 

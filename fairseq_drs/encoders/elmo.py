@@ -1,7 +1,5 @@
 """ELMo vectors that were computed elsewhere, in one HDF5 file for each split."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Embedders: each turns one source's batch into vectors of shape (batch, positions, dim)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 

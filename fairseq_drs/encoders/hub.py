@@ -1,7 +1,5 @@
 """Calling Hugging Face's libraries so that they fetch an encoder, and do or say nothing else."""
 
-from __future__ import annotations
-
 import logging
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The sources that the models of one run have asked a data folder for."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from pathlib import Path
 

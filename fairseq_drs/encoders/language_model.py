@@ -1,7 +1,5 @@
 """A pretrained Hugging Face encoder, which gives vectors for the words of a sentence."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 import shutil

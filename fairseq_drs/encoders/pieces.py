@@ -1,7 +1,5 @@
 """From words to an encoder's own pieces, and from their vectors back to words, without torch."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate

@@ -3,8 +3,6 @@
 Each gives a value for each of its positions, and a last position for the end of the sentence.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

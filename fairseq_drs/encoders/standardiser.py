@@ -1,7 +1,5 @@
 """Scaling an encoder's vectors for a small network."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 

@@ -4,8 +4,6 @@ Only the change from the pretrained weights is trained and stored. Adam's steps 
 learning rate whatever the gradient, so scaling that change scales the rate, in every precision.
 """
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import torch

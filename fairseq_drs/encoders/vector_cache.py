@@ -4,8 +4,6 @@ The cache is a folder of shards. Each is named by a digest of all that decides i
 appears whole or not at all, so runs can share a cache, and a killed run loses one shard at most.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import logging

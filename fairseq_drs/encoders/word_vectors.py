@@ -1,7 +1,5 @@
 """GloVe and fastText text files: a word and its numbers on each line."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Loading and saving checkpoints."""
 
-from __future__ import annotations
-
 import logging
 import os
 import shutil

@@ -1,7 +1,5 @@
 """What fairseq's commands print, and how they read and resume."""
 
-from __future__ import annotations
-
 import argparse
 import logging
 import os

@@ -1,7 +1,5 @@
 """``--user-dir`` for a package that is imported already, for which fairseq registers nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """A last word on fairseq's parsed flags, for which it has no hook."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """Putting a function of ours around one of fairseq's."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from functools import wraps

@@ -1,7 +1,5 @@
 """Starting several processes, also on a CPU and under torchrun."""
 
-from __future__ import annotations
-
 import importlib.util
 import logging
 import os

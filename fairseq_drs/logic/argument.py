@@ -1,7 +1,5 @@
 """A premise and a hypothesis as the formulas that the prover gets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 from fairseq_drs.drs.graph import Graph
@@ -107,7 +105,7 @@ class Argument:
             yield axiom
 
     def doubts(self, entailed: bool) -> tuple[list[Doubt], list[Doubt]]:
-        """Those that bear on an entailment, or on a contradiction, for each side."""
+        """Each side's doubts that bear on an entailment, or on a contradiction."""
         found = []
         for number, (side, other) in enumerate((self._sides, self._sides[::-1])):
             shared = {doubt.word for doubt in other.doubts if not doubt.logical}

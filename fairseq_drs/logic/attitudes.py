@@ -1,7 +1,5 @@
 """What factive and implicative verbs say about their complements."""
 
-from __future__ import annotations
-
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index

@@ -1,7 +1,5 @@
 """The background knowledge that a pair of readings needs."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from itertools import permutations
 

@@ -1,7 +1,5 @@
 """The referents that a premise and a hypothesis have in common."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
@@ -68,8 +66,12 @@ def shared(sides: Sequence[Index], subjects: Sequence[Mapping[str, str]]) -> lis
     return fixed
 
 
+def _names(index: Index, name: str) -> list[str]:
+    return [each for each in index.targets(name, "Name") if each != '"?"']
+
+
 def _description(index: Index, name: str) -> tuple[str, ...]:
-    if names := [each for each in index.targets(name, "Name") if each != '"?"']:
+    if names := _names(index, name):
         return ("named", max(names, key=len))
     if name not in index.reading.definites or index.pos(name) != "n":
         return ()
@@ -83,7 +85,7 @@ def classes_of_names(index: Index) -> list[Atom]:
     """That Tom is male is the parser's guess, which the hypothesis does not claim."""
     found = []
     for name in index.reading.top.referents:
-        if names := index.targets(name, "Name"):
+        if names := _names(index, name):
             spelled = index.value_spans[name, names[0]]
             guessed = (
                 index.concepts.get(name, [])[:1]

@@ -1,7 +1,5 @@
 """The sentences of a text that no verdict may rest on."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -34,7 +32,7 @@ class Doubt(NamedTuple):
 
 
 def doubts_of(index: Index) -> Iterator[Doubt]:
-    """Those of a reading that no rewriting has changed yet."""
+    """The lost words, questions and commands of a reading that is not yet rewritten."""
     text, graph = index.text, index.reading.graph
     yield from (Doubt(QUESTION, span) for span in text.questions)
     if not text.string and index.roles_to('"?"'):

@@ -1,7 +1,5 @@
 """What a text leaves out because it has just said it. Where that is in doubt, it stays out."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from fairseq_drs.drs.clauses import is_constant

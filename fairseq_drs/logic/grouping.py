@@ -3,8 +3,6 @@
 NLTK does. It refuses text that nests over 200 deep, and its methods recurse as far as they nest.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from fairseq_drs.logic.formulas import Connection, Formula, Predication, Quantification, exists

@@ -1,7 +1,5 @@
 """A formula as NLTK's DRS."""
 
-from __future__ import annotations
-
 from functools import reduce
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A reading's conditions by referent, with the words that they came from."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
@@ -22,7 +20,9 @@ class RoleIndex:
     def __init__(self, nodes: Iterable[Node], text: Text) -> None:
         self.text = text
         self.spans: dict[str, list[Span]] = defaultdict(list)
-        self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)  # Of two terms.
+        self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(
+            list
+        )  # By a role's two terms.
         found = [(atom_of(node), node.span) for node in nodes if isinstance(node, Predicate | Role)]
         for terms, span in dict.fromkeys((atom.terms, span) for atom, span in found):
             if span and text.string:
@@ -81,15 +81,15 @@ class RoleIndex:
         return self.spans[name][0][0] if self.spans[name] else None
 
     def word(self, name: str) -> Word:
-        """Its first. A referent without any gets the first of the text."""
+        """A referent's first word. One without any gets the first of the text."""
         return self.text.word_at(self.start(name) or 0)
 
     def last_word(self, name: str) -> Word:
-        """That of its first mention."""
+        """The last word of a referent's first mention."""
         return self.text.word_at(self.spans[name][0][1] - 1 if self.spans[name] else 0)
 
     def in_order(self, names: Iterable[str]) -> list[str]:
-        """Those that have words, in the order of those."""
+        """The referents that have words, in the order of the text."""
         return sorted((name for name in names if self.spans[name]), key=lambda n: self.spans[n][0])
 
     def sentence_at(self, place: int) -> int:
@@ -123,7 +123,7 @@ class Index(RoleIndex):
         return any(all(home in each.path() for home in homes) for each in homes)
 
     def new_referent(self, like: str, scope: Scope) -> str:
-        """It has the words of the one that it is like."""
+        """Add a referent, with the words of the one that it is like."""
         name = f"{like}_{len(self.reading.homes)}"
         scope.referents.append(name)
         self.reading.homes[name], self.spans[name] = scope, list(self.spans[like])

@@ -1,7 +1,5 @@
 """What WordNet says about the concepts of a pair."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
@@ -16,21 +14,21 @@ _SEXES = ("male", "female")
 
 @lru_cache(maxsize=1 << 12)
 def _synsets(concept: str) -> frozenset[int]:
-    """Its own, and its lemma's commonest, since a parser often picks a rare one by mistake."""
+    """A concept's synset and its lemma's commonest, as a parser often picks a rare one wrongly."""
     lemma, pos, sense = Concept.of(concept)
     senses = dict(enumerate(lexicon.senses(lemma.replace("~", "_"), pos), 1))
     return frozenset(senses[n].synset for n in (int(sense), 1) if n in senses)
 
 
 def _usual_synsets(concept: str) -> frozenset[int]:
-    """With the next commonest. Beside "schoolgirl", "girl" has the sense that is above that."""
+    """`_synsets` and the next commonest. Beside "schoolgirl", "girl" has the sense above that."""
     lemma, pos, _ = Concept.of(concept)
     senses = lexicon.senses(lemma.replace("~", "_"), pos)[:_USUAL_SENSES]
     return _synsets(concept).union(each.synset for each in senses)
 
 
 def _kinds(concept: str) -> frozenset[int]:
-    """With a person's kinds by sex. WordNet has the "male child" under no "child"."""
+    """A synset's kinds, also by sex, since WordNet has the "male child" under no "child"."""
     found = _usual_synsets(concept)
     own = _synsets(concept)
     return found.union(kind for kind, general in _people_by_kind() if general in own)

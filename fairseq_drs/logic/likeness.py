@@ -1,7 +1,5 @@
 """What two readings mean by the same words, though a parser labelled those differently."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product

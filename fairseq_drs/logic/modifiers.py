@@ -1,7 +1,5 @@
 """Modifiers that do not simply add a property to what they modify."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -36,7 +34,7 @@ def withhold_heads(index: Index) -> None:
 
 
 def withholding_words(index: Index) -> list[Span]:
-    """Those that `withhold_heads` reads from the words, and that so are not lost."""
+    """The words that `withhold_heads` takes into account, and that so are not lost."""
     return [word.span for _, word in _by_words(index)]
 
 

@@ -1,7 +1,5 @@
 """Nouns that a DRS puts outside the operator under which their words stand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from fairseq_drs.logic.index import Index

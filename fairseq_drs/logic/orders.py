@@ -1,7 +1,5 @@
 """Comparatives and the order of times, as relations that axioms can then tie together."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import product
@@ -92,7 +90,7 @@ def order_events(index: Index) -> list[Span]:
 
 
 def _lasts(index: Index, event: str) -> bool:
-    """Of two events that last, one can be both before the other and after it."""
+    """Whether an event lasts. Of two that do, one can be both before the other and after it."""
     bare = len([role for role, _ in index.roles(event) if not role.startswith(("Time", "TIN"))]) < 2
     activity = index.lemma(event) in word_classes.ACTIVITIES and (
         bare or index.lemma(event) == "be"

@@ -3,8 +3,6 @@
 A parser may link the same words differently in each, and then nothing would follow.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher

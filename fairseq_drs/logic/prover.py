@@ -1,7 +1,5 @@
 """Asking Z3 whether a premise can hold with a hypothesis, and without it."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -38,7 +36,7 @@ def checks(formulas: Sequence[Formula], deadline: float) -> Iterator[Check]:
 
 
 def _script(formulas: Sequence[Formula]) -> str:
-    """In SMT-LIB, which Z3 reads far faster than Python can build its terms."""
+    """The formulas in SMT-LIB, which Z3 reads far faster than Python can build its terms."""
     declarations = {"(declare-sort Thing 0)": None}
 
     def written(formula: Formula) -> str:

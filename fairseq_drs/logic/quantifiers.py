@@ -4,8 +4,6 @@ A bound is a mark on a plural referent, such as ``at_least_3``. What bounds a nu
 "few" and "at most" do, denies that there is a larger one of which the same holds.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -38,7 +36,7 @@ _UNITS = frozenset("""second minute hour day week month year percent dollar euro
 
 
 class Bound(NamedTuple):
-    """Such as at least 3."""
+    """A limit on an amount, such as at least 3."""
 
     kind: str
     number: Decimal

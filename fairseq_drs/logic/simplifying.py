@@ -1,7 +1,5 @@
 """Rewriting a reading for inference, so that what is said in two ways comes out in one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import permutations
 

@@ -1,7 +1,5 @@
 """A formula as TPTP, as text that NLTK reads, and as NLTK's DRS."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 

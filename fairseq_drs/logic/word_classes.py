@@ -1,7 +1,5 @@
 """Kinds of English words that decide what a sentence commits its speaker to. All are lemmas."""
 
-from __future__ import annotations
-
 
 def _lemmas(text: str) -> frozenset[str]:
     return frozenset(text.split())

@@ -1,7 +1,5 @@
 """The things that a DRS talks about, with the PMB's indirections resolved."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -28,7 +26,7 @@ _BOUNDS = {
 
 
 def entities_of(graph: Graph) -> list[Entity]:
-    """Those of a graph of clauses, in the order of their first mentions."""
+    """The entities of a graph of clauses, in the order of their first mentions."""
     return Entities(Facts(graph)).all
 
 
@@ -53,7 +51,7 @@ class Entities:
         self.all = sorted((entity for _, entity in entities), key=lambda each: starts[each.id])
 
     def members(self, name: str) -> Iterator[str]:
-        """Those of a group like "Tom and Mary". Anything else is its own only member."""
+        """The members of a group like "Tom and Mary". Anything else is its own only member."""
         parts = [each for each in self._facts.targets(name, "Sub") if not is_constant(each)]
         if len(parts) < 2:
             yield name
@@ -75,7 +73,7 @@ class Entities:
         return name
 
     def _identical(self, things: Sequence[str]) -> Iterator[tuple[str, str]]:
-        """Not where that is denied, or is only one alternative."""
+        """Pairs of referents that are one thing, unless that is denied or only an alternative."""
         facts, homes = self._facts, self._facts.reading.homes
         for name in things:
             for other in facts.targets(name, "EQU"):

@@ -1,7 +1,5 @@
 """The events of a DRS, and what the text makes of each."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -29,7 +27,7 @@ _CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree")
 
 
 def events_of(graph: Graph) -> list[Event]:
-    """Those of a graph of clauses, in the order of the text."""
+    """The events of a graph of clauses, in the order of the text."""
     return list(_Events(Facts(graph)))
 
 

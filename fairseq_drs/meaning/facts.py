@@ -14,7 +14,7 @@ PERSONS = ('"speaker"', '"hearer"')
 
 
 class Facts(Index):
-    """Its scopes are rewritten, while its roles stay as the graph has them."""
+    """An index whose scopes show what is asserted, while its roles stay as in the graph."""
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(Reading(graph))

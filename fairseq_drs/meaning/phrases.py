@@ -14,7 +14,7 @@ _PREDICATION = ("EQU", "NEQ", "Time")
 
 
 def phrase_at(facts: Facts, name: str, span: Span) -> Span:
-    """It takes in each part of the referent that only function words keep apart from it."""
+    """A mention's phrase, with each part of it that only function words keep apart."""
     (start, end), text = span, facts.text
     if is_pronoun(facts, name, span):
         return span

@@ -4,8 +4,6 @@ Presuppositions are merged, tenses and senses left out, and a verb takes its par
 arguments. An event keeps a referent only if more is said of it.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, count
@@ -34,7 +32,7 @@ _DESCRIPTIONS = ("Role", "Title", "Attribute", "Colour")
 
 
 def plain_figure(graph: Graph) -> list[Row]:
-    """For a graph of clauses. A long text gets several boxes, as one would be too large to read."""
+    """The rows that show a graph of clauses. A long text gets a box for each sentence."""
     textbook = _Textbook(Facts(graph))
     rows: list[Row] = [[Line("+"), textbook.frame(part)] for part in textbook.parts()]
     return [rows[0][1:], *rows[1:]]
@@ -121,7 +119,7 @@ class _Textbook:
         return self.facts.is_a(name, "time.n.08") and not others
 
     def _bearer(self, name: str) -> str | None:
-        """Of a role noun or an adjective, which is then said straight of that."""
+        """The referent that a role noun or an adjective is about, if there is just one."""
         facts = self.facts
         bearers = facts.sources(name, *_DESCRIPTIONS)
         own = [

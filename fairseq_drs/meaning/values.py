@@ -1,7 +1,5 @@
 """The values that `Drs.events` and `Drs.entities` give."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """The checksums of a model folder's files. Damaged weights would load, and parse nonsense."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
@@ -13,7 +11,7 @@ _BLOCK_BYTES = 1 << 20
 
 
 def digest_of(path: Path) -> str:
-    """Its SHA-256. A text file's line endings do not count, since git may change them."""
+    """A file's SHA-256. A text file's line endings do not count, since git may change them."""
     digest = hashlib.sha256()
     with path.open("rb") as file:
         while block := file.read(_BLOCK_BYTES):
@@ -22,7 +20,7 @@ def digest_of(path: Path) -> str:
 
 
 def of_files(folder: Path, paths: Iterable[Path]) -> dict[str, str]:
-    """By each file's place in the folder."""
+    """The files' checksums, by their paths within the folder."""
     return {path.relative_to(folder).as_posix(): digest_of(path) for path in sorted(paths)}
 
 

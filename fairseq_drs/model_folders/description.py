@@ -48,13 +48,13 @@ class Description:
 
     @property
     def releases(self) -> dict[str, str]:
-        """By notation, the default first."""
+        """The release that it writes in each notation, the default first."""
         other = CLAUSES if self.notation == SBN else SBN
         second = {other: self.second_release} if self.second_release else {}
         return {self.notation: self.release} | second
 
     def writing(self, notation: str | None) -> Description:
-        """With this notation as its default, if the model writes it."""
+        """The description with this notation as its default, if the model writes it."""
         if notation is None or notation not in self.releases:
             return self
         return replace(
@@ -142,6 +142,6 @@ def _locate(model: FilePath) -> Path:
 
 
 def files_of(folder: Path) -> list[Path]:
-    """Those that `export` writes. A user may keep others there."""
+    """The files that `export` writes. A user may keep others there."""
     within = (path for name in (ENCODER, DATA, GRAPHS) for path in (folder / name).rglob("[!.]*"))
     return [folder / DESCRIPTION, folder / WEIGHTS, folder / HEAD, *within]

@@ -1,7 +1,5 @@
 """The weights file of a model folder."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Registers each preset as an architecture, which fills in the flags that the user left out."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """What all architectures share: their flags, and a forward pass over named sources."""
 
-from __future__ import annotations
-
 import math
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Mapping

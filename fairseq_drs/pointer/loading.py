@@ -1,7 +1,5 @@
 """Running a folder of `drs_pointer`, which takes no fairseq."""
 
-from __future__ import annotations
-
 import hashlib
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial

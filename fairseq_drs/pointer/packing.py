@@ -1,7 +1,5 @@
 """What `export` adds to a pointer's folder: its encoder, its head for anaphora, and its graphs."""
 
-from __future__ import annotations
-
 import logging
 import shutil
 from argparse import Namespace

@@ -1,7 +1,5 @@
 """Parsing with `drs_pointer`: two passes of the network, with no search, and then assembly."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Which of a word's slots are filled. That is one choice, so a name comes with its bearer."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, SLOTS

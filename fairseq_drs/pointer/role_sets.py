@@ -3,8 +3,6 @@
 A role that points back, from the second node to the first, has a minus sign before it.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """An SBN as the graph that `drs_pointer` learns."""
 
-from __future__ import annotations
-
 from fairseq_drs.conversion.constants import clause_constant
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.sbn.items import PROPOSITION, SbnItems, read

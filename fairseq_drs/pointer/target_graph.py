@@ -4,8 +4,6 @@ A concept is labelled like ``dog.n.01``, and its parent is its box. A box is lab
 operator that brings it in, and its parent is the box that it hangs from. Node 0 is the main box.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """From a recipe to the ordinary commands that carry it out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

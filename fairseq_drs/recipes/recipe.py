@@ -1,7 +1,5 @@
 """A recipe file. docs/recipes.md describes its sections."""
 
-from __future__ import annotations
-
 import configparser
 import shlex
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Running a command at most once, however often a recipe is started or killed."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import shutil

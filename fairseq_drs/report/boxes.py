@@ -1,7 +1,5 @@
 """A prediction and its gold DRS as drawings, with what the other lacks marked."""
 
-from __future__ import annotations
-
 from fairseq_drs.conversion.labels import CONVERSES, NEAREST_IN_CLAUSES
 from fairseq_drs.conversion.to_clauses import to_clauses
 from fairseq_drs.drawing import svg

@@ -1,7 +1,5 @@
 """All the figures of a report, as JSON values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial

@@ -1,7 +1,5 @@
 """A comparison as one HTML page, which needs no other file and runs no script."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path

@@ -1,7 +1,5 @@
 """F1 by sentence length, as inline SVG."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

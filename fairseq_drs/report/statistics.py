@@ -1,7 +1,5 @@
 """Spread over runs, and whether two systems differ by more than chance."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from statistics import fmean, stdev
 

@@ -1,7 +1,5 @@
 """Groups of documents that are scored apart: by phenomenon and by length."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """The report's main table, for a spreadsheet and for a paper."""
 
-from __future__ import annotations
-
 import csv
 import io
 

@@ -1,7 +1,5 @@
 """One predicted DRS matched against its gold DRS."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from fairseq_drs.corpus.value import Drs

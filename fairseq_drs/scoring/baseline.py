@@ -1,7 +1,5 @@
 """The one DRS that the baseline SPAR gives for any text, and that can replace an ill-formed one."""
 
-from __future__ import annotations
-
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.releases import Release
 

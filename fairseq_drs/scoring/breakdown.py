@@ -1,7 +1,5 @@
 """Scores for parts of the clauses, as in Table 10 of van Noord et al. (2020)."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
@@ -56,7 +54,7 @@ def _triple_kind(triple: Clause) -> str:
 
 
 def counts_by_kind(alignments: Sequence[Alignment]) -> dict[str, Counts]:
-    """For operators, roles, concepts and their like."""
+    """The counts of operators, roles, concepts and their like."""
     sbn = bool(alignments) and alignments[0].gold.drs.notation == SBN
     counts = _counts_by(_triple_kind if sbn else _kind, alignments)
     kinds = _SBN_KINDS if sbn else _KINDS

@@ -1,7 +1,5 @@
 """Turning clauses into the facts that are scored, by Counter's rules."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache

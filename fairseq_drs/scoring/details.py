@@ -1,7 +1,5 @@
 """A score as JSON values, in brief or with the detail of the 2020 paper's Table 10."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,7 +49,7 @@ def score_json(score: Score) -> Json:
 def sense_figures(
     alignments: Sequence[Alignment], rules: Rules, commonest: dict[str, str] | None
 ) -> dict[str, Counts]:
-    """With perfect senses, and on infrequent ones if the `commonest` are given."""
+    """The counts with perfect senses, and those of infrequent ones if `commonest` is given."""
     figures = {"perfect_sense": breakdown.with_perfect_senses(alignments, rules)}
     if commonest is not None:
         figures["infrequent_sense"] = breakdown.of_infrequent_senses(alignments, commonest)

@@ -1,7 +1,5 @@
 """How a prediction differs from its gold DRS, clause by clause."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -33,7 +31,7 @@ def differences(alignment: Alignment) -> Differences:
 
 
 def unmatched(alignment: Alignment, which: int) -> list[Clause]:
-    """Of the predicted (0) or the gold DRS (1)."""
+    """The unmatched clauses of the predicted (0) or the gold DRS (1)."""
     side: Side = (alignment.predicted, alignment.gold)[which]
     if side.fault and not side.scored.variables:
         return list(side.drs.clauses)
@@ -58,7 +56,7 @@ def confusions(alignments: Iterable[Alignment]) -> dict[str, Counter[tuple[str, 
 def _places(
     clauses: Iterable[Clause], mapping: dict[str, str]
 ) -> Iterator[tuple[tuple[str, ...], str]]:
-    """For each role and concept: all but its role or sense, in gold's variables, and then that."""
+    """Each role and concept as its place in gold's variables, and the role or sense there."""
 
     def in_gold(*fields: str) -> list[str]:
         return [f if is_constant(f) else mapping.get(f, "unmapped") for f in fields]

@@ -1,7 +1,5 @@
 """What the matcher compares, whatever the notation."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 

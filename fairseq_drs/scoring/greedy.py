@@ -1,7 +1,5 @@
 """A good mapping, found quickly, for DRSs too large to search."""
 
-from __future__ import annotations
-
 from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 

@@ -1,7 +1,5 @@
 """Matching as a 0-1 program, solved by branch and bound over its relaxation."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -112,7 +110,7 @@ class IntegerProgram:
         return self._split(self._closed(_Branch(columns, least, values, prices, bound), ~kept))
 
     def _split(self, branch: _Branch) -> list[_Branch]:
-        """Without and with the undecided variable pair on which the most depends."""
+        """Two smaller problems: without and with the undecided pair on which the most depends."""
         columns, least, values, _, _ = branch
         free = (self._gains[columns] == 0) & (least == 0)
         if not free.any():

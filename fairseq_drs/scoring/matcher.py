@@ -4,8 +4,6 @@ Branch and bound settles sentence-sized DRSs. Larger ones get a greedy mapping, 
 program. Each budget counts work and not time, so the same input gives the same result.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

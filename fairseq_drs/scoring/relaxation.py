@@ -4,8 +4,6 @@ A bound is needed only to the nearest whole number. Any prices for the rows give
 few hundred cheap steps bring it close, where the simplex method must go all the way.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_array
 

@@ -1,7 +1,5 @@
 """Turning SBN into the triples that Smatch scores, by the rules of the PMB's reference scorer."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 

@@ -1,7 +1,5 @@
 """The score of a corpus."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -100,7 +98,7 @@ def faults_of(documents: Iterable[Side], corpus: Corpus) -> list[str]:
 
 
 def gold_warnings(documents: Sequence[Side], gold: Corpus, rules: Rules) -> list[str]:
-    """For the commands that have the flag which it names."""
+    """Warnings about ill-formed gold, for the commands that have ``--score-ill-formed``."""
     faults = faults_of(documents, gold)
     advice = "ill-formed gold DRSs score zero. --score-ill-formed scores them as they are."
     return faults + [advice] * (bool(faults) and not rules.score_ill_formed)

@@ -1,7 +1,5 @@
 """Which clauses of a parse are right."""
 
-from __future__ import annotations
-
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
@@ -12,7 +10,7 @@ from fairseq_drs.scoring.sbn_facts import BOX, INSTANCE, MEMBER
 
 
 def verdicts(predicted: Drs, gold: Drs, release: Release) -> dict[int, bool]:
-    """By the place of each scored clause. An item of SBN is right if all its roles are too."""
+    """Whether each scored clause is right. An item of SBN is if all its roles are too."""
     rules = Rules.usual(release, release.notation == SBN, False)
     found = align(side(predicted, rules), side(gold, rules))
     if found.gold.fault:

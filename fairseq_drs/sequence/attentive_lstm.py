@@ -1,7 +1,5 @@
 """The recurrent parts of van Noord et al. (2020), section 3.1, for any number of encoders."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

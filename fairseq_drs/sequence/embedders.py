@@ -1,7 +1,5 @@
 """The embedders of symbols, and the joining of several into the input of one encoder."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import torch

@@ -1,7 +1,5 @@
 """From ``--sources`` to the embedders of each encoder, and the target embeddings."""
 
-from __future__ import annotations
-
 import logging
 from argparse import Namespace
 from collections.abc import Callable

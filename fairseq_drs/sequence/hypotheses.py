@@ -1,7 +1,5 @@
 """Reading what the search found."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """The inputs of a run, with the dictionaries and the sources of symbols."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder

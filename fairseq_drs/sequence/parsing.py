@@ -1,7 +1,5 @@
 """Running a folder of an LSTM or a Transformer, with fairseq's search."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace

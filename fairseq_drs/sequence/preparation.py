@@ -1,7 +1,5 @@
 """The part of `prepare` that is about tokens: the targets, subwords and their dictionaries."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path

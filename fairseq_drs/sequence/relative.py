@@ -5,8 +5,6 @@ referent is its offset from the newest ``REF``. ``REF`` has no argument, unless 
 referent for the second time.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby

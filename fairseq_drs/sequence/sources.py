@@ -1,7 +1,5 @@
 """The sources that are made of a dictionary's symbols: words, pieces and characters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch

@@ -1,7 +1,5 @@
 """Splitting tokens into smaller pieces, and joining them again."""
 
-from __future__ import annotations
-
 import io
 import string
 from collections import Counter

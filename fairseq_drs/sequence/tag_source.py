@@ -1,7 +1,5 @@
 """A layer of tags as a source."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 

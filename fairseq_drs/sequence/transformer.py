@@ -1,7 +1,5 @@
 """The Transformers of Yıldırım and Haug (2023) and of van Noord et al. (2020)."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Files with a tag for each token: one sentence a line, CoNLL-U, or the PMB's CoNLL layers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Layers of tags in a data folder: one tag for each of our words."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 

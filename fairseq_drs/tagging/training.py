@@ -34,7 +34,7 @@ def _device() -> torch.device:
 
 
 def train_tagger(text: TaggedText, encoder: str, folds: int) -> Tagger:
-    """On the encoder's middle layers."""
+    """Train a tagger on the encoder's middle layers."""
     name = os.path.abspath(encoder) if os.path.isdir(encoder) else encoder
     tags = list(map(on_our_words, text.documents, text.sentences))
     return Tagger.train(

@@ -1,7 +1,5 @@
 """The mean of checkpoints. fairseq's own script for this is not part of its package."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

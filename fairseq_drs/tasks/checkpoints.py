@@ -1,7 +1,5 @@
 """What a checkpoint records about its data, and what it must not."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 from typing import Any

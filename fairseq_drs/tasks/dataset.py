@@ -1,7 +1,5 @@
 """A binarised split, with the sources that the models ask for."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """What fairseq's own flags mean for this task: their defaults, and those that it refuses."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`drs_pointer` in the place of fairseq's search."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -47,7 +45,7 @@ def refuse_search_flags(args: Any) -> None:
 
 
 class PointerGenerator(NamedTuple):
-    """It writes no sequence, so it has no beam and no length limit."""
+    """The pointer as fairseq's generator. It has no beam and no length limit."""
 
     dictionary: DrsDictionary
     release: Release

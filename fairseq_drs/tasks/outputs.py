@@ -1,7 +1,5 @@
 """Where parses go in ``fairseq-generate`` and ``fairseq-interactive``."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """``fairseq-generate --scoring drs``."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, ClassVar
 

@@ -1,7 +1,5 @@
 """Which full stops belong to an abbreviation, by the lists of sacremoses."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from fairseq_drs.text.english import is_word
@@ -13,7 +11,7 @@ _NUMERIC = " #NUMERIC_ONLY#"
 
 @cache
 def _listed(language: str) -> tuple[frozenset[str], frozenset[str]]:
-    """In lower case: those that hold anywhere, and those that hold only before a number."""
+    """The abbreviations that hold anywhere, and those that hold only before a number."""
     from sacremoses.corpus import NonbreakingPrefixes
 
     entries = list(NonbreakingPrefixes().words(language))
@@ -22,7 +20,7 @@ def _listed(language: str) -> tuple[frozenset[str], frozenset[str]]:
 
 
 def is_abbreviation(word: str, following: str, language: str) -> bool:
-    """For a word whose full stop Moses split off, though the text goes on.
+    """Whether the full stop that Moses split off belongs to this word.
 
     Moses knows each abbreviation in one case only, and its English list has few that point to a
     number. Those are mostly Latin, and so shared between its lists.

@@ -1,7 +1,5 @@
 """Where one sentence ends and the next begins."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -45,7 +43,7 @@ def sentence_places(words: Sequence[str], spaced: Sequence[bool], language: str)
 
 
 def _note_length(words: Sequence[str], place: int) -> int:
-    """In words, of a mark like ``[17]`` or ``[...]``, which belongs to the sentence before it."""
+    """How many words a mark like ``[17]`` has here. It belongs to the sentence before it."""
     found = words[place] == "[" and _NOTE.match(" ".join(words[place : place + 9]))
     return len(found[0].split()) if found else 0
 
@@ -74,7 +72,7 @@ def _starts_sentence(words: Sequence[str], end: int, place: int, language: str) 
 
 
 def _names_the_speaker(words: Sequence[str]) -> bool:
-    """As ``Anna asked.`` does after a quotation, while ``Anna asked for tea.`` does not."""
+    """Whether words after a quotation are like ``Anna asked.``, not ``Anna asked for tea.``"""
     if words[0] != "I" and words[0].lower() in FUNCTION_WORDS["en"]:
         return False  # Only a new sentence gives such a word a capital.
     name = sum(1 for _ in takewhile(lambda word: word[0].isupper(), words[:_LONGEST_SPEAKER]))

@@ -44,7 +44,7 @@ class Plain(NamedTuple):
         return self.origins[start][0], self.origins[end - 1][1]
 
     def edited(self, edits: Iterable[tuple[int, int, str]]) -> Plain:
-        """With each of these stretches, in order, replaced. An empty one is an insertion."""
+        """The text with these stretches, in order, replaced. An empty one is an insertion."""
         if not (edits := list(edits)):
             return self
         before = self.origins or [(place, place + 1) for place in range(len(self.text))]

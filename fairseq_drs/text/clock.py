@@ -1,7 +1,5 @@
 """Times of day, in digits and in each language's phrases. Words are in lower case."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Months, days of the week, decades and dates in digits. Words are in lower case."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 
@@ -46,12 +44,12 @@ _YEARS = ("anni", "jaren")  # After which a plain number is a decade.
 
 
 def month_of(word: str, language: str) -> int | None:
-    """Also by the first three or four letters of its name."""
+    """The number of the month that a word names, or whose first three or four letters it is."""
     return _MONTH_NUMBERS[language].get(word.rstrip("."))
 
 
 def weekday_of(word: str, language: str) -> str | None:
-    """In English, as the PMB has it. A plural counts, and so does a compound: Montagabend."""
+    """The English name of a word's weekday. A plural counts, and so does "Montagabend"."""
     for english, names in _WEEKDAY_NAMES[language]:
         if word.startswith(names):
             return english
@@ -59,7 +57,7 @@ def weekday_of(word: str, language: str) -> str | None:
 
 
 def decade_at(words: Sequence[str], place: int, language: str) -> str | None:
-    """Such as ``196X``."""
+    """The decade that a word names, such as ``196X``."""
     word, before = words[place], words[max(0, place - 2) : place]
     announced = any(each.removesuffix("'") in _YEARS for each in before)
     if found := _DECADE.fullmatch(word):

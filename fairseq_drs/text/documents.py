@@ -1,7 +1,5 @@
 """From the lines of a file to the texts that get a DRS each: lines, paragraphs or sentences."""
 
-from __future__ import annotations
-
 import io
 import re
 import sys

@@ -1,7 +1,5 @@
 """What the reading of English text needs to know of its words."""
 
-from __future__ import annotations
-
 import re
 
 from fairseq_drs.text.characters import Plain

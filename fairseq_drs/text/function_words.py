@@ -1,7 +1,5 @@
 """The closed classes of each language, which WordNet lacks."""
 
-from __future__ import annotations
-
 _WORDS = {
     "en": """a about above across after again against all along also although am among an and
         another any anybody anyone anything anyway are around as at be because been before behind

@@ -1,7 +1,5 @@
 """Telling which of the four languages a text is in, by its commonest words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

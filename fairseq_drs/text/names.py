@@ -22,7 +22,7 @@ class Spellings:
         return starts
 
     def of(self, name: str) -> str:
-        """As it first stands in the text, and else with capitals."""
+        """A name as it first stands in the text, and else with capitals."""
         if first := _TOKEN.search(name):
             pattern = re.compile(r"\s+".join(map(re.escape, name.split())) + r"(?!\w)", re.I)
             for start in self._starts.get(first[0].lower(), ()):

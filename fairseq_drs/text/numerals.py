@@ -1,7 +1,5 @@
 """Numbers in digits and in words, in each language's own spelling. Words are in lower case."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal

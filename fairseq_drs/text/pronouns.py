@@ -1,7 +1,5 @@
 """What a word's form says about how it refers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -83,7 +81,7 @@ _MOST_MODIFIERS = 3
 
 
 def may_refer(word: str, language: str) -> bool:
-    """For a word in lower case."""
+    """Whether a word in lower case is a pronoun or a content word."""
     if word in PRONOUNS[language] or word in _QUANTIFIERS:
         return True
     return (

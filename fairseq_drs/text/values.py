@@ -1,7 +1,5 @@
 """The numbers, dates and times that words may stand for, as the PMB writes them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal

@@ -52,7 +52,7 @@ class WordClass(Enum):
 
 @cache
 def lists_of(language: str) -> dict[WordClass, frozenset[Entry]]:
-    """Only the classes that the language has a list for."""
+    """A language's entries for each class that it has a list for."""
     (file := configparser.ConfigParser()).read(Path(__file__).with_suffix(".ini"), "utf-8")
     return {
         WordClass[name.upper().replace(" ", "_")]: frozenset(

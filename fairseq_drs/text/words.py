@@ -40,7 +40,7 @@ class Cue(NamedTuple):
 
 @dataclass(frozen=True)
 class Text:
-    """Its words are found when first asked for. A parser passes on its own `tokens`."""
+    """A text with its language. Its words are found when asked for, or from a parser's `tokens`."""
 
     string: str
     given_language: str | None = None
@@ -52,7 +52,7 @@ class Text:
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
-        """With its marks."""
+        """All its words and marks."""
         if not self.string:
             return ()
         tokens = (
@@ -80,7 +80,7 @@ class Text:
         return self.words[place] if self.words else Word("", (0, 0), 0, 0, self)
 
     def words_in(self, start: int, end: int) -> Sequence[Word]:
-        """Those that start there."""
+        """The words that start between these offsets."""
         return self.words[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
     @cached_property
@@ -184,13 +184,13 @@ class Word:
 
     @property
     def stands_for_a_noun(self) -> bool:
-        """As in "a blue one", but not "no one" or "one of"."""
+        """Whether it is the "one" of "a blue one", and not of "no one" or "one of"."""
         alone = not self.before.is_a(Is.NO) and not self.after.is_a(Is.OF, Is.ANOTHER)
         return self.is_a(Is.ONE) and alone
 
     @property
     def is_stranded_particle(self) -> bool:
-        """As in "looks up.", with no noun after it."""
+        """Whether it is a particle with no noun after it, as in "looks up."."""
         return self.is_a(Is.PARTICLE) and (
             self.after.form in (*".,;!?", "") or self.after.is_a(Is.AND)
         )
@@ -218,7 +218,7 @@ class Word:
 
     @property
     def is_existential(self) -> bool:
-        """As the verb of "there is"."""
+        """Whether it is the verb of "there is"."""
         opener = self.before.before
         return self.before.is_a(Is.THERE) and (opener.is_mark or opener.is_a(Is.SUBORDINATOR))
 
@@ -238,23 +238,23 @@ class Word:
 
     @property
     def bound(self) -> Cue | None:
-        """Of a number, as in "at most $3"."""
+        """The words that limit this number, as in "at most $3"."""
         word = self.before
         return (word.before if word.form in tuple("$£€") else word).ending(*BOUNDS)
 
     @property
     def amount(self) -> Cue | None:
-        """As in "a few dogs"."""
+        """The words for an amount before this noun, as in "a few dogs"."""
         return self.before.ending(*AMOUNTS)
 
     @property
     def is_possessed(self) -> bool:
-        """As in "her red car", but not "all her cars"."""
+        """Whether a possessive opens its phrase, as in "her red car" but not "all her cars"."""
         owners = [self.before] + [self.before.before] * (not self.before.is_mark)
         return any(w.is_a(Is.POSSESSIVE) and not w.before.is_a(Is.ALL, Is.OF) for w in owners)
 
     @property
     def is_relative_predicate(self) -> bool:
-        """As "small" is in "a dog that is (old and) small"."""
+        """Whether it stands as "small" does in "a dog that is (old and) small"."""
         verb = self.before.before.before if self.before.is_a(Is.AND) else self.before
         return verb.is_a(Is.FINITE_BE) and verb.before.is_a(Is.RELATIVE)

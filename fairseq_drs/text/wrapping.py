@@ -1,7 +1,5 @@
 """Telling a file whose sentences are broken over lines from one with a document on each."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 _BLOCK = 40  # Lines that are judged together.

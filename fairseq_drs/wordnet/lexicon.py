@@ -5,8 +5,6 @@ A lemma's line is like ``dog.n 10815:42 54021``: the synset and count of each se
 form's line is like ``geese.n goose``.
 """
 
-from __future__ import annotations
-
 import gzip
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
@@ -63,7 +61,7 @@ def _line_from(beginning: str) -> str:
 
 
 def fields(synset: int) -> list[str]:
-    """Those of `Synset`, as the file has them."""
+    """A synset's fields, as the file has them."""
     return _sections().synsets[synset].split(" ")
 
 
@@ -98,7 +96,7 @@ def hypernyms(synset: int) -> set[int]:
 
 
 def lemmas(beginning: str = "") -> list[str]:
-    """Those that start so, in order."""
+    """The lemmas with this beginning, in order."""
     lines = _sections().lemmas
     own = lines[bisect_left(lines, beginning) : bisect_left(lines, beginning + "\x7f")]
     return list(dict.fromkeys(line.rpartition(".")[0] for line in own))

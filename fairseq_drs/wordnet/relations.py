@@ -3,8 +3,6 @@
 The file has a line like ``! 1021 1033`` for each: the relation's sign, a synset and its relatives.
 """
 
-from __future__ import annotations
-
 import gzip
 from functools import cache
 from pathlib import Path

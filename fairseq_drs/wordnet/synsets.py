@@ -1,7 +1,5 @@
 """WordNet 3.0 synsets, so that synonyms score as one concept."""
 
-from __future__ import annotations
-
 import os
 from bisect import bisect_right
 from functools import cache

@@ -15,7 +15,8 @@ CHECKPOINTS = sorted(path.relative_to(HERE) for path in HERE.glob("*/*.pt"))
 
 
 def enter(version, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(HERE / version, tmp_path / "copy"))
+    """A sample may have been trained on from an older one, whose encoder it then uses."""
+    monkeypatch.chdir(shutil.copytree(HERE, tmp_path / "copy") / version)
 
 
 @pytest.mark.parametrize("path", CHECKPOINTS, ids=str)
@@ -53,9 +54,12 @@ def test_a_model_folder_gives_its_recorded_parse(folder):
     assert drs.confidence == pytest.approx(expected["confidence"], abs=2e-3)
 
 
-@pytest.mark.parametrize(("name", "data"), [("clauses", "data"), ("sbn", "sbn-data")])
-def test_a_pointer_checkpoint_gives_its_recorded_parse(name, data, tmp_path, monkeypatch):
-    enter("1", tmp_path, monkeypatch)
+@pytest.mark.parametrize(
+    ("version", "name", "data"),
+    [("1", "clauses", "data"), ("1", "sbn", "sbn-data"), ("3", "clauses", "data")],
+)
+def test_a_pointer_checkpoint_gives_its_recorded_parse(version, name, data, tmp_path, monkeypatch):
+    enter(version, tmp_path, monkeypatch)
     expected = json.loads(Path("parses.json").read_text())[name]
     path, text = f"pointer/{name}.pt", f"{expected['text']}\n"
     assert interactive(data, path, text, "--lang", expected["lang"]) == [expected["drs"]]
@@ -81,3 +85,14 @@ def test_coreference_a_head_and_a_light_model_still_open(cli, tmp_path, monkeypa
         assert cli("export", head, "--data", "coreference-data", "-o", "folders/light")[0] == 0
         drs = Parser.load("folders/light", exact=True).parse(expected["text"])
         assert drs.clauses and (str(drs) == expected["drs"] or not known)
+
+
+def test_a_model_with_later_inputs_is_refused(tmp_path, monkeypatch):
+    enter("3", tmp_path, monkeypatch)
+    state, path = saved("lstm.pt"), Path("folders/clauses/model.json")
+    state["task_state"]["input_version"] = 99
+    torch.save(state, "later.pt")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"input_version": 99}))
+    for use in (lambda: generate("data", "later.pt"), lambda: Parser.load(path.parent)):
+        with pytest.raises(DrsError, match="its inputs, version 99, need a newer"):
+            use()

@@ -4,7 +4,9 @@ import pytest
 
 from fairseq_drs import check, entails, score
 
-MISSED = pytest.mark.xfail(reason="a weakness of the shipped model, which its card lists")
+MISSED = pytest.mark.xfail(
+    strict=True, reason="a weakness of the shipped model, which its card lists"
+)
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """An SBN as numbered items with their roles: reading it, which also checks it, and writing it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

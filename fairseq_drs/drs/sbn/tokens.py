@@ -1,7 +1,5 @@
 """The tokens of SBN, and how they group into items: a concept or a separator, with its roles."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache

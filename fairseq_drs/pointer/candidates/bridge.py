@@ -4,8 +4,6 @@ A word's translations come from three places: a glossary learned from the traini
 nearest lemmas in the encoder's space, and lemmas that are spelled alike.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """A node that some words may bring, with the features by which the network judges it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple

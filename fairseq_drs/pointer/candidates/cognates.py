@@ -1,7 +1,5 @@
 """The WordNet lemmas that a German, Italian or Dutch word resembles in spelling."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import defaultdict
@@ -18,7 +16,7 @@ SIMILAR = 0.75
 
 
 def _skeleton(word: str) -> str:
-    """Without the letters in which these languages' spellings of one root usually differ."""
+    """A word without the letters in which these languages' spellings of a root differ."""
     plain = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
     return _DOUBLED.sub(r"\1", plain.replace("ph", "f").replace("ct", "t").translate(_ALIKE))
 

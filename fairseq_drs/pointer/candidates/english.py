@@ -1,7 +1,5 @@
 """The concepts and constants that a sentence's own words propose, each with its features."""
 
-from __future__ import annotations
-
 import re
 import sys
 import unicodedata

@@ -57,7 +57,7 @@ class Inventory:
         return replace(self, labels=kept, roles=sorted({*roles, SAME}), features=features)
 
     def extended(self, labels: Counter[str], roles: Iterable[str]) -> Inventory:
-        """With what new data has besides. The old labels and roles keep their numbers."""
+        """This inventory and what new data adds. The old labels and roles keep their numbers."""
         return replace(
             self,
             labels=list(dict.fromkeys([*self.labels, *_worth_listing(labels)])),

@@ -1,7 +1,5 @@
 """The one place where a sentence gets its candidates, in training and in parsing."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from fairseq_drs import migration

@@ -1,7 +1,5 @@
 """Drawing gold sentences at random, and putting them into constructions."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -94,7 +92,7 @@ class Composer:
                 return
 
     def _sentence(self) -> tuple[Phrase, bool]:
-        """Also whether it is more than a gold sentence with other names."""
+        """A new sentence, and whether it is more than a gold one with other names."""
         plain = self._statement(self._phrases)
         phrase = self._detailed(plain)
         if phrase is not plain and self._random.random() < 0.4:
@@ -211,7 +209,7 @@ class Composer:
         return phrase
 
     def _statement(self, pool: Sequence[Phrase]) -> Phrase:
-        """With other names of the same classes: in the PMB most people are Tom or Mary."""
+        """A gold statement with other names, since in the PMB most people are Tom or Mary."""
         text, graph = phrase = self._random.choice(pool)
         graph = TargetGraph([replace(node) for node in graph.nodes], graph.edges)
         for bearer, node, place in sorted(phrase.names(), key=lambda name: -name[2].start()):

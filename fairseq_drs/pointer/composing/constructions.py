@@ -1,7 +1,5 @@
 """English constructions, each with the graph that the PMB's gold data gives it in a notation."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from random import Random
@@ -51,7 +49,7 @@ ROLE_NOUNS = """student teacher doctor lawyer worker customer tourist soldier dr
 
 
 def capitalised(text: str) -> str:
-    """With its first letter in upper case."""
+    """The text with its first letter in upper case."""
     return re.sub(r"\w", lambda letter: letter[0].upper(), text, count=1)
 
 
@@ -66,7 +64,7 @@ def connected(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase:
 
 
 def conditional(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase | None:
-    """In SBN "if" is a connective like any other."""
+    """Two statements joined by "if", which in SBN is a connective like any other."""
     if sbn:
         return None
     builder = Builder()

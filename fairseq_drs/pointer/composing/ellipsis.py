@@ -1,7 +1,5 @@
 """Sentences that leave out a verb or a noun. A vague concept stands where that would be."""
 
-from __future__ import annotations
-
 from random import Random
 
 from fairseq_drs.pointer.composing import constructions, values

@@ -1,7 +1,5 @@
 """Noun phrases that the PMB's gold data has too few of, put in place of its own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -161,7 +159,7 @@ def portioned(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
 
 
 def indefinite_object(phrase: Phrase) -> tuple[int, Label, int] | None:
-    """Its node and label, and where its article starts."""
+    """The node and label of an indefinite object, and where its article starts."""
     noun, article = object_of(phrase), re.search(r"\ban? ([a-z]+)$", phrase.text)
     if not noun or not article or any(edge.source == noun.node for edge in phrase.graph.edges):
         return None
@@ -182,7 +180,7 @@ def _alternatives(
 
 
 def with_article(noun: str) -> str:
-    """After "a" or "an"."""
+    """The noun after "a" or "an"."""
     return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
 
 

@@ -1,7 +1,5 @@
 """A stretch of text with its graph, and the ways to cut and join such stretches."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -22,14 +20,14 @@ class Phrase(NamedTuple):
 
     @property
     def concepts(self) -> list[int]:
-        """In the order of their words."""
+        """The phrase's concepts, in the order of their words."""
         nodes = self.graph.nodes
         found = (n for n, node in enumerate(nodes) if node.kind == Kind.CONCEPT)
         return sorted(found, key=lambda n: nodes[n].place)
 
     @property
     def operators(self) -> set[str]:
-        """Those of its boxes, but for the main one and presupposed ones."""
+        """The labels of its boxes, but for the main one and presupposed ones."""
         boxes = (node.label for node in self.graph.nodes[1:] if node.kind == Kind.BOX)
         return {label.text for label in boxes if label != PRESUPPOSED}
 
@@ -127,7 +125,7 @@ class Builder:
         self.edge(source, role, self.node(f'"{value}"', self.graph.nodes[source].parent))
 
     def bearer(self, noun: str, box: int = 0) -> int:
-        """Of a role noun, such as ``farmer.n.01``."""
+        """The person who has the role that a noun such as ``farmer.n.01`` names."""
         person = self.node("person.n.01", box)
         self.edge(person, "Role", self.node(noun, box))
         return person

@@ -1,7 +1,5 @@
 """Sentences whose second part takes up the first. A pronoun gets a node, and anaphora links it."""
 
-from __future__ import annotations
-
 import re
 from random import Random
 

@@ -1,7 +1,5 @@
 """Kinds of statement that news is full of, and of which the PMB's gold data has a handful."""
 
-from __future__ import annotations
-
 from random import Random
 
 from fairseq_drs.pointer.composing.constructions import ROLE_NOUNS, name_label

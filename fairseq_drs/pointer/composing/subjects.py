@@ -1,7 +1,5 @@
 """Other subjects for what a gold sentence says of "he", "she" or a person with a name."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from random import Random

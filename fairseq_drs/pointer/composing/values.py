@@ -1,7 +1,5 @@
 """Dates, times and numbers in the forms in which real text writes them."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from decimal import Decimal
@@ -111,7 +109,7 @@ def counted(phrase: Phrase) -> tuple[Edge, slice] | None:
 
 
 def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
-    """With another number, or with a range."""
+    """The phrase with another number, or with a range."""
     if not (found := counted(phrase)):
         return None
     edge, place = found
@@ -129,7 +127,7 @@ def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
 
 
 def number(random: Random, money: bool) -> tuple[str, str]:
-    """As it is written, and as its constant."""
+    """A random number, as it is written and as its constant."""
     small, large = random.randint(2, 999), random.randint(10, 9999) * random.choice((100, 101))
     decimal = Decimal(random.randrange(11, 400, 2)) / 10
     amount, scale = random.choice((Decimal(small % 97 + 2), decimal)), random.choice(list(_SCALES))

@@ -4,8 +4,6 @@ Boxes form a tree, each referent is introduced in the box of its concept, and a 
 into a box from which its referents can be reached without closing a loop.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -90,7 +88,7 @@ class Assembly:
         return self._release.operators.get(self._nodes[box].label.name)
 
     def _dissolve_unwritable_boxes(self) -> None:
-        """Such a box leaves its content to the box that it hangs from."""
+        """A box that the release cannot write leaves its content to the box that it hangs from."""
         while box := next((box for box in self._boxes[1:] if not self._is_writable(box)), None):
             heir = next(n for n in _path_from(self._parent[box], self._parent) if n in self._boxes)
             self._boxes.remove(box)

@@ -1,7 +1,5 @@
 """The content words of a text that its DRS says nothing about."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 

@@ -1,7 +1,5 @@
 """The scored sentences of a document as one graph."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise

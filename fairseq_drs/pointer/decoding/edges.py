@@ -1,7 +1,5 @@
 """Choosing edges: for a pair of nodes, the likeliest roles that their kinds allow, or none."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

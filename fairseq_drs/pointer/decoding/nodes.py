@@ -1,7 +1,5 @@
 """Choosing the nodes that a sentence's words bring."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """From scored choices to an SBN. Boxes form a tree, and no role is taken that closes a cycle."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean

@@ -1,7 +1,5 @@
 """Which slots of a sentence to fill, and with what. Words choose alone, and are then reconciled."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,7 +20,7 @@ class Slots(NamedTuple):
 
     filled: np.ndarray  # The chance that anything fills it.
     best: np.ndarray  # The likeliest filler: a candidate's column, or a label's number.
-    chance: np.ndarray  # That filler's.
+    chance: np.ndarray  # The chance of that filler.
     taken: np.ndarray  # Whether to fill it.
 
 

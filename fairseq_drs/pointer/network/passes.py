@@ -1,7 +1,5 @@
 """The two passes of an ensemble, from tensors to chances. Every runtime runs just these."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -22,7 +20,7 @@ _RANGE = 40.0
 
 
 class _Pass(nn.Module):
-    """Its weights have the names that a model folder gives them."""
+    """A pass of an ensemble. Its weights have the names that a model folder gives them."""
 
     def __init__(self, networks: Sequence[PointerNetwork]) -> None:
         super().__init__()

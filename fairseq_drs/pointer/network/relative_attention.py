@@ -1,7 +1,5 @@
 """Transformer layers that know only how far apart two words are, so any length works."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from typing import NamedTuple
 

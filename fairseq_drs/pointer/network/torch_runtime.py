@@ -1,7 +1,5 @@
 """The `Runtime` that runs an ensemble of networks in torch, and averages their scores."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -70,5 +68,5 @@ class TorchRuntime:
 
 
 def as_array(tensor: Tensor) -> np.ndarray:
-    """In 32 bits, on the CPU."""
+    """A tensor as a numpy array in 32 bits."""
     return tensor.float().cpu().numpy()

@@ -4,8 +4,6 @@ Each piece's activations are scaled by their own largest value. ONNX Runtime's u
 quantisation takes the largest of the batch, so a sentence's parse would depend on its neighbours.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The `Runtime` that runs a folder's graphs in ONNX Runtime."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One graph in ONNX Runtime."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 
@@ -23,7 +21,7 @@ _TYPES = {"tensor(int64)": np.int64, "tensor(float)": np.float32}
 
 
 class Session:
-    """It computes on one thread, and several may call it at once."""
+    """One ONNX graph. It computes on one thread, and several may call it at once."""
 
     def __init__(self, folder: Path, graphs: stored.Graphs, name: str, weights: Arrays) -> None:
         path, options = stored.path_of(folder, name), onnxruntime.SessionOptions()

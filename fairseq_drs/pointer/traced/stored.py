@@ -1,7 +1,5 @@
 """The graphs of a model folder."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

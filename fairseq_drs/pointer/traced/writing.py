@@ -1,7 +1,5 @@
 """Tracing the torch modules into graphs."""
 
-from __future__ import annotations
-
 import inspect
 import io
 import warnings

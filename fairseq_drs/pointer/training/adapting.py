@@ -1,7 +1,5 @@
 """Starting a run from a model folder, such as a shipped one."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict

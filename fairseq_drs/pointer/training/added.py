@@ -1,7 +1,5 @@
 """The labels of added documents, as a data folder stores them: a graph, a tree or senses."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +15,7 @@ from fairseq_drs.pointer.target_graph import Edge, TargetGraph, TargetNode, to_g
 
 GOLD, SILVER, DERIVED = "gold", "silver", "derived"  # The last is made from gold ones.
 LONG = "long"  # The part with a model's DRSs of long texts.
-TAUGHT = "taught"  # And that with a teacher's.
+TAUGHT = "taught"  # The part that a teacher labelled.
 
 
 class Whole(NamedTuple):

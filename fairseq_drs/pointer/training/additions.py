@@ -1,7 +1,5 @@
 """The training text that `prepare` adds to a release for `drs_pointer`."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

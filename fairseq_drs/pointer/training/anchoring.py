@@ -4,8 +4,6 @@ A node that a word proposes belongs to that word. For the others, such as tense 
 concept, expectation maximisation learns which words bring them, within the order of the clauses.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property

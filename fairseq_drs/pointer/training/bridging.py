@@ -1,7 +1,5 @@
 """Learning the bridge from training documents that are not in English."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 

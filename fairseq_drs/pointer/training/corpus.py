@@ -1,7 +1,5 @@
 """A data folder as `drs_pointer` learns from it: its alignment, its inventory and its targets."""
 
-from __future__ import annotations
-
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -124,7 +122,7 @@ class TrainingCorpus:
         return sorted(index for *_, index in sorted(ranked)[:_SAMPLE])
 
     def _graph(self, entry: _Entry) -> tuple[TargetGraph, bool]:
-        """Also whether it is that of an SBN."""
+        """A document's graph, and whether it is that of an SBN."""
         if entry.part:
             labels = from_line(entry.labels)
             assert isinstance(labels, Whole)
@@ -246,7 +244,7 @@ class TrainingCorpus:
         return labels, roles
 
     def inventory(self) -> Inventory:
-        """That of a new model."""
+        """The labels, roles and features that a new model gets from this corpus."""
         _, inventory, sample = self._learned
         partial = [n for n, entry in enumerate(self._entries("train")) if entry.quality is None]
         spread = partial[:: len(partial) // _PARTIAL_SAMPLE + 1]
@@ -271,7 +269,7 @@ class TrainingCorpus:
         )
 
     def _unused(self, labels: Sequence[str], notation: str) -> list[str]:
-        """Those of these that give a DRS its structure, and that no DRS in this notation has."""
+        """The labels that give a DRS its structure, and that no DRS in this notation has."""
         graphs = (each.graph for each in self._learned[2].values() if each.sbn == (notation == SBN))
         used = {node.label.text for graph in graphs for node in graph.nodes}
         structural = {e for e in labels if Label.of(e).kind == Kind.BOX or e == BARE.text}

@@ -1,7 +1,5 @@
 """The negative log-likelihood of a batch's labels, whole or partial."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 
@@ -108,7 +106,7 @@ def _slot_loss(read: WordScores, accepted: Tensor, targets: Sequence[Target]) ->
 
 
 def _sense_loss(scores: Tensor, accepted: Tensor) -> Tensor:
-    """Only the choice among a word's concepts. Whether it brings one is the PMB's to say."""
+    """The loss of choosing among a word's concepts. Whether it has one is the PMB's to say."""
     right = accepted[:, :, Kind.CONCEPT, NONE + 1 :]
     words = right.any(2)
     chances = scores[:, :, Kind.CONCEPT, NONE + 1 :][words].float().log_softmax(1)

@@ -3,8 +3,6 @@
 Each rule states a convention of the PMB. Where it has none, the network is left to choose.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import product
@@ -227,7 +225,7 @@ def _fits(
 
 
 def _related(syntax: Syntax) -> np.ndarray:
-    """Between the heads of groups."""
+    """The dependencies between the heads of groups."""
     related = np.eye(len(syntax.tokens), dtype=bool)
     for word, head, relation in syntax.links():
         ends = syntax.groups[word], syntax.groups[head]

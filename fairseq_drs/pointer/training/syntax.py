@@ -1,7 +1,5 @@
 """A dependency tree over our own words, and what it says about which of them go together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 

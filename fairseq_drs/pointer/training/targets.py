@@ -1,7 +1,5 @@
 """What the network should predict for one example."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

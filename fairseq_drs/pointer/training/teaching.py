@@ -1,7 +1,5 @@
 """Distillation: a teacher's parses as training graphs, with the word of each node."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fairseq_drs.corpus.value import Drs

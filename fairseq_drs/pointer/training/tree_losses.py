@@ -3,8 +3,6 @@
 Its nodes are those that the network itself likes best, among those that the tree allows.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -39,7 +37,7 @@ def root_table(words: int) -> np.ndarray:
 def word_loss(
     read: WordScores, accepted: Tensor, targets: Sequence[TreeTarget]
 ) -> tuple[Tensor, list[np.ndarray]]:
-    """Also each sentence's nodes, as `NodeBatch.of` takes them."""
+    """The loss of the first pass, and each sentence's nodes, as `NodeBatch.of` takes them."""
     accepted[..., NONE] = True
     fitting = read.proposed.float().masked_fill(~accepted, IMPOSSIBLE)
     totals = pattern_totals(fitting, read.listed, read.patterns)
@@ -164,7 +162,7 @@ class _Nodes:
         return np.nonzero(head[:, :, None] & (dependent & ~self._tense)[:, None])
 
     def possible_parents(self) -> np.ndarray:
-        """For each concept."""
+        """For each concept, the boxes that it may stand in."""
         boxes = self._target.scope[self._pairs] & (self._kinds == Kind.BOX)
         boxes &= ~self._reports | self._target.reportable[self._word, None]
         boxes[:, 0] = False

@@ -1,7 +1,5 @@
 """Which of the PMB's roles a dependency can stand for, from its head to its dependent."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache
