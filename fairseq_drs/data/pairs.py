@@ -114,16 +114,9 @@ def _under_header(lines: Sequence[str], columns: Columns, name: str) -> list[Pai
             titles = list(map(unquoted, line.split(delimiter)))
             if places := _places(titles, columns, f"{name}:{place + 1}"):
                 rows = _rows(lines, place + 1, delimiter, len(titles), name)
-                if delimiter == "\t":
-                    rows = (_without_notes(row, len(titles)) for row in rows)
                 # Joined files repeat their header.
                 return [_pair(row, places, len(titles)) for row in rows if row.cells != titles]
     return None
-
-
-def _without_notes(row: _Row, width: int) -> _Row:
-    """Beside a table there may be a label. A sentence there shows that the cells have slipped."""
-    return row if any(map(_is_sentence, row.cells[width:])) else _Row(row.line, row.cells[:width])
 
 
 def _without_header(

@@ -114,3 +114,9 @@ def test_the_language_of_dev_sentences_is_told(lang, shared):
     found = [likeliest_language([text], "en") for text in texts]
     assert found.count(lang) / len(found) > (0.995 if lang == "en" else 0.6)
     assert {likeliest_language(texts[n : n + 20], "en") for n in range(0, 400, 20)} == {lang}
+
+
+def test_a_terminals_colour_codes_are_no_part_of_the_text(cli, tmp_path):
+    (tmp_path / "text").write_text("\x1b[01;32m\x1b[KAnna\x1b[0m sleeps.\n")
+    output = cli("parse", tmp_path / "text", "--model", "en-small", "--json")[1]
+    assert json.loads(output)["text"] == "Anna sleeps."

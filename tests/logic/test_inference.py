@@ -90,7 +90,7 @@ def test_files_of_drss_and_what_is_shown(cli, tmp_path):
 
 
 def test_pairs_as_a_spreadsheet_saves_them(cli, tmp_path):
-    text = '\ufeffHypothesis\tPremise\r\nanimal.n.01\t"cat.n.01 Name ""Bo"""\tnote\r\n\r\n'
+    text = '\ufeffHypothesis\tPremise\t\r\nanimal.n.01\t"cat.n.01 Name ""Bo"""\tnote\r\n\r\n'
     (tmp_path / "pairs").write_text(text, newline="")
     result = json.loads(cli("entails", "--drs", "--pairs", tmp_path / "pairs", "--json")[1])
     assert (result["verdict"], result["drss"][0]) == ("entailment", 'cat.n.01 Name "Bo"')
