@@ -37,10 +37,7 @@ def _remembering(compose):
             key if "." in key else each for key, each in zip(keys, overrides, strict=True)
         )
         if shape not in _COMPOSED:
-            _COMPOSED[shape] = (
-                overrides,
-                compose(name, overrides=overrides, **options),
-            )
+            _COMPOSED[shape] = (overrides, compose(name, overrides=overrides, **options))
         first, stored = _COMPOSED[shape]
         settings = copy.deepcopy(stored)
         changed = [each for each, old in zip(overrides, first, strict=True) if each != old]

@@ -14,13 +14,7 @@ from fairseq_drs.scoring.alignment import Alignment, align, side
 from fairseq_drs.scoring.breakdown import commonest_senses
 from fairseq_drs.scoring.differences import differences
 from fairseq_drs.scoring.rules import Rules
-from fairseq_drs.scoring.scores import (
-    Score,
-    align_all,
-    gold_warnings,
-    sides,
-    summarise,
-)
+from fairseq_drs.scoring.scores import Score, align_all, gold_warnings, sides, summarise
 
 _LISTED = 20
 

@@ -22,11 +22,7 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.models.base import add_common_args, inputs_of, positive
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
-from fairseq_drs.pointer.network.scorer import (
-    LATEST_NETWORK,
-    PointerNetwork,
-    Sizes,
-)
+from fairseq_drs.pointer.network.scorer import LATEST_NETWORK, PointerNetwork, Sizes
 from fairseq_drs.pointer.network.torch_runtime import Encode
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS

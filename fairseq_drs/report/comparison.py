@@ -19,13 +19,7 @@ from fairseq_drs.scoring.counts import Total
 from fairseq_drs.scoring.details import Json
 from fairseq_drs.scoring.differences import confusions, differences
 from fairseq_drs.scoring.rules import Rules, signature
-from fairseq_drs.scoring.scores import (
-    Score,
-    align_all,
-    gold_warnings,
-    sides,
-    summarise,
-)
+from fairseq_drs.scoring.scores import Score, align_all, gold_warnings, sides, summarise
 from fairseq_drs.textfiles import FilePath
 
 _FIGURES = ("precision", "recall", "f1")

@@ -50,11 +50,7 @@ _PRONOUNS = {
         "suo sua suoi sue | | | |",
         "si sé | | | |",
     ),
-    "nl": (
-        "ze zij | hij hem | haar | het | hen",
-        "| zijn | | | hun",
-        "zich zichzelf | | | |",
-    ),
+    "nl": ("ze zij | hij hem | haar | het | hen", "| zijn | | | hun", "zich zichzelf | | | |"),
 }
 PRONOUNS = {
     language: {

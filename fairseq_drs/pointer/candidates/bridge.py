@@ -73,11 +73,7 @@ def _constants_of(lemma: str, rules: CandidateRules) -> list[Proposal]:
 
 
 def propose_concepts(
-    words: Sequence[str],
-    language: str,
-    near: Neighbours,
-    inventory: Inventory,
-    held_out: HeldOut,
+    words: Sequence[str], language: str, near: Neighbours, inventory: Inventory, held_out: HeldOut
 ) -> list[Candidate]:
     """English concepts for the words of another language."""
     nearest: dict[int, float] = defaultdict(float)

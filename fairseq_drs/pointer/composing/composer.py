@@ -29,10 +29,7 @@ _OPERATORS = frozenset(["NEGATION", "POSSIBILITY", "NECESSITY"])
 _NEUTER = frozenset("it its they them their".split())
 _TRIES = 6
 _FROM_GOLD_SUBJECTS = 0.7  # The share of sentences that keep their subjects. They come first.
-_MODIFIERS: Sequence[Construction] = (
-    *[constructions.relative] * 3,
-    constructions.apposition,
-)
+_MODIFIERS: Sequence[Construction] = (*[constructions.relative] * 3, constructions.apposition)
 _JOINS: Sequence[Construction] = (
     *[constructions.connected] * 8,
     *[constructions.shared_subject] * 4,

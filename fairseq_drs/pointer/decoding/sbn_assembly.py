@@ -7,13 +7,7 @@ from statistics import fmean
 from fairseq_drs.conversion.constants import sbn_constant
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.graph import Graph
-from fairseq_drs.drs.sbn.items import (
-    PROPOSITION,
-    Acyclic,
-    SbnItems,
-    SbnNode,
-    SbnRole,
-)
+from fairseq_drs.drs.sbn.items import PROPOSITION, Acyclic, SbnItems, SbnNode, SbnRole
 from fairseq_drs.drs.sbn_nodes import nodes_of
 from fairseq_drs.pointer.decoding.assembly import SENTENCE_LINK_CHANCE, Scored, likeliest_tree
 from fairseq_drs.pointer.labels import Kind

@@ -8,11 +8,7 @@ from torch import Tensor, nn
 
 from fairseq_drs.pointer.arrays import NodeBatch
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS
-from fairseq_drs.pointer.network.scorer import (
-    PointerNetwork,
-    WordScores,
-    pattern_totals,
-)
+from fairseq_drs.pointer.network.scorer import PointerNetwork, WordScores, pattern_totals
 from fairseq_drs.pointer.patterns import PATTERNS
 
 # Scores are kept this near to that of nothing. A CPU is many times slower where exp underflows.

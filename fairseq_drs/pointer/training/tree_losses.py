@@ -14,12 +14,7 @@ from fairseq_drs.drs.sbn.items import PROPOSITION
 from fairseq_drs.pointer.arrays import pad
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
 from fairseq_drs.pointer.labels import NOW, PRESUPPOSED, TIME, Kind
-from fairseq_drs.pointer.network.scorer import (
-    Links,
-    WordScores,
-    edge_normaliser,
-    pattern_totals,
-)
+from fairseq_drs.pointer.network.scorer import Links, WordScores, edge_normaliser, pattern_totals
 from fairseq_drs.pointer.patterns import likeliest
 from fairseq_drs.pointer.runtime import IMPOSSIBLE
 from fairseq_drs.pointer.training import tree_roles
