@@ -95,7 +95,7 @@ def test_pairs_as_a_spreadsheet_saves_them(cli, tmp_path):
     result = json.loads(cli("entails", "--drs", "--pairs", tmp_path / "pairs", "--json")[1])
     assert (result["verdict"], result["drss"][0]) == ("entailment", 'cat.n.01 Name "Bo"')
     (tmp_path / "pairs").write_text("One sentence, another\n")
-    assert "pairs:1: expected a premise, a tab" in cli("entails", "--pairs", tmp_path / "pairs")[2]
+    assert "pairs:1: cannot tell the premise" in cli("entails", "--pairs", tmp_path / "pairs")[2]
 
 
 def test_a_missing_prover_is_named(cli, monkeypatch):

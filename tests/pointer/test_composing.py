@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from fairseq_drs import check, loads, score
+from fairseq_drs.corpus.value import drs_of
 from fairseq_drs.data import pmb
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.pointer.candidates.english import propose
+from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, RULES
 from fairseq_drs.pointer.composing import (
     constructions,
     ellipsis,
@@ -27,6 +29,7 @@ from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.labels import Label
 from fairseq_drs.pointer.training.added import graph_of
 from fairseq_drs.text.sentences import tokenize
+from fairseq_drs.text.words import Text
 
 SBN = get_release("5.1.0")
 PAST = "Time +1 time.n.08 TPR now"
@@ -39,7 +42,8 @@ def phrase(text, sbn):
 def written(graph, text, release):
     nodes = [Choice(node.label, (node.place, node.place), 1.0) for node in graph.nodes]
     parents = np.eye(len(nodes))[[node.parent for node in graph.nodes]]
-    return assemble([Scored(nodes, parents, [(e, 1.0) for e in graph.edges])], text, release)
+    scored = Scored(nodes, parents, [(edge, 1.0) for edge in graph.edges])
+    return drs_of(assemble([scored], Text(text, "en"), release))
 
 
 ANNA = phrase("Anna slept", f'female.n.02 Name "Anna" sleep.v.01 Agent -1 {PAST}')
@@ -169,7 +173,8 @@ def test_each_composed_value_is_one_that_its_words_propose(sbn):
         made += [statements.change(sbn, random), statements.transfer(sbn, random)]
         for text, graph in made:
             sentence = tokenize(text, "en")
-            proposed = {each.label.text for each in propose(sentence.words, sentence.spaced, 2)}
+            found = propose(sentence.words, sentence.spaced, RULES[LATEST_VERSION])
+            proposed = {each.label.text for each in found}
             constants = {node.label.text for node in graph.nodes if node.label.text[0] == '"'}
             assert constants - proposed == {'"now"'}, text
 

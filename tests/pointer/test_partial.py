@@ -7,7 +7,7 @@ from real_text import conllu
 from fairseq_drs import loads
 from fairseq_drs.data.treebanks import read_trees
 from fairseq_drs.pointer.candidates import english
-from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
+from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, RULES
 from fairseq_drs.pointer.sbn_targets import sbn_to_graph
 from fairseq_drs.pointer.training import tree_roles
 from fairseq_drs.pointer.training.anchoring import Aligner, Document
@@ -20,7 +20,7 @@ class Demands:
     def __init__(self, text, tokens):
         segment = Segment.whole(tokenize(text, "en"))
         self.words = list(segment.words)
-        candidates = english.propose(segment.words, segment.spaced, LATEST_VERSION)
+        candidates = english.propose(segment.words, segment.spaced, RULES[LATEST_VERSION])
         self.target = tree_target(segment, candidates, None, tokens)
         self.fitting = [c for c, fits in zip(candidates, self.target.accepted, strict=True) if fits]
 
@@ -113,7 +113,7 @@ def test_a_tense_comes_from_the_first_auxiliary_or_else_the_verb(text, word):
         'male.n.02 Name "Tom" dog.n.01 User -1 bark.v.04 Agent -1 Time +1 time.n.08 TPR now'
     )
     segment, graph = Segment.whole(tokenize(text, "en")), sbn_to_graph(drs)
-    candidates = english.propose(segment.words, segment.spaced, LATEST_VERSION)
+    candidates = english.propose(segment.words, segment.spaced, RULES[LATEST_VERSION])
     document = Document(segment.words, candidates, graph, sbn=False)
     anchor = Aligner([document]).align(document)[document.labels.index("tense")]
     assert segment.words[anchor.word] == word

@@ -92,12 +92,8 @@ def test_every_architecture(stand_ins, on_two_workers):
     data, inputs = stand_ins
     # The head has a task of its own, and is trained by the recipes below.
     registered = {name for name in ARCH_MODEL_REGISTRY if name.startswith("drs_")}
-    assert registered - {
-        "drs_anaphora",
-        "drs_anaphora_head",
-        "drs_lstm",
-        "drs_pointer_network",
-    } == set(PRESETS)
+    others = {"drs_anaphora", "drs_anaphora_head", "drs_lstm", "drs_pointer_network"}
+    assert registered - others == set(PRESETS)
     commands = {
         arch: [
             "fairseq-train",
