@@ -68,7 +68,7 @@ def test_a_well_formed_drs_scores_100_against_itself(size):
 def test_a_drs_at_the_limit_is_scored_and_a_larger_one_refused(monkeypatch):
     generator = random.Random(6)
     large = random_drs(generator, 2001, 6000, 12000)
-    monkeypatch.setattr("fairseq_drs.drs.files.MAX_CLAUSES", len(large.clauses))
+    monkeypatch.setattr("fairseq_drs.corpus.files.MAX_CLAUSES", len(large.clauses))
     assert score(disguised(large, generator), large, "3.0.0").f1 == 100
     with pytest.raises(DrsError, match="over the limit"):
         score(Drs(large.clauses + large.clauses[:1]), large, "3.0.0")

@@ -5,6 +5,7 @@ import pytest
 
 from fairseq_drs import loads
 from fairseq_drs.text.documents import pieces_of
+from fairseq_drs.text.sentences import BY_SENTENCE
 from fairseq_drs.text.wrapping import WrapWatcher
 
 WRAPPED = "The doctor did not\n  believe me. Tom was car-\nrying a bucket.\n \n\nAnna sleeps.\n"
@@ -28,7 +29,8 @@ PLACES = [(1, 0, 2, 13), (2, 14, 3, 15), (6, 0, 6, 12)]
     ],
 )
 def test_a_hyphen_at_the_end_of_a_line(language, lines, joined):
-    [piece] = pieces_of(enumerate(lines.split("|"), 1), language, True, False)
+    numbered = enumerate(lines.split("|"), 1)
+    [piece] = pieces_of(numbered, language, True, False, BY_SENTENCE, lambda *doubt: None)
     assert piece.text == joined
 
 
