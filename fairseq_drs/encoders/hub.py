@@ -28,7 +28,7 @@ def loading(name: str, downloads: bool = False) -> Iterator[None]:
         hub_logging.disable_progress_bar()
     try:
         yield
-    except BUGS:
+    except (DrsError, *BUGS):  # One loading may hold another, which has said the cause.
         raise
     except Exception as error:  # The hub, the tokenisers and the weights each raise another.
         message = f"{name}: cannot load this encoder"
