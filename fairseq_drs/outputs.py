@@ -1,5 +1,6 @@
 """Writing files and folders whole or not at all, and never over an input."""
 
+import glob
 import os
 import re
 import shutil
@@ -55,6 +56,14 @@ def _scratch_for(target: Path) -> Path:
 def is_scratch(path: Path) -> bool:
     """Whether this module made it, for a run that is under way or was killed."""
     return _SCRATCH.fullmatch(path.name) is not None
+
+
+def remove_leftovers(path: FilePath) -> None:
+    """Delete the scratch files of killed runs, for a caller that alone writes `path`."""
+    target = Path(os.path.realpath(path))
+    stem = glob.escape(target.name[:_LONGEST_STEM])
+    for scratch in filter(is_scratch, target.parent.glob(f"{stem}.{'?' * 12}.partial")):
+        scratch.unlink(missing_ok=True)
 
 
 @contextmanager

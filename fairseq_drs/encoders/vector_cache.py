@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from fairseq_drs.encoders.language_model import FROZEN_DTYPE, LanguageModel
 from fairseq_drs.errors import DrsError
-from fairseq_drs.outputs import replacing
+from fairseq_drs.outputs import remove_leftovers, replacing
 
 FORMAT_VERSION = 1
 SHARD_DOCUMENTS = 1024
@@ -67,6 +67,7 @@ class VectorCache:
                 for shard in missing:
                     with FileLock(f"{self._paths[shard]}.lock"):
                         if not self._is_whole(shard):
+                            remove_leftovers(self._paths[shard])
                             self._write(shard, device)
                     bar.update(len(self._shard_lines(shard)))
         except OSError as error:

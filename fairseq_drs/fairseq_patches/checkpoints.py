@@ -16,7 +16,7 @@ from fairseq.trainer import Trainer
 from fairseq_drs import migration
 from fairseq_drs.errors import BUGS, DrsError
 from fairseq_drs.fairseq_patches.patching import replaces, running_command
-from fairseq_drs.outputs import replacing
+from fairseq_drs.outputs import remove_leftovers, replacing
 
 CHECKPOINT_FILE = "checkpoint_file"  # The key under which a loaded task state names its file.
 _MODEL_FLAGS = "model_flags"
@@ -133,6 +133,7 @@ def _save_or_say_why_not(
     """On a full disk, fairseq logs a traceback and leaves its scratch file."""
     if async_write or "://" in path:
         return original(state, path, async_write)
+    remove_leftovers(path)
     return save(state, path)
 
 
@@ -150,6 +151,7 @@ def _copy_whole(original: Callable[..., Any], source: str, target: str, **kwargs
     """checkpoint_last.pt is written as a copy, which a kill would otherwise leave cut short."""
     if not kwargs.get("overwrite") or not os.path.isfile(source) or "://" in target:
         return original(source, target, **kwargs)
+    remove_leftovers(target)
     with replacing(target) as scratch:
         shutil.copyfile(source, scratch)
     return True

@@ -85,3 +85,4 @@ def test_training(data, tmp_path, monkeypatch):
     for state in states:
         torch.testing.assert_close(run(state), run(tmp_path / "whole"))
         assert torch.load(state / "checkpoint_best.pt")["model"]
+        assert not list(state.glob("*.partial"))
