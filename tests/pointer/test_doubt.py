@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fairseq_drs import convert, loads
+from fairseq_drs.corpus.value import drs_of
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.pointer.calibration import Calibration
 from fairseq_drs.pointer.decoding.coverage import uncovered
@@ -43,7 +44,7 @@ def test_an_overconfident_model_is_calibrated():
     true = 1 / (1 + np.exp(-odds))
     right = [dict(enumerate(row)) for row in random.random(odds.shape) < true]
     calibration = Calibration.fit(parses, right)
-    found = np.array([calibration.applied(drs, "a b").confidences for drs in parses])
+    found = np.array([drs_of(calibration.applied(drs.graph)).confidences for drs in parses])
     assert np.abs(found - true).mean() < 0.02
 
 
@@ -55,6 +56,6 @@ def test_conversion_keeps_each_clause_with_its_confidence():
 
 def test_only_content_words_count_as_uncovered():
     text = "The florbuck won't give up 3 cats."
-    drs = replace(GOLD, spans=((19, 23), (29, 33), None))
-    found = uncovered([Segment.whole(tokenize(text, "en"))], drs)
+    drs = replace(GOLD, text=text, spans=((19, 23), (29, 33), None, None))
+    found = uncovered([Segment.whole(tokenize(text, "en"))], drs.graph)
     assert [text[slice(*span)] for span in found] == ["florbuck", "3"]
