@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,7 @@ _INFIXES = {"IMP": IMPLIES, "DIS": OR, "DUP": "?"}
 _NEGATION, _ALTERNATION = "NEGATION", "ALTERNATION"
 _BESIDE = {"CONSEQUENCE": IMPLIES, "PRECONDITION": IMPLIES, _ALTERNATION: OR}
 COMPARISONS = {"EQU": "=", "NEQ": "≠", "APX": "≈", "LES": "<", "LEQ": "≤", "TPR": "≺"}
+_HEAD_WIDTH = 60  # In characters. On one line, many referents would make a box as wide as tall.
 
 
 class Line(NamedTuple):
@@ -36,6 +38,11 @@ class Frame(NamedTuple):
     @property
     def title(self) -> str:
         return f"{self.name} presupposed" if self.presupposed else self.name
+
+    @property
+    def head(self) -> list[str]:
+        """The lines of referents."""
+        return textwrap.wrap(self.referents, _HEAD_WIDTH, break_long_words=False) or [""]
 
 
 Row = list[Line | Frame]

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from fairseq_drs.drawing.figure import Frame, Line, Row
 from fairseq_drs.drawing.text import printable, width_of
 
-HEAD = 3  # The lines of a frame above its conditions: border, referents and rule.
-
 
 class Placed(NamedTuple):
     """Text at a cell."""
@@ -28,6 +26,7 @@ class Outline(NamedTuple):
     line: int
     width: int
     height: int
+    rule: int  # The line below the referents, counted from the top border.
     title: str
     dashed: bool
 
@@ -69,10 +68,11 @@ class Grid:
 
     def _place_frame(self, frame: Frame, column: int, line: int) -> Outline:
         title = printable(frame.title)
-        head = self._place_label(Line(frame.referents), column + 2, line + 1)
-        width, height = self._place_rows(frame.rows, column + 2, line + HEAD)
+        head, lines = self._place_rows([[Line(each)] for each in frame.head], column + 2, line + 1)
+        rule = lines + 1
+        width, height = self._place_rows(frame.rows, column + 2, line + rule + 1)
         width = max(width, head, width_of(title) + 2) + 4
         self.outlines.append(
-            Outline(column, line, width, height + HEAD + 1, title, frame.presupposed)
+            Outline(column, line, width, rule + height + 2, rule, title, frame.presupposed)
         )
         return self.outlines[-1]

@@ -40,7 +40,7 @@ def _cell(cell: Line | Frame) -> str:
     if isinstance(cell, Line):
         return escaped(cell.text)
     title = rf"\hfill\quad{{\scriptsize {escaped(cell.title)}}}" if cell.title else ""
-    head = rf"{escaped(cell.referents)}{title} \\ \hline"
+    head = " \\\\\n".join(map(escaped, cell.head)) + rf"{title} \\ \hline"
     table = f"\\begin{{tabular}}{{|l|}}\\hline\n{head}\n{_rows(cell.rows)}\\hline\\end{{tabular}}"
     return rf"$\vcenter{{\kern2pt\hbox{{{table}}}\kern2pt}}$"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from fairseq_drs.drawing.figure import Row
-from fairseq_drs.drawing.grid import HEAD, Grid, Outline, Placed
+from fairseq_drs.drawing.grid import Grid, Outline, Placed
 from fairseq_drs.drawing.text import width_of
 from fairseq_drs.markup import Markup, tag
 
@@ -40,9 +40,9 @@ def _y(line: float) -> float:
 
 
 def _outline(outline: Outline) -> Iterator[Markup]:
-    column, line, width, height, title, dashed = outline
+    column, line, width, height, _, title, dashed = outline
     left, right = _x(column + 0.5), _x(column + width - 0.5)
-    top, rule, bottom = (_y(line + offset) for offset in (0.5, HEAD - 0.5, height - 0.5))
+    top, rule, bottom = (_y(line + offset + 0.5) for offset in (0, outline.rule, height - 1))
     after_title = _x(column + 2.5 + width_of(title) + bool(title))
     path = f"M{_x(column + 2.5)} {top}H{left}V{bottom}H{right}V{top}H{after_title}"
     path += f"M{left} {rule}H{right}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fairseq_drs.drawing.figure import Row
-from fairseq_drs.drawing.grid import HEAD, Grid, Outline, Placed
+from fairseq_drs.drawing.grid import Grid, Outline, Placed
 from fairseq_drs.drawing.text import width_of
 
 
@@ -19,12 +19,12 @@ def draw(rows: list[Row]) -> str:
 
 
 def _border(outline: Outline) -> Iterator[Placed]:
-    column, top, width, height, title, dashed = outline
+    column, top, width, height, rule, title, dashed = outline
     across, down = "╌╎" if dashed else "─│"
     named = f" {title} " if title else ""
     rules = {
         0: f"┌{across}{named}{across * (width - 3 - width_of(named))}┐",
-        HEAD - 1: f"├{across * (width - 2)}┤",
+        rule: f"├{across * (width - 2)}┤",
         height - 1: f"└{across * (width - 2)}┘",
     }
     for line in range(height):

@@ -62,6 +62,16 @@ def test_a_long_discourse_stays_flat_and_deep_nesting_is_refused():
         render(chain("NEGATION"), "box")
 
 
+def test_many_referents_take_several_lines():
+    names = [f"x{n}" for n in range(1, 41)]
+    crowd = drs(";".join(f'b1 REF {name}; b1 cat "n.01" {name}' for name in names))
+    lines = render(crowd, "box").split("\n")
+    assert " ".join(line.strip("│ ") for line in lines[1:4]).split() == names
+    assert lines[4].startswith("├") and {len(line) for line in lines} == {63}
+    assert " ".join(t for t in texts(render(crowd, "svg")) if t[0] == "x").split() == names
+    assert "x17 \\\\\nx18" in render(crowd, "latex")
+
+
 def test_a_notebook_shows_the_clauses_of_what_cannot_be_drawn():
     assert drs("b1 Agent x y")._repr_svg_() is None
 
