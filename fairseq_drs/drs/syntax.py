@@ -15,7 +15,9 @@ class ClauseSyntax(NamedTuple):
     referents: tuple[str, ...] = ()
 
 
-@lru_cache(maxsize=1 << 15)  # Most clauses of a file stand in it many times.
+# Most clauses of a file stand in it many times, and a DRS is read several times. This holds the
+# longest: a text at the limit of words has about 60,000 clauses.
+@lru_cache(maxsize=80_000)
 def syntax_of(clause: Clause, release: Release) -> ClauseSyntax:
     """The boxes and referents that a clause uses, or why it cannot be read."""
     if not 3 <= len(clause) <= 4:
