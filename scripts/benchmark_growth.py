@@ -3,6 +3,7 @@
 import argparse
 import time
 import timeit
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,6 +14,7 @@ from fairseq_drs.data.treebanks import read_documents
 from fairseq_drs.drs.syntax import syntax_of
 from fairseq_drs.formats import DRAWINGS, FORMATS
 
+LEAST_SECONDS = 0.5  # What takes a millisecond is tried more often, since its time is mostly noise.
 VIEWS: dict[str, Callable[[Drs], object]] = {
     "events()": Drs.events,
     "entities()": Drs.entities,
@@ -23,12 +25,14 @@ VIEWS: dict[str, Callable[[Drs], object]] = {
 
 def measure(view: Callable[[Drs], object], drs: Drs, repeats: int) -> tuple[float, int]:
     """The least seconds, and the characters. Each try starts from the clauses, as for a file."""
-    results: list[object] = []
+    results: deque[object] = deque(maxlen=1)
     timer = timeit.Timer(
         lambda: results.append(view(replace(drs))), syntax_of.cache_clear, time.process_time
     )
-    seconds = min(timer.repeat(repeats, number=1))
-    return seconds, len(results[0]) if isinstance(results[0], str) else 0
+    tries = timer.repeat(repeats, number=1)
+    while sum(tries) < LEAST_SECONDS:
+        tries.append(timer.timeit(number=1))
+    return min(tries), len(results[0]) if isinstance(results[0], str) else 0
 
 
 def main() -> None:
