@@ -33,6 +33,8 @@ def main() -> None:
     else:
         pmb, recipe, system = RUNS / "sample-corpus", "scripts/sample.ini", "sample"
         sample_corpus.write(pmb)
+        # On a busy machine, so small a model's threads spend their time waiting for each other.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
         print(f"Wrote a model-labelled sample corpus to {pmb}", flush=True)
     output = (args.output or RUNS / f"{pmb.name}-parser").resolve()
     environment.run("fairseq-drs", "recipe", recipe, pmb, "--system", system, "--output", output)
