@@ -1,5 +1,6 @@
 """A DRS as it is written, and so perhaps ill-formed: clauses, or the items of SBN."""
 
+import re
 from typing import NamedTuple, Protocol
 
 Clause = tuple[str, ...]  # The fields of a clause, or of an item.
@@ -12,6 +13,7 @@ NO_PARSE: dict[str, tuple[Clause, ...]] = {
     CLAUSES: (("b1", "REF", "x1"), ("b1", "no_parse", '"n.00"', "x1")),
     SBN: (("NO_PARSE",),),
 }
+_NUMBER = re.compile(r'"-?\d{1,30}(\.\d{1,30})?"')
 
 
 class Written(Protocol):
@@ -39,3 +41,8 @@ def is_concept(clause: Clause) -> bool:
 def is_constant(argument: str) -> bool:
     """Tells ``"now"`` from a variable."""
     return argument[0] == '"'
+
+
+def is_number(field: str) -> bool:
+    """Whether a field is a constant in decimal digits."""
+    return _NUMBER.fullmatch(field) is not None

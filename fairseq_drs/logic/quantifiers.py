@@ -4,12 +4,11 @@ A bound is a mark on a plural referent, such as ``at_least_3``. What bounds a nu
 "few" and "at most" do, denies that there is a larger one of which the same holds.
 """
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.clauses import is_constant, is_number
 from fairseq_drs.logic.formulas import predicate
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.knowledge import is_countable
@@ -30,7 +29,6 @@ _DEEPEST = 2  # Quantities that are compared with further quantities.
 # For the quantity as the first argument, and as the second.
 _COMPARISONS = {"LES": (LESS, MORE), "LEQ": (AT_MOST, AT_LEAST), "APX": (ABOUT, ABOUT)}
 _COMPARISONS |= {"BOT": (AT_LEAST, AT_MOST), "TOP": (AT_MOST, AT_LEAST), "EQU": (SOME, SOME)}
-_NUMBER = re.compile(r'"-?\d{1,30}(\.\d{1,30})?"')
 _UNITS = frozenset("""second minute hour day week month year percent dollar euro pound meter metre
     kilometer mile foot inch gram kilogram kg liter litre degree""".split())  # fmt: skip
 
@@ -92,7 +90,7 @@ class Quantities:
         ]
         numbers: list[tuple[str, Decimal | None]] = []
         for kind, value, spans in values:
-            if _NUMBER.fullmatch(value):
+            if is_number(value):
                 said = self._read(index.text.word_at(spans[0][0]).bound) if spans else None
                 numbers.append((said or kind, Decimal(value[1:-1])))
         if numbers:  # "Two out of ten" are two.

@@ -47,7 +47,7 @@ def test_a_phrase_takes_the_determiners_of_its_language():
 
 
 def test_tables_and_logic_match_no_pattern_on_text():
-    """Their only patterns are for the names that formulas may have, and for a DRS's numbers."""
+    """Their only patterns are for the names that formulas may have."""
     users = {
         path.name
         for package in ("logic", "meaning", "drawing")
@@ -55,7 +55,7 @@ def test_tables_and_logic_match_no_pattern_on_text():
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Import) and node.names[0].name == "re"
     }
-    assert users == {"formulas.py", "quantifiers.py"}
+    assert users == {"formulas.py"}
 
 
 def test_a_year_as_the_time_of_a_verb_with_a_complement_is_no_referent():
