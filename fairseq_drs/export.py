@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 from argparse import ArgumentParser
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,10 +12,8 @@ from typing import Any
 from fairseq import checkpoint_utils
 
 from fairseq_drs.corpus.value import Drs
-from fairseq_drs.data import pmb
 from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER, TARGET
 from fairseq_drs.data.locations import portable, resolved
-from fairseq_drs.drs.releases import NOTATION_NAMES, get_release
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.inputs import revision_of
 from fairseq_drs.encoders.language_model import LanguageModel
@@ -36,9 +33,8 @@ from fairseq_drs.model_folders.weights import write_weights
 from fairseq_drs.outputs import scratch_folder
 from fairseq_drs.parser import Parser
 from fairseq_drs.pointer import packing
-from fairseq_drs.pointer.calibration import Calibration
 from fairseq_drs.pointer.stored import LEARNED
-from fairseq_drs.scoring.verdicts import verdicts
+from fairseq_drs.pointer.training.calibrating import HeldOut
 from fairseq_drs.sequence.inputs import SymbolInputs
 from fairseq_drs.tagging.tagger import Tagger
 from fairseq_drs.tasks.generator import is_pointer_ensemble
@@ -56,12 +52,12 @@ def export(
     data: Path,
     output: Path,
     half: bool,
-    held_out: Sequence[Path] = (),
+    held_out: HeldOut | None = None,
     int8: bool = False,
 ) -> None:
     """Several checkpoints, which may differ only in their weights, become an ensemble.
 
-    A pointer's confidences are calibrated on the gold DRSs in `held_out`. The checkpoint of a
+    A pointer's confidences are calibrated on `held_out`. The checkpoint of a
     head for anaphora is added to the model that `output` holds already.
     """
     if output.exists() and not (output / DESCRIPTION).exists():
@@ -143,23 +139,12 @@ def export(
             os.replace(new, output / new.name)
 
 
-def _calibrations(folder: Path, about: Description, files: Sequence[Path]) -> dict[str, Any]:
-    by_notation: dict[str, list[tuple[str, Drs]]] = defaultdict(list)
-    for path in files:
-        for text, gold in pmb.documents(path):
-            if gold.notation not in about.releases:
-                raise DrsError(f"{path}: this model writes no {NOTATION_NAMES[gold.notation]}.")
-            by_notation[gold.notation].append((text, gold))
-    found = {}
-    for notation, documents in by_notation.items():
-        parses = Parser.load(folder, notation=notation).parse([text for text, _ in documents])
-        release = get_release(about.releases[notation], notation)
-        right = [
-            verdicts(drs, gold, release) if drs.confidences else {}
-            for drs, (_, gold) in zip(parses, documents, strict=True)
-        ]
-        found[notation] = asdict(Calibration.fit(parses, right))
-    return found
+def _calibrations(folder: Path, about: Description, held_out: HeldOut) -> dict[str, Any]:
+    def parse(texts: Sequence[str], notation: str) -> list[Drs]:
+        return Parser.load(folder, notation=notation).parse(texts)
+
+    found = held_out.calibrations(about.releases, parse)
+    return {notation: asdict(each) for notation, each in found.items()}
 
 
 def _settings(model: Any, args: Any) -> dict[str, Any]:

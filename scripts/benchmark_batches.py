@@ -14,7 +14,7 @@ def main() -> None:
     parser.add_argument("--model", nargs="+", default=["en", "en-small", "multilingual"])
     parser.add_argument("--sentences", type=int, default=400, help="how many to draw")
     args = parser.parse_args()
-    texts = Random(1).sample([text for text, _ in read_trees(args.treebank)], args.sentences)
+    texts = Random(1).sample([text for _, text, _ in read_trees(args.treebank)], args.sentences)
     for name in args.model:
         model = Parser.load(name)
         pairs = list(zip(model.parse(texts), map(model.parse, texts), strict=True))

@@ -91,7 +91,7 @@ def in_process(model: str, lang: str, texts: Sequence[str], trees: Path | None) 
     ours = fairseq_drs.Parser.load(model, lang=lang, device="cpu")
     found = speeds(model, ours.parse, texts, 100)
     if trees:
-        sentences, tokens = zip(*read_trees(trees), strict=True)
+        _, sentences, tokens = zip(*read_trees(trees), strict=True)
         rate = sum(map(len, tokens)) / seconds(ours.parse, sentences)
         print(f"{model}: {rate:,.0f} words and marks a second of {trees.name}", flush=True)
     return found

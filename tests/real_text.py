@@ -17,6 +17,40 @@ TREES = {
         cats cat NOUN _ 2 obj; and and CCONJ _ 5 cc; dogs^ dog NOUN _ 3 conj 2:obj;
         . . PUNCT _ 2 punct""",
 }
+_NOW = "Mood=Ind|Tense=Pres|VerbForm=Fin"
+MORE_TREES = {
+    "conditional": f"""We we PRON PronType=Prs 3 nsubj; may may AUX VerbForm=Fin 3 aux;
+        sell sell VERB VerbForm=Inf 0 root; the the DET Definite=Def 6 det; farm farm NOUN _ 6
+        compound; truck^ truck NOUN Number=Sing 3 obj; , , PUNCT _ 9 punct;
+        which which PRON PronType=Rel 9 nsubj 6:ref; rusts^ rust VERB {_NOW} 6 acl:relcl;
+        , , PUNCT _ 9 punct; if if SCONJ _ 13 mark; it it PRON PronType=Prs 13 nsubj;
+        snows^ snow VERB {_NOW} 3 advcl; . . PUNCT _ 3 punct""",
+    "medial": f"""Rents^ rent NOUN Number=Plur 6 nsubj; , , PUNCT _ 4 punct; Bo Bo PROPN _ 4 nsubj;
+        wrote^ write VERB {_PAST} 6 parataxis; , , PUNCT _ 4 punct; fell fall VERB {_PAST} 0 root;
+        two two NUM _ 8 nummod; years year NOUN _ 9 obl:unmarked; ago^ ago ADV _ 6 advmod;
+        . . PUNCT _ 6 punct""",
+    "question": f"""Did do AUX {_PAST} 4 aux; you you PRON PronType=Prs 4 nsubj;
+        not not PART _ 4 advmod; eat eat VERB VerbForm=Inf 0 root; or or CCONJ _ 6 cc;
+        drink drink VERB VerbForm=Inf 4 conj; what what PRON _ 6 obj; I I PRON PronType=Prs 9 nsubj;
+        sent^ send VERB {_PAST} 7 acl:relcl; ? ? PUNCT _ 4 punct""",
+}
+ARGUMENTS = """sent_id pred label head verbnet_roles function_tag
+relative 8 V 8 _ _
+relative 8 ARG0 11 agent PAG
+relative 8 ARG1 2 patient|theme PPT
+relative 4 ARG0 2 _ PAG
+relative 4 R-ARG0 3 _ _
+relative 4 ARG1 5 _ _
+list 2 ARG0 1 agent PAG
+list 2 ARG2 3 recipient GOL
+report 5 ARG0 3 agent PAG
+report 5 ARG1 9 topic PPT
+""".replace(" ", "\t")
+FACTUALITY = """sent_id token happened_votes confidences
+relative 8 1,1 4,4
+report 9 0,1 3,1
+""".replace(" ", "\t")
+SUPERSENSES = "sent_id\ttokens\tsupersense\nrelative\t9\tp.Agent\nrelative\t5,6\tn.PERSON\n"
 SENSES = """# doc = one
 The\tthe\tDT\t_\t_
 bank\tbank\tNN\t2\t08420278-n
@@ -33,7 +67,8 @@ def conllu(*names):
     """A form that ends in ^ has no space after it."""
     lines = []
     for name in names or TREES:
-        for number, token in enumerate(TREES[name].split(";"), 1):
+        lines.append(f"# sent_id = {name}")
+        for number, token in enumerate((TREES | MORE_TREES)[name].split(";"), 1):
             form, lemma, tag, features, head, relation, *more = token.split()
             enhanced = more if ":ref" in token else [f"{head}:{relation}", *more]
             columns = [str(number), form.rstrip("^"), lemma, tag, "_", features, head, relation]

@@ -19,11 +19,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="GOLD",
         help="fit a pointer's confidences to these dev DRSs, in the model's first language",
     )
+    for flag, explanation in (
+        ("--trees", "also fit them to the verbs of these dev trees, as CoNLL-U"),
+        ("--labels", "tables of those verbs' arguments"),
+    ):
+        add(flag, type=Path, nargs="+", default=[], metavar="FILE", help=explanation)
 
 
 def run(args: Namespace) -> None:
     import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
     from fairseq_drs.export import export
+    from fairseq_drs.pointer.training.calibrating import HeldOut
 
-    export(args.checkpoints, args.data, args.output, args.half, args.calibrate, args.int8)
+    held_out = HeldOut(args.calibrate, args.trees, args.labels)
+    export(args.checkpoints, args.data, args.output, args.half, held_out, args.int8)
     print(f"Wrote {args.output}. Use it with `fairseq-drs parse --model {args.output}`.")

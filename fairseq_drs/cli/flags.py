@@ -136,6 +136,7 @@ def add_training_text(parser: ArgumentParser) -> None:
         ("--unlabelled", "plain text for the teacher, a document a line"),
         ("--drss", "DRSs that a model made, with their texts"),
         ("--trees", "dependency trees, as CoNLL-U"),
+        ("--labels", "tables of the trees' arguments, factuality or prepositions"),
         ("--senses", "text with WordNet senses"),
         ("--coreference", "documents with coreference: CoNLL-U, CoNLL-2012 or GAP's table"),
     ):

@@ -103,7 +103,7 @@ def run(args: Namespace) -> None:
         args.notation,
         args.reserved,
     )
-    files = (args.second_release, args.drss, args.trees, args.senses, args.coreference)
+    files = (args.second_release, args.drss, args.trees, args.labels, args.senses, args.coreference)
     teacher = _teacher(args.teacher) if args.teacher else None
     additions = RealText(note, *files, args.unlabelled, teacher, args.compose, args.lower_case)
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)

@@ -60,6 +60,13 @@ def add_arguments(parser: ArgumentParser) -> None:
             metavar="FLAGS",
             help=f"more for fairseq-{command}, as in --{command}-flags='--fp16'",
         )
+    add(
+        "--export-flags",
+        type=shlex.split,
+        default=[],
+        metavar="FLAGS",
+        help="more for the export of a pointer, as in --export-flags='--calibrate dev.sbn'",
+    )
     add("-v", "--verbose", action="store_true", help="show fairseq's log, and keep no file of it")
     add("--dry-run", action="store_true", help="print the commands, and run none")
     add("--show", action="store_true", help="print the recipe's file, to read or to copy")
@@ -93,6 +100,7 @@ def _training_text(args: Namespace) -> Iterator[str]:
         "second_release",
         "drss",
         "trees",
+        "labels",
         "senses",
         "coreference",
         "unlabelled",
@@ -138,6 +146,7 @@ def _plan(recipe: Recipe, args: Namespace) -> Plan:
         args.generate_flags,
         args.small,
         list(_training_text(args)),
+        args.export_flags,
     )
 
 

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 from fairseq_drs.corpus.value import Drs, with_text
 from fairseq_drs.drs.clauses import SBN
+from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Link
 from fairseq_drs.drs.sbn.tokens import items_of
 from fairseq_drs.errors import DrsError
@@ -25,6 +26,19 @@ class _Link:
 
 
 @dataclass(frozen=True)
+class _Form:
+    span: list[int]
+    phrase: list[int]
+    happened: float | None = None
+    mood: str | None = None
+    aspect: str | None = None
+    voice: str | None = None
+    definite: bool | None = None
+    plural: bool | None = None
+    tag: str | None = None
+
+
+@dataclass(frozen=True)
 class _Record:
     clauses: list[str]
     text: str | None = None
@@ -33,6 +47,7 @@ class _Record:
     confidences: Sequence[float] = ()
     uncovered: Sequence[list[int]] = ()
     links: Sequence[_Link] = ()
+    forms: Sequence[_Form] = ()
     sbn: str | None = None
     lang: str | None = None
     line: int | None = None
@@ -53,6 +68,7 @@ def as_line(drs: Drs, clauses: Drs, line: int) -> str:
         "confidences": [round(each, 3) for each in clauses.confidences],
         "uncovered": drs.uncovered,
         "links": [each._asdict() | {"confidence": round(each.confidence, 3)} for each in drs.links],
+        "forms": [{k: v for k, v in e._asdict().items() if v is not None} for e in drs.forms],
         **({"sbn": str(drs)} if drs.notation == SBN else {}),
     }
     return f"{json.dumps(fields)}\n"
@@ -94,6 +110,7 @@ def _drs(record: _Record, usual: str) -> Drs:
         confidences=tuple(record.confidences),
         uncovered=tuple(map(span, record.uncovered)),
         links=tuple(Link(span(e.anaphor), span(e.antecedent), e.confidence) for e in record.links),
+        forms=tuple(Form(span(e.span), span(e.phrase), *astuple(e)[2:]) for e in record.forms),
         place=None if None in ends else Place(*ends),
         input_line=record.line,
     )

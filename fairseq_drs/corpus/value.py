@@ -11,6 +11,7 @@ from typing import Any
 from fairseq_drs.conversion.graphs import in_clauses
 from fairseq_drs.drs.clauses import CLAUSES, NO_PARSE, SBN, Clause
 from fairseq_drs.drs.detection import fitting_release
+from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Graph, Link, node_of
 from fairseq_drs.drs.sbn import items as sbn
 from fairseq_drs.drs.sbn_nodes import items_of_graph, nodes_of
@@ -43,6 +44,8 @@ class Drs:
             ``antecedent``, and a ``confidence``.
         input_line: The line at which its text stood in the file that ``parse`` read; else None.
         lang: The language that a parser read, such as ``"en"``; else None.
+        forms: What a parser says of each word that brought a node: its ``span`` and ``phrase``,
+            and ``happened``, ``mood``, ``aspect``, ``voice``, ``definite``, ``plural`` and ``tag``.
     """
 
     clauses: tuple[Clause, ...]
@@ -59,6 +62,7 @@ class Drs:
     links: tuple[Link, ...] = field(default=(), compare=False, repr=False)
     input_line: int | None = field(default=None, compare=False, repr=False)
     lang: str | None = field(default=None, compare=False, repr=False)
+    forms: tuple[Form, ...] = field(default=(), compare=False, repr=False)
 
     def __str__(self) -> str:
         return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))
@@ -124,7 +128,9 @@ class Drs:
                 node_of(c, release, *each) for c, each in zip(self.clauses, known, strict=False)
             )
         text = Text(self.text or "", self.lang)
-        return Graph(nodes, self.notation, text, self.confidence, self.links, self.uncovered)
+        return Graph(
+            nodes, self.notation, text, self.confidence, self.links, self.uncovered, self.forms
+        )
 
     @cached_property
     def clause_graph(self) -> Graph:
@@ -157,6 +163,7 @@ def drs_of(graph: Graph, old_style: bool = False) -> Drs:
         confidences=() if None in confidences else confidences,
         uncovered=graph.uncovered,
         links=graph.links,
+        forms=graph.forms,
     )
     vars(drs)["graph"] = graph
     return drs

@@ -20,7 +20,7 @@ from fairseq_drs.records import DamageError, record_of, versioned
 from fairseq_drs.text.sentences import Sentence
 from fairseq_drs.textfiles import read_lines
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "drs.json"
 SOURCE, TARGET = "src", "tgt"
 TAG_LAYERS = ("pos", "sem", "lem", "dep", "ccg")

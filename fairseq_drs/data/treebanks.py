@@ -36,10 +36,13 @@ def blocks_of(path: Path) -> Iterator[list[tuple[int, str]]]:
             yield list(lines)
 
 
-def read_trees(path: Path) -> Iterator[tuple[str, list[Token]]]:
-    """The text and the tokens of each sentence in a CoNLL-U file."""
-    trees = (tree_of(block, path) for block in blocks_of(path))
-    return (tree for tree in trees if tree[1])
+def read_trees(path: Path) -> Iterator[tuple[str, str, list[Token]]]:
+    """The ``sent_id``, the text and the tokens of each sentence in a CoNLL-U file."""
+    for block in blocks_of(path):
+        names = (re.fullmatch(r"#\s*sent_id\s*=(.*)", line) for _, line in block)
+        text, tokens = tree_of(block, path)
+        if tokens:
+            yield next((name[1].strip() for name in names if name), ""), text, tokens
 
 
 def read_documents(path: Path) -> Iterator[str]:

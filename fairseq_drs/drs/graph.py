@@ -17,6 +17,7 @@ from typing import NamedTuple
 from fairseq_drs.drs.boxes import BoxOrder
 from fairseq_drs.drs.clauses import CLAUSES, Clause, is_concept
 from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.words import Text
@@ -120,6 +121,7 @@ class Graph:
     confidence: float | None = None
     links: tuple[Link, ...] = ()
     uncovered: tuple[Span, ...] = ()  # The content words that got no node.
+    forms: tuple[Form, ...] = ()
 
     @property
     def predicates(self) -> Iterator[Predicate]:

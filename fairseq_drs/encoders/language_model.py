@@ -11,10 +11,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils import parametrize
 from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_drs.encoders import bundle
-from fairseq_drs.encoders.batching import equal_lengths
+from fairseq_drs.encoders.batching import equal_lengths, like_lengths
 from fairseq_drs.encoders.hub import loading
 from fairseq_drs.encoders.pieces import (
     MAX_WINDOW,
@@ -30,6 +31,7 @@ from fairseq_drs.errors import DrsError
 FROZEN_DTYPE = torch.float16
 MIX = "mix"
 _PIECES_AT_ONCE = 2048
+_UNPADDED = 0.85  # The least share of a training pass that is more than padding.
 _WEIGHTS = "model.safetensors"
 _MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
 
@@ -198,7 +200,13 @@ class LanguageModel:
 
     def vectors(self, network: nn.Module, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         """For each sentence, (positions, dimensions)."""
-        return self._vectors(network, sentences, [self.split(words) for words in sentences])
+        split, done = [self.split(words) for words in sentences], dict[int, Tensor]()
+        lengths = [len(pieces.words) for pieces in split]
+        with parametrize.cached():  # A tuned weight is a sum, which all groups can share.
+            for group in like_lengths(lengths, lambda _: len(lengths), _UNPADDED):
+                own = [sentences[n] for n in group], [split[n] for n in group]
+                done.update(zip(group, self._vectors(network, *own), strict=True))
+        return [done[index] for index in range(len(sentences))]
 
     def states(self, network: nn.Module, ids: Tensor, mask: Tensor) -> Tensor:
         """(windows, pieces) -> (windows, pieces, dimensions of all the layer groups)."""

@@ -32,6 +32,7 @@ _UNARY |= {"NEGATION": Operator.NOT, "POSSIBILITY": Operator.POSSIBLY}
 _UNARY |= {"NECESSITY": Operator.NECESSARILY}
 _ATTITUDES = ("ATTRIBUTION", "SOURCE")
 _CONDITIONALS = ("CONSEQUENCE", "PRECONDITION")
+_CONTENTS = ("proposition", "question")
 
 
 class Atom(NamedTuple):
@@ -138,7 +139,7 @@ class Reading:
         """PMB 3.0.0 does not say whose content a box is: a proposition's, or else an event's."""
         own = (each for each in box.conditions.values() if isinstance(each, Predicate))
         concepts = [(each.referent, each.concept) for each in own if not is_constant(each.referent)]
-        propositions = [name for name, concept in concepts if concept.lemma == "proposition"]
+        propositions = [name for name, concept in concepts if concept.lemma in _CONTENTS]
         return propositions or [name for name, concept in concepts if concept.pos in "va"]
 
     def _scopes(

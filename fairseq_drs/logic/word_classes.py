@@ -13,6 +13,8 @@ FACTIVE = _lemmas(
 # "Proved that p" says p, and "did not prove that p" leaves it open.
 VERIDICAL = _lemmas("prove show reveal demonstrate see true obvious clear certain evident")
 COUNTERFACTIVE = _lemmas("false untrue")
+# Whoever does this says that it is not so.
+DISPUTING = _lemmas("deny dispute contest refute disavow disclaim gainsay")
 
 # With a verb that has no tense. "Managed to win" is "won", also under a negation.
 IMPLICATIVE = _lemmas("manage succeed bother dare happen remember condescend deign")

@@ -106,7 +106,7 @@ class Entities:
 
     def _words(self, name: str) -> list[Span]:
         if not is_constant(name):
-            return self._facts.spans[name]
+            return [span for span in self._facts.spans[name] if not self._facts.is_verbal(span)]
         pairs = [(other, name) for _, other in self._facts.roles_to(name)]
         pairs += [(name, other) for _, other in self._facts.roles(name)]
         spans = (span for pair in pairs for span in self._facts.value_spans[pair])

@@ -5,24 +5,14 @@ from collections.abc import Iterator
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.graph import Graph
-from fairseq_drs.logic import word_classes
-from fairseq_drs.logic.index import NOW
-from fairseq_drs.logic.scopes import Complex, Operator, Scope
 from fairseq_drs.meaning.entities import Entities
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.phrases import phrase_at
-from fairseq_drs.meaning.values import Entity, Event, Status, Tense
+from fairseq_drs.meaning.statuses import SPEAKERS, Statuses
+from fairseq_drs.meaning.times import tense_of, time_of
+from fairseq_drs.meaning.values import Entity, Event
 from fairseq_drs.text.spans import Span
 
-# A status that stands earlier here hides those after it.
-_STATUSES: dict[Operator, Status] = {
-    Operator.IMPLIES: "conditional",
-    Operator.NOT: "negated",
-    Operator.POSSIBLY: "possible",
-    Operator.OR: "possible",
-    Operator.NECESSARILY: "necessary",
-}
-_SPEAKERS = ("Agent", "Experiencer", "Pivot", "Causer", "Attribute", "Theme")
 _CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree")
 
 
@@ -34,13 +24,8 @@ def events_of(graph: Graph) -> list[Event]:
 class _Events:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._entities = facts, Entities(facts)
-        self._within: dict[Scope, tuple[Complex, Scope]] = {}
-        self._contents: dict[str, Scope] = {}
-        for scope in facts.reading.top.walk():
-            for condition in scope.complexes:
-                self._within |= dict.fromkeys(condition.scopes, (condition, scope))
-                if condition.holder and condition.operator is Operator.CONTENT:
-                    self._contents[condition.holder] = condition.scopes[0]
+        self._statuses = Statuses(facts)
+        self._contents = self._statuses.contents
 
     def __iter__(self) -> Iterator[Event]:
         facts = self._facts
@@ -49,100 +34,23 @@ class _Events:
             if not is_constant(name) and (concept := facts.concept(name)):
                 word = facts.between(facts.spans[name][:1]) or concept.lemma
                 places = [self._phrase(each, name) for each in facts.targets(name, "Location")]
+                status, holder = self._statuses.of(name)
                 yield Event(
                     name,
                     word,
                     str(concept),
-                    *self._status(name),
-                    self._tense(name),
-                    self._time(name),
+                    status,
+                    self._speaker(holder) if holder else None,
+                    tense_of(facts, name),
+                    time_of(facts, name),
                     ", ".join(filter(None, places)) or None,
                     self._participants(name),
                 )
 
-    def _status(self, name: str) -> tuple[Status, str | None]:
-        """Only what stands within the nearest report counts: "did not say" denies nothing said."""
-        facts, operators, holder = self._facts, [], None
-        scope, reported = facts.reading.homes[name], False
-        while scope in self._within and not reported:
-            condition, scope = self._within[scope]
-            if reported := condition.operator is Operator.CONTENT:
-                holder = self._attitude(condition.holder)
-            operators.append(condition.operator)
-        modifiers = (facts.concept(each) for each in facts.targets(name, "Manner", "Degree"))
-        lemmas = {each.lemma for each in modifiers if each}
-        verb = facts.concept(holder or "")
-        attitude = verb.lemma if verb else ""
-        operators += [Operator.NOT] * bool(
-            lemmas & word_classes.PRIVATIVE or attitude in word_classes.COUNTERFACTIVE
-        )
-        operators += [Operator.POSSIBLY] * bool(lemmas & word_classes.NONCOMMITTAL)
-        if operators.count(Operator.NOT) % 2 == 0:
-            operators = [each for each in operators if each is not Operator.NOT]
-        source = self._speaker(holder) if holder else None
-        asked = any(facts.text.word_at(start).is_questioned for start, _ in facts.spans[name])
-        if asked or any('"?"' in self._values(each) for _, each in facts.roles(name)):
-            return "questioned", source
-        if self._is_command(name):
-            return "negated" if Operator.NOT in operators else "commanded", source
-        if found := [status for operator, status in _STATUSES.items() if operator in operators]:
-            return found[0], source
-        if reported and not facts.targets(name, "Time"):
-            return "possible", source  # As in "wants to leave".
-        if holder and attitude in word_classes.FACTIVE | word_classes.VERIDICAL:
-            outer = self._status(holder)[0]
-            if outer == "asserted" or (attitude in word_classes.FACTIVE and outer != "reported"):
-                return "asserted", source
-        return "reported" if reported else "asserted", source
-
-    def _values(self, name: str) -> list[str]:
-        return [name, *self._facts.targets(name, "EQU", "Name", "Quantity")]
-
-    def _is_command(self, name: str) -> bool:
-        facts = self._facts
-        governed = any(facts.is_event(other) for _, other in facts.roles_to(name))
-        subjects = (v for each in facts.targets(name, *_SPEAKERS) for v in self._values(each))
-        modal = self._within.get(facts.reading.homes[name])
-        plain = modal is None or modal[0].operator is Operator.NOT
-        return plain and not governed and not facts.targets(name, "Time") and '"hearer"' in subjects
-
-    def _attitude(self, holder: str | None) -> str | None:
-        """The verb of a report. In PMB 3.0.0 it has a proposition, and that has the content."""
-        if holder is None or not self._facts.is_a(holder, "proposition.n.01"):
-            return holder
-        return next((other for _, other in self._facts.roles_to(holder)), None)
-
     def _speaker(self, verb: str) -> str | None:
         roles = self._participants(verb, clauses=False)
-        members = next((roles[role] for role in _SPEAKERS if role in roles), ())
+        members = next((roles[role] for role in SPEAKERS if role in roles), ())
         return " and ".join(each.phrase for each in members) or None
-
-    def _tense(self, name: str) -> Tense | None:
-        for time in self._facts.targets(name, "Time"):
-            if ("TPR", NOW) in (roles := self._facts.roles(time)):
-                return "past"
-            if ("TPR", NOW) in self._facts.roles_to(time):
-                return "future"
-            if ("EQU", NOW) in roles:
-                return "present"
-        return None
-
-    def _time(self, name: str) -> str | None:
-        facts, spans = self._facts, []
-        if not facts.spans[name]:
-            return None
-        here = facts.around(facts.spans[name][0])  # Other sentences may speak of the same day.
-        times = [each for each in facts.targets(name, "Time") if not facts.is_event(each)]
-        for time in times:
-            roles = here.roles(time) + here.roles_to(time)
-            tense = any(other == NOW and role in ("TPR", "EQU") for role, other in roles)
-            spans += [] if tense else [phrase_at(facts, time, span) for span in here.spans[time]]
-            for role, other in roles:
-                if is_constant(other):
-                    spans += here.value_spans[time, other] if other != NOW or not tense else []
-                elif role != "Time" and other not in times and not facts.is_event(other):
-                    times.append(other)
-        return facts.between(spans)
 
     def _phrase(self, name: str, event: str) -> str | None:
         entity = self._entities.of.get(name)
@@ -181,6 +89,8 @@ class _Events:
             return []
         here = facts.around(facts.spans[governor][0])
         heads = [(each, span) for each in names for span in here.spans[each][:1]]
+        if found := self._found_phrases(heads, facts.spans[governor][0]):
+            return found
         own = [span if facts.is_event(n) else phrase_at(facts, n, span) for n, span in heads]
         verb = facts.spans[governor][0][0]
         after = not own or max(own)[0] > verb
@@ -192,3 +102,21 @@ class _Events:
                     near = min(spans, key=lambda span: abs(span[0] - facts.spans[event][0][0]))
                     parts.append(phrase_at(facts, other, near))
         return [span for span in own + parts if (span[0] > verb) == after and span[0] != verb]
+
+    def _found_phrases(self, heads: list[tuple[str, Span]], verb: Span) -> list[Span]:
+        """As the parser gave them. Of a report's content, only the clauses count."""
+        facts = self._facts
+        clauses = [span for name, span in heads if facts.is_event(name)]
+        spans = [span for span in clauses or [span for _, span in heads] if span != verb]
+        if not (forms := [facts.forms[span] for span in spans if span in facts.forms]):
+            return []
+        widest = max(forms, key=lambda form: form.phrase[1] - form.phrase[0])
+        after = widest.span > verb
+        same_side = [form for form in forms if (form.span > verb) == after]
+        # A phrase that holds the verb is that of a clause above it.
+        apart = (
+            form.phrase[0] >= verb[1] if after else form.phrase[1] <= verb[0] for form in same_side
+        )
+        return [
+            form.phrase if own else form.span for form, own in zip(same_side, apart, strict=True)
+        ]

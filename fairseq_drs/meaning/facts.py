@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
+from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Graph, Node
 from fairseq_drs.logic.index import Index, RoleIndex
 from fairseq_drs.logic.rewriting import enclose_complements, restore_connectives
@@ -18,6 +19,7 @@ class Facts(Index):
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(Reading(graph))
+        self.forms = {form.span: form for form in graph.forms}
         restore_connectives(self.reading)
         enclose_complements(self)
         nodes: dict[int, list[Node]] = defaultdict(list)
@@ -29,6 +31,14 @@ class Facts(Index):
     def around(self, span: Span) -> RoleIndex:
         """What the sentence of these words says. A phrase never reaches into another."""
         return self._sentences(self.sentence_at(span[0]))
+
+    def form(self, name: str) -> Form | None:
+        """What the parser said of a referent's first word."""
+        return self.forms.get(self.spans[name][0]) if self.spans[name] else None
+
+    def is_verbal(self, span: Span) -> bool:
+        """Whether the parser took this word for a verb. Its tense or its "you" is no phrase."""
+        return span in self.forms and self.forms[span].tag in ("VERB", "AUX")
 
     def between(self, spans: Iterable[Span]) -> str | None:
         """The text from the first of these to the last."""

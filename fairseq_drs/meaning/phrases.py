@@ -14,8 +14,13 @@ _PREDICATION = ("EQU", "NEQ", "Time")
 
 
 def phrase_at(facts: Facts, name: str, span: Span) -> Span:
-    """A mention's phrase, with each part of it that only function words keep apart."""
+    """A mention's phrase, as the parser found it.
+
+    Where it did not say, the phrase has each part that only function words keep apart.
+    """
     (start, end), text = span, facts.text
+    if span in facts.forms and not facts.is_verbal(span):
+        return facts.forms[span].phrase
     if is_pronoun(facts, name, span):
         return span
     parts = set(_parts(facts, facts.around(span), name, _DEEPEST, {name}))

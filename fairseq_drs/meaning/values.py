@@ -13,6 +13,7 @@ Status = Literal[
     "questioned",
     "commanded",
     "reported",
+    "denied",
 ]
 
 
@@ -53,8 +54,8 @@ class Event:
         id: Its referent, such as ``"e1"``.
         word: As the text has it. Without a text, its lemma.
         concept: Such as ``"buy.v.01"``.
-        status: What the text makes of it, from ``"asserted"`` to ``"reported"``.
-        source: The phrase of whoever says, thinks or wants it, or None.
+        status: What the text makes of it, such as ``"asserted"`` or ``"denied"``.
+        source: The phrase of whoever says, denies, thinks or wants it, or None.
         tense: ``"past"``, ``"present"``, ``"future"`` or None.
         time: The phrase that says when, or None.
         place: The phrase that says where, or None.

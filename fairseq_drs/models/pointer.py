@@ -13,7 +13,6 @@ from fairseq.criterions.cross_entropy import CrossEntropyCriterion, CrossEntropy
 from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor
 
-from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.encoders.embedders import Batch
 from fairseq_drs.encoders.language_model import MIX
 from fairseq_drs.encoders.pieces import MEAN, SHAPED
@@ -67,7 +66,6 @@ class PointerModel(BaseFairseqModel):
             self.setup = replace(self.setup, inventory=inventory)
         vars(args).update(asdict(self.setup))
         vars(args).setdefault("network_version", LATEST_NETWORK)
-        self._notations = [release.notation == SBN for release in inputs.folder.releases]
         self.network = PointerNetwork(dim, record_of(Sizes, vars(args)), inventory)
         if not stored or (start and not start.same_vectors):
             self.network.standardiser.fit(self._corpus.typical_vectors())
@@ -122,9 +120,7 @@ class PointerModel(BaseFairseqModel):
         targets = [self._corpus.target(split, index, self.setup.inventory) for index in documents]
         read = self.embedder(batch), batch["lengths"] - 1
         weight = getattr(self.args, "partial_weight", 0.0)
-        loss = batch_loss(
-            self.network, *read, targets, self.setup.inventory, self._notations, weight
-        )
+        loss = batch_loss(self.network, *read, targets, self.setup.inventory, weight)
         # torch's DDP waits for every weight's gradient, but partial labels use only some weights.
         return loss + sum(each.flatten()[:0].sum() for each in self.network.parameters())
 

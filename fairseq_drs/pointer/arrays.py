@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from fairseq_drs.pointer.candidates.candidate import Candidate, HeldOut
 from fairseq_drs.pointer.candidates.inventory import Inventory
+from fairseq_drs.pointer.labels import Label
+from fairseq_drs.wordnet import lexicon
+from fairseq_drs.wordnet.glosses import NO_SYNSET
 
 
 class Proposals(NamedTuple):
@@ -17,6 +21,7 @@ class Proposals(NamedTuple):
 
     table: np.ndarray  # (candidates, 5): first word, last word, slot, column, number of features.
     features: np.ndarray
+    synsets: np.ndarray  # (candidates,): each one's row among the glosses.
 
     @classmethod
     def of(
@@ -30,7 +35,14 @@ class Proposals(NamedTuple):
             column = filled[place] = filled.get(place, 0) + 1
             rows += (first, last, label.kind, column, len(numbers) // 4)
         table = np.frombuffer(array("h", rows), np.int16).reshape(-1, 5)
-        return cls(table, np.frombuffer(b"".join(numbered), np.int32))
+        synsets = np.array([_synset_of(each.label) for each in candidates], np.int32)
+        return cls(table, np.frombuffer(b"".join(numbered), np.int32), synsets)
+
+
+@lru_cache(maxsize=1 << 14)
+def _synset_of(label: Label) -> int:
+    senses = lexicon.senses(label.name, label.pos)[int(label.sense) - 1 :] if label.pos else ()
+    return senses[0].synset if senses else NO_SYNSET
 
 
 class CandidateBatch(NamedTuple):
@@ -43,6 +55,12 @@ class CandidateBatch(NamedTuple):
     column: np.ndarray  # Among those for the same slot of the same word, from 1.
     features: np.ndarray
     offsets: np.ndarray  # Of each candidate's first feature.
+    synsets: np.ndarray
+
+    @property
+    def table(self) -> np.ndarray:
+        """(5, candidates): the places."""
+        return np.stack(self[:5])
 
     @property
     def columns(self) -> int:
@@ -54,7 +72,8 @@ class CandidateBatch(NamedTuple):
         first, last, slot, column, sizes = table.T.copy()
         sentence = np.repeat(np.arange(len(sentences)), [len(each.table) for each in sentences])
         features = np.concatenate([each.features for each in sentences]).astype(np.int64)
-        return cls(sentence, first, last, slot, column, features, sizes.cumsum() - sizes)
+        synsets = np.concatenate([each.synsets for each in sentences])
+        return cls(sentence, first, last, slot, column, features, sizes.cumsum() - sizes, synsets)
 
 
 class NodeBatch(NamedTuple):

@@ -10,6 +10,7 @@ import numpy as np
 from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, drs_of
 from fairseq_drs.drs.clauses import SBN
+from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.encoders.batching import equal_lengths
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch, Proposals
@@ -18,9 +19,10 @@ from fairseq_drs.pointer.decoding.assembly import Scored
 from fairseq_drs.pointer.decoding.coverage import uncovered
 from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
-from fairseq_drs.pointer.decoding.nodes import choose_nodes
+from fairseq_drs.pointer.decoding.forms import fields_of, forms_of
+from fairseq_drs.pointer.decoding.nodes import ChosenNodes, choose_nodes
 from fairseq_drs.pointer.decoding.slots import slots_of
-from fairseq_drs.pointer.runtime import Near, Runtime
+from fairseq_drs.pointer.runtime import Near, Runtime, SlotChances
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.text.segments import Segment, segments_of
 from fairseq_drs.text.sentences import Sentence
@@ -82,6 +84,7 @@ class PointerParser:
         graph = assemble(
             scored, Text(document.text, document.language, document.words), self.release
         )
+        graph = replace(graph, forms=tuple(form for each in scored for form in each.forms))
         if calibration := self.setup.calibrations.get(self.release.notation):
             graph = calibration.applied(graph)
         if self.resolver:
@@ -109,7 +112,7 @@ class PointerParser:
             parts, candidates, proposals, slots_of(slots, candidates, proposals), strict=True
         )
         chosen = [choose_nodes(*each, setup) for each in sentences]
-        scored = {}
+        forms, scored = self._forms(parts, chosen, slots), {}
         # Sentences of one length can have twice as many nodes as each other.
         counts = [len(each.choices) for each in chosen]
         for rows in equal_lengths(counts, lambda count: _NODE_PAIRS_AT_ONCE // count**2):
@@ -117,5 +120,20 @@ class PointerParser:
             pairs = link(rows, nodes, allowed_roles(nodes, self._role_table))
             edges = choose_edges(pairs, nodes, inventory.roles, setup.thresholds)
             for row, parents, found in zip(rows, pairs.parents, edges, strict=True):
-                scored[row] = Scored(chosen[row].choices, parents, found)
+                scored[row] = Scored(chosen[row].choices, parents, found, forms[row])
         return [scored[row] for row in range(len(parts))]
+
+    def _forms(
+        self, parts: Sequence[Segment], chosen: Sequence[ChosenNodes], slots: SlotChances
+    ) -> list[list[Form]]:
+        """Traits are learned from English trees, and so are said only of English."""
+        if slots.traits is None or slots.phrases is None:
+            return [[] for _ in parts]
+        fields = fields_of(slots.traits, self.setup.inventory.traits)
+        phrases = slots.phrases.astype(int).swapaxes(1, 2)
+        return [
+            list(forms_of((each.span for each in nodes.choices), part.spans, own, bounds))
+            if part.language == "en"
+            else []
+            for part, nodes, own, bounds in zip(parts, chosen, fields, phrases, strict=True)
+        ]

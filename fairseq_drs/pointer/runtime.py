@@ -11,6 +11,7 @@ from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.patterns import likeliest
 
 IMPOSSIBLE = -1e4  # A score that is finite, also in half precision.
+WORDS = 3  # The output of the first pass that only the second reads.
 Near = list[tuple[int, float]]  # The numbers of a word's nearest lemmas, with their cosines.
 
 
@@ -20,11 +21,14 @@ class SlotChances(NamedTuple):
     candidates: np.ndarray  # (batch, words + 1, candidate slots, columns)
     listed: np.ndarray  # (batch, words + 1, other slots, labels)
     taken: np.ndarray  # (batch, words + 1, slots): the likeliest pattern.
+    traits: np.ndarray | None = None  # (batch, words + 1, classes of all traits): scores.
+    phrases: np.ndarray | None = None  # (batch, 2, words + 1): their first and last words.
 
     @classmethod
     def of(cls, outputs: Iterable[np.ndarray]) -> SlotChances:
-        candidates, listed, patterns = outputs
-        return cls(candidates, listed, likeliest(patterns))
+        """From the outputs of the first pass, without `WORDS`."""
+        candidates, listed, patterns, *forms = outputs
+        return cls(candidates, listed, likeliest(patterns), *forms)
 
 
 class Allowed(NamedTuple):

@@ -12,6 +12,7 @@ from fairseq_drs.pointer.candidates.inventory import Inventory
 from fairseq_drs.pointer.candidates.proposer import RULES, Proposer
 from fairseq_drs.pointer.labels import SOMETHING
 from fairseq_drs.pointer.thresholds import Thresholds
+from fairseq_drs.pointer.traits import TRAITS
 from fairseq_drs.records import DamageError, record_of
 
 _SHORTEST_SEGMENT = 8
@@ -38,6 +39,8 @@ class Setup:
             raise DamageError(f"longest_segment is under {_SHORTEST_SEGMENT}")
         if SOMETHING.text not in setup.inventory.labels:
             raise DamageError("the inventory lacks labels")
+        if not TRAITS.keys() >= set(setup.inventory.traits):
+            raise DamageError("the inventory has an unknown trait")
         if any(len(each.weights) != 3 for each in setup.calibrations.values()):
             raise DamageError("a calibration lacks weights")
         return setup

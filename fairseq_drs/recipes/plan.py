@@ -47,6 +47,7 @@ class Plan:
     generate_flags: Sequence[str] = ()
     small: bool = False
     training_text: Sequence[str] = ()  # More flags for `prepare`.
+    export_flags: Sequence[str] = ()  # For the pointer, and not for its head.
 
     def steps(self) -> list[Step]:
         data = [step for system in self.systems for step in self._data_steps(system)]
@@ -168,7 +169,7 @@ class Plan:
         for stage in self.recipe.stages:
             if not stage.continues or best is None:
                 start = ["--finetune-from-model", str(best)] if best else []
-                best = self.output / "models" / name / stage.name / "checkpoint_best.pt"
+                best = self.output / "models" / name / stage.name / self.recipe.checkpoint
             yield Step(
                 f"train-{name}-{stage.name}",
                 ["fairseq-train", *data, "--train-parts", ",".join(self._trained(system, stage))]
@@ -187,19 +188,19 @@ class Plan:
     def _folder_steps(self, system: System) -> Iterator[Step]:
         """The first seed becomes a model folder, over whose encoder a head for anaphora learns."""
         with_head = "--coreference" in self.training_text
-        if not with_head and not self.recipe.export:
+        if not (with_head or self.recipe.export or self.export_flags):
             return
         data, folder = str(self._prepared(system) / "bin"), str(self.output / "model" / system.name)
         stage = [stage for stage in self.recipe.stages if not stage.continues][-1]
         runs = self.output / "models"
-        pointer = runs / f"{system.name}-seed{self.seeds[0]}" / stage.name / "checkpoint_best.pt"
+        pointer = runs / f"{system.name}-seed{self.seeds[0]}" / stage.name / self.recipe.checkpoint
         head = runs / f"{system.name}-anaphora" / "checkpoint_last.pt"
 
-        def exported(name: str, checkpoint: Path) -> Step:
+        def exported(name: str, checkpoint: Path, *flags: str) -> Step:
             command = ["fairseq-drs", "export", str(checkpoint), "--data", data, "-o", folder]
-            return Step(f"export-{name}", command + self.recipe.export)
+            return Step(f"export-{name}", [*command, *self.recipe.export, *flags])
 
-        yield exported(system.name, pointer)
+        yield exported(system.name, pointer, *self.export_flags)
         if not with_head:
             return
         yield Step(

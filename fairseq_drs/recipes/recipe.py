@@ -20,6 +20,7 @@ _KEYS = {
         "generate",
         "anaphora",
         "export",
+        "checkpoint",
         "target glove",
     },
     "stage": {"parts", "parts without gold", "train", "train without silver", "continues"},
@@ -63,6 +64,7 @@ class Recipe:
     generate: list[str]
     anaphora: list[str]  # Flags for training the head.
     export: list[str]  # With any, the first seed becomes a model folder.
+    checkpoint: str  # The name of the file of a run that later steps take.
     target_glove: bool
     published: Mapping[tuple[str, ...], Mapping[str, float]]  # By release, language and split.
 
@@ -147,6 +149,8 @@ def _build(path: Path, file: configparser.ConfigParser) -> Recipe:
     }
     if not stages or not systems or stages[0].continues:
         raise ValueError("needs a system, and a first [stage NAME] that does not continue.")
+    if (kept := file.get("recipe", "checkpoint", fallback="best")) not in ("best", "last"):
+        raise ValueError("[recipe] checkpoint is best or last.")
     return Recipe(
         path,
         [int(seed) for seed in words("recipe", "seeds") or ["1"]],
@@ -158,6 +162,7 @@ def _build(path: Path, file: configparser.ConfigParser) -> Recipe:
         words("recipe", "generate"),
         words("recipe", "anaphora"),
         words("recipe", "export"),
+        f"checkpoint_{kept}.pt",
         file.getboolean("recipe", "target glove", fallback=False),
         {
             tuple(key.split()): {name: float(value) for name, value in figures.items()}

@@ -65,6 +65,14 @@ def _values_at(words: Sequence[str], first: int, language: str) -> Iterator[Valu
     yield from (Value(*time) for time in clock.times_at(words, first, language))
 
 
+def with_later_half(words: Sequence[str], first: int) -> Iterator[tuple[int, str]]:
+    """The last word and the value of the English number in "two days and a half"."""
+    one = [Numeral(first, Decimal(1))] if words[first] in ("a", "an") else []
+    for last, value, kind in (*one, *numerals_at(words, first, "en")):
+        if kind == CARDINAL and tuple(words[last + 2 : last + 5]) == ("and", "a", "half"):
+            yield last, _plain(value + Decimal("0.5"))
+
+
 def _plural_scale(word: str, language: str) -> int | None:
     if language == "it":
         return _ITALIAN_MANY.get(word)

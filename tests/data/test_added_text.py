@@ -17,7 +17,7 @@ def saved(tmp_path, text, name="file"):
 
 
 def test_a_tree_has_its_text_and_spans(tmp_path):
-    ((text, tokens),) = read_trees(saved(tmp_path, conllu("report")))
+    ((_, text, tokens),) = read_trees(saved(tmp_path, conllu("report")))
     assert text == "Cisco CEO Chuck Robbins said prices didn't rise."
     assert [text[each.start : each.end] for each in tokens[6:]] == ["did", "n't", "rise", "."]
     assert (tokens[5].head, tokens[5].relation, tokens[4].head) == (8, "nsubj", -1)
@@ -26,7 +26,7 @@ def test_a_tree_has_its_text_and_spans(tmp_path):
 def test_contractions_and_empty_nodes(tmp_path):
     rows = [("1-2", "won't", "_"), (1, "will", 3), (2, "not", 3), (3, "go", 0), ("3.1", "go", "_")]
     lines = "".join(f"{n}\t{form}\t_\tX\t_\t_\t{head}\tdep\t3.1:dep\t_\n" for n, form, head in rows)
-    ((text, tokens),) = read_trees(saved(tmp_path, lines))
+    ((_, text, tokens),) = read_trees(saved(tmp_path, lines))
     assert (text, [each[:2] for each in tokens]) == ("won't go", [(0, 5), (0, 5), (6, 8)])
 
 
@@ -39,8 +39,8 @@ def test_a_file_from_windows_reads_alike(read, text, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("\tcats\t", " cats ", ":3: CoNLL-U has an id"),
-        ("\t2\tobj", "\t9\tobj", ":3: the head '9'"),
+        ("\tcats\t", " cats ", ":4: CoNLL-U has an id"),
+        ("\t2\tobj", "\t9\tobj", ":4: the head '9'"),
         ("\t0\troot", "\t3\troot", "cycle"),
     ],
 )

@@ -108,6 +108,9 @@ SWIMMING = phrase("he is swimming", "male.n.02 time.n.08 EQU now swim.v.01 Agent
 DOGS = phrase(
     "two dogs slept", f"quantity.n.01 EQU 2 dog.n.01 Quantity -1 sleep.v.01 Agent -1 {PAST}"
 )
+DAYS = phrase(
+    "two days passed", f"quantity.n.01 EQU 2 day.n.01 Quantity -1 pass.v.01 Theme -1 {PAST}"
+)
 SWIM = "time.n.08 EQU now swim.v.01 Agent -2 Time -1"
 NOKIA = [("Nokia", Label.of("company.n.01"))]
 
@@ -125,6 +128,17 @@ NOKIA = [("Nokia", Label.of("company.n.01"))]
             lambda random: values.renumbered(DOGS, True, random),
             r"(\d+) to (\d+) dogs slept",
             f"quantity.n.01 BOT {{}} TOP {{}} dog.n.01 Quantity -1 sleep.v.01 Agent -1 {PAST}",
+        ),
+        (
+            lambda random: values.renumbered(DOGS, True, random),
+            r"fewer than (two) dogs slept",
+            "quantity.n.01 LES +1 quantity.n.01 EQU 2 dog.n.01 Quantity -2 "
+            f"sleep.v.01 Agent -1 {PAST}",
+        ),
+        (
+            lambda random: values.renumbered(DAYS, True, random),
+            "a day and a half passed",
+            f"quantity.n.01 EQU 1.5 day.n.01 Quantity -1 pass.v.01 Theme -1 {PAST}",
         ),
         (
             lambda random: nouns.titled(ANNA, NOKIA, True, random),
@@ -168,7 +182,7 @@ def test_a_detail_has_the_graph_of_its_text(make, pattern, sbn):
 @pytest.mark.parametrize("sbn", [True, False])
 def test_each_composed_value_is_one_that_its_words_propose(sbn):
     for random in map(Random, range(100)):
-        dogs = values.renumbered(DOGS, sbn, random)
+        dogs = values.renumbered(random.choice((DOGS, DAYS)), sbn, random)
         made = [values.dated(dogs, sbn, random), statements.payment(*NOKIA, sbn, random)]
         made += [statements.change(sbn, random), statements.transfer(sbn, random)]
         for text, graph in made:

@@ -147,7 +147,7 @@ def test_a_parse_does_not_depend_on_its_batch(model, shipped):
 @pytest.mark.parametrize("model", MODELS)
 def test_nor_does_that_of_web_text(model, shipped, shared):
     """`scripts/benchmark_batches.py` tries more."""
-    texts = [text for text, _ in read_trees(shared / "corpora/ewt/dev.conllu")][-40:]
+    texts = [text for _, text, _ in read_trees(shared / "corpora/ewt/dev.conllu")][-40:]
     assert shipped(model).parse(texts) == list(map(shipped(model).parse, texts))
 
 

@@ -24,6 +24,7 @@ class CandidateRules(NamedTuple):
     values_at: Callable[[Sequence[str], int, str], Iterable[tuple[int, str, str]]]
     unit_signs: bool = True  # Whether a sign like % proposes its word.
     translates_values: bool = False  # Whether a word also proposes its translations' values.
+    split_values: bool = False  # Whether "per cent" is a unit, and "a day and a half" has 1.5.
 
 
 class HeldOut(NamedTuple):

@@ -9,6 +9,8 @@ from itertools import filterfalse
 
 from fairseq_drs.pointer.candidates.candidate import Candidate, CandidateRules, Proposal, magnitude
 from fairseq_drs.pointer.labels import CONCEPT, Label
+from fairseq_drs.text.numerals import numerals_at
+from fairseq_drs.text.values import with_later_half
 from fairseq_drs.wordnet import lexicon
 
 _LONGEST_LEMMA = 4
@@ -41,6 +43,7 @@ def propose(
             *(_phrases(lower, first) if language is None else ()),
             *(_symbols(lower, first) if rules.unit_signs else ()),
             *_values(lower, first, rules, language or "en"),
+            *(_split_values(lower, first) if rules.split_values and language is None else ()),
             *_names(words, spaced, cases, first),
         ):
             found.setdefault((last - first, label.text), _sized(label, features, last - first))
@@ -190,6 +193,20 @@ def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]
     if unit := _UNITS.get(words[first]):
         yield first, (Label.of(f'"{unit}"'), ("symbol",))
         yield from ((first, proposal) for proposal in senses(unit, "n", "symbol"))
+
+
+def _split_values(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
+    """A unit of two words as a constant, and a number whose half comes after its unit."""
+    for last, (label, _) in _phrases(words, first) if _follows_number(words, first) else ():
+        if label.pos == "n" and last == first + 1:
+            yield last, (Label.of(f'"{label.name.replace("_", "~")}"'), ("unit of two words",))
+    if "half" in words[first + 4 : first + 8]:
+        for last, value in with_later_half(words, first):
+            yield last, (Label.of(f'"{value}"'), ("reading half later", "reading numbers"))
+
+
+def _follows_number(words: Sequence[str], place: int) -> bool:
+    return place > 0 and any(numerals_at(words[place - 1 : place], 0, "en"))
 
 
 def _values(

@@ -36,6 +36,7 @@ class Inventory:
     lemmas: Sequence[str] = ()
     # For a model of both notations: each one's labels that only the other has.
     unwritten: dict[str, list[str]] = field(default_factory=dict)
+    traits: Sequence[str] = ()  # Those of `TRAITS` that its training data had labels for.
 
     def completed(
         self,

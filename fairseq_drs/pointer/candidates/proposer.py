@@ -19,6 +19,7 @@ from fairseq_drs.text.values import values_at
 RULES = {
     1: CandidateRules(migration.values_at, unit_signs=False, translates_values=True),
     2: CandidateRules(values_at),
+    3: CandidateRules(values_at, split_values=True),
 }
 LATEST_VERSION = max(RULES)
 

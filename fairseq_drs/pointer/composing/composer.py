@@ -166,7 +166,7 @@ class Composer:
             partial(statements.change, sbn, random): 0.015,
             partial(statements.transfer, sbn, random): 0.01,
             payment: 0.015,
-            changed(values.renumbered, values.counted): 0.05,
+            changed(values.renumbered, values.counted): 0.08,
             changed(nouns.indefinite, nouns.is_progressive): 0.04,
             changed(nouns.indefinite, lambda p: p.operators and nouns.is_progressive(p)): 0.03,
             changed(nouns.undergoing, nouns.is_passive): 0.025,

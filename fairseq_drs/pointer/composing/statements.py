@@ -74,7 +74,7 @@ def change(sbn: bool, random: Random) -> Phrase:
     subject, event = builder.node(concept), _past(builder, sense)
     builder.edge(event, "Patient", subject)
     builder.edge(event, "Extent", _amount(builder, value, "percent", sbn, unit_first=False))
-    extent = random.choice(("{}%", "{}%", "by {}%", "{} percent", "by {} percent")).format(value)
+    extent = random.choice(("", "by ")) + value + random.choice(("%", " percent", " per cent"))
     return Phrase(f"{noun} {verb} {extent}", builder.graph)
 
 

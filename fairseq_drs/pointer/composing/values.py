@@ -11,6 +11,7 @@ from fairseq_drs.pointer.labels import TIME, Label
 from fairseq_drs.pointer.target_graph import Edge, TargetGraph, TargetNode
 from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.text.values import values_at
+from fairseq_drs.text.word_lists import WordClass, lists_of
 
 WEEKDAY_FORMS = ("on {weekday}", "{weekday}")
 _DATE_FORMS = (
@@ -31,6 +32,16 @@ _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _STATES = frozenset("be have like love know want need hate".split())
 QUANTITY = "quantity.n.01"
 _SCALES = {"million": 10**6, "billion": 10**9}
+_UNIT = re.compile(r" (year|month|week|day|hour|minute|mile|meter|kilometer|pound)s\b(?! old)")
+# How a quantity compares with its bound, in clauses and in SBN. A minus sign turns it round.
+_BOUNDS = {
+    WordClass.LESS_THAN: ("LES", "LES"),
+    WordClass.MORE_THAN: ("-LES", "MOR"),
+    WordClass.AT_MOST: ("LEQ", "TOP"),
+    WordClass.AT_LEAST: ("-LEQ", "BOT"),
+}
+_COMPARISONS = frozenset("LES LEQ MOR TOP BOT APX".split())
+_CANNOT_BOUND = re.compile(r"\b(the|these|those|all|my|your|his|her|our|their|'s) $")
 
 
 def dated(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
@@ -109,13 +120,25 @@ def counted(phrase: Phrase) -> tuple[Edge, slice] | None:
 
 
 def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
-    """The phrase with another number, or with a range."""
+    """The phrase with another number, a half, a bound or a range."""
     if not (found := counted(phrase)):
         return None
     edge, place = found
     graph = TargetGraph([replace(node) for node in phrase.graph.nodes], list(phrase.graph.edges))
     money = phrase.text[: place.start].endswith(("$", "£", "€"))
-    if money or random.random() < 0.85:
+    before, after, chance = phrase.text[: place.start], phrase.text[place.stop :], random.random()
+    if not money and chance < 0.5 and (unit := _UNIT.match(after)):
+        count = random.choice((1, 1, 2, 3))
+        one = f"{'an' if unit[1] == 'hour' else 'a'} {unit[1]}"
+        written = f"{one if count == 1 else f'{count} {unit[1]}s'} and a half"
+        graph.nodes[edge.target].label, after = Label.of(f'"{count}.5"'), after[unit.end() :]
+    elif not money and chance > 0.6 and edge.label == ("EQU" if sbn else "Quantity"):
+        bound, written = random.choice(list(_BOUNDS)), phrase.text[place]
+        if _CANNOT_BOUND.search(before) or any(e.label in _COMPARISONS for e in graph.edges):
+            return None
+        written = f"{' '.join(random.choice(sorted(lists_of('en')[bound])))} {written}"
+        _make_bound(graph, edge, _BOUNDS[bound][sbn])
+    elif money or chance > 0.1:
         written, value = number(random, money)
         graph.nodes[edge.target].label = Label.of(f'"{value}"')
     else:
@@ -123,7 +146,7 @@ def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
         ends = low, low + random.randint(1, 30)
         written = random.choice(("{}-{}", "{}–{}", "{} to {}")).format(*ends)
         _make_range(graph, edge, ends, sbn)
-    return Phrase(phrase.text[: place.start] + written + phrase.text[place.stop :], graph)
+    return Phrase(before + written + after, graph)
 
 
 def number(random: Random, money: bool) -> tuple[str, str]:
@@ -141,6 +164,22 @@ def number(random: Random, money: bool) -> tuple[str, str]:
         *[(f"\N{MINUS SIGN}{small % 40 + 2}", f"-{small % 40 + 2}")] * (not money),
     ]
     return random.choice(forms)
+
+
+def _make_bound(graph: TargetGraph, edge: Edge, role: str) -> None:
+    """The PMB compares a quantity with a second one, which has the number."""
+    nodes, quantity = graph.nodes, edge.source
+    place, box = nodes[edge.target].place, nodes[edge.source].parent
+    for node in nodes:
+        node.place = 4 * node.place + 2
+    graph.edges.remove(edge)
+    if edge.label == "Quantity":
+        first = min(nodes[edge.source].place, 4 * place + 2)
+        quantity = graph.add(TargetNode(Label.of(QUANTITY), first - 2, box))
+        graph.edges.append(edge._replace(target=quantity))
+    bound = graph.add(TargetNode(Label.of(QUANTITY), nodes[quantity].place + 1, box))
+    ends = (bound, quantity) if role[0] == "-" else (quantity, bound)
+    graph.edges += [Edge(ends[0], role.lstrip("-"), ends[1]), Edge(bound, "EQU", edge.target)]
 
 
 def _make_range(graph: TargetGraph, edge: Edge, ends: tuple[int, int], sbn: bool) -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fairseq_drs.drs.clauses import Clause
+from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import BoxLink, Node, Predicate, Referent, Role, has_loop
 from fairseq_drs.drs.releases import NESTING, Release
 from fairseq_drs.pointer.labels import BARE, BOX, CONCEPT, CONSTANT, PRESUPPOSED, SEGMENT, Label
@@ -35,6 +36,7 @@ class Scored(NamedTuple):
     nodes: Sequence[Choice]
     parents: np.ndarray  # (nodes, nodes) of chances.
     edges: Sequence[tuple[Edge, float]]  # With their chances, the likeliest first.
+    forms: Sequence[Form] = ()
 
 
 def likeliest_tree(
@@ -65,7 +67,7 @@ class Assembly:
     """One sentence's nodes, in `written`. `names` counts the variables of its document so far."""
 
     def __init__(self, scored: Scored, release: Release, names: Counter[str]) -> None:
-        nodes, parents, edges = scored
+        nodes, parents, edges, _ = scored
         self._nodes, self._chances, self._release = nodes, parents.tolist(), release
         self._kinds = [node.label.kind for node in nodes]
         self._boxes = [n for n, kind in enumerate(self._kinds) if kind == BOX]

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from fairseq_drs.pointer.arrays import NodeBatch
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS
+from fairseq_drs.pointer.network.form_scorer import HEAD
 from fairseq_drs.pointer.network.scorer import PointerNetwork, WordScores, pattern_totals
 from fairseq_drs.pointer.patterns import PATTERNS
 
@@ -30,10 +31,11 @@ class FirstPass(_Pass):
 
     def forward(
         self, vectors: Tensor, ends: Tensor, sbn: Tensor, bags: Tensor, table: Tensor, columns: Any
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    ) -> tuple[Tensor, ...]:
         """`bags` is (members, candidates, dim).
 
         Returns the chances of candidates, of listed labels and of patterns, and the members' words.
+        A model with traits adds their scores, and the first and last word of each word's phrase.
         """
         members = [
             network.read_bags(vectors, ends, sbn, bags[number], table, columns)
@@ -53,7 +55,10 @@ class FirstPass(_Pass):
                 strict=False,
             )
         )
-        return proposed, listed, patterns, words
+        if not self._networks[0].forms:
+            return proposed, listed, patterns, words
+        traits, pointers = _means(map(PointerNetwork.describe, self._networks, members))
+        return proposed, listed, patterns, words, traits, pointers[:, :HEAD].argmax(3)
 
 
 class SecondPass(_Pass):

@@ -17,14 +17,19 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS, Inventory
 from fairseq_drs.pointer.labels import Kind, Label
-from fairseq_drs.pointer.network.relative_attention import Distances, RelativeLayer
+from fairseq_drs.pointer.network.form_scorer import FormScorer, FormScores
+from fairseq_drs.pointer.network.relative_attention import Context, Distances, RelativeLayer
 from fairseq_drs.pointer.patterns import PATTERNS
 from fairseq_drs.pointer.runtime import IMPOSSIBLE
+from fairseq_drs.wordnet import glosses
 
 _SILVER_MARK = 0.25  # The size of the pattern that tells silver sentences apart.
 # The scores of a pair of nodes: as child and parent, for the box of its clause, and for each role.
 _PARENT, _IN_TARGET_BOX, FIRST_ROLE = range(3)
-LATEST_NETWORK = 2
+# From version 3 on, candidates have their glosses, and nodes attend to the words.
+NETWORKS = (2, 3)
+LATEST_NETWORK = max(NETWORKS)
+_EMPTY_AT_FIRST = 6.0  # The score of an empty slot. Untrained words would else fill all of theirs.
 
 
 @dataclass(frozen=True)
@@ -77,19 +82,21 @@ class PointerNetwork(nn.Module):
         super().__init__()
         dim, small = sizes.model_dim, sizes.pointer_dim
 
-        if sizes.network_version != LATEST_NETWORK:
+        if sizes.network_version not in NETWORKS:
             raise DrsError("this model's network needs a newer fairseq-drs.")
         self.buckets = Distances(tuple(sizes.distance_bounds))
 
-        def layers(count: int) -> nn.ModuleList:
+        self.sees_words = sizes.network_version > 2
+
+        def layers(count: int, context: bool) -> nn.ModuleList:
             shape = (dim, sizes.ffn_dim, sizes.attention_heads, self.buckets.kinds, sizes.dropout)
-            return nn.ModuleList(RelativeLayer(*shape) for _ in range(count))
+            return nn.ModuleList(RelativeLayer(*shape, context) for _ in range(count))
 
         self.standardiser = Standardiser(input_dim)
         self.source_dropout = nn.Dropout(sizes.source_dropout)
         self.dropout = nn.Dropout(sizes.dropout)
         self.input = nn.Linear(input_dim, dim)
-        self.word_layers = layers(sizes.encoder_layers)
+        self.word_layers = layers(sizes.encoder_layers, context=False)
         self.word_norm = nn.LayerNorm(dim)
 
         self.features = nn.EmbeddingBag(len(inventory.features), small, mode="sum")
@@ -98,6 +105,12 @@ class PointerNetwork(nn.Module):
         self.candidate_score = nn.Linear(small, 1)
         self.label_scores = nn.Linear(dim, 2 * len(inventory.labels) + len(SLOTS))
         nn.init.normal_(self.features.weight, std=0.05)
+        nn.init.constant_(self.label_scores.bias[-len(SLOTS) + CANDIDATE_SLOTS :], _EMPTY_AT_FIRST)
+        self.glosses = nn.Linear(glosses.DIM, small, bias=False) if self.sees_words else None
+        if self.glosses:
+            nn.init.normal_(self.glosses.weight, std=0.02)
+        traits = inventory.traits
+        self.forms = FormScorer(dim, traits, self.buckets.kinds) if traits else None
         kinds = torch.tensor([Label.of(label).kind if label else -1 for label in inventory.labels])
         unfit = kinds != torch.tensor(SLOTS[CANDIDATE_SLOTS:]).unsqueeze(1)
         unfit[:, ROOT] = True
@@ -111,7 +124,7 @@ class PointerNetwork(nn.Module):
         self.labels = nn.Embedding(len(inventory.labels), dim)
         self.slots = nn.Embedding(len(SLOTS), dim)
         self.candidate_input = nn.Linear(small, dim)
-        self.node_layers = layers(sizes.decoder_layers)
+        self.node_layers = layers(sizes.decoder_layers, self.sees_words)
         self.node_norm = nn.LayerNorm(dim)
         self.ends = nn.Linear(dim, 4 * small)
         self.distances = nn.Embedding(self.buckets.kinds, small)
@@ -139,9 +152,25 @@ class PointerNetwork(nn.Module):
         A fixed pattern is added to the vectors of `silver` sentences. The network then learns the
         errors of silver data as belonging to that pattern, and leaves them out in parsing.
         """
-        *table, features, offsets = _tensors(batch, ends.device)
-        bags = self.features(features, offsets)
-        return self.read_bags(vectors, ends, sbn, bags, torch.stack(table), batch.columns, silver)
+        table = torch.as_tensor(batch.table, device=ends.device)
+        return self.read_bags(vectors, ends, sbn, self.bags(batch), table, batch.columns, silver)
+
+    def bags(self, batch: CandidateBatch) -> Tensor:
+        """(candidates, pointer dim): the sum of each one's features, and its gloss."""
+        like = self.features.weight
+        bags: Tensor = self.features(*_tensors((batch.features, batch.offsets), like.device))
+        if self.glosses:
+            bags = bags + self.glosses(torch.as_tensor(glosses.vectors_of(batch.synsets)).to(like))
+        return bags
+
+    def describe(self, read: WordScores) -> FormScores:
+        """Only for a network whose inventory has traits."""
+        assert self.forms
+        places = _places(read.words)
+        scores: FormScores = self.forms(
+            read.words, self.buckets.between(places, places, read.ends), read.ends
+        )
+        return scores
 
     def read_bags(
         self,
@@ -156,14 +185,14 @@ class PointerNetwork(nn.Module):
         """`bags` has each candidate's summed features, and `table` (5, candidates) its place."""
         sentence, first, last, slot, column = table.unbind()
         size, length = vectors.size(0), vectors.size(1)
-        places = torch.arange(length, device=ends.device).expand(size, length)
+        places = _places(vectors)
         padding = places > ends.unsqueeze(1)
         vectors = self.standardiser(vectors)
         if silver is not None:
             signs = 1 - 2 * (torch.arange(vectors.size(2), device=ends.device) % 2)
             vectors = vectors + (_SILVER_MARK * silver.view(-1, 1, 1) * signs).to(vectors)
         vectors = self.source_dropout(vectors)
-        words, relations = self.input(vectors), self.buckets.between(places, ends)
+        words, relations = self.input(vectors), self.buckets.between(places, places, ends)
         words = words + self.notations(sbn).chunk(2, 1)[0].unsqueeze(1)
         for layer in self.word_layers:
             words = layer(words, relations, padding)
@@ -200,9 +229,13 @@ class PointerNetwork(nn.Module):
             + self.candidate_input(functional.embedding(candidate + 1, chosen))
         )
         states = states + self.notations(read.sbn).chunk(2, 1)[1].unsqueeze(1)
-        relations = self.buckets.between(word, read.ends)
+        relations, context = self.buckets.between(word, word, read.ends), None
+        if self.sees_words:
+            places = _places(read.words)
+            to_words = self.buckets.between(word, places, read.ends)
+            context = Context(read.words, to_words, places > read.ends.unsqueeze(1))
         for layer in self.node_layers:
-            states = layer(states, relations, padding)
+            states = layer(states, relations, padding, context)
         source, gate, target, value = self.ends(self.dropout(self.node_norm(states))).chunk(4, 2)
         pairs = source.unsqueeze(2) + target.unsqueeze(1) + self.distances(relations)
         pairs = torch.addcmul(pairs, gate.unsqueeze(2), value.unsqueeze(1))
@@ -214,6 +247,10 @@ class PointerNetwork(nn.Module):
             scores[..., FIRST_ROLE:],
             scores[..., _IN_TARGET_BOX],
         )
+
+
+def _places(words: Tensor) -> Tensor:
+    return torch.arange(words.size(1), device=words.device).expand(words.size(0), words.size(1))
 
 
 def _tensors(arrays: Iterable[np.ndarray | Tensor], device: torch.device) -> list[Tensor]:

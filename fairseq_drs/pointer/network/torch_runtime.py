@@ -12,7 +12,7 @@ from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
 from fairseq_drs.pointer.network.passes import FirstPass, SecondPass
 from fairseq_drs.pointer.network.scorer import PointerNetwork
-from fairseq_drs.pointer.runtime import Allowed, LinkNodes, Near, PairChances, SlotChances
+from fairseq_drs.pointer.runtime import WORDS, Allowed, LinkNodes, Near, PairChances, SlotChances
 
 Encode = Callable[[Sequence[Sequence[str]]], Sequence[Tensor]]
 
@@ -46,12 +46,13 @@ class TorchRuntime:
         stacked = torch.from_numpy(np.stack(vectors)).to(like)
         ends = torch.tensor([len(rows) - 1 for rows in vectors], device=like.device)
         notations = torch.full_like(ends, sbn)
-        *table, features, offsets = (torch.as_tensor(a, device=like.device) for a in candidates)
-        bags = torch.stack([network.features(features, offsets) for network in self.networks])
-        *chances, words = FirstPass(self.networks)(
-            stacked, ends, notations, bags, torch.stack(table), candidates.columns
+        table = torch.as_tensor(candidates.table, device=like.device)
+        bags = torch.stack([network.bags(candidates) for network in self.networks])
+        outputs = list(
+            FirstPass(self.networks)(stacked, ends, notations, bags, table, candidates.columns)
         )
-        slots = SlotChances.of(map(as_array, chances))
+        words = outputs.pop(WORDS)
+        slots = SlotChances.of(map(as_array, outputs))
         return slots, partial(self._link, (words, ends, notations, bags))
 
     @torch.inference_mode()

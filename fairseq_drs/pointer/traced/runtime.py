@@ -18,11 +18,12 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import ENCODER, HEAD, WEIGHTS, Description
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.parsing import PointerParser
-from fairseq_drs.pointer.runtime import Allowed, LinkNodes, Near, PairChances, SlotChances
+from fairseq_drs.pointer.runtime import WORDS, Allowed, LinkNodes, Near, PairChances, SlotChances
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.pointer.traced import stored
 from fairseq_drs.pointer.traced.session import Session
 from fairseq_drs.records import DamageError, checked, record_of
+from fairseq_drs.wordnet import glosses
 
 _PIECES_AT_ONCE = 192  # More would not fit a core's cache.
 
@@ -51,6 +52,8 @@ class GraphRuntime:
         if any(table is None for table in tables):
             raise DamageError("it has more members than its weights")
         self._features = [np.asarray(table, np.float32) for table in tables]
+        found = [weights.get(f"{n}.network.glosses.weight") for n in range(about.members)]
+        self._glosses = [each.T.astype(np.float32) for each in found if each is not None]
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         split = list(map(self._splitter.split, sentences))
@@ -80,14 +83,13 @@ class GraphRuntime:
     ) -> tuple[SlotChances, LinkNodes]:
         ends = np.array([len(rows) - 1 for rows in vectors])
         common = {"ends": ends, "sbn": np.full_like(ends, sbn), "bags": self._bags(candidates)}
-        table, columns = np.stack(candidates[:5]), np.array(candidates.columns)
-        *chances, words = self._read(
-            vectors=np.stack(vectors), table=table, columns=columns, **common
-        )
-        return SlotChances.of(chances), partial(self._linked, common | {"words": words})
+        table, columns = candidates.table, np.array(candidates.columns)
+        outputs = self._read(vectors=np.stack(vectors), table=table, columns=columns, **common)
+        words = outputs.pop(WORDS)
+        return SlotChances.of(outputs), partial(self._linked, common | {"words": words})
 
     def _bags(self, candidates: CandidateBatch) -> np.ndarray:
-        """(members, candidates, dim): the sum of each one's features."""
+        """(members, candidates, dim): the sum of each one's features, and its gloss."""
         sizes = np.diff(candidates.offsets, append=len(candidates.features))
         order = np.argsort(-sizes, kind="stable")
         steps = np.arange(sizes.max(initial=0))[:, None]
@@ -98,7 +100,10 @@ class GraphRuntime:
         for own, table in zip(bags, self._features, strict=True):
             for numbers, count in zip(features, counts, strict=True):
                 own[:count] += table.take(numbers[:count], 0)
-        return bags.take(np.argsort(order), 1)
+        bags = bags.take(np.argsort(order), 1)
+        for own, weights in zip(bags, self._glosses, strict=False):
+            own += glosses.vectors_of(candidates.synsets) @ weights
+        return bags
 
     def _linked(
         self, read: bundle.Arrays, rows: list[int], nodes: NodeBatch, allowed: Allowed

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fairseq_drs.corpus.value import Drs
+from fairseq_drs.data.label_tables import Argument, Factuality, Supersense
 from fairseq_drs.data.senses import MarkedSense
 from fairseq_drs.data.treebanks import Token
 from fairseq_drs.drs.clauses import SBN
@@ -28,9 +29,12 @@ class Whole(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """A text's dependency tree, which says only part of its graph."""
+    """A text's dependency tree, which says only part of its graph, and what tables add to it."""
 
     tokens: Sequence[Token]
+    arguments: Sequence[Argument] = ()
+    factuality: Sequence[Factuality] = ()
+    supersenses: Sequence[Supersense] = ()
 
 
 class Senses(NamedTuple):
@@ -61,7 +65,8 @@ def from_line(line: str) -> Labels:
     """The inverse of `as_line`."""
     fields = json.loads(line)
     if "tokens" in fields:
-        return Tree([Token(*token) for token in fields["tokens"]])
+        kinds = zip(Tree._fields, (Token, Argument, Factuality, Supersense), strict=True)
+        return Tree(*([kind(*each) for each in fields.get(name, ())] for name, kind in kinds))
     if "senses" in fields:
         return Senses([MarkedSense(*sense) for sense in fields["senses"]])
     nodes = [TargetNode(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]

@@ -12,6 +12,7 @@ from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data import pmb
 from fairseq_drs.data.coreference import read_coreference
 from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.data.label_tables import LabelTables
 from fairseq_drs.data.prepare import AddedPart, Report
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.data.senses import read_senses
@@ -50,6 +51,7 @@ class RealText:
     second: Path | None = None  # A release in the other notation.
     drss: Sequence[Path] = ()  # Labelled by a model.
     trees: Sequence[Path] = ()
+    labels: Sequence[Path] = ()  # Tables about the words of the trees.
     senses: Sequence[Path] = ()
     coreference: Sequence[Path] = ()
     unlabelled: Sequence[Path] = ()
@@ -62,6 +64,7 @@ class RealText:
             self.second,
             self.drss,
             self.trees,
+            self.labels,
             self.senses,
             self.coreference,
             self.unlabelled,
@@ -93,8 +96,7 @@ class RealText:
             gold += found[-1][2]
         for path in self.drss:
             found.append(("labelled", str(path), usable(self._graphs(path, folder, SILVER, known))))
-        for path in self.trees:
-            trees = ((text, Tree(tokens)) for text, tokens in read_trees(path))
+        for path, trees in labelled_trees(self.trees, self.labels):
             found.append(("trees", str(path), usable(trees)))
         lowered = _in_lower_case(
             gold + [each for name, _, part in found if name == "trees" for each in part],
@@ -205,6 +207,21 @@ class RealText:
             composer = Composer(graphs, release.notation == SBN, seed)
             for text, graph in composer.sentences(self.composed):
                 yield text, Whole(graph, release.notation, DERIVED)
+
+
+def labelled_trees(
+    treebanks: Sequence[Path], tables: Sequence[Path]
+) -> list[tuple[Path, list[tuple[str, Tree]]]]:
+    """The sentences of each treebank, with what the tables say of them."""
+    labels = LabelTables(tables)
+
+    def trees(path: Path) -> Iterator[tuple[str, Tree]]:
+        for name, text, tokens in read_trees(path):
+            yield text, Tree(tokens, **vars(labels.marks(name, len(tokens))))
+
+    found = [(path, list(trees(path))) for path in treebanks]
+    labels.require_all_taken()
+    return found
 
 
 def _own_documents(folder: DataFolder) -> tuple[Labelled, dict[str, set[str]]]:

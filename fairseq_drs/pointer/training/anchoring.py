@@ -5,17 +5,19 @@ concept, expectation maximisation learns which words bring them, within the orde
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from fairseq_drs.drs.sbn.items import PROPOSITION
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.candidates.inventory import SLOTS
 from fairseq_drs.pointer.labels import NOW, PRESUPPOSED, TIME, Kind, Label
 from fairseq_drs.pointer.target_graph import SAME, TargetGraph
+from fairseq_drs.pointer.training.conventions import ATTRIBUTION, CONTENTS, TRIGGERS
 from fairseq_drs.text.spans import Span
 from fairseq_drs.wordnet.synsets import synset
 
@@ -87,6 +89,8 @@ class Document:
                 self.prior[source, list(self.proposed[target])] *= _NAMED
         for tense, word in _words_of_tenses(self, tenses).items():
             self.prior[tense, word] *= _TENSED
+        for node, usual in _conventional(self):
+            self.prior[node, usual] *= _TENSED
         concepts = (n for n, kind in enumerate(self.kinds) if kind == Kind.CONCEPT)
         self.concepts = sorted(concepts, key=lambda n: graph.nodes[n].place)
         self.spelled = np.zeros(self.prior.shape, bool)
@@ -143,6 +147,30 @@ def _words_of_tenses(document: Document, tenses: set[int]) -> dict[int, int]:
         )
         found[tense] = next(auxiliaries, verb)
     return found
+
+
+def _conventional(document: Document) -> Iterator[tuple[int, list[int]]]:
+    """Nodes that learning would scatter, each with the words that trees give it to."""
+    nodes, edges = document.graph.nodes, document.graph.edges
+    governors = {e.target: list(document.proposed[e.source]) for e in edges if e.label != "Time"}
+    contents = [n for n, node in enumerate(nodes) if node.label.text in CONTENTS and n in governors]
+    contents = [n for n in contents if not document.proposed[n]]
+    yield from ((n, governors[n]) for n in contents)
+    addressed = any(word.startswith("you") for word in document.words)
+    for n, node in enumerate(nodes):
+        label = node.label.text
+        if label == PROPOSITION:
+            yield n, list(document.proposed[node.parent])
+        elif label == ATTRIBUTION:
+            beside = (each for each in contents if nodes[each].parent == node.parent)
+            yield n, [word for each in beside for word in governors[each]]
+        elif label in TRIGGERS:
+            yield n, [w for w, word in enumerate(document.words) if word in TRIGGERS[label]]
+        elif label == '"hearer"' and not addressed:  # The verb of a command brings its subject.
+            bearers = [e.source for e in edges if e.target == n and e.label == "EQU"]
+            verbs = (document.proposed[e.source] for e in edges if e.target in (n, *bearers))
+            first = sorted(word for each in verbs for word in each)[:1]
+            yield from ((each, first) for each in (n, *bearers))
 
 
 def _shape(word: str, place: int) -> str:

@@ -44,8 +44,10 @@ from fairseq_drs.pointer.training.added import (
 from fairseq_drs.pointer.training.anchoring import Aligner, Document
 from fairseq_drs.pointer.training.examples import Example
 from fairseq_drs.pointer.training.losses import AnyTarget
-from fairseq_drs.pointer.training.partial import sense_target, tree_target
+from fairseq_drs.pointer.training.senses import conceptless_words, sense_target
 from fairseq_drs.pointer.training.targets import Target, target_of
+from fairseq_drs.pointer.training.trees.target import tree_target
+from fairseq_drs.pointer.traits import HAPPENED, TRAITS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import Sentence
 
@@ -82,7 +84,8 @@ class TrainingCorpus:
         self._space: LemmaSpace | None = None
         self._entries = cache(self._read_entries)
         self._vectors = cache(self._open_vectors)
-        self._targets: dict[tuple[str, int], AnyTarget] = {}
+        self._targets: dict[tuple[str, int, bool | None], AnyTarget] = {}
+        self._conceptless = cache(self._find_conceptless)
         self._dropped: set[str] = set()
 
     def adapt(self, space: LemmaSpace | None) -> None:
@@ -218,8 +221,10 @@ class TrainingCorpus:
                 senses[key_of(each.sentence.text) if english else str(index)] |= each.senses
         return senses
 
-    def _candidates(self, index: int) -> list[Candidate]:
-        return self._before_alignment(self._entries("train")[index].sentence, (), ())
+    def _traits(self, partial: Sequence[_Entry]) -> list[str]:
+        trees = [e for e in (from_line(each.labels) for each in partial) if isinstance(e, Tree)]
+        judged = any(tree.factuality for tree in trees)
+        return [name for name in TRAITS if trees and (judged or name != HAPPENED)]
 
     def _labels_and_roles(self) -> tuple[Counter[str], set[str]]:
         """The labels of nodes that no word proposes, with their counts, and those of edges."""
@@ -246,17 +251,18 @@ class TrainingCorpus:
     def inventory(self) -> Inventory:
         """The labels, roles and features that a new model gets from this corpus."""
         _, inventory, sample = self._learned
-        partial = [n for n, entry in enumerate(self._entries("train")) if entry.quality is None]
+        partial = [entry for entry in self._entries("train") if entry.quality is None]
         spread = partial[:: len(partial) // _PARTIAL_SAMPLE + 1]
         sentences = chain(
             ((each.candidates, each.senses) for each in sample.values()),
-            ((self._candidates(index), Counter[str]()) for index in spread),
+            ((self._before_alignment(e.sentence, (), ()), Counter[str]()) for e in spread),
         )
         inventory = inventory.completed(*self._labels_and_roles(), sentences)
         releases = self._folder.releases
         notations = [each.notation for each in releases] if len(releases) > 1 else []
         return replace(
             inventory,
+            traits=self._traits(partial),
             unwritten={n: self._unused(inventory.labels[ROOT + 1 :], n) for n in notations},
         )
 
@@ -276,15 +282,20 @@ class TrainingCorpus:
         return sorted(structural - used)
 
     def target(self, split: str, index: int, inventory: Inventory) -> AnyTarget:
-        if (split, index) not in self._targets:
-            partial = self._entries(split)[index].quality is None
-            make = self._partial_target if partial else self.whole_target
-            target = make(split, index, inventory)
-            if isinstance(target, Target) and self._entries(split)[index].part in self._trusted:
-                # Unlike other silver data, these must count in parsing.
-                target = target._replace(silver=False)
-            self._targets[split, index] = target
-        return self._targets[split, index]
+        """Partial labels hold in either notation, so each time one is drawn for them."""
+        entry, releases, sbn = self._entries(split)[index], self._folder.releases, None
+        if entry.quality is None:
+            sbn = releases[int(torch.randint(len(releases), ()))].notation == SBN
+        if (split, index, sbn) not in self._targets:
+            if sbn is not None:
+                target = self._partial_target(entry, sbn, inventory)
+            else:
+                target = self.whole_target(split, index, inventory)
+                if entry.part in self._trusted:
+                    # Unlike other silver data, these must count in parsing.
+                    target = target._replace(silver=False)
+            self._targets[split, index, sbn] = target
+        return self._targets[split, index, sbn]
 
     def whole_target(self, split: str, index: int, inventory: Inventory) -> Target:
         aligner, _, sample = self._learned
@@ -308,11 +319,16 @@ class TrainingCorpus:
                 "first, from which the inventory is learned."
             )
 
-    def _partial_target(self, split: str, index: int, inventory: Inventory) -> AnyTarget:
-        entry, candidates = self._entries(split)[index], self._candidates(index)
+    def _find_conceptless(self, sbn: bool) -> frozenset[str]:
+        entries, sample = self._entries("train"), self._learned[2]
+        gold = (each for n, each in sample.items() if entries[n].quality == GOLD)
+        return conceptless_words(e for e in gold if e.sbn == sbn and e.sentence.language == "en")
+
+    def _partial_target(self, entry: _Entry, sbn: bool, inventory: Inventory) -> AnyTarget:
+        candidates = self._before_alignment(entry.sentence, (), ())
         segment, labels = Segment.whole(entry.sentence), from_line(entry.labels)
-        proposals = Proposals.of(candidates, inventory, NOTHING_HELD_OUT)
+        known = segment, candidates, Proposals.of(candidates, inventory, NOTHING_HELD_OUT)
         if isinstance(labels, Tree):
-            return tree_target(segment, candidates, proposals, labels.tokens)
+            return tree_target(*known, labels, sbn, self._conceptless(sbn))
         assert not isinstance(labels, Whole)
-        return sense_target(segment, candidates, proposals, labels.senses)
+        return sense_target(*known, labels.senses, sbn, self._conceptless(sbn))

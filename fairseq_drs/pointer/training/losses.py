@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -18,12 +19,16 @@ from fairseq_drs.pointer.network.scorer import (
     edge_normaliser,
     pattern_totals,
 )
+from fairseq_drs.pointer.patterns import likeliest
 from fairseq_drs.pointer.runtime import IMPOSSIBLE
-from fairseq_drs.pointer.training import tree_losses
-from fairseq_drs.pointer.training.partial import SenseTarget, TreeTarget
+from fairseq_drs.pointer.training.senses import SenseTarget, sense_loss
 from fairseq_drs.pointer.training.targets import IGNORED, Target
+from fairseq_drs.pointer.training.trees import losses as tree_losses
+from fairseq_drs.pointer.training.trees.target import TreeTarget
 
 AnyTarget = Target | TreeTarget | SenseTarget
+Own = TypeVar("Own", Target, TreeTarget, SenseTarget)
+_MOST_NEEDLESS = 3  # Nodes in a sentence.
 
 
 def batch_loss(
@@ -32,39 +37,40 @@ def batch_loss(
     ends: Tensor,
     targets: Sequence[AnyTarget],
     inventory: Inventory,
-    notations: Sequence[bool],
     partial_weight: float,
 ) -> Tensor:
-    """Vectors (batch, words + 1, dim) and the numbers of words (batch) -> the batch's sum.
-
-    A sentence with partial labels is read in one of the `notations`, each True for SBN.
-    """
+    """Vectors (batch, words + 1, dim) and the numbers of words (batch) -> the batch's sum."""
     tensor = partial(torch.as_tensor, device=ends.device)
     proposals = [target.proposals for target in targets]
     candidates = CandidateBatch.of(proposals)
-    sbn = [
-        each.sbn if isinstance(each, Target) else notations[int(torch.randint(len(notations), ()))]
-        for each in targets
-    ]
     silver = [isinstance(each, Target) and each.silver for each in targets]
-    read = network.read(vectors, ends, candidates, tensor(sbn).long(), tensor(silver))
+    sbn = tensor([each.sbn for each in targets]).long()
+    read = network.read(vectors, ends, candidates, sbn, tensor(silver))
     accepted = torch.zeros_like(read.proposed, dtype=torch.bool)
     places = (candidates.sentence, candidates.first, candidates.slot, candidates.column)
     accepted[tuple(map(tensor, places))] = tensor(np.concatenate([t.accepted for t in targets]))
 
-    whole = {row: each for row, each in enumerate(targets) if isinstance(each, Target)}
-    trees = {row: each for row, each in enumerate(targets) if isinstance(each, TreeTarget)}
-    senses = tensor([isinstance(each, SenseTarget) for each in targets])
-    loss = partial_weight * _sense_loss(read.proposed[senses], accepted[senses])
-    tables = {row: each.nodes for row, each in whole.items()}
+    def part(kind: type[Own]) -> tuple[list[int], WordScores, Tensor, list[Own]]:
+        own = {row: each for row, each in enumerate(targets) if isinstance(each, kind)}
+        rows = tensor(list(own), dtype=torch.long)
+        return list(own), read.rows(rows), accepted[rows], list(own.values())
+
+    loss, tables = vectors.new_zeros((), dtype=torch.float32), dict[int, np.ndarray]()
+    rows, scores, right, whole = part(Target)
     if whole:
-        rows = tensor(list(whole))
-        loss += _slot_loss(read.rows(rows), accepted[rows], list(whole.values()))
+        loss = loss + _slot_loss(scores, right, whole)
+        found = _as_chosen(scores, whole) if network.training else [e.nodes for e in whole]
+        tables |= zip(rows, found, strict=True)
+    rows, scores, right, trees = part(TreeTarget)
     if trees:
-        rows = tensor(list(trees))
-        words, found = tree_losses.word_loss(read.rows(rows), accepted[rows], list(trees.values()))
-        loss += partial_weight * words
-        tables |= zip(trees, found, strict=True)
+        words, found = tree_losses.word_loss(scores, right, trees, inventory)
+        if network.forms:
+            words = words + tree_losses.form_loss(network.describe(scores), trees, inventory.traits)
+        loss = loss + partial_weight * words
+        tables |= zip(rows, found, strict=True)
+    _, scores, right, senses = part(SenseTarget)
+    if senses:
+        loss = loss + partial_weight * sense_loss(scores, right, senses)
     if not tables:
         return loss
     nodes = NodeBatch.of(list(tables.values()), proposals, list(tables))
@@ -72,16 +78,40 @@ def batch_loss(
     normaliser = edge_normaliser(links.roles)
     if count := len(whole):
         own = Links(*(each[:count] for each in links))
-        padding = tensor(nodes.padding[:count])
-        loss += _link_loss(own, normaliser[:count], padding, list(whole.values()))
+        loss = loss + _link_loss(own, normaliser[:count], tensor(nodes.padding[:count]), whole)
     if trees:
-        loss += partial_weight * tree_losses.link_loss(
-            Links(*(each[count:] for each in links)),
-            normaliser[count:],
-            [(tables[row], each) for row, each in trees.items()],
-            inventory,
-        )
+        own = Links(*(each[count:] for each in links))
+        sentences = list(zip(list(tables.values())[count:], trees, strict=True))
+        joining = tree_losses.link_loss(own, normaliser[count:], sentences, inventory)
+        loss = loss + partial_weight * joining
     return loss
+
+
+@torch.no_grad()
+def _as_chosen(read: WordScores, targets: Sequence[Target]) -> list[np.ndarray]:
+    """The gold nodes with the first pass's errors, which the second will meet in parsing.
+
+    A word has the sense that the first pass chose, and a needless node joins with no edges.
+    """
+    totals = pattern_totals(read.proposed, read.listed, read.patterns)
+    taken = likeliest(totals.softmax(2).cpu().numpy())
+    fillers = map(tree_losses.best_fillers, (read.proposed, read.listed))
+    best, tables = torch.cat(list(fillers), 2).cpu().numpy(), []
+    for row, target in enumerate(targets):
+        places = target.proposals.table.tolist()
+        numbers = {(word, slot, column): n for n, (word, _, slot, column, _) in enumerate(places)}
+        nodes = target.nodes.tolist()
+        for node in (node for node in nodes if node[1] == Kind.CONCEPT):
+            chosen = numbers[node[0], Kind.CONCEPT, best[row, node[0], Kind.CONCEPT]]
+            node[3] = chosen if places[chosen][1] == places[node[3]][1] else node[3]
+        needless = taken[row, : len(target.choices)] & (target.choices == NONE)
+        for word, slot in np.argwhere(needless)[:_MOST_NEEDLESS].tolist():
+            if slot >= CANDIDATE_SLOTS:
+                nodes.append([word, slot, best[row, word, slot], -1])
+            elif (number := numbers.get((word, slot, best[row, word, slot]))) is not None:
+                nodes.append([word, slot, NONE, number])
+        tables.append(np.array(nodes))
+    return tables
 
 
 def _slot_loss(read: WordScores, accepted: Tensor, targets: Sequence[Target]) -> Tensor:
@@ -103,14 +133,6 @@ def _slot_loss(read: WordScores, accepted: Tensor, targets: Sequence[Target]) ->
     )
     losses = pattern_totals(proposed, listed, patterns).logsumexp(1) - gold.logsumexp(1)
     return losses[losses < -IMPOSSIBLE / 2].sum()  # Not a label that the notation lacks.
-
-
-def _sense_loss(scores: Tensor, accepted: Tensor) -> Tensor:
-    """The loss of choosing among a word's concepts. Whether it has one is the PMB's to say."""
-    right = accepted[:, :, Kind.CONCEPT, NONE + 1 :]
-    words = right.any(2)
-    chances = scores[:, :, Kind.CONCEPT, NONE + 1 :][words].float().log_softmax(1)
-    return -chances.masked_fill(~right[words], IMPOSSIBLE).logsumexp(1).sum()
 
 
 def _link_loss(

@@ -1,0 +1,41 @@
+"""The form of each word that brought a node."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from fairseq_drs.drs.forms import Form
+from fairseq_drs.pointer.traits import HAPPENED, OF_FORMS, columns_of
+from fairseq_drs.text.spans import Span
+
+Fields = list[dict[str, Any]]  # For each word of a sentence.
+
+
+def fields_of(scores: np.ndarray, traits: Sequence[str]) -> list[Fields]:
+    """From the scores (batch, words + 1, classes) of a model with these traits."""
+    columns = {name: own for name, own in columns_of(tuple(traits)).items() if name in OF_FORMS}
+    values = {
+        name: np.array(OF_FORMS[name], object)[scores[..., own].argmax(2)]
+        for name, own in columns.items()
+    }
+    if HAPPENED in columns:
+        odds = np.diff(scores[..., columns[HAPPENED]])[..., 0].astype(float)
+        chances = np.exp(-np.logaddexp(0, -odds)).round(3)
+        values[HAPPENED] = np.where(values["mood"].astype(bool), chances, np.array(None))
+    rows = np.stack(list(values.values()), 2).tolist()
+    return [[dict(zip(values, word, strict=True)) for word in sentence] for sentence in rows]
+
+
+def forms_of(
+    nodes: Iterable[Span | None], words: Sequence[Span], fields: Fields, phrases: np.ndarray
+) -> Iterator[Form]:
+    """`phrases` is (words + 1, 2): the first and the last word of each one's phrase."""
+    firsts, lasts = ({span[side]: word for word, span in enumerate(words)} for side in (0, 1))
+    bounds = phrases.tolist()
+    for span in dict.fromkeys(filter(None, nodes)):
+        # Of a node's several words, the head has the widest phrase.
+        own = range(firsts[span[0]], lasts[span[1]] + 1)
+        head = max(own, key=lambda word: bounds[word][1] - bounds[word][0])
+        first, last = min(bounds[head][0], own[0]), max(bounds[head][1], own[-1])
+        yield Form(span, (words[first][0], words[last][1]), **fields[head])
