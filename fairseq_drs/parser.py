@@ -96,8 +96,8 @@ class Parser:
         """Load a shipped model by its name, or a folder from ``fairseq-drs export``.
 
         Args:
-            model: By default ``"en"`` for English, and ``"multilingual"`` for the others.
-                ``"en-small"`` is quicker, and needs no download.
+            model: By default ``"en-small"`` for English, and ``"multilingual"`` for the others.
+                ``"en"`` is more accurate and slower, and downloads its encoder.
             lang: ``"en"``, ``"de"``, ``"it"`` or ``"nl"``. By default the model's first.
             device: As torch names it, such as ``"cuda"``. By default the CPU for a model
                 with graphs, and for any other a GPU, if there is one.

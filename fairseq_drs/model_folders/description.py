@@ -107,7 +107,7 @@ def shipped_names() -> list[str]:
 def choose(model: FilePath | None, language: str | None) -> tuple[Path, Description, str]:
     """A model's folder and description, and the language. Either name may imply the other."""
     if model is None:
-        model = "en" if language in (None, "en") else "multilingual"
+        model = "en-small" if language in (None, "en") else "multilingual"
     folder = _locate(model)
     about = Description.read(folder)
     if language is not None and language not in about.languages:

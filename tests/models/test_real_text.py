@@ -7,7 +7,7 @@ import shutil
 import pytest
 import torch
 from commands import PLUGIN, TASK, binarised, fairseq, generate, saved, train
-from real_text import SENSES, conllu
+from real_text import ARGUMENTS, FACTUALITY, SENSES, SUPERSENSES, conllu
 from safetensors.torch import load_file, save_file
 
 from fairseq_drs import DrsError, Parser, check
@@ -21,16 +21,11 @@ QUICK = ["--lr", 0.01, "--warmup-updates", 1, "--disable-validation"]
 @pytest.fixture(scope="module")
 def added(pmb, sbn_pmb, tmp_path_factory):
     folder = tmp_path_factory.mktemp("added")
-    (folder / "trees").write_text(conllu())
-    (folder / "senses").write_text(SENSES)
-    flags = [
-        "--second-release",
-        sbn_pmb,
-        "--trees",
-        folder / "trees",
-        "--senses",
-        folder / "senses",
-    ]
+    tables = {"arguments": ARGUMENTS, "factuality": FACTUALITY, "supersenses": SUPERSENSES}
+    for name, text in (tables | {"trees": conllu(), "senses": SENSES}).items():
+        (folder / name).write_text(text)
+    flags = ["--second-release", sbn_pmb, "--trees", folder / "trees"]
+    flags += ["--senses", folder / "senses", "--labels", *(folder / name for name in tables)]
     flags += ["--compose", 4, "--lower-case", 0.2]
     assert main(list(map(str, ["prepare", pmb, folder / "data", *flags]))) == 0
     splits = DataFolder.open(folder / "data").manifest.splits
@@ -196,6 +191,25 @@ def test_export_calibrates_the_notation_of_its_gold(model, added, pmb, cli, tmp_
             Parser.load(m, notation=notation).parse("A dog slept.") for m in (model, tmp_path)
         )
         assert raw == fitted and (raw.confidences == fitted.confidences) == (notation == "sbn")
+
+
+def test_export_calibrates_on_the_arguments_of_trees(model, added, cli, tmp_path):
+    last, given = model.parent / "checkpoint_last.pt", added.parent.parent
+    command = ["export", last, "--data", added, "-o", tmp_path, "--trees", given / "trees"]
+    assert "trees: has no arguments to judge by" in cli(*command)[2]
+    assert cli(*command, "--labels", given / "arguments")[0] == 0
+    raw, fitted = (Parser.load(each).parse("A dog slept.") for each in (model, tmp_path))
+    assert raw == fitted and raw.confidences != fitted.confidences
+
+
+def test_what_the_tables_say_is_in_the_parse(model):
+    texts = ["The man who shot Abraham Lincoln was killed by a soldier.", "She fed cats and dogs."]
+    killing, feeding = Parser.load(model).parse(texts)
+    forms = {killing.text[slice(*form.span)]: form for form in killing.forms}
+    assert forms["killed"].happened > 0.9 and forms["killed"].voice == "passive"
+    assert (forms["man"].definite, forms["soldier"].definite) == (True, False)
+    assert [each.phrase for each in killing.events()[-1].participants["Agent"]] == ["a soldier"]
+    assert [each.phrase for each in feeding.events()[0].participants["Agent"]] == ["She"]
 
 
 def test_a_new_role_is_learned_and_the_old_ones_stay(model, own_pmb, tmp_path, cli):
