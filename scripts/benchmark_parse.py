@@ -100,7 +100,7 @@ def in_process(model: str, lang: str, texts: Sequence[str], trees: Path | None) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path, help="sentences, one a line")
-    parser.add_argument("--model", nargs="+", default=["en"])
+    parser.add_argument("--model", nargs="+", default=["en-small"])
     parser.add_argument("--lang", default="en")
     parser.add_argument("--lines", type=int, nargs="*", default=[1, 2000, 20000])
     parser.add_argument("--corpus", type=Path, help="other text, for the first model's --lines")

@@ -22,7 +22,7 @@ EXAMPLES = {
 
 
 def test_the_python_examples_run(shipped):
-    shipped("en"), shipped("multilingual")
+    shipped("en-small"), shipped("multilingual")
     for page in ("README.md", "docs/python.md", "docs/events.md"):
         result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
         assert result.attempted > 0 and result.failed == 0
@@ -30,7 +30,7 @@ def test_the_python_examples_run(shipped):
 
 @pytest.mark.parametrize("command", EXAMPLES)
 def test_the_quick_commands_print_what_is_shown(command, shipped):
-    shipped("multilingual" if "--lang" in command else "en")
+    shipped("multilingual" if "--lang" in command else "en-small")
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     options = {"env": {**os.environ, "PATH": path}, "capture_output": True, "encoding": "utf-8"}
     output = subprocess.run(command, shell=True, check=True, **options).stdout.strip()
@@ -53,6 +53,6 @@ def test_the_example_for_dask_runs_on_a_local_cluster(shipped, tmp_path):
     )
     (tmp_path / "example.py").write_text(example)
     (tmp_path / "corpus.txt").write_text("\n".join(texts))
-    expected = [str(each) for each in shipped("en").parse(texts)]
+    expected = [str(each) for each in shipped("en-small").parse(texts)]
     done = process("python", "example.py", cwd=tmp_path)
     assert [str(each) for each in loads(done.stdout)] == expected, done.stderr

@@ -14,7 +14,7 @@ DONKEYS = ["If a farmer owns a donkey, he beats it.", "Every farmer who owns a d
 
 @pytest.fixture
 def verdict(shipped):
-    return lambda *texts: entails(*shipped("en").parse(texts), timeout=60).verdict
+    return lambda *texts: entails(*shipped("en-small").parse(texts), timeout=60).verdict
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_discourses_get_no_false_verdict_and_few_misses(verdict):
 
 
 def test_without_anaphora_the_sentences_are_only_joined(shipped):
-    assert shipped("en").parse(WHISTLING).links
+    assert shipped("en-small").parse(WHISTLING).links
     joined = Parser.load(anaphora=False).parse([WHISTLING, "A man whistles."])
     assert not joined[0].links and entails(*joined).verdict == "unknown"
 

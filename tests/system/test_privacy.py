@@ -63,6 +63,6 @@ def test_without_a_network_the_message_names_the_model_that_needs_none(cli, tmp_
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     (tmp_path / "text").write_text("A dog barked.\n")
-    status, _, message = cli("parse", tmp_path / "text")
+    status, _, message = cli("parse", tmp_path / "text", "--model", "en")
     assert status == 2 and "cannot be reached" in message and "--model en-small" in message
-    assert Parser.load("en-small").parse("A dog barked.").confidence > 0.5
+    assert Parser.load().parse("A dog barked.").confidence > 0.5

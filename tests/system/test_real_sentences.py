@@ -11,7 +11,7 @@ MISSED = pytest.mark.xfail(
 
 @pytest.fixture
 def parse(shipped):
-    return shipped("en").parse
+    return shipped("en-small").parse
 
 
 def roles(drs):

@@ -39,7 +39,7 @@ def test_weights_are_small():
 
 
 def test_the_command_parses_an_unseen_word(shipped):
-    shipped("en")
+    shipped("en-small")
     done = process("fairseq-drs", "parse", input="Tom isn't afraid of pangolins.\n")
     expected = drs(
         'b1 REF x; b1 Name x "tom"; b1 male "n.02" x; b1 PRESUPPOSITION b2; b2 REF t;'
@@ -84,17 +84,17 @@ def test_concepts_are_english(lang, text, shipped):
     ],
 )
 def test_inference_from_text(premise, hypothesis, verdict, shipped):
-    assert entails(*shipped("en").parse([premise, hypothesis])).verdict == verdict
+    assert entails(*shipped("en-small").parse([premise, hypothesis])).verdict == verdict
 
 
 @pytest.mark.parametrize("noun", ["beagle", "pangolin", "whale", "young cobbler"])
 def test_the_subject_of_a_progressive_is_one_individual(noun, shipped):
-    assert len({clause[0] for clause in shipped("en").parse(f"A {noun} is swimming.").clauses}) == 1
+    assert len({clause[0] for clause in shipped("en-small").parse(f"A {noun} is swimming.").clauses}) == 1
 
 
 def test_a_generic_subject_stays_generic(shipped):
     assert "CONDITION" in {
-        clause[1] for clause in shipped("en").parse("A seal is a mammal.").clauses
+        clause[1] for clause in shipped("en-small").parse("A seal is a mammal.").clauses
     }
 
 

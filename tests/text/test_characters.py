@@ -52,7 +52,7 @@ def disguised(text, generator):
     ],
 )
 def test_odd_characters_give_the_clean_parse(odd, clean, shipped):
-    found, expected = shipped("en").parse([odd, clean])
+    found, expected = shipped("en-small").parse([odd, clean])
     assert found == expected and found.text == odd
     assert tokenize(odd, "en").words == tokenize(clean, "en").words
 

@@ -38,7 +38,7 @@ def test_a_hyphen_at_the_end_of_a_line(language, lines, joined):
     "given", [WRAPPED, WRAPPED.replace("\n", "\r\n"), WRAPPED.splitlines(True)]
 )
 def test_python_reads_paragraphs_and_sentences(given, shipped):
-    parser = shipped("en")
+    parser = shipped("en-small")
     found = parser.parse(given, paragraphs=True, sentences=True)
     assert [each.text for each in found] == SENTENCES and [each.place for each in found] == PLACES
     assert found == parser.parse(SENTENCES)
@@ -48,7 +48,7 @@ def test_python_reads_paragraphs_and_sentences(given, shipped):
 
 
 def test_sentences_alone_stay_within_their_text(shipped):
-    found = shipped("en").parse(["Tom ran. Anna sat", "", "down."], sentences=True)
+    found = shipped("en-small").parse(["Tom ran. Anna sat", "", "down."], sentences=True)
     assert [(each.text, each.place.line) for each in found] == [
         ("Tom ran.", 1),
         ("Anna sat", 1),
@@ -57,7 +57,7 @@ def test_sentences_alone_stay_within_their_text(shipped):
 
 
 def test_the_command_reads_paragraphs_and_sentences(cli, shipped, tmp_path):
-    shipped("en")
+    shipped("en-small")
     (path := tmp_path / "wrapped.txt").write_text(WRAPPED, encoding="utf-8-sig", newline="\r\n")
     status, output, messages = cli("parse", path, "--paragraphs", "--sentences", "--json")
     rows = [json.loads(line) for line in output.splitlines()]
@@ -71,7 +71,7 @@ def test_the_command_reads_paragraphs_and_sentences(cli, shipped, tmp_path):
 
 
 def test_sentences_lift_the_limit_on_a_line(cli, shipped, tmp_path):
-    shipped("en")
+    shipped("en-small")
     (path := tmp_path / "long.txt").write_text(f"Tom sleeps.{' ' * 200_000}Anna sings.\n")
     assert cli("parse", path)[0] == 1
     status, output, _ = cli("parse", path, "--sentences")

@@ -44,7 +44,7 @@ def test_a_full_stop_ends_a_sentence_without_its_space():
 
 
 def test_the_parser_ends_a_name_with_its_sentence(shipped):
-    clauses = shipped("en").parse("Anna lives in the U.K. She is happy.").clauses
+    clauses = shipped("en-small").parse("Anna lives in the U.K. She is happy.").clauses
     assert {clause[3] for clause in clauses if clause[1] == "Name"} == {'"anna"', '"u.k."'}
 
 
