@@ -56,7 +56,12 @@ def test_a_model_folder_gives_its_recorded_parse(folder):
 
 @pytest.mark.parametrize(
     ("version", "name", "data"),
-    [("1", "clauses", "data"), ("1", "sbn", "sbn-data"), ("3", "clauses", "data")],
+    [
+        ("1", "clauses", "data"),
+        ("1", "sbn", "sbn-data"),
+        ("3", "clauses", "data"),
+        ("3", "forms", "labelled-data"),
+    ],
 )
 def test_a_pointer_checkpoint_gives_its_recorded_parse(version, name, data, tmp_path, monkeypatch):
     enter(version, tmp_path, monkeypatch)
@@ -74,6 +79,15 @@ def test_added_parts_and_their_model_still_open(tmp_path, monkeypatch):
     assert generate("added-data", "pointer/both.pt")["documents"] == 3
     checkpoint = train("added-data", tmp_path, "drs_pointer", "--lm", "encoder", "--lm-layers", 1)
     assert generate("added-data", checkpoint)["ill_formed"] == 0
+
+
+def test_tables_of_labels_and_a_model_with_forms_still_open(tmp_path, monkeypatch):
+    enter("3", tmp_path, monkeypatch)
+    expected = json.loads(Path("parses.json").read_text())["forms"]
+    forms = Parser.load("folders/forms", exact=True).parse(expected["text"]).forms
+    assert [[*each.span, *each.phrase, each.mood, each.tag] for each in forms] == expected["forms"]
+    new = train("labelled-data", tmp_path, "drs_pointer", "--lm", "encoder", "--lm-layers", 1)
+    assert "happened" in saved(new)["model_flags"]["inventory"]["traits"]
 
 
 def test_coreference_a_head_and_a_light_model_still_open(cli, tmp_path, monkeypatch):

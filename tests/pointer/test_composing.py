@@ -18,7 +18,6 @@ from fairseq_drs.pointer.composing import (
     ellipsis,
     nouns,
     pronouns,
-    statements,
     subjects,
     values,
 )
@@ -111,6 +110,11 @@ DOGS = phrase(
 DAYS = phrase(
     "two days passed", f"quantity.n.01 EQU 2 day.n.01 Quantity -1 pass.v.01 Theme -1 {PAST}"
 )
+FALL = phrase(
+    "it fell 20%",
+    "entity.n.01 fall.v.03 Patient -1 Time +1 Extent +3 time.n.08 TPR now "
+    "quantity.n.01 EQU 20 percent.n.01 Quantity -1",
+)
 SWIM = "time.n.08 EQU now swim.v.01 Agent -2 Time -1"
 NOKIA = [("Nokia", Label.of("company.n.01"))]
 
@@ -183,14 +187,18 @@ def test_a_detail_has_the_graph_of_its_text(make, pattern, sbn):
 def test_each_composed_value_is_one_that_its_words_propose(sbn):
     for random in map(Random, range(100)):
         dogs = values.renumbered(random.choice((DOGS, DAYS)), sbn, random)
-        made = [values.dated(dogs, sbn, random), statements.payment(*NOKIA, sbn, random)]
-        made += [statements.change(sbn, random), statements.transfer(sbn, random)]
-        for text, graph in made:
+        for text, graph in (values.dated(dogs, sbn, random), values.renumbered(FALL, sbn, random)):
             sentence = tokenize(text, "en")
             found = propose(sentence.words, sentence.spaced, RULES[LATEST_VERSION])
             proposed = {each.label.text for each in found}
             constants = {node.label.text for node in graph.nodes if node.label.text[0] == '"'}
             assert constants - proposed == {'"now"'}, text
+
+
+def test_a_percentage_gets_each_of_its_spellings():
+    texts = [values.renumbered(FALL, True, random).text for random in map(Random, range(20))]
+    assert values.has_sign(FALL) and not values.has_sign(DOGS)
+    assert {re.search(r"%|per ?cent", text)[0] for text in texts} == {"%", "percent", "per cent"}
 
 
 def test_only_what_is_said_stands_in_the_report():

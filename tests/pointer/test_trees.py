@@ -127,6 +127,7 @@ def test_a_negation_holds_its_verb_and_not_the_speaker(demands, sbn, report):
     assert found.under("rise") == [report, "NEGATION"]
     assert not found.may_be_under("said") and not found.may_be_under("Chuck")
     assert not found.related("Chuck", "rise")
+    assert found.under("prices") == [report] * sbn  # Only clauses can presuppose it.
 
 
 def test_a_report_holds_what_stands_around_it(demands):

@@ -173,6 +173,14 @@ def test_added_text_is_prepared_and_trained_on(cli, pmb, tmp_path):
     assert parts == ["gold,silver,trees,composed,lowered"] * 2
 
 
+def test_a_recipe_can_export_its_last_weights_with_the_users_flags(cli, pmb, tmp_path):
+    recipe = cli("recipe", "pointer", "--show")[1]
+    (tmp_path / "r.ini").write_text(recipe.replace("[recipe]", "[recipe]\ncheckpoint = last"))
+    planned = commands(cli, tmp_path / "r.ini", pmb, "--export-flags=--calibrate dev.txt")
+    (export,) = (each for each in planned if each[1] == "export")
+    assert export[2].endswith("checkpoint_last.pt") and export[-2:] == ["--calibrate", "dev.txt"]
+
+
 def test_a_recipe_with_coreference_ends_in_a_model_with_a_head(cli, pmb, encoder, tmp_path):
     (corpus := tmp_path / "a.conllu").write_text(CONLLU)
     recipe = cli("recipe", "pointer", "--show")[1]

@@ -89,7 +89,10 @@ def test_inference_from_text(premise, hypothesis, verdict, shipped):
 
 @pytest.mark.parametrize("noun", ["beagle", "pangolin", "whale", "young cobbler"])
 def test_the_subject_of_a_progressive_is_one_individual(noun, shipped):
-    assert len({clause[0] for clause in shipped("en-small").parse(f"A {noun} is swimming.").clauses}) == 1
+    assert (
+        len({clause[0] for clause in shipped("en-small").parse(f"A {noun} is swimming.").clauses})
+        == 1
+    )
 
 
 def test_a_generic_subject_stays_generic(shipped):

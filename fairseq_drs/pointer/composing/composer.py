@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from random import Random
 from typing import Any
 
@@ -13,12 +12,11 @@ from fairseq_drs.pointer.composing import (
     ellipsis,
     nouns,
     pronouns,
-    statements,
     subjects,
     values,
 )
 from fairseq_drs.pointer.composing.constructions import COPULA, capitalised, name_label
-from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, object_of, subject_of
+from fairseq_drs.pointer.composing.phrases import GENDERS, Phrase, subject_of
 from fairseq_drs.pointer.labels import Kind, Label
 from fairseq_drs.pointer.target_graph import TargetGraph
 
@@ -148,10 +146,6 @@ class Composer:
                 else None
             )
 
-        def payment() -> Phrase | None:
-            payers = random.choice((self._people, self._firms))
-            return statements.payment(random.choice(payers), sbn, random) if payers else None
-
         def elided() -> Phrase | None:
             if not self._people:
                 return None
@@ -163,18 +157,12 @@ class Composer:
         return {
             elided: 0.09,
             changed(ellipsis.with_one, nouns.indefinite_object): 0.04,
-            partial(statements.change, sbn, random): 0.015,
-            partial(statements.transfer, sbn, random): 0.01,
-            payment: 0.015,
             changed(values.renumbered, values.counted): 0.08,
+            changed(values.renumbered, values.has_sign): 0.03,
             changed(nouns.indefinite, nouns.is_progressive): 0.04,
             changed(nouns.indefinite, lambda p: p.operators and nouns.is_progressive(p)): 0.03,
             changed(nouns.undergoing, nouns.is_passive): 0.025,
             changed(nouns.disjoined, nouns.indefinite_object, 2): 0.02,
-            changed(
-                nouns.branded, lambda p: nouns.indefinite_object(p) and nouns.is_about_goods(p)
-            ): 0.015,
-            changed(nouns.portioned, object_of): 0.06,  # Few of these fit.
             changed(constructions.quantified, subject_of, 2): 0.09,
         }
 

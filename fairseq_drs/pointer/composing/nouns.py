@@ -21,8 +21,6 @@ _POSTS = {"president": "president.n.01", "CFO": "cfo.n.01"} | {
 }
 _PROGRESSIVE = re.compile(r" (?:is|was)(?:n't| not| still)? [a-z]+ing\b")
 _PASSIVE = re.compile(r"\b(was|were)((?:n't| not)?) (?=[a-z]+e[dn]\b)")
-_CARS = "Toyota Volvo Fiat Honda Audi Mercedes Bentley Cadillac Renault Tesla Lamborghini".split()
-_TRADING = frozenset("buy own sell rent have drive want steal need".split())
 _CREATURES = ("placental", "bird", "reptile")
 
 
@@ -121,41 +119,6 @@ def disjoined(phrase: Phrase, other: Phrase, sbn: bool, random: Random) -> Phras
     labels = [label.text, nouns[1][1].text]
     text = _alternatives(builder, host, labels, sbn, random)
     return Phrase(phrase.text[:start] + text, builder.graph)
-
-
-def branded(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
-    """As in "Tom sold a Volvo", where the name is that of a kind."""
-    if not (noun := indefinite_object(phrase)) or not is_about_goods(phrase):
-        return None
-    builder, brand = Builder(), random.choice(_CARS)
-    car = builder.copy(phrase.graph)[noun[0]]
-    builder.graph.nodes[car].label = Label.of("car.n.01")
-    builder.value(car, "Name", brand.lower())
-    return Phrase(phrase.text[: noun[2]] + with_article(brand), builder.graph)
-
-
-def is_about_goods(phrase: Phrase) -> bool:
-    """Whether one of its verbs is about trade."""
-    return any(node.label.name in _TRADING for node in phrase.graph.nodes if node.label.pos == "v")
-
-
-def portioned(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
-    """As in "Tom painted 2/3 of the wall"."""
-    noun, article = object_of(phrase), re.search(r"\bthe [a-z]+$", phrase.text)
-    edges = [edge for edge in phrase.graph.edges if noun and edge.target == noun.node]
-    if not noun or not article or [edge.label for edge in edges] not in (["Patient"], ["Theme"]):
-        return None
-    builder, parts = Builder(), random.choice((3, 5, 8, 10))
-    numbers, fraction = builder.copy(phrase.graph), f"{random.randrange(1, parts)}/{parts}"
-    verb, whole, graph = numbers[edges[0].source], numbers[noun.node], builder.graph
-    part = builder.node(SOMETHING.text, graph.nodes[verb].parent)
-    graph.edges = [
-        e._replace(target=part) if (e.source, e.target) == (verb, whole) else e for e in graph.edges
-    ]
-    builder.value(part, "Quantity", fraction)
-    builder.edge(part, "PartOf", whole)
-    builder.move_before([part, part + 1], whole)
-    return Phrase(f"{phrase.text[: article.start()]}{fraction} of {article[0]}", graph)
 
 
 def indefinite_object(phrase: Phrase) -> tuple[int, Label, int] | None:

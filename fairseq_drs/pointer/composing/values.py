@@ -30,7 +30,7 @@ _MONTHS = """January February March April May June July August September October
     December""".split()
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _STATES = frozenset("be have like love know want need hate".split())
-QUANTITY = "quantity.n.01"
+_QUANTITY = "quantity.n.01"
 _SCALES = {"million": 10**6, "billion": 10**9}
 _UNIT = re.compile(r" (year|month|week|day|hour|minute|mile|meter|kilometer|pound)s\b(?! old)")
 # How a quantity compares with its bound, in clauses and in SBN. A minus sign turns it round.
@@ -41,6 +41,7 @@ _BOUNDS = {
     WordClass.AT_LEAST: ("-LEQ", "BOT"),
 }
 _COMPARISONS = frozenset("LES LEQ MOR TOP BOT APX".split())
+_PERCENT = re.compile(r"%| per ?cent\b")
 _CANNOT_BOUND = re.compile(r"\b(the|these|those|all|my|your|his|her|our|their|'s) $")
 
 
@@ -102,7 +103,7 @@ def counted(phrase: Phrase) -> tuple[Edge, slice] | None:
         edge
         for edge in phrase.graph.edges
         if edge.label == "Quantity"
-        or (edge.label, nodes[edge.source].label.text) == ("EQU", QUANTITY)
+        or (edge.label, nodes[edge.source].label.text) == ("EQU", _QUANTITY)
         if re.fullmatch(r"[2-9]|[1-9]\d+", nodes[edge.target].label.name)
     ]
     if len(edges) != 1:
@@ -119,6 +120,11 @@ def counted(phrase: Phrase) -> tuple[Edge, slice] | None:
     return (edges[0], place) if place else None
 
 
+def has_sign(phrase: Phrase) -> bool:
+    """Whether its number is a sum of money or a percentage, which have the most spellings."""
+    return bool(counted(phrase) and (_PERCENT.search(phrase.text) or set("$£€") & set(phrase.text)))
+
+
 def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     """The phrase with another number, a half, a bound or a range."""
     if not (found := counted(phrase)):
@@ -127,6 +133,7 @@ def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     graph = TargetGraph([replace(node) for node in phrase.graph.nodes], list(phrase.graph.edges))
     money = phrase.text[: place.start].endswith(("$", "£", "€"))
     before, after, chance = phrase.text[: place.start], phrase.text[place.stop :], random.random()
+    after = _PERCENT.sub(random.choice(("%", " percent", " per cent")), after, count=1)
     if not money and chance < 0.5 and (unit := _UNIT.match(after)):
         count = random.choice((1, 1, 2, 3))
         one = f"{'an' if unit[1] == 'hour' else 'a'} {unit[1]}"
@@ -175,9 +182,9 @@ def _make_bound(graph: TargetGraph, edge: Edge, role: str) -> None:
     graph.edges.remove(edge)
     if edge.label == "Quantity":
         first = min(nodes[edge.source].place, 4 * place + 2)
-        quantity = graph.add(TargetNode(Label.of(QUANTITY), first - 2, box))
+        quantity = graph.add(TargetNode(Label.of(_QUANTITY), first - 2, box))
         graph.edges.append(edge._replace(target=quantity))
-    bound = graph.add(TargetNode(Label.of(QUANTITY), nodes[quantity].place + 1, box))
+    bound = graph.add(TargetNode(Label.of(_QUANTITY), nodes[quantity].place + 1, box))
     ends = (bound, quantity) if role[0] == "-" else (quantity, bound)
     graph.edges += [Edge(ends[0], role.lstrip("-"), ends[1]), Edge(bound, "EQU", edge.target)]
 
@@ -190,7 +197,7 @@ def _make_range(graph: TargetGraph, edge: Edge, ends: tuple[int, int], sbn: bool
     graph.edges.remove(edge)
     if edge.label == "Quantity":
         quantity = graph.add(
-            TargetNode(Label.of(QUANTITY), low.place, graph.nodes[edge.source].parent)
+            TargetNode(Label.of(_QUANTITY), low.place, graph.nodes[edge.source].parent)
         )
         graph.edges.append(edge._replace(target=quantity))
     if sbn:

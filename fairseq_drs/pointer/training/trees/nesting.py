@@ -39,6 +39,11 @@ class Within(NamedTuple):
     def or_as(self, other: "Within") -> "Within":
         return Within(self.required, self.allowed | other.allowed)
 
+    def loosened(self, *more: Box) -> "Within":
+        """For what may be presupposed. SBN keeps even that within the report that has its word."""
+        reports = tuple(box for box in self.required if box[1] == PROPOSITION)
+        return Within(reports, self.allowed.union(more))
+
 
 class Nesting:
     """`boxes` has the operators that a word must bring, and `of_boxes` where each of those stands.
@@ -57,7 +62,7 @@ class Nesting:
         for predicate in sorted(set(syntax.clauses), key=lambda word: len(syntax.paths[word])):
             self._place(predicate)
         self.of_words = [
-            self._inner[clause] if self._is_bound(word) else Within().or_as(self._inner[clause])
+            self._inner[clause] if self._is_bound(word) else self._inner[clause].loosened()
             for word, clause in enumerate(syntax.clauses)
         ]
 
@@ -143,7 +148,7 @@ class Nesting:
         if syntax.is_a(word, "advcl", "csubj"):
             fact = syntax.factuality.get(word)
             return outer if fact and fact.chance == 1 else outer.or_as(inner)
-        return Within(allowed=inner.allowed | {(head, ANY)})
+        return inner.loosened((head, ANY))
 
     def _of_conjunct(self, word: int, outer: Within, inner: Within) -> Within:
         syntax = self._syntax

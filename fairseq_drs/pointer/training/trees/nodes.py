@@ -107,5 +107,6 @@ class Nodes:
         if self._own[node] or self._content[node]:
             return within
         # "Every" brings two boxes, of which one holds the other.
-        own = {(box[0], ANY)} if self._kinds[node] == Kind.BOX else set()
-        return Within(allowed=within.allowed | own)
+        return (
+            within.loosened((box[0], ANY)) if self._kinds[node] == Kind.BOX else within.loosened()
+        )
