@@ -69,7 +69,7 @@ def test_a_label_that_two_words_share_is_written_once(shares, count):
     listed[0, [0, 2], 0, 2] = shares
     listed[..., 0], candidates[..., 0] = 1 - listed[..., 2], 1
     taken = np.concatenate([candidates[..., 0], listed[..., 0]], 2) < 0.5
-    none = Proposals(np.zeros((0, 5), int), np.zeros(0))
+    none = Proposals(np.zeros((0, 5), int), np.zeros(0), np.zeros(0))
     (slots,) = slots_of(SlotChances(candidates, listed, taken), [[]], [none])
     assert slots.taken.sum() == slots.taken[0, 2] == count
 

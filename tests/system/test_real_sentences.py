@@ -4,10 +4,6 @@ import pytest
 
 from fairseq_drs import check, entails, score
 
-MISSED = pytest.mark.xfail(
-    strict=True, reason="a weakness of the shipped model, which its card lists"
-)
-
 
 @pytest.fixture
 def parse(shipped):
@@ -70,7 +66,6 @@ def test_each_name_has_its_bearer(text, names, parse):
     assert {entity.name for entity in drs.entities()} - {None} == names and not drs.uncovered
 
 
-@MISSED
 def test_a_name_after_a_nickname_is_kept(parse):
     assert any("olaf" in each for each in values(parse('They call him "Big" Olaf.')))
 
@@ -84,7 +79,6 @@ def test_a_reflexive_has_two_roles(parse):
     assert [each[0].name for each in event.participants.values()] == ["Tom", "Tom"]
 
 
-@MISSED
 def test_each_verb_has_its_own_time(parse):
     events = parse("Tom bought a car in 2019 and sold it in 2021.").events()
     assert [(each.word, each.time) for each in events] == [("bought", "2019"), ("sold", "2021")]
@@ -95,11 +89,7 @@ def test_each_verb_has_its_own_time(parse):
     [
         ("Only John sleeps.", {"sleeps": "asserted"}),
         ("The company said that prices will rise.", {"said": "asserted", "rise": "reported"}),
-        pytest.param(
-            "Prices will rise, the company said.",
-            {"rise": "reported", "said": "asserted"},
-            marks=MISSED,
-        ),
+        ("Prices will rise, the company said.", {"rise": "reported", "said": "asserted"}),
         ("Either Jones owns a Porsche or Smith owns a Ferrari.", {"owns": "possible"}),
     ],
 )

@@ -62,7 +62,7 @@ def _of_event(syntax: Syntax, word: int) -> dict[str, object]:
     return {
         "mood": _mood(syntax, word),
         "aspect": " ".join(aspects) or "simple",
-        "voice": "passive" if syntax.has(word, "Voice=Pass") else "active",
+        "voice": "passive" if syntax.is_passive(word) else "active",
     }
 
 

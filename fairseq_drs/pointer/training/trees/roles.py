@@ -193,7 +193,7 @@ def of_dependency(syntax: Syntax, word: int, head: int, relation: str) -> Roles:
     if syntax.tokens[head].tag != "VERB":
         return ANY
     if kind == "nsubj":
-        passive = relation == "nsubj:pass" or syntax.has(head, "Voice=Pass")
+        passive = relation == "nsubj:pass" or syntax.is_passive(head)
         return _BY_RELATION["passive subject" if passive else "subject"]
     return _BY_RELATION.get(kind, ANY)
 

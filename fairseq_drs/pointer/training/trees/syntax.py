@@ -102,6 +102,10 @@ class Syntax:
         marks = ("Definite=Def", "PronType=Dem", "PronType=Prs")
         return any(self.has(each, mark) for each in own for mark in marks)
 
+    def is_passive(self, word: int) -> bool:
+        """Not every treebank has the feature."""
+        return self.has(word, "Voice=Pass") or bool(self.dependents(word, "aux:pass"))
+
     def finite_word(self, predicate: int) -> int | None:
         """The verb or the auxiliary that has the clause's tense, or its modal."""
         own = sorted((predicate, *self.dependents(predicate, "aux", "cop")))
