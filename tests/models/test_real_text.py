@@ -37,7 +37,9 @@ def added(pmb, sbn_pmb, tmp_path_factory):
 def model(added, encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("both")
     flags = ["--lm", encoder, *QUICK, "--max-update", 150, "--dropout", 0, "--source-dropout", 0]
-    last = train(added, folder, "drs_pointer", *flags, "--save-interval", 1000)
+    last = train(
+        added, folder, "drs_pointer", *flags, "--save-interval", 1000, "--repeat-parts", "trees=8"
+    )
     assert main(list(map(str, ["export", last, "--data", added, "-o", folder / "model"]))) == 0
     return folder / "model"
 
