@@ -3,7 +3,7 @@
 # Each token is its form, lemma, tag, features, head, relation and any further enhanced heads.
 _PAST = "Mood=Ind|Tense=Past|VerbForm=Fin"
 TREES = {
-    "relative": f"""The the DET _ 2 det; man man NOUN _ 8 nsubj:pass 4:nsubj;
+    "relative": f"""The the DET Definite=Def 2 det; man man NOUN _ 8 nsubj:pass 4:nsubj;
         who who PRON PronType=Rel 4 nsubj 2:ref; shot shoot VERB {_PAST} 2 acl:relcl;
         Abraham Abraham PROPN _ 4 obj; Lincoln Lincoln PROPN _ 5 flat;
         was be AUX {_PAST} 8 aux:pass;
