@@ -54,7 +54,7 @@ def _phrases(facts: Facts, name: str) -> Iterator[Span]:
             elif role != "Time" and other not in times and not facts.is_event(other):
                 # A parser's phrase has its own parts, so only the tense leads to further ones.
                 times += [other] * (tense or not facts.forms)
-        for span in spans:
+        for span in (span for span in spans if span not in facts.spans[name]):
             if span not in facts.forms or facts.forms[span].tag in _OF_A_TIME:
                 yield (
                     phrase_at(facts, time, span)

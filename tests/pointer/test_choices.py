@@ -53,6 +53,11 @@ def test_a_named_participant_is_attached_however_unsure():
     assert chosen([CONCEPT] * 3 + [CONSTANT], chances | {(1, "Theme", 2): 0.01}) == set(chances)
 
 
+def test_a_name_has_one_bearer():
+    chances = {(0, "Name", 2): 0.9, (0, "Theme", 1): 0.9}
+    assert chosen([CONCEPT, CONCEPT, CONSTANT], chances | {(1, "Name", 2): 0.7}) == set(chances)
+
+
 def test_two_whole_clauses_need_no_role_between_them():
     chances = {(0, "Agent", 1): 0.99, (2, "Agent", 3): 0.99}
     assert chosen([CONCEPT] * 4, chances | {(0, "Theme", 3): 0.05}) == set(chances)

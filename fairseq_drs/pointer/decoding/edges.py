@@ -21,6 +21,7 @@ _CERTAIN = 0.99999  # Above this, rounding errors would decide which of two edge
 _UNIQUE = frozenset(
     "Agent Theme Patient Experiencer Stimulus Recipient Pivot Topic Co-Theme Name".split()
 )
+_VALUES = frozenset("YearOfCentury MonthOfYear DayOfMonth DayOfWeek ClockTime Name Unit".split())
 
 
 def allowed_roles(nodes: NodeBatch, table: np.ndarray) -> Allowed:
@@ -93,12 +94,22 @@ def choose_edges(
         edges[row] += [(edge, chance) for edge in found]
     if not separate:
         edges = [
-            _relabelled(each, chances.roles[row], roles, thresholds)
+            _relabelled(_values_once(each), chances.roles[row], roles, thresholds)
             for row, each in enumerate(edges)
         ]
     return [
         _without_doubtful_repeats(each, thresholds.repeated_role, needed[row])
         for row, each in enumerate(edges)
+    ]
+
+
+def _values_once(edges: Edges) -> Edges:
+    """A date or a name is said of one thing. If two claim it, the likelier has it."""
+    owners: dict[int, int] = {}
+    return [
+        (edge, chance)
+        for edge, chance in sorted(edges, key=lambda pair: -pair[1])
+        if edge.label not in _VALUES or owners.setdefault(edge.target, edge.source) == edge.source
     ]
 
 
