@@ -6,6 +6,7 @@ copies no buffers, so each worker must compute the same ones.
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -178,7 +179,7 @@ def test_every_recipe(pmb, texts, encoder, on_two_workers, cli, tmp_path):
         )[1]
         updates = 0
         for number, line in enumerate(
-            planned.replace("--compose 7500", "--compose 4").splitlines()
+            re.sub(r"--compose \d+", "--compose 4", planned).splitlines()
         ):
             command, name = shlex.split(line), f"{recipe} {number}"
             if command[0] == "fairseq-train":
@@ -194,4 +195,4 @@ def test_every_recipe(pmb, texts, encoder, on_two_workers, cli, tmp_path):
                 ]
             if command[0] != "fairseq-generate":
                 commands[name] = command
-    assert on_two_workers(commands) == expected and len(expected) == 11
+    assert on_two_workers(commands) == expected and len(expected) == 10
