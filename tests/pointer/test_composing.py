@@ -195,12 +195,6 @@ def test_each_composed_value_is_one_that_its_words_propose(sbn):
             assert constants - proposed == {'"now"'}, text
 
 
-def test_a_percentage_gets_each_of_its_spellings():
-    texts = [values.renumbered(FALL, True, random).text for random in map(Random, range(20))]
-    assert values.has_sign(FALL) and not values.has_sign(DOGS)
-    assert {re.search(r"%|per ?cent", text)[0] for text in texts} == {"%", "percent", "per cent"}
-
-
 def test_only_what_is_said_stands_in_the_report():
     speaker = ("Bo", Label.of("male.n.02"))
     made = (constructions.reported(ANNA, speaker, True, Random(n)) for n in range(500))

@@ -157,8 +157,7 @@ class Composer:
         return {
             elided: 0.09,
             changed(ellipsis.with_one, nouns.indefinite_object): 0.04,
-            changed(values.renumbered, values.counted): 0.15,
-            changed(values.renumbered, values.has_sign): 0.03,
+            changed(values.renumbered, values.counted): 0.08,
             changed(nouns.indefinite, nouns.is_progressive): 0.04,
             changed(nouns.indefinite, lambda p: p.operators and nouns.is_progressive(p)): 0.03,
             changed(nouns.undergoing, nouns.is_passive): 0.025,

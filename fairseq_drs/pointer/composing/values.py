@@ -41,7 +41,6 @@ _BOUNDS = {
     WordClass.AT_LEAST: ("-LEQ", "BOT"),
 }
 _COMPARISONS = frozenset("LES LEQ MOR TOP BOT APX".split())
-_PERCENT = re.compile(r"%| per ?cent\b")
 _CANNOT_BOUND = re.compile(r"\b(the|these|those|all|my|your|his|her|our|their|'s) $")
 
 
@@ -120,11 +119,6 @@ def counted(phrase: Phrase) -> tuple[Edge, slice] | None:
     return (edges[0], place) if place else None
 
 
-def has_sign(phrase: Phrase) -> bool:
-    """Whether its number is a sum of money or a percentage, which have the most spellings."""
-    return bool(counted(phrase) and (_PERCENT.search(phrase.text) or set("$£€") & set(phrase.text)))
-
-
 def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     """The phrase with another number, a half, a bound or a range."""
     if not (found := counted(phrase)):
@@ -133,7 +127,6 @@ def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
     graph = TargetGraph([replace(node) for node in phrase.graph.nodes], list(phrase.graph.edges))
     money = phrase.text[: place.start].endswith(("$", "£", "€"))
     before, after, chance = phrase.text[: place.start], phrase.text[place.stop :], random.random()
-    after = _PERCENT.sub(random.choice(("%", " percent", " per cent")), after, count=1)
     if not money and chance < 0.5 and (unit := _UNIT.match(after)):
         count = random.choice((1, 1, 2, 3))
         one = f"{'an' if unit[1] == 'hour' else 'a'} {unit[1]}"
