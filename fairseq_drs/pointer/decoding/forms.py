@@ -1,6 +1,6 @@
 """The form of each word that brought a node."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,21 +10,28 @@ from fairseq_drs.pointer.traits import HAPPENED, OF_FORMS, columns_of
 from fairseq_drs.text.spans import Span
 
 Fields = list[dict[str, Any]]  # For each word of a sentence.
+_OF_EVENTS, _OF_NOUNS = ("mood", "aspect", "voice"), ("definite", "plural")
 
 
 def fields_of(scores: np.ndarray, traits: Sequence[str]) -> list[Fields]:
     """From the scores (batch, words + 1, classes) of a model with these traits."""
-    columns = {name: own for name, own in columns_of(tuple(traits)).items() if name in OF_FORMS}
-    values = {
-        name: np.array(OF_FORMS[name], object)[scores[..., own].argmax(2)]
-        for name, own in columns.items()
-    }
-    if HAPPENED in columns:
-        odds = np.diff(scores[..., columns[HAPPENED]])[..., 0].astype(float)
+    own = {name: scores[..., columns] for name, columns in columns_of(tuple(traits)).items()}
+    values = _together(own, _OF_EVENTS) | _together(own, _OF_NOUNS) | _together(own, ["tag"])
+    if HAPPENED in own:
+        odds = np.diff(own[HAPPENED])[..., 0].astype(float)
         chances = np.exp(-np.logaddexp(0, -odds)).round(3)
         values[HAPPENED] = np.where(values["mood"].astype(bool), chances, np.array(None))
     rows = np.stack(list(values.values()), 2).tolist()
     return [[dict(zip(values, word, strict=True)) for word in sentence] for sentence in rows]
+
+
+def _together(scores: Mapping[str, np.ndarray], names: Sequence[str]) -> dict[str, np.ndarray]:
+    """A word has all of these traits or none, so doubt between two values leaves no gap."""
+    odds = sum(np.logaddexp.reduce(scores[n][..., 1:], 2) - scores[n][..., 0] for n in names)
+    return {
+        name: np.array(OF_FORMS[name], object)[(scores[name][..., 1:].argmax(2) + 1) * (odds > 0)]
+        for name in names
+    }
 
 
 def forms_of(
