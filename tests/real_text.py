@@ -29,6 +29,8 @@ MORE_TREES = {
         wrote^ write VERB {_PAST} 6 parataxis; , , PUNCT _ 4 punct; fell fall VERB {_PAST} 0 root;
         two two NUM _ 8 nummod; years year NOUN _ 9 obl:unmarked; ago^ ago ADV _ 6 advmod;
         . . PUNCT _ 6 punct""",
+    "without": f"""Kim Kim PROPN _ 2 nsubj; swam swim VERB {_PAST} 0 root;
+        without without ADP _ 4 case; help^ help NOUN Number=Sing 2 obl; . . PUNCT _ 2 punct""",
     "question": f"""Did do AUX {_PAST} 4 aux; you you PRON PronType=Prs 4 nsubj;
         not not PART _ 4 advmod; eat eat VERB VerbForm=Inf 0 root; or or CCONJ _ 6 cc;
         drink drink VERB VerbForm=Inf 4 conj; what what PRON _ 6 obj; I I PRON PronType=Prs 9 nsubj;

@@ -130,6 +130,15 @@ def test_a_negation_holds_its_verb_and_not_the_speaker(demands, sbn, report):
     assert found.under("prices") == [report] * sbn  # Only clauses can presuppose it.
 
 
+def test_the_negation_of_a_preposition_holds_its_noun_and_not_the_verb(demands):
+    found = demands("without")
+    holders = [
+        {word for word, _ in found.target.within[found.at(each)].allowed}
+        for each in ("swam", "help")
+    ]
+    assert [found.at("without") in each for each in holders] == [False, True]
+
+
 def test_a_report_holds_what_stands_around_it(demands):
     found = demands("medial", MEDIAL)
     assert found.under("fell") == ["ATTRIBUTION"] and not found.may_be_under("wrote")

@@ -61,10 +61,12 @@ class Nesting:
         self._inner: dict[int, Within] = {}
         for predicate in sorted(set(syntax.clauses), key=lambda word: len(syntax.paths[word])):
             self._place(predicate)
-        self.of_words = [
-            self._inner[clause] if self._is_bound(word) else self._inner[clause].loosened()
-            for word, clause in enumerate(syntax.clauses)
-        ]
+        narrow = list(filter(self._is_narrow, range(len(syntax.words))))
+        self.of_words = []
+        for word, clause in enumerate(syntax.clauses):
+            within = self._inner[clause] if self._is_bound(word) else self._inner[clause].loosened()
+            above = (w for w in narrow if w != word and syntax.tokens[w].head in syntax.paths[word])
+            self.of_words.append(within.or_as(Within(allowed=frozenset((w, ANY) for w in above))))
 
     def is_report(self, word: int) -> bool:
         """Whether this clause is what its head says, thinks or knows."""
@@ -101,11 +103,15 @@ class Nesting:
             self._bring(box, within.or_as(Within(allowed=frozenset(operators))))
         self._inner[predicate] = within.under(*operators)
 
-    def _is_free(self, word: int) -> bool:
-        """The "not" of "tea, not coffee" leaves its clause alone."""
+    def _is_narrow(self, word: int) -> bool:
+        """The negations of "tea, not coffee" and "tea without milk" hold only their own phrase."""
         syntax = self._syntax
-        narrow = syntax.lemma(word) == "not" and syntax.tokens[word].head != syntax.clauses[word]
-        return not narrow and word != syntax.clauses[word] and word not in self.boxes
+        below = syntax.clauses[word] not in (word, syntax.tokens[word].head)
+        return below and syntax.lemma(word) in ("not", "without")
+
+    def _is_free(self, word: int) -> bool:
+        plain = word != self._syntax.clauses[word] and word not in self.boxes
+        return plain and not self._is_narrow(word)
 
     def _if_of(self, clause: int) -> int | None:
         syntax = self._syntax
