@@ -86,7 +86,8 @@ def _teacher(model: str) -> Teacher:
     def parse(texts: Sequence[str], release: Release, anaphora: bool) -> Iterable[Drs]:
         if about.kind != POINTER or about.releases.get(release.notation) != release.name:
             raise DrsError(f"--teacher {model}: is no pointer that writes PMB {release.name}.")
-        parser = Parser.load(model, lang="en", notation=release.notation, anaphora=anaphora)
+        notation = release.notation
+        parser = Parser.load(model, lang="en", notation=notation, anaphora=anaphora, bf16=True)
         yield from tqdm(parser.stream(texts), "teacher", len(texts), disable=None)
 
     return parse
