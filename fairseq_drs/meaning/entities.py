@@ -10,7 +10,7 @@ from fairseq_drs.meaning.phrases import is_pronoun, phrase_at
 from fairseq_drs.meaning.values import Entity, Mention
 from fairseq_drs.text.spans import Span
 
-_VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")  # The vaguest first.
+VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")  # The vaguest first.
 _NO_THINGS = ("time.n.08", "quantity.n.01", "proposition.n.01")
 _DEEPEST = 2  # Quantities that are compared with further quantities.
 _AMOUNTS = {"+": "many", "-": "few"}
@@ -63,8 +63,10 @@ class Entities:
         nouns = all(each.pos == "n" for each in facts.concepts[name])
         described = facts.sources(name, "Role", "Title", "Unit")
         group = sum(not is_constant(each) for each in facts.targets(name, "Sub")) > 1
+        # The verb of "asked whether" brings a question, which only holds a clause.
+        asked = facts.is_a(name, "question.n.01") and any(map(facts.is_verbal, facts.spans[name]))
         return nouns and not (
-            described or group or is_constant(name) or facts.is_a(name, *_NO_THINGS)
+            described or group or asked or is_constant(name) or facts.is_a(name, *_NO_THINGS)
         )
 
     def _first(self, name: str) -> str:
@@ -77,7 +79,7 @@ class Entities:
         facts, homes = self._facts, self._facts.reading.homes
         for name in things:
             for other in facts.targets(name, "EQU"):
-                pronoun = facts.is_a(name, *_VAGUE) and not facts.targets(name, "Role")
+                pronoun = facts.is_a(name, *VAGUE) and not facts.targets(name, "Role")
                 if pronoun or other in PERSONS or homes.get(name) is homes.get(other):
                     yield name, other
         at = {span: name for name in things for span in facts.spans[name]}
@@ -88,7 +90,7 @@ class Entities:
         facts = self._facts
         roles = [role for name in names for role in facts.targets(name, "Role")]
         concepts = [str(each) for name in (*roles, *names) for each in facts.concepts.get(name, ())]
-        concept = max(concepts or ["person.n.01"], key=lambda c: [*_VAGUE, c].index(c))
+        concept = max(concepts or ["person.n.01"], key=lambda c: [*VAGUE, c].index(c))
         values = [(name, value) for name in names for value in facts.targets(name, "Name")]
         spelled = [facts.spelled(*each) for each in values if each[1] != '"?"']
         name = max(spelled, key=len, default=None)

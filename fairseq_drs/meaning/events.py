@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.graph import Graph
-from fairseq_drs.meaning.entities import Entities
+from fairseq_drs.meaning.entities import VAGUE, Entities
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.phrases import phrase_at
 from fairseq_drs.meaning.statuses import SPEAKERS, Statuses
@@ -13,7 +13,8 @@ from fairseq_drs.meaning.times import tense_of, time_of
 from fairseq_drs.meaning.values import Entity, Event
 from fairseq_drs.text.spans import Span
 
-_CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree")
+_CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree", "Part")
+_PROPOSITION = "proposition.n.01"
 
 
 def events_of(graph: Graph) -> list[Event]:
@@ -65,19 +66,38 @@ class _Events:
             for other in facts.sources(name, "Attribute", "Colour")
             if not facts.is_event(other)
         ]
+        # In "began to leave", the beginning is a part of the leaving.
+        roles += [
+            ("Theme", other) for other in facts.sources(name, "Part") if facts.is_event(other)
+        ]
         roles.sort(key=lambda each: (facts.start(each[1]) or 0, each[0]))
         for role, target in roles:
             for member in self._entities.members(target):
                 if entity := self._entities.of.get(member):
                     found[role].append(entity)
                 elif clauses and not is_constant(member) and (concept := facts.concept(member)):
-                    phrase = facts.between(self._extent(member, name)) or concept.lemma
-                    found[role].append(Entity(member, phrase, str(concept)))
+                    if phrase := self._clause(member, name, concept.lemma):
+                        found[role].append(Entity(member, phrase, str(concept)))
         content = self._contents.get(name)
         if clauses and content and not any(each in content.referents for _, each in roles):
-            phrase = facts.between(self._extent(name, name)) or "proposition"
-            found["Topic"].append(Entity(f"{name}-content", phrase, "proposition.n.01"))
-        return {role: tuple({e.id: e for e in members}.values()) for role, members in found.items()}
+            if phrase := self._clause(name, name, "proposition"):
+                found["Topic"].append(Entity(f"{name}-content", phrase, _PROPOSITION))
+        return {role: self._distinct(members, name) for role, members in found.items()}
+
+    def _clause(self, name: str, event: str, lemma: str) -> str | None:
+        """Where an event has words, what has none takes no part in it."""
+        facts = self._facts
+        return facts.between(self._extent(name, event)) if facts.spans[event] else lemma
+
+    def _distinct(self, members: list[Entity], event: str) -> tuple[Entity, ...]:
+        """Referents of the same words are one participant, and the most telling stands for it."""
+        same = defaultdict(list)
+        for each in members:
+            same[(each.phrase, each.mentions) if self._facts.spans[event] else each.id].append(each)
+        return tuple(
+            min(alike, key=lambda each: each.concept in (*VAGUE, _PROPOSITION))
+            for alike in same.values()
+        )
 
     def _extent(self, name: str, governor: str) -> list[Span]:
         """The spans of a clause or a modifier, on its own side of the verb that governs it."""

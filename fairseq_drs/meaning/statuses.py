@@ -68,6 +68,9 @@ class Statuses:
         happened = None if form is None or form.happened is None else form.happened > 0.5
         if happened:  # As in "All 52 passengers survived", which the PMB writes as a conditional.
             operators = [each for each in operators if each is not Operator.IMPLIES]
+        if happened and form and form.aspect != "perfect" and tense_of(facts, name) == "past":
+            # What had to be done was done, whereas "must have left" is a guess.
+            operators = [each for each in operators if each is not Operator.NECESSARILY]
         if found := [status for operator, status in _STATUSES.items() if operator in operators]:
             return found[0]
         reported, tensed = Operator.CONTENT in operators, bool(facts.targets(name, "Time"))

@@ -121,6 +121,61 @@ def test_times_that_stand_apart_do_not_take_in_the_words_between():
     assert drs.events()[0].time == formed.events()[0].time == "Monday, noon"
 
 
+@pytest.mark.parametrize(
+    ("tense", "happened", "aspect", "status"),
+    [
+        ("PAST", 0.9, "simple", "asserted"),
+        ("PAST", 0.1, "simple", "necessary"),
+        ("PAST", 0.9, "perfect", "necessary"),
+        ("NOW", 0.9, "simple", "necessary"),
+    ],
+)
+def test_what_had_to_be_done_may_have_been_done(tense, happened, aspect, status):
+    drs = said(
+        "Tom had to leave.",
+        f"{TOM} | had: NECESSITY <1 | leave: leave.v.01 Theme -1 Time +1; {tense}",
+    )
+    assert with_forms(drs, leave=verb(happened, aspect=aspect)).events()[0].status == status
+
+
+def participants(drs):
+    return {
+        event.word: {
+            role: [each.phrase for each in all_] for role, all_ in event.participants.items()
+        }
+        for event in drs.events()
+    }
+
+
+def test_a_proposition_without_words_takes_no_part():
+    drs = said("Tom hopes.", f"{TOM} | hopes: hope.v.01 Experiencer -1 Theme +1; proposition.n.01")
+    assert participants(with_forms(drs, hopes=verb(0.9))) == {"hopes": {"Experiencer": ["Tom"]}}
+
+
+def test_the_question_that_a_verb_brings_is_no_entity():
+    drs = said("Tom asked.", f"{TOM} | asked: ask.v.01 Agent -1 Topic +1; question.n.01")
+    assert [each.phrase for each in with_forms(drs, asked=verb(0.9)).entities()] == ["Tom"]
+
+
+def test_two_referents_of_one_word_are_one_participant():
+    drs = said(
+        "Someone left.", "Someone: person.n.01; someone.n.01 | left: leave.v.01 Theme -2 Theme -1"
+    )
+    (found,) = drs.events()[0].participants["Theme"]
+    assert (found.phrase, found.concept) == ("Someone", "someone.n.01")
+
+
+def test_a_beginning_has_what_begins():
+    drs = said(
+        "Tom began singing.",
+        f"{TOM} | began: begin.v.01 Time +1 PartOf +2; PAST | singing: sing.v.01 Agent -3",
+    )
+    assert participants(with_forms(drs, began=verb(0.9), singing=verb(0.9))) == {
+        "began": {"Theme": ["singing"]},
+        "singing": {"Agent": ["Tom"]},
+    }
+
+
 def test_forms_survive_json():
     line = json_lines.as_line(MONDAY, MONDAY, 1)
     assert json.loads(line)["forms"][0] == {"span": [3, 9], "phrase": [3, 9], "tag": "PROPN"}
