@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from fairseq_drs.corpus.value import Drs, meaning_of, require_drs
 from fairseq_drs.errors import DrsError
+from fairseq_drs.meaning.values import Mention
 
 if TYPE_CHECKING:
-    from fairseq_drs.logic.formulas import Formula
+    from fairseq_drs.logic.argument import Argument
 
 ENTAILMENT, CONTRADICTION, UNKNOWN = "entailment", "contradiction", "unknown"
-TIMEOUT, INCONSISTENT = "timeout", "inconsistent premise"
+TIMEOUT, UNDECIDED, INCONSISTENT = "timeout", "undecided", "inconsistent premise"
 DEFAULT_TIMEOUT = 10.0
 
 
@@ -24,14 +24,17 @@ class Inference:
 
     Attributes:
         verdict: ``"entailment"``, ``"contradiction"`` or ``"unknown"``.
-        reason: With ``"unknown"``: ``"timeout"``, ``"inconsistent premise"``, what a verdict
-            would have rested on (``"lost word"``, ``"question"`` or ``"command"``), or None if
-            the hypothesis is proven to be independent of the premise.
+        reason: With ``"unknown"``: ``"timeout"``, ``"undecided"``, ``"inconsistent premise"``,
+            what a verdict would have rested on (``"lost word"``, ``"question"`` or ``"command"``),
+            or None if the hypothesis is proven to be independent of the premise.
         premise: The formula that the prover was given, in NLTK's syntax.
         hypothesis: Likewise.
         axioms: Likewise, the background knowledge.
         used: Those of the axioms that the proof used.
         lost: The words that the parser lost, if they are why there is no verdict.
+        evidence: With a verdict, the words of the premise that the proof used.
+        assumptions: With a verdict, all that the proof assumed about words.
+        unsupported: With ``"unknown"``, the words of the hypothesis that found no support.
     """
 
     verdict: str
@@ -41,6 +44,9 @@ class Inference:
     axioms: tuple[str, ...]
     used: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
+    evidence: tuple[Mention, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    unsupported: tuple[Mention, ...] = ()
 
 
 def require_prover() -> None:
@@ -74,40 +80,77 @@ def entails(premise: Drs, hypothesis: Drs, timeout: float = DEFAULT_TIMEOUT) -> 
         if time.monotonic() > deadline:
             raise TimeoutError
 
+    graphs = meaning_of(premise), meaning_of(hypothesis)
     try:
-        argument = Argument(meaning_of(premise), meaning_of(hypothesis), check_time)
-        found = _decide(list(argument.formulas()), deadline)
-        if found.verdict == UNKNOWN:
+        # Phrases that both have are first taken whole, and then word by word.
+        argument = Argument(*graphs, True, check_time)
+        if not argument.phrases[1]:
+            return _decide(argument, deadline)
+        found = _decide(argument, (time.monotonic() + deadline) / 2)
+        if found.verdict != UNKNOWN:
             return found
-        of_premise, of_hypothesis = argument.doubts(entailed=found.verdict == ENTAILMENT)
-        if of_premise and not of_hypothesis:  # The proof may not need those sentences.
-            argument.set_aside(of_premise)
-            if (again := _decide(list(argument.formulas()), deadline)).verdict == found.verdict:
-                return again
+        again = _decide(Argument(*graphs, False, check_time), deadline)
     except TimeoutError:
         return Inference(UNKNOWN, TIMEOUT, "", "", ())
-    for doubt in of_hypothesis + of_premise:
-        words = tuple(each.word for each in of_hypothesis + of_premise if each.word)
-        return replace(found, verdict=UNKNOWN, reason=doubt.reason, used=(), lost=words)
-    return found
+    if again.verdict == UNKNOWN and found.reason in (None, INCONSISTENT):
+        return replace(again, unsupported=found.unsupported or again.unsupported)
+    return found if again.verdict == UNKNOWN else again
 
 
-def _decide(formulas: Sequence[Formula], deadline: float) -> Inference:
-    """`formulas` are the premise, the hypothesis and the axioms."""
+def _decide(argument: Argument, deadline: float) -> Inference:
+    from fairseq_drs.logic import doubts, reasons
+
+    claim, (of_premise, of_claim) = argument.claim, argument.doubts
+    missing = reasons.unsupported(argument)
+    found = _prove(argument, deadline)
+    if found.verdict == ENTAILMENT and reasons.has_new_alternative(claim, missing):
+        found = Inference(UNKNOWN, None, found.premise, found.hypothesis, found.axioms)
+    if found.verdict != UNKNOWN and of_premise and not of_claim:  # It may not need those sentences.
+        doubts.obscure(argument.premise, [doubt.span for doubt in of_premise])
+        if (again := _prove(argument, deadline)).verdict == found.verdict:
+            return again
+    if found.verdict != UNKNOWN and not of_claim + of_premise:
+        return found
+    if found.verdict != UNKNOWN:
+        words = tuple(each.word.form for each in of_claim + of_premise if each.word)
+        reason = (of_claim + of_premise)[0].reason
+        found = Inference(UNKNOWN, reason, found.premise, found.hypothesis, found.axioms, (), words)
+        missing = [each.span for each in of_claim if each.span] or missing
+    elif missing and not found.reason and {*missing} <= doubts.marked(claim):
+        found = replace(found, reason=doubts.LOST, lost=tuple(map(claim.text.shown, missing)))
+    return replace(found, unsupported=tuple(Mention(claim.text.shown(s), *s) for s in missing))
+
+
+def _prove(argument: Argument, deadline: float) -> Inference:
+    from fairseq_drs.logic import reasons
     from fairseq_drs.logic.grouping import grouped
-    from fairseq_drs.logic.prover import checks
+    from fairseq_drs.logic.prover import Prover
     from fairseq_drs.logic.syntaxes import FOL
 
-    named = sorted({FOL.write(each): each for each in formulas[2:]}.items())
-    axioms = tuple(text for text, _ in named)
-    premise, hypothesis = (FOL.write(grouped(each)) for each in formulas[:2])
-    given = Inference(UNKNOWN, None, premise, hypothesis, axioms)
-    with_it, without_it = checks([*formulas[:2], *(each for _, each in named)], deadline)
-    if with_it.possible is without_it.possible is False:
-        return replace(given, reason=INCONSISTENT)
-    for check, verdict in ((without_it, ENTAILMENT), (with_it, CONTRADICTION)):
-        if check.possible is False:
-            return replace(given, verdict=verdict, used=tuple(axioms[n] for n in check.used))
-    return replace(
-        given, reason=TIMEOUT if None in (with_it.possible, without_it.possible) else None
-    )
+    facts, axioms, formulas = argument.facts(), argument.axioms, argument.formulas()
+    written = tuple(FOL.write(each.formula) for each in axioms)
+    premise, hypothesis = (FOL.write(grouped(each)) for each in formulas)
+    found = Inference(UNKNOWN, None, premise, hypothesis, written)
+    prover = Prover(formulas[1], [*(a.formula for a in axioms), *(f.formula for f in facts)])
+    for verdict, until in (
+        (ENTAILMENT, (time.monotonic() + deadline) / 2),
+        (CONTRADICTION, deadline),
+    ):
+        outcome, used = prover.check(verdict == CONTRADICTION, until)
+        if outcome == "inconsistent":
+            return replace(found, reason=INCONSISTENT)
+        if outcome == "impossible":
+            scopes = [facts[n - len(axioms)].scope for n in used if n >= len(axioms)]
+            own = [n for n in used if n < len(axioms)]
+            spans, text = reasons.evidence(argument.premise, scopes), argument.premise.text
+            bases = [*reasons.assumptions(argument, scopes), *(axioms[n].basis for n in own)]
+            return replace(
+                found,
+                verdict=verdict,
+                reason=None,
+                used=tuple(written[n] for n in own),
+                evidence=tuple(Mention(text.shown(span), *span) for span in spans),
+                assumptions=tuple(dict.fromkeys(filter(None, bases))),
+            )
+        found = found if outcome == "possible" else replace(found, reason=outcome)
+    return found

@@ -1,6 +1,6 @@
-"""Batches for training the head. Only the vectors of words that may refer are kept."""
+"""Batches for training the head. Only the vectors of mentions are kept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -13,29 +13,25 @@ from fairseq_drs.anaphora.examples import AnaphorGroup, MarkedDocument
 
 
 class AnaphoraDataset(FairseqDataset):
-    """Groups of anaphors, each with the vectors of the words that it needs."""
+    """Groups of anaphors, each with the vectors of the mentions that it needs."""
 
-    def __init__(
-        self, documents: Sequence[MarkedDocument], vectors: Callable[[int], Tensor]
-    ) -> None:
-        """`vectors` gives those of a sentence, by its number among all the documents'."""
-        self._examples: list[tuple[AnaphorGroup, Tensor]] = []
-        firsts = accumulate((len(each.segments) for each in documents), initial=0)
-        for first, labelled in zip(firsts, documents, strict=False):
-            if examples := list(labelled.examples()):
-                rows = [vectors(first + number) for number in range(len(labelled.segments))]
-                kept = torch.stack([rows[w.segment][w.place] for w in labelled.document.words])
-                self._examples += [(example, kept) for example in examples]
+    def __init__(self, documents: Iterable[MarkedDocument]) -> None:
+        self._examples = [
+            (example, each.table.vectors)
+            for each in documents
+            if each.table
+            for example in each.examples()
+        ]
 
     def __len__(self) -> int:
         return len(self._examples)
 
     def __getitem__(self, index: int) -> tuple[AnaphorGroup, Tensor]:
         example, vectors = self._examples[index]
-        return example, vectors[example.pairs.words]
+        return example, torch.from_numpy(vectors[example.window.rows])
 
     def size(self, index: int) -> int:
-        return len(self._examples[index][0].pairs.words)
+        return len(self._examples[index][0].window.rows)
 
     num_tokens = size
 
@@ -45,30 +41,27 @@ class AnaphoraDataset(FairseqDataset):
             return np.random.permutation(len(self))
 
     def typical_vectors(self) -> Tensor:
-        return torch.cat([self[n][1] for n in range(0, len(self), len(self) // 200 + 1)])
+        return torch.cat([self[n][1][:, 0] for n in range(0, len(self), len(self) // 200 + 1)])
 
     def collater(self, samples: Sequence[tuple[AnaphorGroup, Tensor]]) -> dict[str, Any]:
         if not samples:
             return {}
-        examples = [example for example, _ in samples]
-        pairs = [example.pairs for example in examples]
+        windows, *columns = zip(*(example for example, _ in samples), strict=True)
 
         def joined(name: str, shifted_by: str | None = None) -> Tensor:
-            sizes = (len(getattr(each, shifted_by)) if shifted_by else 0 for each in pairs)
-            shifted = zip(pairs, accumulate(sizes, initial=0), strict=False)
-            return torch.from_numpy(np.concatenate([getattr(p, name) + by for p, by in shifted]))
+            sizes = (len(getattr(each, shifted_by)) if shifted_by else 0 for each in windows)
+            shifted = zip(windows, accumulate(sizes, initial=0), strict=False)
+            return torch.from_numpy(np.concatenate([getattr(w, name) + by for w, by in shifted]))
 
         inputs = {
             "vectors": torch.cat([vectors for _, vectors in samples]).float(),
-            "word_features": joined("word_features"),
-            "anaphors": joined("anaphors", "words"),
+            "mention_features": joined("mention_features"),
+            "anaphors": joined("anaphors", "rows"),
+            "context": joined("context", "rows"),
             "owners": joined("owners", "anaphors"),
-            "antecedents": joined("antecedents", "words"),
+            "antecedents": joined("antecedents", "rows"),
             "pair_features": joined("pair_features"),
         }
-        return {
-            "net_input": inputs,
-            "right": torch.from_numpy(np.concatenate([each.right for each in examples])),
-            "known": torch.from_numpy(np.concatenate([each.known for each in examples])),
-            "ntokens": len(inputs["vectors"]),
-        }
+        labels = (torch.from_numpy(np.concatenate(each)) for each in columns)
+        named = dict(zip(AnaphorGroup._fields[1:], labels, strict=True))
+        return {"net_input": inputs, **named, "ntokens": len(inputs["vectors"])}

@@ -1,71 +1,22 @@
-"""What a parsed document talks about, and from where each thing can be reached."""
+"""What a parsed document talks about, and what its graph says of each thing."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import filterfalse
 from os.path import commonprefix
 from typing import NamedTuple
 
+from fairseq_drs.anaphora.reach import Boxes, Path
 from fairseq_drs.drs.clauses import SBN, is_constant
-from fairseq_drs.drs.graph import BoxLink, Graph
-from fairseq_drs.drs.structure import DISCOURSE, PRESUPPOSITION
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.drs.graph import Graph, Predicate, Role
+from fairseq_drs.drs.structure import PRESUPPOSITION
 from fairseq_drs.text.spans import Span
 
-Path = tuple[str, ...]  # The boxes that shield a place from the rest, the outermost first.
-# What is reported can be taken up outside the report, as in "They say a man fell. He is hurt."
-_OPEN = DISCOURSE | {PRESUPPOSITION, "ATTRIBUTION", "Proposition", "PRP", "SOURCE"}
 ANAPHORIC = "ANA"
+PERSONS = ('"speaker"', '"hearer"')
 _NO_THINGS = ("time.n.08", "quantity.n.01", "measure.n.02", "proposition.n.01")
-
-
-class Boxes:
-    """`links` has, for each box but the first, the box that it hangs from and the operator."""
-
-    def __init__(self, graph: Graph) -> None:
-        self.links: dict[str, tuple[str, str]] = {}
-        for link in sorted(graph.box_links, key=lambda link: link.operator == PRESUPPOSITION):
-            for inner, outer in _hanging(link):
-                if inner not in (outer, self.links.get(outer, ("",))[0]):
-                    self.links.setdefault(inner, (outer, link.operator))
-        self._outer: dict[str, Path] = {}
-        # Such a box holds one half of a conditional or a disjunction itself.
-        self._halves: dict[str, Path] = {}
-        self._conditions = set()
-        alternatives = Counter(
-            parent for parent, each in self.links.values() if each == "ALTERNATION"
-        )
-        for box, (parent, operator) in self.links.items():
-            if graph.notation == SBN and operator == "PRECONDITION":
-                # In SBN a condition hangs from its consequence.
-                self._halves[parent] = (box, parent)
-                self._conditions.add(box)
-            elif operator in ("CONSEQUENCE", "PRECONDITION"):
-                self._halves[parent] = (parent,)
-            elif operator == "ALTERNATION" and alternatives[parent] == 1:
-                self._halves[parent] = (parent,)
-
-    def path(self, box: str) -> Path:
-        return self._path_to(box) + self._halves.get(box, ())
-
-    def _path_to(self, box: str) -> Path:
-        waiting = [box]  # A long document is a chain of thousands.
-        while waiting[-1] in self.links and waiting[-1] not in self._outer:
-            waiting.append(self.links[waiting[-1]][0])
-        self._outer.setdefault(waiting.pop(), ())
-        for each in reversed(waiting):
-            parent, operator = self.links[each]
-            beside = operator in DISCOURSE or operator == "ALTERNATION" or each in self._conditions
-            path = self._outer[parent] + (() if beside else self._halves.get(parent, ()))
-            self._outer[each] = path if operator in _OPEN else (*path, each)
-        return self._outer[box]
-
-
-def _hanging(link: BoxLink) -> Iterable[tuple[str, str]]:
-    """Each box that this link hangs from another, with that other."""
-    if link.operator == PRESUPPOSITION:
-        return [(link.box, link.boxes[0])]
-    if link.operator == "IMP":
-        return zip(link.boxes, (link.box, link.boxes[0]), strict=True)
-    return [(box, link.box) for box in link.boxes]
+_DESCRIBING = ("Role", "Title")
 
 
 class Thing(NamedTuple):
@@ -79,49 +30,107 @@ class Thing(NamedTuple):
 
 
 class Discourse:
-    """A graph as resolution sees it. `same` has the referents that the parser has identified."""
+    """A graph as resolution sees it. All its tables are by referent.
+
+    The farmer of "a person with the role of a farmer" is no thing, but one of the person's
+    `descriptions`, and what is said of it is said of the person.
+    """
 
     def __init__(self, graph: Graph) -> None:
-        self.boxes = Boxes(graph)
+        self.graph, self.boxes = graph, Boxes(graph)
         self.names: dict[str, str] = {}
-        self.same: dict[str, str] = {}
-        self.neighbours: dict[str, set[str]] = defaultdict(set)
-        self.targets: dict[str, list[str]] = defaultdict(list)
-        self.groups: dict[str, str] = {}  # Each member's group, as in "Tom and Mary".
-        self._uses: dict[str, list[str]] = defaultdict(list)
-        bearers = {}
-        for box, label, source, target, *_ in graph.roles:
-            if label == "Name" and is_constant(target):
-                self.names[source] = target.strip('"').lower()
-            elif label == ANAPHORIC:
-                self.same |= {source: target, target: source}
-            elif not is_constant(source) and not is_constant(target):
-                self.targets[source].append(target)
-                for one, other in ((source, target), (target, source)):
-                    self.neighbours[one].add(other)
-                    # A presupposed referent stands apart from its uses. SBN marks none as such.
-                    self._uses[one] += [box] * (graph.notation != SBN)
-                if label in ("Role", "Title"):
-                    bearers[target] = source
-                elif label == "Sub":
-                    self.groups[target] = source
-        nouns = [
+        self.persons: set[str] = set()  # Those that are, or take in, the speaker or the hearer.
+        self.members: dict[str, list[str]] = defaultdict(list)  # As in "Tom and Mary".
+        self.equal: dict[str, set[str]] = defaultdict(set)
+        self.roles: dict[str, list[Role]] = defaultdict(list)  # Those that start or end at it.
+        self.descriptions: dict[str, list[Concept]] = defaultdict(list)
+        self._bearers = {r.target: r.source for r in graph.roles if r.label in _DESCRIBING}
+        for role in graph.roles:
+            self._add(role)
+        self.verbs = {p.referent: p for p in graph.predicates if p.concept.pos == "v" and p.span}
+        nouns: dict[str, Predicate] = {}
+        for each in graph.predicates:
+            if each.span and each.concept.pos == "n" and not is_constant(each.referent):
+                self.descriptions[self._bearer(each.referent)].append(each.concept)
+                nouns.setdefault(each.referent, each)
+        things = (
             Thing(referent, str(concept), box, span, chance or 0.0)
-            for box, concept, referent, span, chance in graph.predicates
-            if span and concept.pos == "n" and not is_constant(referent)
-        ]
-        # A verb points to the person that has the role of a farmer, and so does a pronoun.
-        self.bearers = {each.referent: each for each in reversed(nouns)}
-        self.things = [
-            self.bearers.get(bearers.get(each.referent, ""), each)._replace(span=each.span)
-            for each in sorted(nouns, key=lambda each: each.span)
+            for box, concept, referent, span, chance in nouns.values()
+            if span and self._bearers.get(referent) not in nouns
+        )
+        self.things = {
+            each.referent: each
+            for each in sorted(things, key=lambda each: each.span)
             if each.concept not in _NO_THINGS
-        ]
+        }
+
+    def _bearer(self, referent: str) -> str:
+        return self._bearers.get(referent, referent)
+
+    def _add(self, role: Role) -> None:
+        source, target = map(self._bearer, role.terms)
+        if role.label == "Name" and is_constant(target):
+            self.names[source] = target.strip('"').lower()
+        elif role.label in ("EQU", "Sub") and target in PERSONS:
+            self.persons.add(source)
+        elif role.label in ("EQU", ANAPHORIC) and not self.boxes.path(role.box):
+            self.equal[source].add(target)
+            self.equal[target].add(source)
+        elif source != target:
+            role = role._replace(source=source, target=target)
+            for term in filterfalse(is_constant, role.terms):
+                self.roles[term].append(role)
+            if role.label == "Sub" and not is_constant(target):
+                self.members[source].append(target)
+
+    def parts(self, referent: str) -> list[Role]:
+        """The roles that it has with verbs."""
+        return [r for r in self.roles[referent] if r.target == referent and r.source in self.verbs]
+
+    def neighbours(self, referent: str) -> set[str]:
+        return {term for role in self.roles[referent] for term in role.terms} - {referent}
+
+    def fellows(self, referent: str) -> set[str]:
+        """What has another role with one of its verbs, and is not said to be it."""
+        beside = self._beside(referent, copula=False)
+        return {each for each in beside if each in self.things or each in PERSONS}
+
+    def predicated(self, referent: str) -> set[str]:
+        """What it is said to be, or is said to be it, in "X is a Y" or an apposition."""
+        return self._beside(referent, copula=True) | self.equal[referent]
+
+    def sharing(self, referent: str) -> set[str]:
+        """What has the same role with one of its verbs."""
+        return {other.target for own, other in self._others(referent) if own.label == other.label}
+
+    def joined(self, referent: str) -> set[str]:
+        """The other members of its groups."""
+        groups = (role.source for role in self.roles[referent] if role.target == referent)
+        return {each for group in groups for each in self.members[group]} - {referent}
+
+    def _others(self, referent: str) -> Iterator[tuple[Role, Role]]:
+        for own in self.parts(referent):
+            for other in self.roles[own.source]:
+                if other.source == own.source and other.target != referent:
+                    yield own, other
+
+    def _beside(self, referent: str, copula: bool) -> set[str]:
+        return {
+            other.target
+            for own, other in self._others(referent)
+            if other.label != own.label and copula == self._is_copula(own, other)
+        }
+
+    def _is_copula(self, one: Role, other: Role) -> bool:
+        """One under a negation or a modal identifies nothing."""
+        verb, sides = self.verbs[one.source], {one.label, other.label} == {"Theme", "Co-Theme"}
+        return sides and verb.concept.lemma == "be" and not self.boxes.path(verb.box)
 
     def is_presupposed(self, thing: Thing) -> bool:
         return self.boxes.links.get(thing.box, ("", ""))[1] == PRESUPPOSITION
 
     def position(self, thing: Thing) -> Path:
-        """Where its referent is used."""
-        uses = self._uses[thing.referent] or [thing.box]
-        return tuple(commonprefix([self.boxes.path(box) for box in uses]))
+        """Where its referent is used. A presupposed one stands apart, but SBN marks none."""
+        uses = [] if self.graph.notation == SBN else self.roles[thing.referent]
+        boxes = [role.box for role in uses if not is_constant(role.target)] or [thing.box]
+        return tuple(commonprefix(list(map(self.boxes.path, boxes))))

@@ -23,3 +23,15 @@ def antecedent_loss(
     wanted = torch.cat([~wanted.any(1, keepdim=True), wanted], 1)
     losses = table.logsumexp(1) - table.masked_fill(~wanted, -torch.inf).logsumexp(1)
     return losses, wanted.gather(1, table.argmax(1, keepdim=True))[:, 0]
+
+
+def chain_scores(weights: Tensor, owners: Tensor, features: Tensor) -> Tensor:
+    """Weights (anaphors, features, values) and values (pairs, features) -> (pairs)."""
+    _, count, values = weights.shape
+    rows = owners[:, None] * count + torch.arange(count, device=owners.device)
+    return (
+        weights.flatten()
+        .index_select(0, (rows * values + features).flatten())
+        .view(-1, count)
+        .sum(1)
+    )

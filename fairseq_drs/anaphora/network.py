@@ -1,29 +1,24 @@
 """The head that scores antecedents, over the vectors that the parser has already."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fairseq_drs.anaphora.pairs import FEATURE_VALUES, PAIR_FEATURES, WORD_FEATURES, Pairs
+from fairseq_drs.anaphora.chains import CHAIN_FEATURES
+from fairseq_drs.anaphora.features import (
+    CONTEXT,
+    FEATURE_VALUES,
+    MENTION_FEATURES,
+    PAIR_FEATURES,
+    VECTORS,
+)
+from fairseq_drs.anaphora.layers import Features
 from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.encoders.standardiser import Standardiser
 
 
-class _Features(nn.Embedding):
-    """(rows, features) -> (rows, dim): the sum of each feature's own embedding."""
-
-    def __init__(self, features: int, dim: int) -> None:
-        super().__init__(features * FEATURE_VALUES, dim)
-        nn.init.normal_(self.weight, std=0.2)
-
-    def forward(self, values: Tensor) -> Tensor:
-        offsets = torch.arange(values.size(1), device=values.device) * FEATURE_VALUES
-        return super().forward(values + offsets).sum(1)
-
-
-class AntecedentScorer(nn.Module):
-    """Scores each earlier word as an anaphor's antecedent."""
+class MentionScorer(nn.Module):
+    """Scores each option of an anaphor, and says how to weigh what is known of its entity."""
 
     def __init__(self, input_dim: int, settings: HeadSettings) -> None:
         super().__init__()
@@ -32,36 +27,60 @@ class AntecedentScorer(nn.Module):
         self.source_dropout = nn.Dropout(settings.source_dropout)
         self.dropout = nn.Dropout(settings.dropout)
         self.input = nn.Linear(input_dim, dim)
-        self.word_features = _Features(WORD_FEATURES, dim)
+        narrow = dim // 8 + 1  # A phrase and a verb would otherwise be learned by heart.
+        self.surroundings = nn.Sequential(
+            nn.Linear((VECTORS - 1) * input_dim, narrow), nn.Linear(narrow, dim, bias=False)
+        )
+        self.mention_features = Features(MENTION_FEATURES, FEATURE_VALUES, dim)
+        self.seeking, self.offering = nn.Linear(dim, small), nn.Linear(dim, 2 * small)
+        self.distances = nn.Parameter(torch.zeros(len(CONTEXT)))
+        self.context = nn.Linear(small, dim)
         self.as_anaphor = nn.Linear(dim, 2 * small + 1)
         self.as_antecedent = nn.Linear(dim, 2 * small)
-        self.pair_features = _Features(PAIR_FEATURES, small)
+        self.pair_features = Features(PAIR_FEATURES, FEATURE_VALUES, small)
         self.output = nn.Sequential(
             nn.GELU(), nn.Linear(small, small), nn.GELU(), nn.Linear(small, 1)
         )
+        self.chain_weights = nn.Linear(dim, CHAIN_FEATURES * FEATURE_VALUES)
+        for each in (self.chain_weights, self.context):
+            nn.init.zeros_(each.weight)
 
     def forward(
         self,
         vectors: Tensor,
-        word_features: Tensor,
+        mention_features: Tensor,
         anaphors: Tensor,
+        context: Tensor,
         owners: Tensor,
         antecedents: Tensor,
         pair_features: Tensor,
-    ) -> Tensor:
-        """Vectors (words, input dim), and the rest of `Pairs` -> (pairs): against 0 for none."""
-        words = self.input(self.source_dropout(self.standardiser(vectors)))
-        words = self.dropout(functional.gelu(words + self.word_features(word_features)))
-        later = self.as_anaphor(words.index_select(0, anaphors)).index_select(0, owners)
-        query, gate = later[:, 1:].chunk(2, 1)
-        key, value = self.as_antecedent(words).index_select(0, antecedents).chunk(2, 1)
+    ) -> tuple[Tensor, Tensor]:
+        """Vectors (rows, VECTORS, input dim), and the rest of `Window` -> scores (pairs), against
+        0 for none, and weights (anaphors, CHAIN_FEATURES, FEATURE_VALUES) to add to them."""
+        vectors = self.source_dropout(self.standardiser(vectors))
+        mentions = self.input(vectors[:, 0]) + self.surroundings(vectors[:, 1:].flatten(1))
+        mentions = self.dropout(functional.gelu(mentions + self.mention_features(mention_features)))
+        later = self._in_context(mentions, anaphors, context)
+        own = self.as_anaphor(later).index_select(0, owners)
+        query, gate = own[:, 1:].chunk(2, 1)
+        key, value = self.as_antecedent(mentions).index_select(0, antecedents).chunk(2, 1)
         pairs = query + key + gate * value + self.pair_features(pair_features)
-        scores: Tensor = self.output(pairs)[:, 0] + later[:, 0]
-        return scores.float()
+        scores = self.output(pairs)[:, 0] + own[:, 0]
+        weights = self.chain_weights(later).view(-1, CHAIN_FEATURES, FEATURE_VALUES)
+        return scores.float(), weights.float() / CHAIN_FEATURES
 
-    @torch.inference_mode()
-    def score(self, vectors: np.ndarray, pairs: Pairs) -> np.ndarray:
-        like = self.input.weight
-        arrays = (torch.as_tensor(each, device=like.device) for each in pairs[1:])
-        scores: np.ndarray = self(torch.as_tensor(vectors).to(like), *arrays).cpu().numpy()
-        return scores
+    def _in_context(self, mentions: Tensor, anaphors: Tensor, context: Tensor) -> Tensor:
+        """Each anaphor attends to the mentions around it, whichever sentences they are in."""
+        later = mentions.index_select(0, anaphors)
+        keys, values = functional.embedding(context, self.offering(mentions)).chunk(2, 2)
+        fits = (keys * self.seeking(later)[:, None]).sum(2) / self.seeking.out_features**0.5
+        read = ((fits + self.distances).softmax(1)[..., None] * values).sum(1)
+        states: Tensor = later + self.dropout(self.context(read))
+        return states
+
+    def sample_inputs(self) -> tuple[Tensor, ...]:
+        """To trace it with."""
+        places, context = torch.tensor([0, 1, 1]), torch.zeros(2, len(CONTEXT)).long()
+        vectors = torch.zeros(4, VECTORS, self.input.in_features)
+        own, paired = torch.zeros(4, MENTION_FEATURES).long(), torch.zeros(3, PAIR_FEATURES).long()
+        return vectors, own, torch.tensor([2, 3]), context, places, places.clone(), paired

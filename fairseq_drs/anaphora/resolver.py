@@ -1,34 +1,38 @@
 """From a head's scores to links, in one pass from left to right."""
 
-from bisect import bisect_left
+import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fairseq_drs.anaphora.agreement import unfit_for
-from fairseq_drs.anaphora.discourse import Discourse, Path, Thing
-from fairseq_drs.anaphora.linking import Coreference, linked
-from fairseq_drs.anaphora.pairs import Pairs, Referring
+from fairseq_drs.anaphora import options
+from fairseq_drs.anaphora.chains import CHAIN_FEATURES, Chain
+from fairseq_drs.anaphora.constraints import Anchor, Binding, anchor_of, reaches
+from fairseq_drs.anaphora.discourse import Discourse
+from fairseq_drs.anaphora.features import Table, topic_of
+from fairseq_drs.anaphora.first import options as first_options
+from fairseq_drs.anaphora.linking import Coreference, Editor, editor_of
+from fairseq_drs.anaphora.mentions import GENDERS, Article, Kind, Mention, mentions_of
+from fairseq_drs.anaphora.options import Head, Options
+from fairseq_drs.anaphora.quotations import voices_of
 from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.drs.graph import Graph, Link
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.text.pronouns import Agreement
 from fairseq_drs.text.segments import Segment
 
-PairScorer = Callable[[np.ndarray, Pairs], np.ndarray]  # Gets the vectors of the pairs' words.
-_ANAPHORS_AT_ONCE = 256
-_LEAST_CHANCE = 1e-6
-_GENDERS = {"male.n.02": Agreement.MALE, "female.n.02": Agreement.FEMALE}
-_PRONOMINAL = (*_GENDERS, "entity.n.01", "person.n.01")
+_HOPELESS = 7.0  # An option that scores this much below the best, or below none, is not weighed.
+_PERSON = 18  # WordNet's topic.
+_EACH_FEATURE = np.arange(CHAIN_FEATURES)
 
 
 @dataclass(frozen=True)
 class Resolver:
     """Links the pronouns, names and descriptions of a graph, in either notation."""
 
-    score: PairScorer
+    head: Head
     settings: HeadSettings
 
     def resolve(
@@ -38,166 +42,170 @@ class Resolver:
         vectors: Sequence[np.ndarray],
         release: Release,
     ) -> Graph:
-        """`vectors` has each segment's words."""
-        document = Referring(segments)
-        anaphors = [number for number, options in enumerate(document.options) if options]
-        if not anaphors:
-            return graph
-        chances: dict[int, np.ndarray] = {}
-        for start in range(0, len(anaphors), _ANAPHORS_AT_ONCE):
-            pairs = document.pairs(some := anaphors[start : start + _ANAPHORS_AT_ONCE])
-            words = (document.words[number] for number in pairs.words)
-            scores = self.score(np.stack([vectors[w.segment][w.place] for w in words]), pairs)
-            ends = np.flatnonzero(np.diff(pairs.owners)) + 1
-            for anaphor, own in zip(some, np.split(scores, ends), strict=True):
-                chances[anaphor] = np.exp(own - np.logaddexp.reduce(own, initial=0))
-        starts = [segment.spans[0][0] for segment in segments]
+        """`vectors` has each segment's words. The graph's links are the parser's own guesses."""
         discourse = Discourse(graph)
-        found = list(_Pass(discourse, document, chances, self.settings).coreferences())
-        return linked(graph, found, discourse, starts, release)
+        mentions = mentions_of(discourse, segments)
+        found: Iterable[Options] = [Options()] * len(mentions)
+        if self.settings.head_version == 1:
+            found = first_options.scored(mentions, segments, vectors, graph.links, self.head)
+        elif len(mentions) > 1:
+            found = options.scored(Table(mentions, discourse, segments, vectors), self.head)
+        return resolved(discourse, segments, mentions, found, self.settings, release)
 
 
-@dataclass(eq=False)
-class _Chain:
-    """The mentions of one thing."""
-
-    first: Thing
-    presupposed: bool
-    referents: set[str] = field(default_factory=set)
-    genders: set[Agreement] = field(default_factory=set)
-    names: set[frozenset[str]] = field(default_factory=set)
-    unfit: frozenset[Agreement] = frozenset()  # The pronouns that cannot stand for it.
+def resolved(
+    discourse: Discourse,
+    segments: Sequence[Segment],
+    mentions: Sequence[Mention],
+    found: Iterable[Options],
+    settings: HeadSettings,
+    release: Release,
+) -> Graph:
+    """`found` has the options of each mention."""
+    editor = editor_of(discourse, [segment.spans[0][0] for segment in segments], release)
+    reading = _Pass(discourse, mentions, settings, editor)
+    for number, own in enumerate(found):
+        reading.take(number, own)
+    for voice in voices_of(discourse, segments):
+        anchor = reading.anchors.get(voice.meant.referent)
+        if anchor and reaches(discourse.boxes.path(voice.role.box), anchor):
+            editor.give_voice(voice, anchor.thing)
+    links = tuple(sorted(editor.links))
+    if not editor.changed and links == discourse.graph.links:
+        return discourse.graph
+    nodes = tuple(editor.nodes()) if editor.changed else discourse.graph.nodes
+    return replace(discourse.graph, nodes=nodes, links=links)
 
 
 class _Pass:
+    """Each mention joins an entity or starts one. `anchors` is by each mention's referent."""
+
     def __init__(
         self,
         discourse: Discourse,
-        document: Referring,
-        chances: dict[int, np.ndarray],
+        mentions: Sequence[Mention],
         settings: HeadSettings,
+        editor: Editor,
     ) -> None:
-        self._discourse, self._document = discourse, document
-        self._chances, self._settings = chances, settings
-        self._chains: dict[str, _Chain] = {}
-        self._at: dict[int, Thing] = {}  # By word.
+        self._discourse, self._mentions = discourse, mentions
+        self._settings, self._editor = settings, editor
+        self._numbers = {each.referent: n for n, each in enumerate(mentions) if each.thing}
+        self._chains: dict[int, Chain] = {}
+        self._anchors: dict[int, Anchor] = {}
+        self.anchors: dict[str, Anchor] = {}
 
-    def coreferences(self) -> Iterator[Coreference]:
-        starts = [word.span[0] for word in self._document.words]
-        own: dict[int, list[Thing]] = defaultdict(list)
-        for thing in self._discourse.things:
-            if (first := bisect_left(starts, thing.span[0])) < bisect_left(starts, thing.span[1]):
-                own[first].append(thing)
-        for number, word in enumerate(self._document.words):
-            if word.pronoun and number not in own and number not in self._at:
-                yield from self._without_node(number)
-            # Of a word's nodes, as in "Parisians", the one without a name is what it refers to.
-            for thing in sorted(
-                own.get(number, ()), key=lambda m: m.referent in self._discourse.names
-            )[:1]:
-                words = range(number, bisect_left(starts, thing.span[1]))
-                yield from self._resolve(thing, words)
-                self._at |= dict.fromkeys(words, thing)
+    def take(self, number: int, own: Options) -> None:
+        mention, discourse = self._mentions[number], self._discourse
+        binding = Binding(mention, discourse)
+        antecedent, chance = self._likeliest(number, own, binding)
+        anchor = None
+        if self._join_group(number, antecedent, chance, binding):
+            antecedent = None
+        if antecedent is not None:
+            anchor, antecedent = self._link(mention, antecedent, chance)
+        if mention.thing:
+            anchor = anchor or anchor_of(mention, mention.thing, discourse, self.anchors)
+            self.anchors[mention.referent] = anchor
+        if anchor:
+            self._anchors[number] = anchor
+            self._chains[number] = Chain() if antecedent is None else self._chains[antecedent]
+            self._chains[number].add(mention, number)
 
-    def _resolve(self, thing: Thing, words: range) -> Iterator[Coreference]:
-        word, referent = self._document.words[words[0]], thing.referent
-        pronoun = word.pronoun is not None and len(words) == 1 and thing.concept in _PRONOMINAL
-        name = self._discourse.names.get(referent)
-        definite = self._discourse.is_presupposed(thing) or word.definite
-        chain = self._chains.get(referent) or self._chains.get(
-            self._discourse.same.get(referent, "")
+    def _likeliest(self, number: int, own: Options, binding: Binding) -> tuple[int | None, float]:
+        """The best mention of the likeliest entity, or else None with the chance of none."""
+        anaphor = self._mentions[number]
+        least = own.scores.max(initial=0) - _HOPELESS if not binding.due else -np.inf
+        by_chain: dict[Chain, list[tuple[float, int]]] = defaultdict(list)
+        for place in np.flatnonzero(own.scores > least).tolist():
+            option = self._whole(own.antecedents[place], number)
+            if (chain := self._chains.get(option)) and binding.allows(
+                self._mentions[option], chain, self._anchors[option]
+            ):
+                by_chain[chain].append((math.exp(min(own.scores[place], 50)), option))
+        odds = {chain: sum(each for each, _ in found) for chain, found in by_chain.items()}
+        if own.chain_weights is not None:
+            for chain in odds:
+                known = own.chain_weights[_EACH_FEATURE, chain.features(anaphor, number)]
+                odds[chain] *= math.exp(min(known.sum(), 50))
+        total = sum(odds.values()) + (not binding.due)
+        if not (best := max(odds, key=odds.__getitem__, default=None)) or not total:
+            return None, 1.0
+        settings = self._settings
+        threshold = settings.pronoun_threshold if anaphor.is_pronoun else settings.noun_threshold
+        if odds[best] < threshold * total:
+            return None, 1 / max(total, 1)
+        return max(by_chain[best])[1], odds[best] / total
+
+    def _whole(self, option: int, number: int) -> int:
+        """A plural pronoun that points to the Tom of "Tom and Mary" means both."""
+        anaphor, member = self._mentions[number], self._mentions[option]
+        if anaphor.agreement != Agreement.PLURAL or member.plural:
+            return option
+        roles = self._discourse.roles[member.referent]
+        groups = (self._numbers.get(r.source, number) for r in roles if r.label == "Sub")
+        return next((n for n in groups if n < number and n != option), option)
+
+    def _link(
+        self, anaphor: Mention, antecedent: int, chance: float
+    ) -> tuple[Anchor | None, int | None]:
+        """The anchor that it comes to share, and its antecedent if the link stands.
+
+        If the likeliest antecedent is out of reach, no other is taken.
+        """
+        discourse, anchor = self._discourse, self._anchors[antecedent]
+        earlier, thing = self._mentions[antecedent], anaphor.thing
+        if thing and not reaches(discourse.position(thing), anchor):
+            return None, None
+        link = Link(anaphor.span, earlier.span, chance)
+        stated = not discourse.predicated(anaphor.referent).isdisjoint(
+            self._chains[antecedent].referents
         )
-        if chain and pronoun:  # The parser has resolved it.
-            yield Coreference(
-                Link(thing.span, chain.first.span, thing.chance),
-                thing,
-                chain.first,
-                chain.first,
-                written=True,
-            )
-        elif not chain and (pronoun or (not word.pronoun and (name or definite))):
-            found = (self._antecedent(each, thing) for each in (words if name else words[-1:]))
-            best = max(filter(None, found), key=lambda pair: pair[1], default=None)
-            if best:
-                chain = self._chain(best[0])
-                yield Coreference(
-                    Link(thing.span, best[0].span, best[1]), thing, best[0], chain.first
-                )
-        if not chain:
-            chain = _Chain(thing, pronoun or definite or name is not None)
-            if word.language == "en" and not (name or word.pronoun):
-                chain.unfit = unfit_for(self._document.words[words[-1]].text, thing.concept)
-        self._chains[referent] = chain
-        chain.referents.add(referent)
-        chain.genders |= (
-            {_GENDERS[thing.concept]} if pronoun and thing.concept in _GENDERS else set()
-        )
-        chain.names |= {_parts(name)} if name else set()
+        # "Apples" can come up again as a kind, without being the same apples.
+        kind = anaphor.kind == Kind.NOUN and anaphor.article != Article.DEFINITE
+        if stated or kind or anaphor.kind == Kind.GROUP:
+            self._editor.links.append(link)
+            return anchor if stated else None, antecedent
+        found = Coreference(link, anaphor, earlier.thing or anchor.thing, anchor)
+        return (anchor, antecedent) if self._editor.identify(found) else (None, None)
 
-    def _without_node(self, number: int) -> Iterator[Coreference]:
-        word, best = self._document.words[number], self._antecedent(number, None)
-        if best and best[0].span[0] >= word.sentence_start:
-            self._at[number] = best[0]
-            link = Link(word.span, best[0].span, best[1])
-            yield Coreference(link, None, best[0], self._chain(best[0]).first)
-
-    def _chain(self, thing: Thing) -> _Chain:
-        return self._chains[thing.referent]
-
-    def _antecedent(self, number: int, anaphor: Thing | None) -> tuple[Thing, float] | None:
-        """The likeliest chain's likeliest mention. If that is out of reach, no other is taken."""
-        pronoun = self._document.words[number].pronoun
-        totals: dict[_Chain, float] = defaultdict(float)
-        nearest: dict[_Chain, tuple[float, Thing]] = {}
-        possible = 1.0
-        for option, chance in zip(
-            self._document.options[number], self._chances.get(number, ()), strict=True
-        ):
-            if thing := self._at.get(option):
-                if pronoun and pronoun.agreement == Agreement.PLURAL:
-                    thing = self._group(thing)
-                if pronoun and pronoun.agreement in self._chain(thing).unfit:
-                    possible -= float(chance)
-                    continue
-                totals[chain := self._chain(thing)] += float(chance)
-                nearest[chain] = max(nearest.get(chain, (0.0, thing)), (float(chance), thing))
-        best = max(totals, key=totals.__getitem__, default=None)
-        threshold = self._settings.pronoun_threshold if pronoun else self._settings.noun_threshold
-        if best is None or (anaphor and not self._fits(anaphor, best)):
-            return None
-        chance = min(totals[best] / max(possible, _LEAST_CHANCE), 1.0)
-        return (nearest[best][1], chance) if chance >= threshold else None
-
-    def _group(self, member: Thing) -> Thing:
-        """A plural pronoun goes back to all of "Tom and Mary"."""
-        group = self._discourse.bearers.get(self._discourse.groups.get(member.referent, ""))
-        if group is None:
-            return member
-        presupposed = self._chain(member).presupposed
-        self._chains.setdefault(group.referent, _Chain(group, presupposed, {group.referent}))
-        return group
-
-    def _fits(self, anaphor: Thing, chain: _Chain) -> bool:
-        discourse = self._discourse
-        if not discourse.neighbours[anaphor.referent].isdisjoint(chain.referents):
-            return False  # Nothing owns itself, or is its own part.
-        if name := discourse.names.get(anaphor.referent):
-            if chain.names and not any(_parts(name) <= n or n <= _parts(name) for n in chain.names):
-                return False
-        elif chain.genders - {_GENDERS.get(anaphor.concept)} and anaphor.concept in _GENDERS:
+    def _join_group(
+        self, number: int, antecedent: int | None, chance: float, binding: Binding
+    ) -> bool:
+        """Make a plural pronoun a group of its own, where the graph has none for it to mean."""
+        anaphor = self._mentions[number]
+        if anaphor.agreement != Agreement.PLURAL or not (thing := anaphor.thing):
             return False
-        scope = self._scope(chain, {chain})
-        return discourse.position(anaphor)[: len(scope)] == scope
+        position = self._discourse.position(thing)
+        for referents in self._sums(number, antecedent):
+            numbers = sorted(n for n in map(self._numbers.get, referents) if n in self._chains)
+            members = {
+                self._chains[n]: self._anchors[n].thing
+                for n in numbers
+                if reaches(position, self._anchors[n]) and not binding.is_apart(self._chains[n])
+            }
+            if len(members) > 1:
+                return self._editor.gather(thing, list(members.values()), chance)
+        return False
 
-    def _scope(self, chain: _Chain, seen: set[_Chain]) -> Path:
-        """What is presupposed holds everywhere, unless it depends on something that does not."""
-        own = self._discourse.boxes.path(chain.first.box)
-        if not chain.presupposed or not own:
-            return own
-        others = {self._chains.get(each) for each in self._discourse.targets[chain.first.referent]}
-        scopes = (self._scope(each, seen | {each}) for each in others if each and each not in seen)
-        return max(scopes, key=len, default=())
+    def _sums(self, number: int, antecedent: int | None) -> Iterator[set[str]]:
+        """Those that share an antecedent's role, or else the people of a recent event."""
+        discourse, mentions = self._discourse, self._mentions
+        if antecedent is not None:
+            if mentions[antecedent].plural is False:
+                referent = mentions[antecedent].referent
+                yield {referent} | discourse.sharing(referent)
+            return
+        for earlier in map(mentions.__getitem__, range(number - 1, -1, -1)):
+            if earlier.segment < mentions[number].segment - 1:
+                return
+            if _is_one_person(earlier):
+                others = discourse.fellows(earlier.referent) | discourse.sharing(earlier.referent)
+                known = (mentions[self._numbers[e]] for e in others if e in self._numbers)
+                yield {earlier.referent, *(e.referent for e in known if _is_one_person(e))}
 
 
-def _parts(name: str) -> frozenset[str]:
-    return frozenset(name.replace("~", " ").split(" "))
+def _is_one_person(mention: Mention) -> bool:
+    if mention.agreement in GENDERS.values():
+        return True
+    singular = mention.kind == Kind.NOUN and mention.plural is False
+    return singular and topic_of(mention.lineage) == _PERSON

@@ -9,7 +9,7 @@ from typing import Any
 from fairseq_drs.errors import DrsError
 from fairseq_drs.records import record_of
 
-HEAD_VERSION = 1  # A change to a head's features or layers takes a new one.
+HEAD_VERSION = 2  # A change to a head's features or layers takes a new one.
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class HeadSettings:
     # The least chances at which a pronoun is linked, and a name or a description.
     pronoun_threshold: float
     noun_threshold: float
-    head_version: int = HEAD_VERSION
+    head_version: int = 1
 
     @classmethod
     def read(cls, fields: Mapping[str, Any]) -> HeadSettings:

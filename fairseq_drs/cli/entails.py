@@ -1,7 +1,7 @@
 """Say whether a hypothesis follows from a premise: entailment, contradiction or unknown.
 
 Each of the two is a sentence, or with --drs a DRS or a file of DRSs. The exit status is 1 if a
-pair of a file could not be decided because of its input; it is reported, and counts as unknown.
+pair of a file could not be decided; it is reported, and counts as unknown.
 """
 
 import json
@@ -21,6 +21,7 @@ from fairseq_drs.corpus import files
 from fairseq_drs.corpus.corpus import read_against
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.pairs import Columns, read_pairs
+from fairseq_drs.drawing.text import printable
 from fairseq_drs.errors import DrsError
 from fairseq_drs.formats import render
 from fairseq_drs.inference import Inference
@@ -30,6 +31,7 @@ from fairseq_drs.textfiles import STANDARD_STREAM, display_name, is_blank
 
 _REASONS = {
     inference.TIMEOUT: "timeout: the prover ran out of time",
+    inference.UNDECIDED: "undecided: the prover gave up",
     inference.INCONSISTENT: "inconsistent premise: the premise contradicts itself",
     doubts.LOST: "lost word: a verdict would rest on what the parser lost",
     doubts.QUESTION: "question: a verdict would rest on a question, which claims nothing",
@@ -59,7 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         add(f"--{side}-column", metavar="COLUMN", help="its title there, or its number from 1")
     add("--no-header", action="store_true", help="the table's first row is a pair")
     add("--drs", action="store_true", help="take DRSs, or files of DRSs, in place of text")
-    add("--show", action="store_true", help="also print the DRSs, the formulas and the axioms")
+    add("--show", action="store_true", help="also print why, the DRSs, the formulas and the axioms")
     add(
         "--timeout",
         type=_seconds,
@@ -96,16 +98,26 @@ def run(args: Namespace) -> int:
                 raise DrsError(fault)
             drss = [read(side) if isinstance(side, str) else side for side in sides]
             found = inference.entails(drss[0], drss[1], args.timeout)
-        except DrsError as error:
+        except Exception as error:  # No pair may cost the verdicts of those after it.
+            expected = isinstance(error, DrsError)
             if single:
-                raise DrsError(f"{place}{error}") from None
-            note(f"error: {place}{error}")
-            drss, found, status = [], Inference(inference.UNKNOWN, "bad input", "", "", ()), 1
+                raise DrsError(f"{place}{error}") if expected else error from None
+            note(f"error: {place}{error if expected else repr(error)}")
+            reason = "bad input" if expected else "error"
+            drss, found, status = [], Inference(inference.UNKNOWN, reason, "", "", ()), 1
         if args.json:
             print(json.dumps({**asdict(found), "drss": list(map(str, drss))}), flush=True)
         else:
             print(*_lines(found, drss if args.show else [], single), sep="\n", flush=True)
+            for line in _why(found) if single and not args.show else ():
+                note(line)
     return status
+
+
+def _why(found: Inference) -> Iterator[str]:
+    for title, spans in (("evidence", found.evidence), ("unsupported", found.unsupported)):
+        yield from (printable(f"{title}: {s.phrase} [{s.start}...{s.end}]") for s in spans)
+    yield from (printable(f"assumed: {each}") for each in found.assumptions)
 
 
 def _lines(found: Inference, shown: list[Drs], single: bool) -> Iterator[str]:
@@ -119,6 +131,7 @@ def _lines(found: Inference, shown: list[Drs], single: bool) -> Iterator[str]:
     else:
         yield f"{found.verdict}\t{found.reason}"
     if shown:
+        yield from _why(found)
         yield f"\nPremise:\n{render(shown[0], 'box')}\n{found.premise}"
         yield f"\nHypothesis:\n{render(shown[1], 'box')}\n{found.hypothesis}"
         yield from ("\nAxioms that the proof used:", *(found.used or ["none"]))

@@ -83,11 +83,11 @@ def _share(text: str) -> float:
 def _teacher(model: str) -> Teacher:
     _, about, _ = choose(model, "en")
 
-    def parse(texts: Sequence[str], release: Release, anaphora: bool) -> Iterable[Drs]:
+    def parse(texts: Sequence[str], release: Release) -> Iterable[Drs]:
         if about.kind != POINTER or about.releases.get(release.notation) != release.name:
             raise DrsError(f"--teacher {model}: is no pointer that writes PMB {release.name}.")
         notation = release.notation
-        parser = Parser.load(model, lang="en", notation=notation, anaphora=anaphora, bf16=True)
+        parser = Parser.load(model, lang="en", notation=notation, anaphora=False, bf16=True)
         yield from tqdm(parser.stream(texts), "teacher", len(texts), disable=None)
 
     return parse

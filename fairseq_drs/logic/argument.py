@@ -1,119 +1,124 @@
-"""A premise and a hypothesis as the formulas that the prover gets."""
+"""A premise and a claim as the formulas that the prover gets."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 
 from fairseq_drs.drs.graph import Graph
-from fairseq_drs.logic import definites, ellipsis, likeness, modifiers, orders, simplifying
-from fairseq_drs.logic.attitudes import resolve_attitudes
+from fairseq_drs.logic import attitudes, definites, modifiers, orders, places, simplifying
 from fairseq_drs.logic.axioms import axioms_for
-from fairseq_drs.logic.doubts import LOST, Doubt, doubts_of, obscure
-from fairseq_drs.logic.formulas import Formula, Translation
+from fairseq_drs.logic.doubts import LOST, Doubt, doubts_of, keep_lost_words
+from fairseq_drs.logic.ellipsis import restore_verbs
+from fairseq_drs.logic.formulas import Formula, Translation, constant
 from fairseq_drs.logic.index import Index
-from fairseq_drs.logic.narrowing import narrow_scopes
-from fairseq_drs.logic.parallels import share_readings
 from fairseq_drs.logic.quantifiers import Quantities
-from fairseq_drs.logic.rewriting import lower_modals, restore_connectives
+from fairseq_drs.logic.relevance import focus
+from fairseq_drs.logic.rewriting import deny_each, restore_connectives
+from fairseq_drs.logic.sameness import abbreviate
 from fairseq_drs.logic.scopes import Reading, Scope
+from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_lists import WordClass as Is
 
 
-class _Side:
-    """One text, rewritten in three stages. Each needs what the next takes away.
+class Fact(NamedTuple):
+    """One condition of the premise, alone in a scope, and its formula."""
 
-    1. What the words say and the DRS lacks is added, while nouns and verbs are as they were parsed.
-    2. What the PMB says in several ways is said in one. Tenses go last, as the others read them.
-    3. Amounts and comparisons become marks, which name the concepts that the second stage left.
-    """
-
-    def __init__(self, index: Index, doubts: list[Doubt], check_time: Callable[[], None]) -> None:
-        self.index = index
-        self.subjects = definites.definite_subjects(index)
-        for step in (narrow_scopes, ellipsis.restore_verbs, ellipsis.restore_nouns):
-            check_time()
-            step(index)
-        read = orders.order_events(index) + modifiers.withholding_words(index)
-        for step in (
-            simplifying.roles_to_nouns,
-            ellipsis.compare_amounts,
-            resolve_attitudes,
-            modifiers.withhold_heads,
-            simplifying.parts_to_wholes,
-            modifiers.tie_to_nouns,
-            likeness.name_directions,
-            simplifying.groups_to_members,
-            simplifying.tenses_to_events,
-            simplifying.without_existentials,
-        ):
-            check_time()
-            step(index)
-        quantities = Quantities(index)
-        orders.comparatives_to_relations(index)
-        self.bounds, read = quantities.bounds, read + quantities.words
-        self.doubts = [
-            doubt
-            for doubt in doubts
-            if doubt.reason != LOST or not any(a <= (doubt.span or (0, 0))[0] < b for a, b in read)
-        ]
-
-    def has_other_copulas(self) -> bool:
-        """Whether the text has a copula in the past or the future."""
-        copulas = set(simplifying.copulas(self.index))
-        atoms = (atom for scope in self.index.reading.top.walk() for atom in scope.atoms)
-        return any(
-            a.label in (simplifying.PAST, simplifying.FUTURE) and a.terms[0] in copulas
-            for a in atoms
-        )
+    scope: Scope
+    formula: Formula
 
 
 class Argument:
-    """A premise and a hypothesis. The rewritings change its own scopes, and never the graphs.
+    """Both texts are rewritten in three stages, and their graphs stay as they are.
+
+    1. What the words say and the DRS lacks is added, and each link is named by its words.
+    2. With `same_words`, each phrase that both texts have becomes one atom.
+    3. Amounts, comparisons and complements get their meanings, over what is left.
 
     `check_time` is called between the steps, and raises when time is up.
     """
 
-    def __init__(self, premise: Graph, hypothesis: Graph, check_time: Callable[[], None]) -> None:
-        self._indices = [Index(Reading(premise)), Index(Reading(hypothesis))]
-        for index in self._indices:
-            restore_connectives(index.reading)
-            lower_modals(index.reading)
-        doubts = [list(doubts_of(index)) for index in self._indices]
-        check_time()
-        share_readings(*self._indices)
-        self._sides = sides = [
-            _Side(*each, check_time) for each in zip(self._indices, doubts, strict=True)
-        ]
-        keep = any(side.has_other_copulas() for side in sides)
-        for index in self._indices:
+    def __init__(
+        self, premise: Graph, claim: Graph, same_words: bool, check_time: Callable[[], None]
+    ) -> None:
+        self.premise, self.claim = sides = Index(Reading(premise)), Index(Reading(claim))
+        focus(*sides)
+        worded = all(i.is_worded and i.text.language == self.claim.text.language for i in sides)
+        doubts, read = [], []
+        ordering = any(word.is_a(Is.BEFORE, Is.AFTER, Is.THEN) for word in self.claim.words())
+        for index in sides:
             check_time()
-            simplifying.copulas_to_identities(index, keep)
-            simplifying.without_empty_concepts(index)
-        likeness.align_roles(self._indices)
-        self._fixed = definites.shared(self._indices, [side.subjects for side in sides])
-        self._given = definites.classes_of_names(self._indices[1])
-        given = set(self._given)
-        self._indices[1].rewrite(lambda atom: [] if atom in given else [atom])
-        self._check_time = check_time
+            restore_connectives(index.reading)
+            doubts.append(list(doubts_of(index)))
+            read.append(_spell_out(index, worded, index is self.premise, ordering))
+        self.phrases = abbreviate(*sides, check_time) if same_words and worded else [[], []]
+        bounds = set()
+        for index, spans, phrases in zip(sides, read, self.phrases, strict=True):
+            check_time()
+            quantities = _interpret(index, worded and index is self.premise)
+            bounds |= quantities.bounds
+            spans += quantities.words + phrases
+        self.doubts = [
+            [doubt for doubt in own if not _is_settled(doubt, index, spans)]
+            for own, index, spans in zip(doubts, sides, read, strict=True)
+        ]
+        # "Only Tom sang" and "most men sang" say at least what their parses do.
+        self.doubts[0] = [
+            d for d in self.doubts[0] if not (d.word and d.word.is_a(Is.STRENGTHENING))
+        ]
+        self._fixed, self.bases = definites.shared(*sides)
+        self.axioms = sorted(set(axioms_for(sides, bounds)), key=str)
 
-    def formulas(self) -> Iterator[Formula]:
-        """The premise, the hypothesis, and then the axioms."""
-        for index, fixed in zip(self._indices, self._fixed, strict=True):
-            self._check_time()
-            yield Translation(fixed).of(index.reading.top)
-        if self._given:
-            yield Translation(self._fixed[1]).of(Scope(atoms=self._given))
-        for axiom in axioms_for(self._indices, self._sides[0].bounds | self._sides[1].bounds):
-            self._check_time()
-            yield axiom
+    def formulas(self) -> list[Formula]:
+        """The premise and the claim."""
+        return [
+            Translation({name: constant(value) for name, value in fixed.items()}).of(i.reading.top)
+            for i, fixed in zip((self.premise, self.claim), self._fixed, strict=True)
+        ]
 
-    def doubts(self, entailed: bool) -> tuple[list[Doubt], list[Doubt]]:
-        """Each side's doubts that bear on an entailment, or on a contradiction."""
-        found = []
-        for number, (side, other) in enumerate((self._sides, self._sides[::-1])):
-            shared = {doubt.word for doubt in other.doubts if not doubt.logical}
-            # Without operators, a sentence that lacks a word says less, and still is true.
-            plain = not side.index.reading.top.complexes and (number == 0 or not entailed)
-            found.append([d for d in side.doubts if d.logical or not (plain or d.word in shared)])
-        return found[0], found[1]
+    def facts(self) -> list[Fact]:
+        """The premise in parts, with a constant for each of its own referents."""
+        top = self.premise.reading.top
+        names = {name: self._fixed[0].get(name, f'"some~{name}"') for name in top.referents}
+        translation = Translation({name: constant(value) for name, value in names.items()})
+        scopes = [Scope(atoms=[each]) for each in top.atoms]
+        scopes += [Scope(complexes=[each]) for each in top.complexes]
+        return [Fact(scope, translation.of(scope)) for scope in scopes]
 
-    def set_aside(self, doubts: list[Doubt]) -> None:
-        """Make the premise's sentences with these doubts useless for a proof."""
-        obscure(self._indices[0], [doubt.span for doubt in doubts])
+
+def _spell_out(index: Index, worded: bool, believed: bool, ordering: bool) -> list[Span]:
+    """Returns the words that it took into account, though they may have no node."""
+    restore_verbs(index)
+    deny_each(index)
+    simplifying.roles_to_nouns(index)
+    attitudes.enclose_contents(index)
+    read = orders.order_events(index, believed and not ordering) + modifiers.withhold_heads(index)
+    simplifying.collections_to_members(index)
+    words = places.dates_to_events(index, worded)
+    if worded:
+        words += places.name_places(index)
+        keep_lost_words(index, {*words, *(index.text.word_at(start) for start, _ in read)})
+    simplifying.tenses_to_events(index, believed)
+    return read
+
+
+def _interpret(index: Index, believed: bool) -> Quantities:
+    modifiers.tie_to_nouns(index)
+    simplifying.groups_to_members(index)
+    simplifying.without_existentials(index)
+    quantities = Quantities(index, believed)
+    orders.comparatives_to_relations(index)
+    simplifying.copulas_to_identities(index)
+    definites.without_guessed_classes(index)
+    attitudes.draw_implications(index)
+    simplifying.without_empty_concepts(index)
+    if believed and index.text.lists(Is.AGENT_PREPOSITION):
+        places.give_passives_subjects(index)
+    return quantities
+
+
+def _is_settled(doubt: Doubt, index: Index, read: list[Span]) -> bool:
+    if doubt.span is None:
+        return False
+    kept = {words[0].sentence for words in index.sentences}
+    end = doubt.span[1] if doubt.reason != LOST else doubt.span[0] + 1
+    within = any(first <= doubt.span[0] and end <= last for first, last in read)
+    return within or index.sentence_at(doubt.span[0]) not in kept

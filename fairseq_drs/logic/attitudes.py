@@ -1,69 +1,122 @@
-"""What factive and implicative verbs say about their complements."""
+"""What a verb says of its complement: that it is so, that it is not, or nothing."""
+
+from collections.abc import Iterator
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
-from fairseq_drs.logic.rewriting import complements, enclose_complements
+from fairseq_drs.logic.places import OBJECT, SUBJECT
+from fairseq_drs.logic.rewriting import COMPLEMENTS, complements, enclose
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
-
-_TWO_WAY = word_classes.IMPLICATIVE | word_classes.NEGATIVE_IMPLICATIVE
-
-
-def resolve_attitudes(index: Index) -> None:
-    """Enclose each complement, and then assert or deny those that their verbs say are so or not."""
-    verbs = {link.terms[0]: [link.terms[1]] for link in complements(index)}
-    enclose_complements(index)
-    for scope in list(index.reading.top.walk()):
-        for condition in [each for each in scope.complexes if each.operator is Operator.CONTENT]:
-            holder, content = condition.holder or "", condition.scopes[0]
-            embedding = (
-                [name for _, name in index.roles_to(holder)]
-                if index.lemma(holder) == "proposition"
-                else []
-            )
-            verb, events = (*embedding, holder)[0], list(filter(index.is_event, content.referents))
-            if any(
-                index.targets(name, "Time") for inner in content.walk() for name in inner.referents
-            ):
-                _with_a_clause(index, scope, condition, index.lemma(verb))
-            elif events or content.complexes:
-                verbs.setdefault(verb, events)
-                _with_a_verb(index, scope, condition, index.lemma(verb))
-    _hand_down_tenses(index, verbs)
+from fairseq_drs.logic.word_classes import Signature
+from fairseq_drs.text.word_lists import WordClass as Is
 
 
-def _with_a_clause(index: Index, scope: Scope, condition: Complex, lemma: str) -> None:
-    """The same scope can stand twice in a formula, since each use binds its own referents."""
-    content, homes = condition.scopes[0], index.reading.homes
-    if lemma in word_classes.COUNTERFACTIVE:
-        scope.complexes.append(Complex(Operator.NOT, [content]))
-    elif lemma in word_classes.FACTIVE | word_classes.VERIDICAL:
-        used = {
-            homes[x] for inner in content.walk() for atom in inner.atoms for x in atom.referents
-        }
-        projects = lemma in word_classes.FACTIVE and used.isdisjoint(scope.path()[:-1])
-        (index.reading.top if projects else scope).complexes.append(Complex(Operator.OR, [content]))
-
-
-def _with_a_verb(index: Index, scope: Scope, condition: Complex, lemma: str) -> None:
-    content = condition.scopes[0]
-    denied = lemma in word_classes.NEGATIVE_IMPLICATIVE | word_classes.DENYING
-    if denied or lemma in word_classes.IMPLICATIVE | word_classes.IMPLYING:
-        place = next(n for n, each in enumerate(scope.complexes) if each is condition)
-        scope.complexes[place] = Complex(Operator.NOT if denied else Operator.OR, [content])
-
-
-def _hand_down_tenses(index: Index, verbs: dict[str, list[str]]) -> None:
-    """To have managed to win is just to have won, so nothing is left of "managed"."""
-    index.add(
-        Atom("Time", (event, time))
-        for verb, events in verbs.items()
-        for event in events
-        for time in index.targets(verb, "Time")
-        if is_constant(time) or index.reading.homes[time] in index.reading.homes[event].path()
-    )
-    gone = {verb for verb in verbs if index.lemma(verb) in _TWO_WAY}
-    gone |= {
-        each for verb in gone for _, each in index.roles(verb) if index.lemma(each) == "proposition"
+def enclose_contents(index: Index) -> None:
+    """Each complement gets a scope of its own, whose holder is its verb."""
+    verbs = {
+        name: verb
+        for name in index.concepts
+        if index.is_a(name, "proposition.n.01", "question.n.01")
+        for _, verb in index.roles_to(name)[:1]
     }
-    index.rewrite(lambda atom: [] if atom.terms[0] in gone else [atom])
+    for scope in index.reading.top.walk():
+        scope.complexes = [
+            c._replace(holder=verbs.get(c.holder or "", c.holder)) for c in scope.complexes
+        ]
+    index.rewrite(lambda atom: [atom] * verbs.keys().isdisjoint(atom.terms))
+    enclose(
+        index, dict.fromkeys([*complements(index), *_other_complements(index)], Operator.CONTENT)
+    )
+    index.refresh()
+
+
+def _other_complements(index: Index) -> Iterator[Atom]:
+    """Clauses without a box, the "leave" of "began to leave", and nouns that need not be there."""
+    for head in index.concepts:
+        for role, other in index.roles(head):
+            kinds = index.pos(head) + index.pos(other)
+            if kinds in ("vv", "av") and role == "Part":  # The PMB has the beginning as a part.
+                index.replace({Atom(role, (head, other)): (link := Atom("Theme", (other, head)))})
+                yield link
+            elif kinds[0] in "va" and (
+                index.is_infinitive(other) or (role in COMPLEMENTS and other in index.tensed)
+            ):
+                yield Atom(role, (head, other))
+            elif role in COMPLEMENTS and kinds[1:] == "n" and index.is_indefinite(other):
+                if word_classes.of_nouns(index.lemma(head)) and (index.start(other) or 0) >= (
+                    index.start(head) or 0
+                ):
+                    yield Atom(role, (head, other))
+
+
+def draw_implications(
+    index: Index, negated: Scope | None = None, scope: Scope | None = None
+) -> None:
+    """`negated` is the scope in which a negation of this one stands.
+
+    The same scope can stand twice in a formula, since each use binds its own referents.
+    """
+    scope = scope or index.reading.top
+    for place, condition in enumerate(list(scope.complexes)):
+        for inner in condition.scopes:
+            draw_implications(index, scope if condition.operator is Operator.NOT else None, inner)
+        if condition.operator is Operator.IMPLIES:
+            scope.complexes += _known_to_all(index, *condition.scopes)
+        if condition.operator is not Operator.CONTENT or not (verb := condition.holder):
+            continue
+        content, signature = condition.scopes[0], _signature(index, verb, condition.scopes[0])
+        if signature.affirmed is not None and (not negated or signature.is_two_way):
+            scope.complexes.append(_implied(index, condition, signature.affirmed))
+        if signature.affirmed is False or index.lemma(verb) in word_classes.DISPUTING:
+            # Who refused to leave early need not have refused to leave.
+            inverted = Scope(scope, complexes=[Complex(Operator.NOT, [content])])
+            scope.complexes[place] = condition._replace(scopes=[inverted])
+        if negated and signature.is_two_way and len(index.roles(verb)) <= 1:
+            # Not to manage to win is not to win, whoever that is said of.
+            scope.atoms = [atom for atom in scope.atoms if verb not in atom.terms]
+            scope.complexes[place] = Complex(Operator.OR, [Scope(scope)])
+        elif negated and signature.negated is not None:
+            used = {x for inner in content.walk() for atom in inner.atoms for x in atom.referents}
+            if all(index.reading.homes[name] is not scope for name in used):
+                negated.complexes.append(_implied(index, condition, signature.negated))
+
+
+def _known_to_all(index: Index, restrictor: Scope, claim: Scope) -> Iterator[Complex]:
+    """What everyone knows is so. After "if", it may be so only then."""
+    bound = {*restrictor.referents, *claim.referents}
+    for each in claim.complexes if not any(map(index.is_event, restrictor.referents)) else ():
+        if each.operator is Operator.CONTENT and each.holder:
+            used = (x for inner in each.scopes[0].walk() for a in inner.atoms for x in a.referents)
+            if bound.isdisjoint(used) and all(_signature(index, each.holder, each.scopes[0])):
+                yield _implied(index, each, True)
+
+
+def _implied(index: Index, condition: Complex, true: bool) -> Complex:
+    word = index.lemma(condition.holder or "").replace("_", " ")
+    basis = f"what follows “{word}” is {'so' if true else 'not so'} here"
+    return Complex(
+        Operator.OR if true else Operator.NOT, condition.scopes, None, condition.span, basis
+    )
+
+
+def _signature(index: Index, verb: str, content: Scope) -> Signature:
+    lemma, names = index.lemma(verb), [name for name in content.referents if index.concept(name)]
+    bare = [name for name in index.in_order(names) or names if index.pos(name) == "v"][:1]
+    if index.text.string and index.text.language != "en" or not index.concept(verb):
+        return Signature()
+    if names and not any(map(index.is_event, names)) and word_classes.of_nouns(lemma):
+        return Signature(False if lemma in word_classes.EXCLUDING else None)
+    between = index.text.words_in(index.start(verb) or 0, index.start(bare[0]) or 0) if bare else ()
+    finite = not bare or (bare[0] in index.tensed and not index.is_infinitive(bare[0]))
+    finite = finite or any(word.is_a(Is.DEMONSTRATIVE) for word in between)
+    after = index.last_word(verb).after  # "Proved to her that" has a clause all the same.
+    if finite and not (after.is_a(Is.INFINITIVE) and (after.after.is_a(Is.BE) or not between)):
+        return word_classes.of_clauses(lemma, index.pos(verb) == "a" or index.is_passive(verb))
+    objects = [
+        each for each in index.targets(verb, OBJECT) if is_constant(each) or each not in names
+    ]
+    if bare and not index.targets(bare[0], SUBJECT, "Agent") and not index.is_passive(bare[0]):
+        owners = objects or index.targets(verb, SUBJECT)
+        content.atoms += [Atom(SUBJECT, (bare[0], each)) for each in owners]
+    return word_classes.of_verbs(lemma, bool(objects), index.pos(verb) == "a")

@@ -1,97 +1,98 @@
-"""The referents that a premise and a hypothesis have in common."""
+"""The referents that a premise and a claim have in common."""
 
-from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Iterator
 
-from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.logic.index import TIME, Index
+from fairseq_drs.logic.index import PERSON, Index
 from fairseq_drs.logic.scopes import Atom
 from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.word_lists import lists_of
+
+_PEOPLE = ("male.n.02", "female.n.02", PERSON)
 
 
-def definite_subjects(index: Index) -> dict[str, str]:
-    """Each sentence's first referent with the rest of its phrase, if that starts with "the"."""
-    tenses = sorted(
-        start for n in index.concepts if index.is_a(n, TIME) for start, _ in index.spans[n]
-    )
-    nouns = sorted(
-        (start, index.sources(name, "Role")[:1] or [name])
-        for name in index.concepts
-        if index.pos(name) == "n"
-        for start, _ in index.spans[name]
-    )
-    found = {}
-    for words in index.text.sentences:
-        start, place = words[0].span[1], bisect_left(tenses, words[0].span[1])
-        if not words[0].is_a(Is.DEFINITE_ARTICLE) or place == len(tenses):
-            continue
-        before = index.text.words_in(start, end := tenses[place])
-        phrase = list(takewhile(lambda word: not word.is_a(Is.FINITE_BE, Is.AUXILIARY), before))
-        # The head is what the predicate is about.
-        for _, (name,) in nouns[bisect_left(nouns, (start,)) : bisect_left(nouns, (end,))]:
-            if any((index.start(each) or 0) >= end for each in index.neighbours(name)):
-                if phrase and end < words[-1].span[1] and not phrase[-1].is_a(Is.RELATIVE, Is.AND):
-                    found[name] = " ".join(word.form for word in phrase)
-                break
-    return found
+def without_guessed_classes(index: Index) -> None:
+    """That Tom is male, or Acme a company, is the parser's guess. Only a person stays one."""
+
+    def change(atom: Atom) -> list[Atom]:
+        name = atom.terms[0]
+        written = [s for each in _names(index, name) for s in index.value_spans[name, each]]
+        if (
+            atom.concept
+            and atom.concept == index.concept(name)
+            and index.spans[name][:1] == written[:1] != []
+        ):
+            return [Atom(PERSON, atom.terms)] * (atom.label in _PEOPLE[:2])
+        return [atom]
+
+    index.rewrite(change)
 
 
-def shared(sides: Sequence[Index], subjects: Sequence[Mapping[str, str]]) -> list[dict[str, str]]:
-    """For each of the two, constants for the referents that must be one and the same.
-
-    A name always means one individual, and so does a description that is repeated. The hypothesis'
-    "the man" is also the premise's "a tall man", if that is the only man there.
-    """
-    premise, hypothesis = sides
-    repeated = set(subjects[0].values()) & set(subjects[1].values())
+def shared(premise: Index, claim: Index) -> tuple[list[dict[str, str]], list[str]]:
+    """Each side's constants for the referents that are one and the same, and why they are."""
     fixed: list[dict[str, str]] = [{}, {}]
-    constants: dict[tuple[str, ...], str] = {}
-    for index, phrases, own in zip(sides, subjects, fixed, strict=True):
+    bases = []
+    for index, own in zip((premise, claim), fixed, strict=True):
         for name in index.reading.top.referents:
-            key = _description(index, name)
-            if phrases.get(name) in repeated and key[:1] != ("named",):
-                key = (phrases[name],)
-            if key:
-                own[name] = constants.setdefault(key, f"the_{len(constants) + 1}")
-    known, nouns = set(fixed[0].values()), premise.by_lemma()
-    for name, constant in list(fixed[1].items()):
-        if constant not in known and not hypothesis.targets(name, "Name"):
-            found = [each for c in hypothesis.concepts[name] for each, _ in nouns.get(c[:2], ())]
-            things = {fixed[0].get(each, each): each for each in found}
-            if len(things) == 1 and premise.reading.homes[found[0]] is premise.reading.top:
-                fixed[1][name] = fixed[0].setdefault(found[0], constant)
-            else:
-                del fixed[1][name]
-    return fixed
+            if names := _names(index, name):
+                own[name] = f'"{max(names, key=len)[1:-1]}"'
+    for name in claim.reading.top.referents:
+        known = name in fixed[1]
+        found = list(_bearers(premise, claim, name) if known else _described(premise, claim, name))
+        if len({fixed[0].get(each, each) for each in found}) == 1:
+            fixed[1][name] = fixed[0].setdefault(found[0], f'"the~{found[0]}"')
+            given = [Atom("Name", (found[0], each)) for each in _names(claim, name)]
+            given += [Atom(PERSON, (found[0],))] * (known and claim.is_a(name, PERSON))
+            premise.add(given)
+            words = [i.mention(n) for i, n in ((claim, name), (premise, found[0]))]
+            bases += ["“{}” is the premise's “{}”".format(*words)] * (
+                not known or words[0] != words[1]
+            )
+    premise.refresh()
+    return fixed, bases
 
 
 def _names(index: Index, name: str) -> list[str]:
     return [each for each in index.targets(name, "Name") if each != '"?"']
 
 
-def _description(index: Index, name: str) -> tuple[str, ...]:
-    if names := _names(index, name):
-        return ("named", max(names, key=len))
-    if name not in index.reading.definites or index.pos(name) != "n":
-        return ()
-    parts = [each for each in index.neighbours(name) if each in index.reading.definites]
-    owners = [(index.targets(each, "Name") or [index.lemma(each)])[0] for each in parts]
-    values = [other for _, other in index.roles(name) if is_constant(other)]
-    return (index.lemma(name), *sorted(owners + values))
+def _parts(index: Index, name: str) -> list[str]:
+    """Its words, without dots or a last one like "Inc"."""
+    words = name.strip('"').lower().replace(".", "").replace(" ", "~").split("~")
+    forms = lists_of(index.text.language).get(Is.LEGAL_FORM, ())
+    return words[:-1] if len(words) > 1 and (words[-1],) in forms else words
 
 
-def classes_of_names(index: Index) -> list[Atom]:
-    """That Tom is male is the parser's guess, which the hypothesis does not claim."""
-    found = []
-    for name in index.reading.top.referents:
-        if names := _names(index, name):
-            spelled = index.value_spans[name, names[0]]
-            guessed = (
-                index.concepts.get(name, [])[:1]
-                if index.spans[name][:1] == spelled[:1] and spelled
-                else []
-            )
-            found += [Atom("Name", (name, each)) for each in names]
-            found += [Atom(str(concept), (name,)) for concept in guessed]
-    return found
+def _bearers(premise: Index, claim: Index, name: str) -> Iterator[str]:
+    """A person has any part of a name, and anything its initials. New York is not York."""
+    wanted = _parts(claim, max(_names(claim, name), key=len))
+    for other in premise.reading.top.referents:
+        for words in (_parts(premise, each) for each in _names(premise, other)):
+            initials = "".join(word[0] for word in words if word not in ("of", "and", "the", ""))
+            short = premise.is_a(other, *_PEOPLE) and wanted[-1] in (words[0], words[-1])
+            if wanted in (words, [initials] * (len(words) > 1)) or (short and {*wanted} < {*words}):
+                yield other
+
+
+def _described(premise: Index, claim: Index, name: str) -> Iterator[str]:
+    """What the same words describe, or else all that "the man" can be, such as "a tall man"."""
+    words, others = claim.mention(name).lower(), premise.reading.top.referents
+    opening = (
+        claim.text.word_at(claim.phrase(claim.spans[name][0])[0]) if claim.spans[name] else None
+    )
+    near = (opening, opening.before) if opening else ()
+    if claim.pos(name) not in ("n", "") or any(w.is_a(Is.INDEFINITE) or w.is_number for w in near):
+        return
+    same = [each for each in others if words in map(str.lower, premise.mentions(each))]
+    if same or name not in claim.reading.definites or not claim.concept(name):
+        yield from same
+        return
+    for other in others:
+        if any(each[:2] == claim.concepts[name][0][:2] for each in premise.concepts.get(other, ())):
+            if _details(claim, name) <= _details(premise, other):
+                yield other
+
+
+def _details(index: Index, name: str) -> set[str]:
+    near = [each for each in index.neighbours(name) if not index.is_event(each)]
+    names = (_names(index, each) or [index.lemma(each)] for each in near)
+    return {each for own in names for each in own} | {t for t in index.terms_at(name) if '"' in t}

@@ -1,25 +1,33 @@
-"""The sentences of a text that no verdict may rest on."""
+"""The words that a parse lacks, and the sentences that no verdict may rest on."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import count, pairwise
 from typing import NamedTuple
 
+from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic.index import Index
+from fairseq_drs.drs.graph import BoxLink, Predicate, Role
+from fairseq_drs.drs.structure import DISCOURSE, PRESUPPOSITION
+from fairseq_drs.logic.index import NOW, VAGUE, Index
 from fairseq_drs.logic.scopes import Atom, Operator
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.words import AMOUNTS, BOUNDS, Word
 
 LOST, QUESTION, COMMAND = "lost word", "question", "command"
+UNPARSED = "00"  # The sense of a concept that stands for a lost word.
 _UNIVERSAL = (Operator.IMPLIES, Operator.NOT)
 # Function words whose loss can turn a sentence round, with the operators that show them unlost.
 _OPERATORS = {
     Is.NEGATION: _UNIVERSAL,
     Is.UNIVERSAL: _UNIVERSAL,
-    Is.MODAL: (Operator.POSSIBLY, Operator.NECESSARILY, Operator.CONTENT),
+    Is.MODAL: (Operator.POSSIBLY, Operator.NECESSARILY, Operator.CONTENT, Operator.IMPLIES),
     Is.OR: (Operator.OR, *_UNIVERSAL),
     Is.LIMITING: (),
 }
+_EMPTY = (Is.HARMLESS, Is.VAGUE_NOUN, Is.AUXILIARY, Is.BE, Is.MODAL, Is.OWNING, Is.THERE)
 
 
 class Doubt(NamedTuple):
@@ -27,8 +35,7 @@ class Doubt(NamedTuple):
 
     reason: str
     span: Span | None  # Of the words that it rests on. None is all of a DRS without a text.
-    word: str = ""
-    logical: bool = True  # If not, the sentence only says less than the text does.
+    word: Word | None = None
 
 
 def doubts_of(index: Index) -> Iterator[Doubt]:
@@ -40,86 +47,126 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
     for name in filter(index.is_event, index.concepts):
         if _is_command(index, name):
             yield Doubt(COMMAND, next(iter(index.spans[name]), None))
-    if not any(node.span for node in graph.nodes):
-        return
-    for span in graph.uncovered:
-        if not (word := text.word_at(span[0])).is_a(Is.HARMLESS):
-            yield Doubt(LOST, span, word.form, logical=word.may_reverse)
-    yield from _unsaid(index)
-    reciprocal = list(text.cues(Is.RECIPROCAL))
-    yield from (Doubt(LOST, cue.span, "each other", logical=False) for cue in reciprocal)
-    operators, opening = _operators_by_sentence(index), {cue.first for cue in reciprocal}
-    for word in text.words:
+    for word in (text.word_at(start) for start, _ in graph.uncovered):
+        if word.may_reverse and not word.is_a(Is.HARMLESS):
+            yield Doubt(LOST, word.span, word)
+    yield from (Doubt(LOST, word.span, word) for word in _lost_complementisers(index))
+    for cue in text.cues(Is.AT_MOST, Is.LESS_THAN):  # Unless it is read as a number's bound.
+        if text.word_at(cue.span[1] - 1).is_before_a_number or not cue.first.is_a(Is.PREPOSITION):
+            yield Doubt(LOST, cue.span, cue.first)
+    operators, opening = _operators_by_sentence(index), {c.first for c in text.cues(Is.RECIPROCAL)}
+    values = {s for terms, own in index.value_spans.items() if _is_value(terms[-1]) for s in own}
+    for word in index.words() if index.is_worded else ():
         for kind, wanted in _OPERATORS.items():
-            if (
-                word.is_a(kind)
-                and word not in opening
-                and operators[word.sentence].isdisjoint(wanted)
-            ):
-                yield Doubt(LOST, word.span, word.form)
+            named = kind is Is.MODAL and word.span in values  # As "May" and "Will" can be.
+            if word.is_a(kind) and word not in opening and not named:
+                if operators[word.sentence].isdisjoint(wanted):
+                    yield Doubt(LOST, word.span, word)
 
 
-def _unsaid(index: Index) -> Iterator[Doubt]:
-    """Particles with no node, as in "looks up", and nouns with only a vague one."""
-    ends = {node.span[1] for node in index.reading.graph.nodes if node.span}
-    for word in index.text.words:
-        if word.is_stranded_particle and word.span[1] not in ends:
-            yield Doubt(LOST, word.span, word.form, logical=False)
-    concepts = Counter(span for name in index.concepts for span in index.spans[name])
+def _is_value(term: str) -> bool:
+    return is_constant(term) and term != NOW
+
+
+def _lost_complementisers(index: Index) -> Iterator[Word]:
+    """In "did not reply that she left", a leaving that nothing encloses would be asserted."""
+    verbs = index.in_order(filter(index.is_event, index.concepts))
+    for head, verb in pairwise(verbs):
+        word = index.last_word(head).after
+        word = word.after if word.is_a(Is.NEGATION) else word
+        opens = word.is_a(Is.DEMONSTRATIVE) and word.is_a(Is.RELATIVE) and verb in index.tensed
+        if opens and word.sentence == index.sentence_of(verb) and not index.roles_to(verb):
+            if index.reading.homes[verb] in index.reading.homes[head].path():
+                yield word
+
+
+def keep_lost_words(index: Index, read: Collection[Word]) -> None:
+    """A word of which the parse says nothing becomes a mark on the referent beside it."""
+    said = {*read, *(w for span in _said(index) for w in index.text.words_in(*span))}
+    for cue in (cue for word in index.words() if (cue := word.ending(*BOUNDS, *AMOUNTS))):
+        if cue.kind in AMOUNTS or index.text.word_at(cue.span[1] - 1).is_before_a_number:
+            said.update(index.text.words_in(*cue.span))
+    referents = defaultdict(list)
     for name in index.concepts:
-        if (
-            index.is_a(name, "person.n.01")
-            and index.spans[name]
-            and not index.targets(name, "Name")
+        for span in index.spans[name]:
+            referents[index.sentence_at(span[0])].append((span, name))
+    for word in (word for word in index.words() if word not in said and _counts(word)):
+        near = referents[word.sentence]
+        if word.is_stranded_particle or word.is_a(Is.SUBORDINATOR):
+            near = [each for each in near if index.pos(each[1]) == "v"] or near
+        earlier = word.is_stranded_particle
+        _, host = min(
+            near,
+            key=lambda each: (
+                (each[0][1] <= word.span[0]) != earlier,
+                abs(each[0][0] - word.span[0]),
+            ),
+            default=(None, ""),
+        )
+        name = index.new_referent("x", index.reading.homes.get(host, index.reading.top))
+        index.spans[name] = [word.span]
+        link = [Atom("Manner" if index.pos(host) == "v" else "Attribute", (host, name))] * bool(
+            host
+        )
+        index.add([Atom(str(Concept(word.form, "r", UNPARSED)), (name,)), *link])
+    index.refresh()
+
+
+def marked(index: Index) -> set[Span]:
+    """The words that `keep_lost_words` kept."""
+    names = (n for n, own in index.concepts.items() if own[0][1:] == ("r", UNPARSED))
+    return {span for name in names for span in index.spans[name]}
+
+
+def _said(index: Index) -> Iterator[Span]:
+    for node in index.reading.graph.nodes:
+        if node.span and (
+            (isinstance(node, Predicate) and str(node.concept) not in VAGUE)
+            or (
+                isinstance(node, Role)
+                and NOW not in node.terms
+                and '"' in node.source + node.target
+            )
+            or (isinstance(node, BoxLink) and node.operator not in (*DISCOURSE, PRESUPPOSITION))
         ):
-            word = index.word(name)
-            vague = word.is_function_word or word.is_a(Is.VAGUE_NOUN) or not word.form.isalpha()
-            if not vague and word.span == index.spans[name][0] and concepts[word.span] == 1:
-                yield Doubt(LOST, word.span, word.form, logical=False)
+            yield node.span
+
+
+def _counts(word: Word) -> bool:
+    if word.is_mark:
+        return any(unicodedata.category(each) == "So" for each in word.form)
+    if word.is_a(Is.PREPOSITION, Is.TELLING):
+        return not word.is_a(Is.INFINITIVE)
+    return not word.is_function_word and not word.is_a(*_EMPTY) and word.form[0] != "'"
 
 
 def _operators_by_sentence(index: Index) -> dict[int, set[Operator]]:
     """An operator with an empty scope has lost what it is about, and does not count."""
     found = defaultdict(set)
     for condition in (each for scope in index.reading.top.walk() for each in scope.complexes):
-        parts = [
-            [atom for inner in each.walk() for atom in inner.atoms] for each in condition.scopes
-        ]
-        own = {
-            name for each in condition.scopes for inner in each.walk() for name in inner.referents
-        }
-        names = own or {name for atoms in parts for atom in atoms for name in atom.referents}
-        for name in names if all(parts) else ():
-            for start, _ in index.spans[name]:
-                found[index.sentence_at(start)].add(condition.operator)
+        if condition.span and all(any(s.atoms for s in each.walk()) for each in condition.scopes):
+            found[index.sentence_at(condition.span[0])].add(condition.operator)
     return found
 
 
 def _is_command(index: Index, verb: str) -> bool:
+    if form := index.form(verb):
+        return form.mood == "command"
     if index.targets(verb, "Time") or index.roles_to(verb) or index.pos(verb) != "v":
         return False
-    scope, start = index.reading.homes.get(verb, index.reading.top), index.start(verb)
-    within = (
-        c.operator for c in (scope.parent.complexes if scope.parent else ()) if scope in c.scopes
-    )
-    if any(operator is not Operator.NOT for operator in within):
-        return False
-    if start is None:
-        subjects = [each for role, each in index.roles(verb) if role in ("Agent", "Theme")]
-        return any('"hearer"' in (each, *index.targets(each, "EQU")) for each in subjects)
-    word = index.word(verb)
-    return word.may_command and word.form == index.lemma(verb).split("_")[0]
+    subjects = index.targets(verb, "Agent", "Theme")
+    return any('"hearer"' in (each, *index.targets(each, "EQU")) for each in subjects)
 
 
 def obscure(index: Index, spans: Iterable[Span | None]) -> None:
-    """Give the words of these spans' sentences concepts that nothing else has."""
+    """Make what these spans' sentences say unlike all else, but for what they presuppose."""
     sentences = {None if span is None else index.sentence_at(span[0]) for span in spans}
+    numbers = count()
 
     def change(atom: Atom) -> list[Atom]:
-        concept, own = atom.concept, index.spans[atom.terms[0]]
-        within = None in sentences or (own and index.sentence_at(own[0][0]) in sentences)
-        if concept and within and atom.terms[0] not in index.reading.definites:
-            return [Atom(str(Concept(f"doubted~{atom.terms[0]}", concept.pos, "01")), atom.terms)]
-        return [atom]
+        own = [span for span in index.words_of(atom) if index.sentence_at(span[0]) in sentences]
+        known = len(atom.referents) == 1 and atom.terms[0] in index.reading.definites
+        doubted = (None in sentences or own) and not known
+        return [atom._replace(label=f"Doubted-{next(numbers)}") if doubted else atom]
 
     index.rewrite(change)

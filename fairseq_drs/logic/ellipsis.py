@@ -1,4 +1,4 @@
-"""What a text leaves out because it has just said it. Where that is in doubt, it stays out."""
+"""The verb phrase that a text leaves out because it has just said it, unless that is in doubt."""
 
 from collections.abc import Collection
 
@@ -8,9 +8,7 @@ from fairseq_drs.logic.rewriting import own_phrase
 from fairseq_drs.logic.scopes import Atom, Scope
 from fairseq_drs.text.word_lists import WordClass as Is
 
-OUTNUMBERS = "outnumbers"
-_LAST_VERBS, _LAST_NOUNS = 4, 8  # Among which what is left out is looked for.
-_VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02", TIME)
+_LAST_VERBS = 4  # Among which what is left out is looked for.
 
 
 def restore_verbs(index: Index) -> None:
@@ -19,11 +17,8 @@ def restore_verbs(index: Index) -> None:
     for place, event in enumerate(verbs):
         if not place or not _is_elided(index, event):
             continue
-        near = [
-            each
-            for each in verbs[max(place - _LAST_VERBS, 0) : place]
-            if index.is_near(each, event)
-        ]
+        recent = verbs[max(place - _LAST_VERBS, 0) : place]
+        near = [each for each in recent if index.sentence_of(event) - index.sentence_of(each) <= 1]
         last = [each for each in near if index.sentence_of(each) == index.sentence_of(near[-1])]
         finite = [each for each in last if index.targets(each, "Time")]
         if len(finite) == 1 and (subject := _subject(index, finite[0])):
@@ -74,6 +69,7 @@ def _repeat(index: Index, verb: str, subject: tuple[str, str], event: str) -> No
     vague = {Atom(str(index.concept(event)), (event,)), Atom(role, (event, other))}
     scope.atoms = [atom for atom in scope.atoms if atom not in vague]
     index.add(copies)
+    index.tensed |= {event}
     index.refresh()
 
 
@@ -96,64 +92,3 @@ def _copy(
     for name in sorted(own - names.keys()):
         names[name] = index.new_referent(name, scope)
     return [Atom(atom.label, tuple(names.get(t, t) for t in atom.terms)) for atom in atoms]
-
-
-def restore_nouns(index: Index) -> None:
-    """After "Tom has a red car", "a blue one" is a blue car."""
-    nouns = index.in_order(
-        name
-        for name in index.concepts
-        if index.pos(name) == "n" and not index.targets(name, "Name")
-        if any(index.pos(head) == "v" for _, head in index.roles_to(name))
-    )
-    for place, name in enumerate(nouns):
-        if index.lemma(name) == "entity" and index.word(name).stands_for_a_noun:
-            near = [
-                each
-                for each in nouns[max(place - _LAST_NOUNS, 0) : place]
-                if index.is_near(each, name)
-            ]
-            kinds = {str(index.concept(each)) for each in near}.difference(_VAGUE)
-            if len(kinds) == 1:
-                index.replace({Atom(str(index.concept(name)), (name,)): Atom(min(kinds), (name,))})
-
-
-def compare_amounts(index: Index) -> None:
-    """Who sold more cars than Ann sold a number that is above any which Ann sold."""
-    named = {s: n for n in index.concepts if index.targets(n, "Name") for s, _ in index.spans[n]}
-    for noun in [name for name in index.concepts if index.pos(name) == "n" and index.spans[name]]:
-        (_, end), heads, than = (
-            index.spans[noun][0],
-            index.roles_to(noun),
-            index.last_word(noun).after,
-        )
-        rival = named.get(than.after.span[0]) if than.is_a(Is.THAN) else None
-        if not rival or len(heads) != 1 or not index.word(noun).before.is_a(Is.MORE):
-            continue
-        role, verb = heads[0]
-        subject, home = _subject(index, verb), index.reading.homes[noun]
-        others = {other for _, other in _participants(index, verb)} - {noun, rival}
-        if not subject or others != {subject[1]} or index.reading.homes[rival] not in home.path():
-            continue
-        # The rival may have a verb of its own, as in "than Ann bought".
-        later = [
-            (each, head)
-            for each, head in index.roles_to(rival)
-            if index.pos(head) == "v" and len(_participants(index, head)) == 1
-            if end < (index.start(head) or 0) and index.sentence_of(head) == index.sentence_of(noun)
-        ]
-        own_role, source = later[0] if later else (subject[0], verb)
-        source = verb if _is_elided(index, source) else source
-        restriction, claim = home.open_conditional()
-        event, rivals = (index.new_referent(each, restriction) for each in (source, noun))
-        restriction.atoms += [
-            Atom(str(index.concept(source)), (event,)),
-            Atom(str(index.concept(noun)), (rivals,)),
-            Atom(subject[0] if source == verb else own_role, (event, rival)),
-            Atom(role, (event, rivals)),
-            *(Atom("Time", (event, time)) for time in index.targets(verb, "Time")),
-        ]
-        claim.atoms.append(Atom(OUTNUMBERS, (noun, rivals)))
-        guessed = ({verb, rival}, {noun, rival})  # What the parser made of "than".
-        home.atoms = [atom for atom in home.atoms if set(atom.terms) not in guessed]
-        index.refresh()

@@ -119,7 +119,7 @@ class Translation:
         return Predication(predicate(atom.label), (world, *terms))
 
     def _complex(self, condition: Complex, world: str) -> Formula:
-        operator, scopes, holder = condition
+        operator, scopes, holder, *_ = condition
         if operator is Operator.NOT:
             return Connection("not", (self.of(scopes[0], world),))
         if operator is Operator.OR:

@@ -1,17 +1,22 @@
 """A reading's conditions by referent, with the words that they came from."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Node, Predicate, Role
 from fairseq_drs.logic.scopes import Atom, Reading, Scope, atom_of
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_lists import WordClass as Is
 from fairseq_drs.text.words import Text, Word
 
-NOW, TIME = '"now"', "time.n.08"
+NOW, TIME, PERSON = '"now"', "time.n.08", "person.n.01"
+PERSONS = ('"speaker"', '"hearer"')
+# What a parser writes where it has no concept for a word.
+VAGUE = (TIME, PERSON, *"entity.n.01 event.v.01 male.n.02 female.n.02 location.n.01".split())
 
 
 class RoleIndex:
@@ -20,9 +25,7 @@ class RoleIndex:
     def __init__(self, nodes: Iterable[Node], text: Text) -> None:
         self.text = text
         self.spans: dict[str, list[Span]] = defaultdict(list)
-        self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(
-            list
-        )  # By a role's two terms.
+        self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)  # By terms.
         found = [(atom_of(node), node.span) for node in nodes if isinstance(node, Predicate | Role)]
         for terms, span in dict.fromkeys((atom.terms, span) for atom, span in found):
             if span and text.string:
@@ -49,9 +52,10 @@ class RoleIndex:
         return self._in.get(name, [])
 
     def neighbours(self, name: str) -> list[str]:
-        return [
-            other for _, other in self.roles(name) + self.roles_to(name) if not is_constant(other)
-        ]
+        return [other for other in self.terms_at(name) if not is_constant(other)]
+
+    def terms_at(self, name: str) -> list[str]:
+        return [other for _, other in self.roles(name) + self.roles_to(name)]
 
     def concept(self, name: str) -> Concept | None:
         return next(iter(self.concepts.get(name, ())), None)
@@ -68,14 +72,6 @@ class RoleIndex:
     def is_event(self, name: str) -> bool:
         pos = {each.pos for each in self.concepts.get(name, ())}
         return "v" in pos or (bool(pos & {"a", "r"}) and bool(self.targets(name, "Time")))
-
-    def by_lemma(self) -> dict[tuple[str, str], list[tuple[str, Concept]]]:
-        """The referents of each lemma and part of speech."""
-        found = defaultdict(list)
-        for name, concepts in self.concepts.items():
-            for concept in concepts:
-                found[concept.lemma, concept.pos].append((name, concept))
-        return found
 
     def start(self, name: str) -> int | None:
         return self.spans[name][0][0] if self.spans[name] else None
@@ -108,19 +104,78 @@ class Index(RoleIndex):
 
     def __init__(self, reading: Reading) -> None:
         super().__init__(reading.graph.nodes, reading.graph.text)
-        self.reading = reading
+        self.reading, self.sentences = reading, self.text.sentences
+        self.forms = {form.span: form for form in reading.graph.forms}
+        self.identifies = False  # Whether it says of anything what that is now.
+        self.is_worded = any(self.spans.values())
         self.refresh()
+        self.tensed = {
+            name for name in self.concepts if self.is_event(name) and self.targets(name, "Time")
+        }
 
     def refresh(self) -> None:
         self._list(atom for scope in self.reading.top.walk() for atom in scope.atoms)
 
-    def is_near(self, earlier: str, later: str) -> bool:
-        return self.sentence_of(later) - self.sentence_of(earlier) <= 1
+    def live(self) -> list[str]:
+        return [name for scope in self.reading.top.walk() for name in scope.referents]
 
-    def are_in_reach(self, names: Iterable[str]) -> bool:
-        """Whether some scope may use all of these referents."""
-        homes = [self.reading.homes[name] for name in names]
-        return any(all(home in each.path() for home in homes) for each in homes)
+    def contents(self, holder: str) -> list[str]:
+        """The referents of what it says, thinks or wants."""
+        conditions = self.reading.homes[holder].complexes
+        return [
+            x
+            for c in conditions
+            if c.holder == holder
+            for s in c.scopes[0].walk()
+            for x in s.referents
+        ]
+
+    def words(self) -> Iterator[Word]:
+        """Of the sentences that are still in use."""
+        return (word for words in self.sentences for word in words)
+
+    def form(self, name: str) -> Form | None:
+        """What the parser said of a referent's first word."""
+        return self.forms.get(self.spans[name][0]) if self.spans[name] else None
+
+    def phrase(self, span: Span) -> Span:
+        """A noun with its determiners and modifiers, as far as the parser said."""
+        form = self.forms.get(span)
+        return form.phrase if form and form.tag not in ("VERB", "AUX") else span
+
+    def mentions(self, name: str) -> list[str]:
+        return [self.text.shown(self.phrase(span)) for span in self.spans[name]]
+
+    def mention(self, name: str) -> str:
+        return next(iter(self.mentions(name)), self.lemma(name))
+
+    def is_passive(self, verb: str) -> bool:
+        form = self.form(verb)
+        return (
+            form.voice == "passive"
+            if form
+            else bool(self.spans[verb]) and self.word(verb).is_passive
+        )
+
+    def is_infinitive(self, name: str) -> bool:
+        """As in "to leave", "to be seen" and "to be right"."""
+        before = self.word(name).before
+        helped = before.is_a(Is.BE, Is.AUXILIARY)
+        verbal = self.pos(name) == "v" or (helped and self.pos(name) == "a")
+        opening = before.before if helped else before
+        return verbal and bool(self.spans[name]) and opening.is_a(Is.INFINITIVE)
+
+    def is_indefinite(self, name: str) -> bool:
+        return name not in self.reading.definites and not self.targets(name, "Name")
+
+    def words_of(self, atom: Atom) -> list[Span]:
+        """Of entities, the mentions that stand nearest to the atom's other words."""
+        values = (
+            self.value_spans.get(atom.terms, []) if len(atom.referents) < len(atom.terms) else []
+        )
+        own = sorted(filter(None, [values, *(self.spans[x] for x in atom.referents)]), key=len)
+        near = [min(spans, key=lambda span: abs(span[0] - own[0][0][0])) for spans in own]
+        return values[:1] or sorted(near)
 
     def new_referent(self, like: str, scope: Scope) -> str:
         """Add a referent, with the words of the one that it is like."""

@@ -1,109 +1,86 @@
-"""What WordNet says about the concepts of a pair."""
+"""What WordNet says about the concepts of a pair. A concept is the one sense that it names."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
-from functools import cache, lru_cache
+from collections.abc import Collection, Iterator
+from functools import cache
 
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.wordnet import lexicon, relations
 
-Related = dict[str, list[str]]
-_USUAL_SENSES = 3
-_SEXES = ("male", "female")
+_HAPPENINGS = (4, 11, 22)  # WordNet's topics for acts, events and processes.
+_BEINGS = (5, 18)  # For animals and people.
 
 
-@lru_cache(maxsize=1 << 12)
-def _synsets(concept: str) -> frozenset[int]:
-    """A concept's synset and its lemma's commonest, as a parser often picks a rare one wrongly."""
-    lemma, pos, sense = Concept.of(concept)
-    senses = dict(enumerate(lexicon.senses(lemma.replace("~", "_"), pos), 1))
-    return frozenset(senses[n].synset for n in (int(sense), 1) if n in senses)
+def _senses(concept: Concept) -> list[int]:
+    return [each.synset for each in lexicon.senses(concept.lemma, concept.pos)]
 
 
-def _usual_synsets(concept: str) -> frozenset[int]:
-    """`_synsets` and the next commonest. Beside "schoolgirl", "girl" has the sense above that."""
-    lemma, pos, _ = Concept.of(concept)
-    senses = lexicon.senses(lemma.replace("~", "_"), pos)[:_USUAL_SENSES]
-    return _synsets(concept).union(each.synset for each in senses)
+def _own(concept: Concept | None) -> list[int]:
+    return _senses(concept)[int(concept.sense) - 1 : int(concept.sense)] if concept else []
 
 
-def _kinds(concept: str) -> frozenset[int]:
-    """A synset's kinds, also by sex, since WordNet has the "male child" under no "child"."""
-    found = _usual_synsets(concept)
-    own = _synsets(concept)
-    return found.union(kind for kind, general in _people_by_kind() if general in own)
+def is_ambiguous(concept: Concept) -> bool:
+    return len(_senses(concept)) > 1
+
+
+def is_happening(concept: Concept | None) -> bool:
+    """Whether it is a noun like "sale"."""
+    return any(lexicon.describe(each).topic in _HAPPENINGS for each in _own(concept))
+
+
+def is_countable(concept: Concept | None) -> bool:
+    """Known to be. WordNet does not mark it."""
+    return any(lexicon.describe(each).topic in _BEINGS for each in _own(concept))
 
 
 @cache
-def _people_by_kind() -> list[tuple[int, int]]:
-    """The synsets of phrases like "male child", each with that of its noun."""
-    phrases = (each for word in _SEXES for each in lexicon.lemmas(f"{word}_"))
-    pairs = ([lexicon.senses(x, "n")[:1] for x in (e, e.partition("_")[2])] for e in phrases)
-    person = lexicon.senses("person", "n")[0].synset
-    return [
-        (kind[0].synset, noun[0].synset)
+def _kinds_by_sex() -> dict[int, int]:
+    """WordNet has the "male child" under no "child"."""
+    phrases = (each for sex in ("male", "female") for each in lexicon.lemmas(f"{sex}_"))
+    pairs = ([_own(Concept(x, "n", "01")) for x in (e, e.partition("_")[2])] for e in phrases)
+    return {
+        kind[0]: noun[0]
         for kind, noun in pairs
-        if kind and noun and all(person in lexicon.hypernyms(x[0].synset) for x in (kind, noun))
-    ]
+        if kind and noun and lexicon.describe(noun[0]).topic in _BEINGS
+    }
 
 
-def _related(
-    concepts: Collection[str],
-    step: Callable[[str, int], Iterable[int]],
-    targets: Callable[[str], Iterable[int]] = _synsets,
-) -> Related:
+def implications(concepts: Collection[Concept]) -> Iterator[tuple[Concept, Concept, bool]]:
+    """Each concept with its synonyms and hypernyms, and with True, the verbs that it entails."""
     having = defaultdict(list)
     for concept in concepts:
-        for synset in targets(concept):
+        for synset in _own(concept):
             having[synset].append(concept)
-    found = {}
-    for concept in concepts:
-        reached = {other for synset in _synsets(concept) for other in step(concept, synset)}
-        others = {each for synset in reached for each in having.get(synset, ())}
-        found[concept] = sorted(e for e in others if Concept.of(e)[:2] != Concept.of(concept)[:2])
-    return found
-
-
-def implied_by(concepts: Collection[str]) -> Related:
-    """Synonyms, hypernyms, and what a verb entails."""
-
-    def step(concept: str, synset: int) -> set[int]:
+    for synset, own in having.items():
         above = lexicon.hypernyms(synset)
+        above |= {_kinds_by_sex()[each] for each in above if each in _kinds_by_sex()}
         entailed = {e for each in above for e in relations.relatives(each, relations.ENTAILS)}
-        return above.union(*map(lexicon.hypernyms, entailed))
-
-    return _related(concepts, step, _kinds)
-
-
-def antonyms(concepts: Collection[str]) -> Related:
-    """Those of the concepts that WordNet has as each other's opposites."""
-
-    def step(_: str, synset: int) -> set[int]:
-        return relations.relatives(synset, relations.ANTONYM)
-
-    return _related(concepts, step)
+        for other in (above | entailed) & having.keys():
+            yield from ((a, b, other not in above) for a in own for b in having[other] if a != b)
 
 
-def derivations(concepts: Collection[str]) -> Related:
-    """Those of the concepts that WordNet derives from one another."""
-
-    def step(_: str, synset: int) -> set[int]:
-        signs = (relations.DERIVED, relations.PERTAINS)
-        return {other for sign in signs for other in relations.relatives(synset, sign)}
-
-    return _related(concepts, step)
-
-
-def _is_kind_of(concept: str, *nouns: str) -> bool:
-    classes = {lexicon.senses(noun, "n")[0].synset for noun in nouns}
-    return any(classes & lexicon.hypernyms(synset) for synset in _synsets(concept))
+def are_opposed(one: Concept, other: Concept) -> bool:
+    """To rise is to increase, whose opposite is to fall, in whichever sense was chosen for that."""
+    for first, second in ((one, other), (other, one)) if one.pos == other.pos else ():
+        own = [e for s in _own(first) for e in (lexicon.hypernyms(s) if one.pos == "v" else [s])]
+        opposites = (relations.relatives(each, relations.ANTONYM) for each in own)
+        if not set().union(*opposites).isdisjoint(_senses(second)) and first[0] != second[0]:
+            return True
+    return False
 
 
-def is_person(concept: str) -> bool:
-    """Whether WordNet has it as a kind of person."""
-    return _is_kind_of(concept, "person")
+def is_derived(one: Concept, other: Concept) -> bool:
+    """Whether the first is the other's noun, as "sale" is of "sell", or its adverb."""
+    sign = {"nv": relations.DERIVED, "ra": relations.PERTAINS}.get(one.pos + other.pos)
+    if not sign or one.lemma[0] != other.lemma[0] or (one.pos == "n" and not is_happening(one)):
+        return False
+    return any(not relations.relatives(s, sign).isdisjoint(_senses(other)) for s in _own(one))
 
 
-def is_countable(concept: str) -> bool:
-    """Known to be. WordNet does not mark it."""
-    return _is_kind_of(concept, "person", "animal")
+def needs_no_object(verb: Concept) -> bool:
+    return any(set(lexicon.describe(each).frames) <= {"1", "2", "4", "22"} for each in _own(verb))
+
+
+def is_done_by_people(verb: Concept) -> bool:
+    """Whether WordNet has none of the frames "something does it to" for it."""
+    return any({"5", "10", "11"}.isdisjoint(lexicon.describe(each).frames) for each in _own(verb))

@@ -18,9 +18,10 @@ _WITHHOLDING = word_classes.NONCOMMITTAL | word_classes.PRIVATIVE
 _MOST_COVERED = 6  # The concepts that one such word can modify.
 
 
-def withhold_heads(index: Index) -> None:
-    """A former president is no kind of president, and who almost died did not die."""
-    words = dict(_by_roles(index)) | {name: word.form for name, word in _by_words(index)}
+def withhold_heads(index: Index) -> list[Span]:
+    """A former president is no president, and who almost died did not die. Returns such words."""
+    found = list(_by_words(index))
+    words = dict(_by_roles(index)) | {name: word.form for name, word in found}
 
     def change(atom: Atom) -> Iterator[Atom]:
         concept = atom.concept
@@ -31,11 +32,7 @@ def withhold_heads(index: Index) -> None:
             yield atom
 
     index.rewrite(change)
-
-
-def withholding_words(index: Index) -> list[Span]:
-    """The words that `withhold_heads` takes into account, and that so are not lost."""
-    return [word.span for _, word in _by_words(index)]
+    return [word.span for _, word in found]
 
 
 def _by_roles(index: Index) -> Iterator[tuple[str, str]]:
@@ -75,9 +72,11 @@ def _by_words(index: Index) -> Iterator[tuple[str, Word]]:
 
 
 def tie_to_nouns(index: Index) -> None:
-    """An adjective like "small" is true of a thing only for the noun that it modifies."""
+    """ "Small" is true of a thing only for its noun, and "first" only for its whole phrase."""
 
     def change(atom: Atom) -> Iterator[Atom]:
+        if words := _ranked_among(index, atom):
+            yield Atom("Among", (atom.terms[0], f'"{"~".join(words)}"'))
         if (
             atom.label == "Attribute"
             and index.lemma(state := atom.terms[1]) in word_classes.RELATIVE
@@ -91,3 +90,17 @@ def tie_to_nouns(index: Index) -> None:
         yield atom
 
     index.rewrite(change)
+
+
+def _ranked_among(index: Index, atom: Atom) -> list[str]:
+    """The words from a superlative or an ordinal to the end of its phrase or its sentence."""
+    if atom.label not in ("Attribute", "Order") or not (spans := index.words_of(atom)):
+        return []
+    noun, rank = atom.terms
+    degrees = {index.lemma(each) for each in (rank, *index.targets(rank, "Degree"))}
+    if atom.label != "Order" and degrees.isdisjoint(("most", "least", "first", "last", "only")):
+        return []
+    own = index.spans[rank][:1] or spans
+    ends = [index.phrase(span)[1] for span in index.spans[noun] if span > own[0]]
+    words = index.text.words_in(own[0][0], min(ends, default=len(index.text.string)))
+    return [word.form for word in words if word.sentence == words[0].sentence and not word.is_mark]

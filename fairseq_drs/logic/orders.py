@@ -7,17 +7,18 @@ from itertools import product
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
-from fairseq_drs.logic.scopes import Atom
+from fairseq_drs.logic.rewriting import enclose
+from fairseq_drs.logic.scopes import Atom, Operator
 from fairseq_drs.logic.simplifying import is_progressive
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_lists import WordClass as Is
 
-MORE, AS, MOST = "more~", "as~", "most~"  # Before an adjective's lemma.
+MORE, AS = "more~", "as~"  # Before an adjective's lemma.
 BEFORE = "before"
 
 
 def comparatives_to_relations(index: Index) -> None:
-    """Who is taller than another need not be tall."""
+    """Who is taller than another, or the tallest, need not be tall."""
     changed: dict[str, list[Atom]] = {}
     gone = set()
     for state in index.concepts:
@@ -34,12 +35,8 @@ def comparatives_to_relations(index: Index) -> None:
                     Atom(label, each[:: -1 if word == "less" else 1]) for each in pairs
                 ]
                 gone |= {state, degree}
-            elif word != "most":  # What is the tallest need not be tall either, but mostly is.
-                changed[state] = [
-                    Atom(
-                        str(concept._replace(lemma=f"{prefix}{concept.lemma}~than~some")), (state,)
-                    )
-                ]
+            else:
+                changed[state] = [Atom(label, (state,))]
 
     def change(atom: Atom) -> Iterator[Atom]:
         if atom.concept and atom.terms[0] in changed:
@@ -50,8 +47,12 @@ def comparatives_to_relations(index: Index) -> None:
     index.rewrite(change)
 
 
-def order_events(index: Index) -> list[Span]:
-    """The PMB has no one way to say "before", so its words are read. Returns their spans."""
+def order_events(index: Index, wary: bool) -> list[Span]:
+    """The PMB has no one way to say "before", so its words are read. Returns their spans.
+
+    Who died before he finished did not finish, so with `wary` such a clause is not asserted.
+    """
+    unreached = {}
     verbs = sorted(
         (s, n) for n in index.concepts if index.is_event(n) and (s := index.start(n)) is not None
     )
@@ -72,7 +73,8 @@ def order_events(index: Index) -> list[Span]:
         found = [earlier[-1], *later[:1]] if earlier else [] if then else later[1::-1]
         if (
             len(found) == 2
-            and index.targets(found[1], "Time")
+            and found[1] in index.tensed
+            and (then or not word.after.is_number)
             and homes[found[0]] is homes[found[1]]
         ):
             order = "after" if word.is_a(Is.AFTER) else BEFORE
@@ -81,11 +83,14 @@ def order_events(index: Index) -> list[Span]:
             else:
                 pairs.append(Atom(BEFORE, tuple(found if order == BEFORE else found[::-1])))
             read.append(word.span)
+            if wary and word.is_a(Is.BEFORE):
+                unreached[pairs[-1]] = Operator.POSSIBLY
     ordered = {frozenset(atom.terms) for atom in pairs}
     index.rewrite(lambda atom: [] if frozenset(atom.terms) in ordered else [atom])
     index.add(pairs)
     index.refresh()
-    _join_repeated(index, [n for atom in pairs if atom.label == BEFORE for n in atom.terms])
+    enclose(index, unreached)
+    index.refresh()
     return read
 
 
@@ -96,18 +101,3 @@ def _lasts(index: Index, event: str) -> bool:
         bare or index.lemma(event) == "be"
     )
     return activity or index.pos(event) != "v" or is_progressive(index, event)
-
-
-def _join_repeated(index: Index, events: list[str]) -> None:
-    """In "Ann left before Bo left. Bo left before Cy left." there is one leaving by Bo."""
-    firsts: dict[object, str] = {}
-    for event in events:
-        roles = sorted(
-            (role, *(index.targets(other, "Name") or [other]))
-            for role, other in index.roles(event)
-            if role not in ("Time", BEFORE)
-        )
-        first = firsts.setdefault((index.lemma(event), index.reading.homes[event], *roles), event)
-        if first != event and first not in index.neighbours(event):
-            index.add([Atom("EQU", (event, first))])
-    index.refresh()

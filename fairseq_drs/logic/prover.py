@@ -1,8 +1,8 @@
-"""Asking Z3 whether a premise can hold with a hypothesis, and without it."""
+"""Asking Z3 whether some facts can hold with a claim, or with its negation."""
 
 import time
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import z3
 
@@ -13,26 +13,50 @@ _CONNECTIVES = {"not": "not", "and": "and", "or": "or", "implies": "=>"}
 
 
 class Check(NamedTuple):
-    possible: bool | None  # None if time ran out.
-    used: list[int]  # If not possible, the axioms that rule it out.
+    """`used` are the facts that rule it out."""
+
+    outcome: Literal["possible", "impossible", "inconsistent", "timeout", "undecided"]
+    used: Sequence[int] = ()
 
 
-def checks(formulas: Sequence[Formula], deadline: float) -> Iterator[Check]:
-    """`formulas` are the premise, the hypothesis and the axioms."""
-    # With a context of its own, a result does not depend on the pairs before it.
-    context = z3.Context()
-    premise, hypothesis, *axioms = z3.parse_smt2_string(_script(formulas), ctx=context)
-    marks = [z3.Bool(str(number), context) for number in range(len(axioms))]
-    for claim, share in ((hypothesis, 0.5), (z3.Not(hypothesis), 1)):
-        solver = z3.Solver(ctx=context)
-        left = min(1000 * share * (deadline - time.monotonic()), _LONGEST_MILLISECONDS)
-        solver.set(timeout=max(int(left), 1))
-        solver.add(premise, claim, *map(z3.Implies, marks, axioms))
-        result = solver.check(*marks)
-        if result == z3.unknown and "interrupt" in solver.reason_unknown():
-            raise KeyboardInterrupt  # Z3 catches Ctrl-C itself.
-        used = sorted(int(str(each)) for each in solver.unsat_core()) if result == z3.unsat else []
-        yield Check(None if result == z3.unknown else result == z3.sat, used)
+class Prover:
+    """It has a context of its own, so that a result does not depend on the pairs before it."""
+
+    def __init__(self, claim: Formula, facts: Sequence[Formula]) -> None:
+        self._context = z3.Context()
+        self._claim, *self._facts = z3.parse_smt2_string(
+            _script([claim, *facts]), ctx=self._context
+        )
+
+    def check(self, holding: bool, deadline: float) -> Check:
+        """Whether the facts can hold while the claim does, or while it does not.
+
+        Facts that contradict each other prove nothing, and are set aside.
+        """
+        solver = z3.Solver(ctx=self._context)
+        own, *marks = (z3.Bool(str(n), self._context) for n in range(-1, len(self._facts)))
+        solver.add(z3.Implies(own, self._claim if holding else z3.Not(self._claim)))
+        solver.add(*map(z3.Implies, marks, self._facts))
+
+        def outcome(*given: z3.BoolRef) -> z3.CheckSatResult:
+            spare = min(1000 * (deadline - time.monotonic()), _LONGEST_MILLISECONDS)
+            solver.set(timeout=max(int(spare), 1))
+            result = solver.check(*given)
+            if result == z3.unknown and "interrupt" in solver.reason_unknown():
+                raise KeyboardInterrupt  # Z3 catches Ctrl-C itself.
+            return result
+
+        left = dict(enumerate(marks))
+        while (result := outcome(own, *left.values())) == z3.unsat:
+            used = sorted({int(str(each)) for each in solver.unsat_core()} - {-1})
+            if outcome(*map(left.pop, used)) != z3.unsat:
+                return Check("impossible", used)
+        if len(left) < len(marks):
+            return Check("inconsistent")
+        if result == z3.sat:
+            return Check("possible")
+        late = solver.reason_unknown() in ("timeout", "canceled") or time.monotonic() >= deadline
+        return Check("timeout" if late else "undecided")
 
 
 def _script(formulas: Sequence[Formula]) -> str:

@@ -20,17 +20,30 @@ from fairseq_drs.text.words import Cue, Word
 
 AT_LEAST, MORE, AT_MOST, LESS, EXACTLY, ABOUT = "at_least more at_most less exactly about".split()
 MANY, FEW, MOST, SOME = "many few most some".split()
+_UP_TO = "up_to"  # The top of a range, which says nothing of any larger group.
 # Parsers often lose these words, or give "at most" the bound of "at least".
 _KINDS = {Is.AT_MOST: AT_MOST, Is.AT_LEAST: AT_LEAST, Is.LESS_THAN: LESS, Is.MORE_THAN: MORE}
 _KINDS |= {Is.EXACTLY: EXACTLY, Is.ABOUT: ABOUT}
 _KINDS |= {Is.SOME: SOME, Is.FEW: FEW, Is.MOST: MOST, Is.MANY: MANY}
+_MEASURE = "measure.n.02"
 _MOST_MODIFIERS = 3  # Words between a quantifier and its noun.
 _DEEPEST = 2  # Quantities that are compared with further quantities.
 # For the quantity as the first argument, and as the second.
 _COMPARISONS = {"LES": (LESS, MORE), "LEQ": (AT_MOST, AT_LEAST), "APX": (ABOUT, ABOUT)}
 _COMPARISONS |= {"BOT": (AT_LEAST, AT_MOST), "TOP": (AT_MOST, AT_LEAST), "EQU": (SOME, SOME)}
-_UNITS = frozenset("""second minute hour day week month year percent dollar euro pound meter metre
-    kilometer mile foot inch gram kilogram kg liter litre degree""".split())  # fmt: skip
+_UNITS = {  # Each with the unit that it is measured in here.
+    name: (base, Decimal(factor))
+    for base, sizes in {
+        "second": "second:1 minute:60 hour:3600 day:86400 week:604800",
+        "month": "month:1 year:12 decade:120 century:1200",
+        "meter": "millimeter:.001 centimeter:.01 cm:.01 meter:1 metre:1 kilometer:1000 km:1000"
+        " kilometre:1000 inch:.0254 foot:.3048 yard:.9144 mile:1609.344",
+        "gram": "milligram:.001 mg:.001 gram:1 kilogram:1000 kilo:1000 kg:1000 tonne:1000000",
+        "liter": "milliliter:.001 ml:.001 liter:1 litre:1",
+        **{each: f"{each}:1" for each in "percent dollar euro pound degree".split()},
+    }.items()
+    for name, factor in (size.split(":") for size in sizes.split())
+}
 
 
 class Bound(NamedTuple):
@@ -49,7 +62,7 @@ class Bound(NamedTuple):
 class Quantities:
     """`bounds` are all that the reading now has, and `words` the spans that they stand for."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, believed: bool) -> None:
         self._index = index
         self.bounds: set[Bound] = set()
         self.words: list[Span] = []
@@ -62,13 +75,32 @@ class Quantities:
 
         def change(atom: Atom) -> list[Atom]:
             replaced = atom.label == "Quantity" and atom.terms[0] in found
+            unit = units.get(atom.terms[0]) if atom.concept or atom.label == "Unit" else None
+            if unit and unit[0]:
+                return [
+                    Atom(_MEASURE, atom.terms[:1]),
+                    Atom("Unit", (atom.terms[0], f'"{unit[0]}"')),
+                ]
             return [] if replaced or self._gone.intersection(atom.terms) else [atom]
 
+        units = {name: self._unit(name) for name, said in found.items() if said[0][1] is not None}
         index.rewrite(change)
         for name, said in found.items():
             for kind, number in said if name in index.concepts else ():
-                self._mark(name, kind, number)
+                unit = units.get(name)
+                self._mark(name, kind, number * unit[1] if unit and number else number, bool(unit))
+        # A claim's bare plural can be of a kind, so only its "some" asks for more than one.
+        for name in index.reading.top.referents:
+            form = index.form(name)
+            if form and form.plural and (believed or found.get(name) == [(SOME, None)]):
+                index.add([Atom("plural", (name,))])
         index.refresh()
+
+    def _unit(self, name: str) -> tuple[str, Decimal] | None:
+        index = self._index
+        units = [index.lemma(each) or each.strip('"') for each in index.targets(name, "Unit")]
+        unknown = ("", Decimal(1)) if index.is_a(name, _MEASURE) else None
+        return _UNITS.get([*units, index.lemma(name)][0], unknown)
 
     def _is_read(self, name: str) -> bool:
         start = self._index.start(name)
@@ -93,9 +125,11 @@ class Quantities:
             if is_number(value):
                 said = self._read(index.text.word_at(spans[0][0]).bound) if spans else None
                 numbers.append((said or kind, Decimal(value[1:-1])))
-        if numbers:  # "Two out of ten" are two.
-            plain = [each for each in numbers if each[0] == SOME]
-            return [each for each in numbers if each[0] != SOME] + sorted(plain)[:1]
+        bare = sorted({number for kind, number in numbers if kind == SOME and number is not None})
+        if bare[1:]:  # As in "three or four".
+            return [(AT_LEAST, bare[0]), (_UP_TO, bare[-1])]
+        if numbers:
+            return list(dict.fromkeys(numbers))
         modifiers = (each for each in index.neighbours(name) if index.pos(each) != "v")
         starts = sorted({s for each in (name, *modifiers) if (s := index.start(each)) is not None})
         own = index.start(name) or 0
@@ -123,7 +157,7 @@ class Quantities:
             if cue := word.before.ending(Is.LITTLE):
                 before, singular = cue.first.before, index.word(name).form == index.lemma(name)
                 bare = singular and not before.is_a(Is.SINGULAR_DETERMINER)
-                mass = bare and not is_countable(str(index.concept(name)))
+                mass = bare and not is_countable(index.concept(name))
                 if mass or (measured and before.is_a(Is.INDEFINITE_ARTICLE)):
                     self.words.append(word.before.span)
                     return FEW if bare else SOME
@@ -149,7 +183,7 @@ class Quantities:
                             kind = _COMPARISONS[role][side]
                             yield inner if kind == SOME else kind, value, spans
 
-    def _mark(self, name: str, kind: str, number: Decimal | None) -> None:
+    def _mark(self, name: str, kind: str, number: Decimal | None, measure: bool) -> None:
         index = self._index
         if number is None:
             if kind != SOME:
@@ -159,17 +193,16 @@ class Quantities:
                 else:
                     index.add([Atom(label, (name,))])
             return
-        measure = index.lemma(name) in (*_UNITS, "measure")
-        if not measure and number == 1 and kind in (SOME, AT_LEAST):
+        if not measure and number == 1 and kind == AT_LEAST:
             return  # Whatever there is, is at least one.
-        if measure or kind in (SOME, AT_LEAST, MORE, ABOUT):
-            kinds = (AT_LEAST, AT_MOST)[: 1 + measure] if kind in (SOME, EXACTLY) else (kind,)
-            index.add(Atom(self._label(each, number, measure), (name,)) for each in kinds)
-            return
-        larger = self._label(AT_LEAST if kind == LESS else MORE, number, measure)
-        self._deny(name, larger, keep=kind == EXACTLY)
-        if kind == EXACTLY and number != 1:
-            index.add([Atom(self._label(AT_LEAST, number, measure), (name,))])
+        if not measure and kind in (AT_MOST, LESS, EXACTLY):
+            larger = self._label(AT_LEAST if kind == LESS else MORE, number, measure)
+            self._deny(name, larger, keep=kind == EXACTLY)
+            if kind != EXACTLY:
+                return
+        exact = (AT_LEAST, AT_MOST)
+        kinds = {SOME: exact, EXACTLY: exact, _UP_TO: (AT_MOST,)}.get(kind, (kind,))
+        index.add(Atom(self._label(each, number, measure), (name,)) for each in kinds)
 
     def _label(self, kind: str, number: Decimal, measure: bool) -> str:
         """Things that are counted come in whole numbers."""
@@ -211,6 +244,8 @@ class Quantities:
             for atom in scope.atoms
             if moved.intersection(atom.terms) and partners.isdisjoint(atom.terms)
         ]
-        referents = [each for each in scope.referents if each in moved]
-        copy = Scope(scope, referents, [*atoms, Atom(label, (name,))])
+        copy = Scope(scope)
+        new = {x: index.new_referent(x, copy) for x in scope.referents if x in moved}
+        atoms.append(Atom(label, (name,)))
+        copy.atoms = [Atom(a.label, tuple(new.get(t, t) for t in a.terms)) for a in atoms]
         scope.complexes.append(Complex(Operator.NOT, [copy]))

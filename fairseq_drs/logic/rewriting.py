@@ -3,35 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import count
 
 from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Reading, Scope
+from fairseq_drs.text.word_lists import WordClass as Is
 
-_COMPLEMENTS = frozenset("Theme Topic Stimulus Goal Result Co-Theme".split())
+COMPLEMENTS = frozenset("Theme Topic Stimulus Goal Result Co-Theme".split())
 
 
 def restore_connectives(reading: Reading) -> None:
     """Later releases write "every", "if" and "or" with negations alone."""
     for scope in list(reading.top.walk()):
         scope.complexes = list(map(_connective, scope.complexes))
-
-
-def lower_modals(reading: Reading) -> None:
-    """In "Everyone may come" each one may, though the PMB at times puts the modal on top."""
-    for scope in list(reading.top.walk()):
-        for place, modal in enumerate(scope.complexes):
-            inner = modal.scopes[0]
-            alone = len(inner.complexes) == 1 and not inner.atoms and not inner.referents
-            if modal.operator is Operator.POSSIBLY and alone:
-                if (universal := inner.complexes[0]).operator is Operator.IMPLIES:
-                    restrictor, content = universal.scopes
-                    restrictor.parent, content.parent = scope, inner
-                    inner.parent, inner.complexes = restrictor, [modal._replace(scopes=[content])]
-                    scope.complexes[place] = universal._replace(scopes=[restrictor, inner])
 
 
 def _connective(condition: Complex) -> Complex:
@@ -41,14 +27,44 @@ def _connective(condition: Complex) -> Complex:
         return condition
     if inner.referents or inner.atoms or len(negations) < len(inner.complexes):
         inner.complexes = [each for each in inner.complexes if each is not negations[-1]]
-        return Complex(Operator.IMPLIES, [inner, *negations[-1].scopes])
+        return condition._replace(operator=Operator.IMPLIES, scopes=[inner, *negations[-1].scopes])
     if len(negations) == 1:
         return condition
     inner.complexes = []
     alternatives = [each.scopes[0] for each in negations]
     for each in alternatives:
         each.parent = inner.parent
-    return Complex(Operator.OR, alternatives)
+    return condition._replace(operator=Operator.OR, scopes=alternatives)
+
+
+def deny_each(index: Index) -> None:
+    """A negated "or" denies each part. A parser may put both under one negation, as for "and"."""
+    ors = [word.span[0] for word in index.words() if word.is_a(Is.OR)]
+    for scope in list(index.reading.top.walk()) if ors else ():
+        for condition in [each for each in scope.complexes if each.operator is Operator.NOT]:
+            inner = condition.scopes[0]
+            roles = {(a.terms[0], a.label) for a in inner.atoms if len(a.referents) == 2}
+            rows = [[x for x in inner.referents if index.pos(x) == "v" and not index.roles_to(x)]]
+            rows += [index.targets(*each) for each in sorted(roles)]
+            for row in map(index.in_order, rows) if not inner.complexes else ():
+                limits = [index.start(each) or 0 for each in row[-2:]]
+                if row[1:] and any(limits[0] < each < limits[1] for each in ors):
+                    parts = [condition._replace(scopes=[_only(index, inner, x, row)]) for x in row]
+                    scope.complexes = [c for c in scope.complexes if c is not condition] + parts
+                    break
+    index.rewrite(lambda atom: [atom])
+
+
+def _only(index: Index, scope: Scope, kept: str, row: Collection[str]) -> Scope:
+    """A copy with just one of some alternatives."""
+    barred = {kept, *index.neighbours(kept)}
+    gone = {x for other in row if other != kept for x in own_phrase(index, other, barred)}
+    copy = Scope(scope.parent)
+    new = {x: index.new_referent(x, copy) for x in scope.referents if x not in gone}
+    index.tensed |= {new[x] for x in index.tensed & new.keys()}
+    atoms = (atom for atom in scope.atoms if gone.isdisjoint(atom.terms))
+    copy.atoms = [Atom(atom.label, tuple(new.get(t, t) for t in atom.terms)) for atom in atoms]
+    return copy
 
 
 def complements(index: Index) -> list[Atom]:
@@ -58,25 +74,21 @@ def complements(index: Index) -> list[Atom]:
         for verb in index.concepts
         if index.pos(verb) == "v" and not index.targets(verb, "Time") and not is_constant(verb)
         for role, head in index.roles_to(verb)
-        if role in _COMPLEMENTS and index.pos(head) in ("v", "a", "n")
+        if role in COMPLEMENTS and index.pos(head) in ("v", "a", "n")
     ]
     verbs = {atom.terms[1] for atom in links}
     return sorted(links, key=lambda atom: atom.terms[0] in verbs)
 
 
-def enclose_complements(index: Index) -> None:
+def enclose(index: Index, links: Mapping[Atom, Operator]) -> None:
     """The PMB puts "leave" of "wants to leave" beside "wants", as if it happened too."""
     opened: dict[Scope, Enclosing] = {}
-    for link in complements(index):
+    for link, operator in links.items():
         head, verb = link.terms
-        lemma, scope = index.lemma(head), index.reading.homes[verb]
-        if lemma not in word_classes.IMPLICATIVE | word_classes.IMPLYING:
-            if scope not in opened:
-                opened[scope] = Enclosing(index.reading, scope)
-            if opened[scope].take(link):
-                denied = lemma in word_classes.NEGATIVE_IMPLICATIVE | word_classes.DENYING
-                operator = Operator.NOT if denied else Operator.CONTENT
-                opened[scope].enclose(own_phrase(index, verb, {head}), operator, head)
+        if (scope := index.reading.homes[verb]) not in opened:
+            opened[scope] = Enclosing(index.reading, scope)
+        if opened[scope].take(link):
+            opened[scope].enclose(own_phrase(index, verb, {head}), operator, head)
     for each in opened.values():
         each.finish()
 

@@ -14,6 +14,7 @@ from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept, names_concept
 from fairseq_drs.drs.graph import Graph, Predicate, Role
 from fairseq_drs.drs.structure import PRESUPPOSITION, Box, Branch, main_box
+from fairseq_drs.text.spans import Span
 
 
 class Operator(Enum):
@@ -27,9 +28,9 @@ class Operator(Enum):
     CONTENT = auto()
 
 
-_UNARY = {"NOT": Operator.NOT, "POS": Operator.POSSIBLY, "NEC": Operator.NECESSARILY}
-_UNARY |= {"NEGATION": Operator.NOT, "POSSIBILITY": Operator.POSSIBLY}
-_UNARY |= {"NECESSITY": Operator.NECESSARILY}
+_OPERATORS = {"NOT": Operator.NOT, "POS": Operator.POSSIBLY, "NEC": Operator.NECESSARILY}
+_OPERATORS |= {"NEGATION": Operator.NOT, "POSSIBILITY": Operator.POSSIBLY}
+_OPERATORS |= {"NECESSITY": Operator.NECESSARILY, "IMP": Operator.IMPLIES, "DIS": Operator.OR}
 _ATTITUDES = ("ATTRIBUTION", "SOURCE")
 _CONDITIONALS = ("CONSEQUENCE", "PRECONDITION")
 _CONTENTS = ("proposition", "question")
@@ -56,6 +57,8 @@ class Complex(NamedTuple):
     operator: Operator
     scopes: list[Scope]
     holder: str | None = None  # The referent whose content the scope is.
+    span: Span | None = None
+    basis: str = ""  # What inference assumed in adding it.
 
 
 @dataclass(eq=False)
@@ -76,18 +79,14 @@ class Scope:
         for each in self.complexes:
             yield from (scope for inner in each.scopes for scope in inner.walk())
 
-    def open(self, operator: Operator, holder: str | None = None) -> Scope:
-        self.complexes.append(Complex(operator, [Scope(self)], holder))
-        return self.complexes[-1].scopes[0]
-
-    def open_conditional(self) -> tuple[Scope, Scope]:
-        antecedent = self.open(Operator.IMPLIES)
-        self.complexes[-1].scopes.append(consequent := Scope(antecedent))
-        return antecedent, consequent
-
-    def open_alternatives(self, count: int) -> list[Scope]:
-        self.complexes.append(Complex(Operator.OR, [Scope(self) for _ in range(count)]))
-        return self.complexes[-1].scopes
+    def open(
+        self, operator: Operator, span: Span | None, count: int = 1, holder: str | None = None
+    ) -> list[Scope]:
+        scopes = [Scope(self) for _ in range(count)]
+        if operator is Operator.IMPLIES:
+            scopes.append(Scope(scopes[0]))
+        self.complexes.append(Complex(operator, scopes, holder, span))
+        return scopes
 
 
 class Reading:
@@ -110,16 +109,14 @@ class Reading:
     def _fill(self, box: Box, outer: Scope) -> Iterator[tuple[Box, Scope]]:
         """Put a box's own content into its scope, and yield a scope for each box below it."""
         scope, places = outer, {}
-        alternatives = [
-            branch.boxes[0] for branch in box.branches if branch.operator == "ALTERNATION"
-        ]
+        choices = [branch for branch in box.branches if branch.operator == "ALTERNATION"]
         for branch in (branch for branch in box.branches if branch.operator in _CONDITIONALS):
             if len(branch.boxes) == 1:
-                scope, places[branch.boxes[0]] = scope.open_conditional()
-        if len(alternatives) == 1:
-            scope, places[alternatives[0]] = scope.open_alternatives(2)
-        elif alternatives:
-            places |= zip(alternatives, scope.open_alternatives(len(alternatives)), strict=True)
+                scope, places[branch.boxes[0]] = scope.open(Operator.IMPLIES, self._span(branch))
+        if choices:
+            parts = scope.open(Operator.OR, self._span(choices[0]), max(len(choices), 2))
+            scope = parts[0] if len(choices) == 1 else scope
+            places |= zip((each.boxes[0] for each in choices), parts[-len(choices) :], strict=True)
         for name in (each.name for each in box.referents.values()):
             if name not in self.homes:
                 self.homes[name] = scope
@@ -135,6 +132,9 @@ class Reading:
                     branch.boxes, self._scopes(branch, scope, outer, holder), strict=True
                 )
 
+    def _span(self, branch: Branch) -> Span | None:
+        return None if branch.node is None else self.graph.nodes[branch.node].span
+
     def _holders(self, box: Box) -> list[str]:
         """PMB 3.0.0 does not say whose content a box is: a proposition's, or else an event's."""
         own = (each for each in box.conditions.values() if isinstance(each, Predicate))
@@ -149,13 +149,9 @@ class Reading:
             self._presupposed.append(Scope(scope))
             return self._presupposed[-1:]
         if _is_attitude(branch):
-            return [scope.open(Operator.CONTENT, holder)]
-        if branch.operator in _UNARY:
-            return [scope.open(_UNARY[branch.operator])]
-        if branch.operator == "IMP":
-            return list(scope.open_conditional())
-        if branch.operator == "DIS":
-            return scope.open_alternatives(2)
+            return scope.open(Operator.CONTENT, self._span(branch), holder=holder)
+        if operator := _OPERATORS.get(branch.operator):
+            return scope.open(operator, self._span(branch), 1 + (operator is Operator.OR))
         return [scope if branch.operator == "CONDITION" else outer] * len(branch.boxes)
 
     def _accommodate(self) -> set[str]:

@@ -1,20 +1,23 @@
 """Rewriting a reading for inference, so that what is said in two ways comes out in one."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
-from fairseq_drs.logic.index import NOW, TIME, Index
+from fairseq_drs.logic.index import NOW, PERSON, PERSONS, TIME, Index
 from fairseq_drs.logic.scopes import Atom
 from fairseq_drs.text.word_lists import WordClass as Is
 
 PAST, PRESENT, FUTURE = "past", "present", "future"
-PERSON = "person.n.01"
 _EMPTY = ("entity.n.01", "thing.n.12", "event.v.01")
-UNFINISHED = "past_ongoing"
+UNFINISHED, WAS = "past_ongoing", "Past-is"
+TENSES = (PAST, PRESENT, FUTURE, UNFINISHED)
+_UNDER_WAY = word_classes.STARTING | word_classes.GOING_ON
 _NEAR = 30  # Characters from a word like "group" to the noun that it is a group of.
-_AIMS = ("Theme", "Patient", "Result", "Product", "Destination", "Path")
+_AIMS = ("Object", "Theme", "Patient", "Result", "Product", "Destination", "Prep-to", "Path")
 
 
 def roles_to_nouns(index: Index) -> None:
@@ -42,40 +45,57 @@ def _tense_of(index: Index, time: str) -> str | None:
     )
 
 
-def tenses_to_events(index: Index) -> None:
+def tenses_to_events(index: Index, believed: bool) -> None:
     """Tense becomes a mark on each event, so "did not run" is "at no past time ran".
 
-    What has no tense, such as "wearing" in "a man wearing a hat left", takes its sentence's.
+    What has no tense, such as "wearing" in "a man wearing a hat left", takes its governor's or the
+    nearest. What did not happen, by the parser, gets none if it has no tense or is `believed`.
     """
+    top, homes = index.reading.top, index.reading.homes
     tenses = {
-        t: tense for t in index.concepts if index.is_a(t, TIME) and (tense := _tense_of(index, t))
+        t: each for t in index.concepts if index.is_a(t, TIME) and (each := _tense_of(index, t))
     }
-    marks = {
-        event: tense for time, tense in tenses.items() for event in index.sources(time, "Time")
-    }
-    waiting = list(marks)
-    for name in waiting:
-        for other in index.neighbours(name):
-            if other not in marks and other not in tenses:
-                marks[other] = marks[name]
-                waiting.append(other)
-    dated = {time for time in tenses if any(other != NOW for _, other in index.roles(time))}
-    dated |= {
-        time
-        for time in tenses
-        if any(r not in ("Time", "TIN") and o != NOW for r, o in index.roles_to(time))
-    }
+    marks = {event: each for time, each in tenses.items() for event in index.sources(time, "Time")}
+    marks |= {e: PAST for e in marks if marks[e] == PRESENT and _aspect(index, e) == "perfect"}
+    governors = {x: name for name in index.concepts for x in index.contents(name)}
+    places = sorted((index.start(event) or 0, event) for event in marks)
+
+    def tense(event: str) -> str:
+        if event in marks or event in governors:
+            return marks.get(event) or tense(governors[event])
+        place = bisect_left(places, (start := index.start(event) or 0,))
+        near = min(
+            places[max(place - 1, 0) : place + 1], key=lambda p: abs(p[0] - start), default=None
+        )
+        return marks[near[1]] if near else PRESENT
+
+    dated = {t for t in tenses if {*index.terms_at(t)} - {NOW, *index.sources(t, "Time", "TIN")}}
 
     def change(atom: Atom) -> Iterator[Atom]:
-        times = tenses.keys() & set(atom.terms)
+        times, name = tenses.keys() & set(atom.terms), atom.terms[0]
         if not times or (times <= dated and NOW not in atom.terms):
             yield atom
         if (concept := atom.concept) and concept.pos in "va":
-            tense = marks.get(atom.terms[0], PRESENT)
-            ongoing = tense == PAST and _is_unfinished(index, atom.terms[0])
-            yield Atom(UNFINISHED if ongoing else tense, atom.terms)
+            form, own = index.form(name), tense(name)
+            unreal = form and concept.pos == "v" and (form.happened or 1) < 0.5 and own != FUTURE
+            if not (unreal and homes[name] is top and (believed or name not in marks)):
+                begun = index.lemma(governors.get(name, "")) in _UNDER_WAY
+                yield Atom(
+                    UNFINISHED if own == PAST and _is_unfinished(index, name, begun) else own,
+                    atom.terms,
+                )
 
     index.rewrite(change)
+
+
+def _aspect(index: Index, event: str) -> str | None:
+    return form.aspect if (form := index.form(event)) else None
+
+
+def tells_the_past(index: Index) -> bool:
+    """Whether its main verbs are all in the past."""
+    marks = (atom for atom in index.reading.top.atoms if atom.label in TENSES)
+    return not index.identifies and {a.label for a in marks if a.terms[0] in index.tensed} == {PAST}
 
 
 def is_progressive(index: Index, event: str) -> bool:
@@ -83,30 +103,58 @@ def is_progressive(index: Index, event: str) -> bool:
     return any(index.text.word_at(start).is_progressive for start, _ in index.spans[event])
 
 
-def _is_unfinished(index: Index, event: str) -> bool:
+def _is_unfinished(index: Index, event: str, begun: bool) -> bool:
     """Who was running ran, but who was building a house may never have built it."""
     start = index.start(event) or 0
-    aimed = any((index.start(each) or 0) > start for each in index.targets(event, *_AIMS))
-    dying = index.lemma(event) not in word_classes.ACTIVITIES and index.targets(event, "Patient")
-    return bool(index.spans[event] and index.word(event).is_past_progressive and (dying or aimed))
+    aimed = any((index.start(each) or 0) >= start for each in index.targets(event, *_AIMS))
+    graph = index.reading.graph
+    changing = (
+        any(r.source == event and r.label == "Patient" for r in graph.roles)
+        if begun or is_progressive(index, event)
+        else False
+    )
+    dying = index.lemma(event) not in word_classes.ACTIVITIES and changing
+    ongoing = begun or (index.spans[event] and index.word(event).is_past_progressive)
+    return bool(ongoing and (dying or aimed))
 
 
 def groups_to_members(index: Index) -> None:
-    """What is said of "Tom and Mary" is said of each."""
+    """What is said of "Tom and Mary" is said of each, unless it is a total or takes both."""
     parts = {
         name: index.targets(name, "Sub") for name in index.concepts if index.is_a(name, *_EMPTY)
     }
     groups = {name: members for name, members in parts.items() if len(members) > 1}
 
-    def change(atom: Atom) -> Iterator[Atom]:
-        group = next((term for term in atom.terms if term in groups), None)
-        if group is None:
+    def spread(atom: Atom) -> Iterator[Atom]:
+        if groups.keys().isdisjoint(atom.terms):
             yield atom
-        elif not atom.concept and (atom.label, atom.terms[0]) != ("Sub", group):
-            for member in groups[group]:
-                yield Atom(atom.label, tuple(member if t == group else t for t in atom.terms))
+        elif not atom.concept and atom.label not in ("Sub", "EQU"):
+            for terms in product(*(groups.get(term, [term]) for term in atom.terms)):
+                yield Atom(atom.label, terms)
 
-    index.rewrite(change)
+    index.rewrite(spread)
+    joint = {}
+    for event in index.concepts:
+        counts = Counter(
+            role for role, other in index.roles(event) if index.pos(other) not in ("a", "r")
+        )
+        for role, other in index.roles(event):
+            others = [each for label, each in index.roles(event) if label != role]
+            near = [*others, *(x for each in others for _, x in index.roles(each))]
+            counted = any(index.targets(each, "Quantity") for each in near if each != other) or any(
+                index.lemma(each) in word_classes.JOINTLY for each in (event, *near)
+            )
+            counted |= index.is_a(other, "measure.n.02")  # "3 hours and 18 minutes" is one time.
+            mutual = index.lemma(event) in word_classes.JOINT and not index.targets(event, "Object")
+            if (
+                counts[role] > 1
+                and (counted or mutual or role == "Prep-between")
+                and not role.isupper()
+            ):
+                joint[Atom(role, (event, other))] = Atom(
+                    f"{role}-of-{counts[role]}", (event, other)
+                )
+    index.replace(joint)
 
 
 def without_existentials(index: Index) -> None:
@@ -135,40 +183,35 @@ def without_existentials(index: Index) -> None:
     index.rewrite(change)
 
 
-def copulas(index: Index) -> list[str]:
-    """The events of "be" that say what something is."""
-    return [n for n in index.concepts if index.lemma(n) == "be" and index.targets(n, "Co-Theme")]
-
-
-def copulas_to_identities(index: Index, keep_events: bool) -> None:
-    """Without its event, "was a student" could not be told from "is a student"."""
-    names = {name for name in copulas(index) if len(index.roles(name)) == 2}
-    sides = (
-        index.targets(name, "Theme")[:1] + index.targets(name, "Co-Theme")[:1]
-        for name in copulas(index)
-    )
-    pairs = {
-        name: tuple(pair)
-        for name, pair in zip(copulas(index), sides, strict=True)
-        if len(pair) == 2
-    }
+def copulas_to_identities(index: Index) -> None:
+    """Who is a student is one with some student. Who was one, or is among some, need not be."""
+    atoms = (atom for scope in index.reading.top.walk() for atom in scope.atoms)
+    tenses = {atom.terms[0]: atom.label for atom in atoms if atom.label in TENSES}
+    said: dict[str, list[Atom]] = {}
+    for name in (name for name in index.concepts if index.lemma(name) == "be"):
+        subjects, tense = index.targets(name, "Theme"), tenses.get(name, "unreal").capitalize()
+        # A predicate that shares its subject's referent can be the only participant.
+        subjects = subjects or [x for x in index.targets(name, "Co-Theme") if index.spans[x][1:]]
+        label = f"{tense}-{'among' if len(subjects) > 1 else 'is'}".replace("Present-is", "EQU")
+        if pairs := list(product(subjects, index.targets(name, "Co-Theme"))):
+            said[name] = [Atom(label, pair) for pair in pairs]
+            index.identifies |= label == "EQU"
 
     def change(atom: Atom) -> Iterator[Atom]:
         name = atom.terms[0]
-        if name in pairs and atom.concept:
-            yield Atom("EQU", pairs[name])
-        if keep_events or name not in names or name not in pairs:
+        yield from said.get(name, ()) if atom.concept else ()
+        if name not in said or {role for role, _ in index.roles(name)} - {"Theme", "Co-Theme"}:
             yield atom
 
     index.rewrite(change)
 
 
-def parts_to_wholes(index: Index) -> None:
+def collections_to_members(index: Index) -> None:
     """What is said of a group of men is said of men."""
     wholes = {
         name: other
         for name in index.concepts
-        if index.lemma(name) in word_classes.PARTITIVE and index.pos(name) == "n"
+        if index.lemma(name) in word_classes.COLLECTIONS and index.pos(name) == "n"
         for _, end in index.spans[name][:1]
         if index.last_word(name).after.is_a(Is.OF)
         for other in index.in_order(index.neighbours(name))[::-1]  # So that the nearest stays.
@@ -189,6 +232,7 @@ def without_empty_concepts(index: Index) -> None:
 
     def says_nothing(atom: Atom) -> bool:
         degree = atom.label == "Value" and atom.terms[1] in ('"+"', '"-"')
-        return degree or (atom.label in _EMPTY and bool(index.neighbours(atom.terms[0])))
+        someone = atom.label == PERSON and not {*PERSONS}.isdisjoint(index.terms_at(atom.terms[0]))
+        return degree or someone or (atom.label in _EMPTY and bool(index.neighbours(atom.terms[0])))
 
     index.rewrite(lambda atom: [] if says_nothing(atom) else [atom])

@@ -1,11 +1,13 @@
 """The things that a DRS talks about, with the PMB's indirections resolved."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.graph import Graph
-from fairseq_drs.meaning.facts import PERSONS, Facts
+from fairseq_drs.logic.index import PERSONS
+from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.phrases import is_pronoun, phrase_at
 from fairseq_drs.meaning.values import Entity, Mention
 from fairseq_drs.text.spans import Span
@@ -31,24 +33,33 @@ def entities_of(graph: Graph) -> list[Entity]:
 
 
 class Entities:
-    """`of` gives each referent's entity. Referents that are said to be one share theirs."""
+    """`of` gives each referent's entity. Referents that are said to be one share theirs.
+
+    One that only a link joins to the others, as "cars" to "three cars", keeps its own phrase and
+    quantity there.
+    """
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._firsts: dict[str, str] = {}
         things = [name for name in facts.concepts if self._is_thing(name)]
         things += [name for name in PERSONS if facts.roles(name) or facts.roles_to(name)]
-        known = set(things)
-        for one, other in self._identical(things):
-            if one in known and other in known:
-                self._firsts[self._first(one)] = self._first(other)
-        same = defaultdict(list)
-        for name in things:
-            same[self._first(name)].append(name)
-        entities = [(names, self._entity(first, names)) for first, names in same.items()]
-        self.of = {name: entity for names, entity in entities for name in names}
-        starts = {e.id: e.mentions[0].start if e.mentions else 0 for _, e in entities}
-        self.all = sorted((entity for _, entity in entities), key=lambda each: starts[each.id])
+        self.of: dict[str, Entity] = {}
+        for first, names in self._classes(things, self._identical(things)).items():
+            self.of |= dict.fromkeys(names, self._entity(first, names))
+        entities = []
+        for first, names in self._classes(things, self._linked(things)).items():
+            parts = {self.of[name].id for name in names}
+            whole = self._entity(first, names) if len(parts) > 1 else self.of[first]
+            entities.append(whole)
+            for name in names if len(parts) > 1 else ():
+                own = self.of[name]
+                vague = own.concept in VAGUE and not own.name
+                self.of[name] = (
+                    whole if vague else replace(whole, phrase=own.phrase, quantity=own.quantity)
+                )
+        starts = {e.id: e.mentions[0].start if e.mentions else 0 for e in entities}
+        self.all = sorted(entities, key=lambda each: starts[each.id])
 
     def members(self, name: str) -> Iterator[str]:
         """The members of a group like "Tom and Mary". Anything else is its own only member."""
@@ -69,6 +80,18 @@ class Entities:
             described or group or asked or is_constant(name) or facts.is_a(name, *_NO_THINGS)
         )
 
+    def _classes(
+        self, things: Sequence[str], pairs: Iterable[tuple[str, str]]
+    ) -> dict[str, list[str]]:
+        """The things that these pairs, and those of earlier calls, make one."""
+        known, same = set(things), defaultdict(list)
+        for one, other in pairs:
+            if one in known and other in known:
+                self._firsts[self._first(one)] = self._first(other)
+        for name in things:
+            same[self._first(name)].append(name)
+        return same
+
     def _first(self, name: str) -> str:
         while (earlier := self._firsts.get(name, name)) != name:
             self._firsts[name] = name = self._firsts.get(earlier, earlier)  # Halves a long chain.
@@ -82,7 +105,20 @@ class Entities:
                 pronoun = facts.is_a(name, *VAGUE) and not facts.targets(name, "Role")
                 if pronoun or other in PERSONS or homes.get(name) is homes.get(other):
                     yield name, other
-        at = {span: name for name in things for span in facts.spans[name]}
+        # The last word of "the Ford Foundation" can bring a referent beside that of the name.
+        named = {
+            facts.spans[n][0][1]: n for n in things if facts.spans[n] and facts.targets(n, "Name")
+        }
+        for name in things:
+            for start, end in facts.spans[name][:1]:
+                if end in named and facts.spans[named[end]][0][0] < start:
+                    yield name, named[end]
+
+    def _linked(self, things: Sequence[str]) -> Iterator[tuple[str, str]]:
+        facts = self._facts
+        # Of a word's things, as in "Parisians", the one without a name is what is meant.
+        ordered = sorted(things, key=lambda name: not facts.targets(name, "Name"))
+        at = {span: name for name in ordered for span in facts.spans[name]}
         for anaphor, antecedent, _ in facts.reading.graph.links:
             yield at.get(anaphor, ""), at.get(antecedent, "")
 
@@ -92,15 +128,19 @@ class Entities:
         concepts = [str(each) for name in (*roles, *names) for each in facts.concepts.get(name, ())]
         concept = max(concepts or ["person.n.01"], key=lambda c: [*VAGUE, c].index(c))
         values = [(name, value) for name in names for value in facts.targets(name, "Name")]
-        spelled = [facts.spelled(*each) for each in values if each[1] != '"?"']
-        name = max(spelled, key=len, default=None)
-        heads = sorted({(span, each) for each in names for span in self._words(each)})
+        spelled = {facts.spelled(*each): each for each in values[::-1] if each[1] != '"?"'}
+        name = max(reversed(spelled), key=len, default=None)
+        heads = sorted({(span, each) for each in (*names, *roles) for span in self._words(each)})
         phrases = [
             (phrase_at(facts, each, span), is_pronoun(facts, each, span)) for span, each in heads
         ]
         spans = _outermost([span for span, _ in phrases])
         mentions = tuple(Mention(facts.text.shown(span), *span) for span in spans)
-        full = [facts.text.shown(span) for span, pronoun in phrases if not pronoun]
+        # The best mention is the first with the fullest name, or else the first with a noun.
+        written = facts.value_spans[spelled[name]][:1] if name else []
+        named = [span for span, _ in phrases for a, b in written if span[0] <= a and b <= span[1]]
+        nouns = [span for span, pronoun in phrases if not pronoun]
+        full = list(map(facts.text.shown, (sorted(named, key=_length) + nouns)[:1]))
         plain = first.strip('"') if is_constant(first) else concept.rsplit(".", 2)[0]
         phrase = [*full, *(each.phrase for each in mentions), name or plain.replace("_", " ")][0]
         quantity = next(filter(None, map(self._quantity, names)), None)
@@ -133,6 +173,10 @@ class Entities:
                 words = _BOUNDS.get(role, (None, None))[side]
                 if words is not None and (depth > 1 or is_constant(other)):
                     yield from (words + each for each in self._amounts(other, depth - 1))
+
+
+def _length(span: Span) -> int:
+    return span[1] - span[0]
 
 
 def _outermost(spans: Sequence[Span]) -> list[Span]:

@@ -1,17 +1,15 @@
 """A graph's conditions as events, entities and textbook boxes read them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
-from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Graph, Node
+from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index, RoleIndex
-from fairseq_drs.logic.rewriting import enclose_complements, restore_connectives
-from fairseq_drs.logic.scopes import Reading
+from fairseq_drs.logic.rewriting import complements, enclose, restore_connectives
+from fairseq_drs.logic.scopes import Atom, Operator, Reading
 from fairseq_drs.text.spans import Span
-
-PERSONS = ('"speaker"', '"hearer"')
 
 
 class Facts(Index):
@@ -19,22 +17,25 @@ class Facts(Index):
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(Reading(graph))
-        self.forms = {form.span: form for form in graph.forms}
         restore_connectives(self.reading)
-        enclose_complements(self)
+        enclose(self, dict(self._complements()))
         nodes: dict[int, list[Node]] = defaultdict(list)
         for node in graph.nodes:
             if node.span:
                 nodes[self.sentence_at(node.span[0])].append(node)
         self._sentences = cache(lambda number: RoleIndex(nodes[number], self.text))
 
+    def _complements(self) -> Iterator[tuple[Atom, Operator]]:
+        for link in complements(self):
+            lemma = self.lemma(link.terms[0])
+            if lemma in word_classes.NEGATIVE_IMPLICATIVE | word_classes.DENYING:
+                yield link, Operator.NOT
+            elif lemma not in word_classes.IMPLICATIVE | word_classes.IMPLYING:
+                yield link, Operator.CONTENT
+
     def around(self, span: Span) -> RoleIndex:
         """What the sentence of these words says. A phrase never reaches into another."""
         return self._sentences(self.sentence_at(span[0]))
-
-    def form(self, name: str) -> Form | None:
-        """What the parser said of a referent's first word."""
-        return self.forms.get(self.spans[name][0]) if self.spans[name] else None
 
     def is_verbal(self, span: Span) -> bool:
         """Whether the parser took this word for a verb. Its tense or its "you" is no phrase."""

@@ -20,7 +20,7 @@ def phrase_at(facts: Facts, name: str, span: Span) -> Span:
     """
     (start, end), text = span, facts.text
     if span in facts.forms and not facts.is_verbal(span):
-        return facts.forms[span].phrase
+        return _below_its_heads(facts, span, facts.forms[span].phrase)
     if is_pronoun(facts, name, span):
         return span
     parts = set(_parts(facts, facts.around(span), name, _DEEPEST, {name}))
@@ -31,6 +31,16 @@ def phrase_at(facts: Facts, name: str, span: Span) -> Span:
     while _determines(word.before, word, head):
         word = word.before
     return min(word.span[0], start), end
+
+
+def _below_its_heads(facts: Facts, span: Span, phrase: Span) -> Span:
+    """The phrase of "Moss" is not "the death of Moss", which is that of a noun above it."""
+    start = phrase[0]
+    for word in facts.text.words_in(start, span[0]):
+        form, joins = facts.forms.get(word.span), word.after.is_function_word
+        if form and form.tag == "NOUN" and form.phrase[1] >= span[1] and joins:
+            start = min(word.after.after.span[0], span[0])
+    return start, phrase[1]
 
 
 def is_pronoun(facts: Facts, name: str, span: Span) -> bool:

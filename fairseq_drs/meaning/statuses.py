@@ -79,12 +79,10 @@ class Statuses:
             return "reported" if outer == "reported" else "asserted" if happened else "possible"
         if happened is False and not reported and tense_of(facts, name) != "future":
             return "possible"
-        if (
-            holder
-            and (attitude := facts.lemma(holder)) in word_classes.FACTIVE | word_classes.VERIDICAL
-        ):
+        passive = facts.pos(holder or "") == "a" or facts.is_passive(holder or "")
+        if holder and (known := word_classes.of_clauses(facts.lemma(holder), passive)).affirmed:
             outer = self.of(holder)[0]
-            if outer == "asserted" or (attitude in word_classes.FACTIVE and outer != "reported"):
+            if outer == "asserted" or (known.negated and outer != "reported"):
                 return "asserted"
         return "reported" if reported else "asserted"
 

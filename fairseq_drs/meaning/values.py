@@ -31,7 +31,7 @@ class Entity:
 
     Attributes:
         id: Its referent, such as ``"x1"``, or ``"speaker"`` or ``"hearer"``.
-        phrase: Its first mention that is no pronoun. Without a text, its name or its lemma.
+        phrase: Its best mention, a name before a noun. Without a text, its name or its lemma.
         concept: Such as ``"farmer.n.01"``.
         name: As the text spells it, or None.
         quantity: Such as ``"3"``, ``"more than 40"``, ``"5 dollar"`` or ``"many"``, or None.

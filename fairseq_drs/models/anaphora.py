@@ -7,22 +7,21 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import torch
 from fairseq.criterions import FairseqCriterion, register_criterion
 from fairseq.dataclass import FairseqDataclass
 from fairseq.logging import metrics
 from fairseq.models import BaseFairseqModel, register_model, register_model_architecture
 from torch import Tensor
 
-from fairseq_drs.anaphora.loss import antecedent_loss
-from fairseq_drs.anaphora.network import AntecedentScorer
-from fairseq_drs.anaphora.pairs import AGREEMENT
+from fairseq_drs.anaphora.loss import antecedent_loss, chain_scores
+from fairseq_drs.anaphora.mentions import Kind
+from fairseq_drs.anaphora.network import MentionScorer
 from fairseq_drs.anaphora.stored import HEAD_VERSION, HeadSettings
 from fairseq_drs.errors import DrsError
 from fairseq_drs.models.base import positive
-from fairseq_drs.text.pronouns import Agreement
 
-_HIDDEN_AGREEMENT = 0.1  # In other languages a pronoun's form often leaves it open.
+# Pairs also learn to decide alone: at parse time the entities before an anaphor have errors.
+_WITHOUT_CHAINS = 0.5
 
 
 @register_model("drs_anaphora_head")
@@ -30,14 +29,14 @@ class AnaphoraModel(BaseFairseqModel):
     def __init__(self, args: Namespace, task: Any) -> None:
         super().__init__()
         vars(args).setdefault("head_version", HEAD_VERSION)
-        self.head = AntecedentScorer(task.encoder.dimensions, HeadSettings.read(vars(args)))
+        self.head = MentionScorer(task.encoder.dimensions, HeadSettings.read(vars(args)))
         task.load_dataset("train")
         self.head.standardiser.fit(task.dataset("train").typical_vectors())
 
     @classmethod
     def add_args(cls, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("--model-dim", type=positive, help="size of the states of words")
+        add("--model-dim", type=positive, help="size of the states of mentions")
         add("--pair-dim", type=positive, help="size of the states of pairs")
         add("--dropout", type=float, help="dropout inside the head")
         add("--source-dropout", type=float, help="dropout on the encoder's vectors")
@@ -51,13 +50,9 @@ class AnaphoraModel(BaseFairseqModel):
             raise DrsError("this architecture needs --task drs_anaphora.")
         return cls(args, task)
 
-    def forward(self, vectors: Tensor, word_features: Tensor, **pairs: Tensor) -> Tensor:
-        if self.training:
-            hidden = torch.rand(len(vectors), device=vectors.device) < _HIDDEN_AGREEMENT
-            word_features = word_features.clone()
-            word_features[hidden, AGREEMENT] = Agreement.OPEN
-        scores: Tensor = self.head(vectors, word_features, **pairs)
-        return scores
+    def forward(self, **inputs: Tensor) -> tuple[Tensor, Tensor]:
+        found: tuple[Tensor, Tensor] = self.head(**inputs)
+        return found
 
 
 @register_model_architecture("drs_anaphora_head", "drs_anaphora")
@@ -69,10 +64,13 @@ def _architecture(args: Namespace) -> None:
 class AnaphoraCriterion(FairseqCriterion):
     def forward(self, model: Any, sample: Any, reduce: bool = True) -> Any:
         inputs = sample["net_input"]
-        losses, right = antecedent_loss(
-            model(**inputs), inputs["owners"], sample["right"], sample["known"]
-        )
-        pronouns = inputs["word_features"][inputs["anaphors"], 0] > 0
+        (scores, weights), owners = model(**inputs), inputs["owners"]
+        labels = owners, sample["right"], sample["known"]
+        whole = scores + chain_scores(weights, owners, sample["chain_features"])
+        losses, right = antecedent_loss(whole, *labels)
+        losses = losses.lerp(antecedent_loss(scores, *labels)[0], _WITHOUT_CHAINS)
+        kinds = inputs["mention_features"][inputs["anaphors"], 0]
+        pronouns = (kinds >= Kind.PERSONAL) & (kinds <= Kind.REFLEXIVE)
         log = {
             "loss": losses.sum().data,
             "ntokens": sample["ntokens"],

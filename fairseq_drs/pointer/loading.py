@@ -6,10 +6,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import nn
 
-from fairseq_drs.anaphora.network import AntecedentScorer
+from fairseq_drs.anaphora.first.network import WordScorer
+from fairseq_drs.anaphora.network import MentionScorer
 from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.data.locations import resolved
@@ -104,13 +106,23 @@ def load_pointer(
     resolver = None
     if about.anaphora:
         head = load_head(folder, about.anaphora, model.dimensions)
-        resolver = Resolver(head.to(device).score, HeadSettings.read(about.anaphora))
+        resolver = Resolver(partial(_run, head.to(device)), HeadSettings.read(about.anaphora))
     return PointerParser(TorchRuntime(networks, encode, space, untuned), setup, release, resolver)
 
 
-def load_head(folder: Path, settings: dict[str, Any], dimensions: int) -> AntecedentScorer:
+def load_head(
+    folder: Path, settings: dict[str, Any], dimensions: int
+) -> WordScorer | MentionScorer:
     """A head for anaphora, over vectors of this many dimensions."""
+    known = HeadSettings.read(settings)
     with torch.random.fork_rng(devices=[]):
-        head = AntecedentScorer(dimensions, HeadSettings.read(settings))
+        head = (WordScorer if known.head_version == 1 else MentionScorer)(dimensions, known)
     read_weights(folder / HEAD, [head])
     return head.eval()
+
+
+@torch.inference_mode()
+def _run(head: nn.Module, vectors: np.ndarray, **places: np.ndarray) -> list[np.ndarray]:
+    like = next(head.parameters())
+    inputs = {name: torch.as_tensor(each, device=like.device) for name, each in places.items()}
+    return [each.cpu().numpy() for each in head(torch.as_tensor(vectors).to(like), **inputs)]

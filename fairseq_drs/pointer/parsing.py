@@ -1,9 +1,10 @@
 """Parsing with `drs_pointer`: two passes of the network, with no search, and then assembly."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, chain, islice, pairwise
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, drs_of
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.forms import Form
+from fairseq_drs.drs.graph import Graph, Link
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.encoders.batching import equal_lengths
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch, Proposals
@@ -21,6 +23,7 @@ from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.decoding.forms import fields_of, forms_of
 from fairseq_drs.pointer.decoding.nodes import ChosenNodes, choose_nodes
+from fairseq_drs.pointer.decoding.pronouns import give_nodes, without_clashes, without_guesses
 from fairseq_drs.pointer.decoding.slots import slots_of
 from fairseq_drs.pointer.runtime import Near, Runtime, SlotChances
 from fairseq_drs.pointer.stored import Setup
@@ -62,31 +65,58 @@ class PointerParser:
         if missing := [n for n in range(len(parts)) if n not in vectors]:
             embedded = self.runtime.embed([parts[n].words for n in missing])
             vectors.update(zip(missing, embedded, strict=True))
+        rows = [vectors[n] for n in range(len(parts))]
+        scored = self._score_all(parts, rows, self.resolver is not None)
+        ends = list(accumulate(map(Counter(owners).__getitem__, range(len(documents))), initial=0))
+        return [
+            self._document(each, parts[first:last], rows[first:last], scored[first:last])
+            for each, (first, last) in zip(documents, pairwise(ends), strict=True)
+        ]
+
+    def unresolved(
+        self, document: Sentence, parts: Sequence[Segment], vectors: Sequence[np.ndarray]
+    ) -> Graph:
+        """The graph that a resolver would get, for one to learn from."""
+        return self._graph(document, parts, self._score_all(parts, vectors, True), True)
+
+    def _score_all(
+        self, parts: Sequence[Segment], vectors: Sequence[np.ndarray], resolving: bool
+    ) -> list[Scored]:
         scored: dict[int, Scored] = {}
         lengths = [len(part.words) + 1 for part in parts]
         for batch in equal_lengths(lengths, lambda length: _WORD_PAIRS_AT_ONCE // length**2):
-            found = self._score([parts[n] for n in batch], [vectors[n] for n in batch])
+            found = self._score([parts[n] for n in batch], [vectors[n] for n in batch], resolving)
             scored.update(zip(batch, found, strict=True))
-        owned: list[list[int]] = [[] for _ in documents]
-        for n, owner in enumerate(owners):
-            owned[owner].append(n)
-        return [
-            self._document(each, [(parts[n], vectors[n], scored[n]) for n in numbers])
-            for each, numbers in zip(documents, owned, strict=True)
-        ]
+        return [scored[n] for n in range(len(parts))]
+
+    def _graph(
+        self,
+        document: Sentence,
+        parts: Sequence[Segment],
+        scored: Sequence[Scored],
+        resolving: bool,
+    ) -> Graph:
+        guesses: Sequence[list[Link]] = ()
+        scored = list(map(without_clashes, scored, parts))
+        if resolving:
+            scored, guesses = zip(*map(without_guesses, scored, parts), strict=True)
+        text = Text(document.text, document.language, document.words)
+        forms = tuple(form for each in scored for form in each.forms)
+        graph = assemble(scored, text, self.release)
+        graph = replace(graph, forms=forms, links=tuple(chain(*guesses)))
+        calibration = self.setup.calibrations.get(self.release.notation)
+        return calibration.applied(graph) if calibration else graph
 
     def _document(
-        self, document: Sentence, read: Sequence[tuple[Segment, np.ndarray, Scored]]
+        self,
+        document: Sentence,
+        parts: Sequence[Segment],
+        vectors: Sequence[np.ndarray],
+        scored: Sequence[Scored],
     ) -> Drs:
-        if not read:
+        if not parts:
             return PLACEHOLDERS[self.release.notation]
-        parts, vectors, scored = zip(*read, strict=True)
-        graph = assemble(
-            scored, Text(document.text, document.language, document.words), self.release
-        )
-        graph = replace(graph, forms=tuple(form for each in scored for form in each.forms))
-        if calibration := self.setup.calibrations.get(self.release.notation):
-            graph = calibration.applied(graph)
+        graph = self._graph(document, parts, scored, self.resolver is not None)
         if self.resolver:
             graph = self.resolver.resolve(graph, parts, vectors, self.release)
         graph = replace(graph, uncovered=tuple(uncovered(parts, graph)))
@@ -102,15 +132,18 @@ class PointerParser:
             near[language] = iter(self.runtime.nearest(words, rows, language))
         return [list(islice(near[part.language], len(part.words))) for part in parts]
 
-    def _score(self, parts: Sequence[Segment], vectors: Sequence[np.ndarray]) -> list[Scored]:
+    def _score(
+        self, parts: Sequence[Segment], vectors: Sequence[np.ndarray], resolving: bool
+    ) -> list[Scored]:
         setup, inventory = self.setup, self.setup.inventory
         candidates = list(map(setup.proposer.propose, parts, self._neighbours(parts, vectors)))
         proposals = [Proposals.of(each, inventory, NOTHING_HELD_OUT) for each in candidates]
         sbn = self.release.notation == SBN
         slots, link = self.runtime.read(vectors, CandidateBatch.of(proposals), sbn)
-        sentences = zip(
-            parts, candidates, proposals, slots_of(slots, candidates, proposals), strict=True
-        )
+        filled = slots_of(slots, candidates, proposals)
+        for each in zip(filled, parts, strict=True) if resolving else ():
+            give_nodes(*each)
+        sentences = zip(parts, candidates, proposals, filled, strict=True)
         chosen = [choose_nodes(*each, setup) for each in sentences]
         forms, scored = self._forms(parts, chosen, slots), {}
         # Sentences of one length can have twice as many nodes as each other.

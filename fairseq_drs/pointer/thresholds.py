@@ -18,5 +18,5 @@ class Thresholds:
 
 
 FOR_NEW_MODELS = Thresholds(
-    edge=0.5, only_edge=0.0, joining_edge=0.2, repeated_role=0.9, longest_segment=160
+    edge=0.5, only_edge=0.02, joining_edge=0.4, repeated_role=0.9, longest_segment=160
 )

@@ -1,11 +1,14 @@
 """The task ``drs_anaphora``, which trains a head for the encoder of a finished pointer."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Optional
 
 import torch
+from fairseq import checkpoint_utils
 from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
 from omegaconf import II, MISSING
@@ -13,6 +16,8 @@ from omegaconf import II, MISSING
 from fairseq_drs.anaphora.checkpoints import encoder_record, verify_checkpoint
 from fairseq_drs.anaphora.dataset import AnaphoraDataset
 from fairseq_drs.anaphora.examples import MarkedDocument, from_line
+from fairseq_drs.anaphora.stored import HEAD_VERSION
+from fairseq_drs.data.coreference import Coreferent
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.locations import resolved
 from fairseq_drs.encoders.sources import ContextualVectors
@@ -21,10 +26,12 @@ from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE
 from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
 from fairseq_drs.model_folders.description import POINTER, naming_damage, open_whole
 from fairseq_drs.model_versions import CHECKPOINT_VERSIONS
-from fairseq_drs.pointer.loading import encoder_of
-from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.pointer.loading import encoder_of, load_pointer
 from fairseq_drs.presets import ANAPHORA
 from fairseq_drs.tasks.checkpoints import without_absolute_paths
+from fairseq_drs.tasks.flags import starting_checkpoint
+from fairseq_drs.text.segments import segments_of
+from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
 
 _HELD_OUT = 20  # One document in so many is for validation.
 _COMPONENTS = ("optimizer", "lr_scheduler", "criterion")
@@ -52,11 +59,10 @@ class DrsAnaphoraTask(FairseqTask):
             raise DrsError(f"--encoder-of {cfg.encoder_of}: is no pointer for PMB 3.0.0 or later.")
         with naming_damage(folder):
             self.encoder = encoder_of(folder, about)
-            self._longest = Setup.read(about.settings).thresholds.longest_segment
-        self._languages = about.languages
+        self._folder, self._about = folder, replace(about, anaphora=None)
         cache = Path(resolved(cfg.vector_cache or "{data}/vectors", Path(cfg.data)))
-        device = torch.device("cuda" if torch.cuda.is_available() and not cfg.cpu else "cpu")
-        self._vectors = ContextualVectors(self.encoder, cache, device)
+        self._device = torch.device("cuda" if torch.cuda.is_available() and not cfg.cpu else "cpu")
+        self._vectors = ContextualVectors(self.encoder, cache, self._device)
 
     @classmethod
     def add_args(cls, parser: ArgumentParser) -> None:
@@ -73,13 +79,24 @@ class DrsAnaphoraTask(FairseqTask):
         held_out = self._lines[::_HELD_OUT]
         others = [line for number, line in enumerate(self._lines) if number % _HELD_OUT]
         sources = map(from_line, others if split == "train" and others else held_out)
-        documents = [
-            MarkedDocument(s, self._longest) for s in sources if s.language in self._languages
-        ]
-        lines = [" ".join(segment.words) for each in documents for segment in each.segments]
-        self.datasets[split] = AnaphoraDataset(documents, self._vectors.reader(lines))
+        known = [each for each in sources if each.language in self._about.languages]
+        self.datasets[split] = AnaphoraDataset(self._parsed(known))
         if not len(self.datasets[split]):
             raise DrsError(f"{self.cfg.data}: no word of its split {split} can have an antecedent.")
+
+    def _parsed(self, sources: Sequence[Coreferent]) -> Iterator[MarkedDocument]:
+        """The head learns from the pointer's own parses, with their errors."""
+        with naming_damage(self._folder):
+            parser = load_pointer(self._folder, self._about, self._device, torch.float32)
+        longest = parser.setup.thresholds.longest_segment
+        documents = [tokenize(each.text, each.language, BY_SENTENCE).readable for each in sources]
+        segments = [list(segments_of(each, longest)) for each in documents]
+        lines = [" ".join(segment.words) for own in segments for segment in own]
+        rows = map(self._vectors.reader(lines), range(len(lines)))
+        for source, document, own in zip(sources, documents, segments, strict=True):
+            if vectors := [each.float().cpu().numpy() for each in islice(rows, len(own))]:
+                graph = parser.unresolved(document, own, vectors)
+                yield MarkedDocument(source, graph, own, vectors)
 
     def get_batch_iterator(self, *args: Any, **kwargs: Any) -> Any:
         kwargs["required_batch_size_multiple"] = 1  # With any other, the forks drop a batch.
@@ -105,4 +122,12 @@ def _settle(args: Namespace, given: set[str]) -> None:
     vars(args).update({name: value for name, value in ANAPHORA.items() if name not in given})
     if "total_num_update" not in given:  # Without it, the rate decays until --max-update.
         vars(args).pop("total_num_update", None)
+    path, _ = starting_checkpoint(args)
+    if path and Path(path).is_file():
+        stored = checkpoint_utils.load_checkpoint_to_cpu(path)["cfg"].model
+        if getattr(stored, "head_version", 1) != HEAD_VERSION:
+            raise DrsError(
+                f"{path}: is no head of version {HEAD_VERSION}, so it cannot be trained further. "
+                "Export it as it is, or name another --save-dir."
+            )
     args.batch_size_valid = args.batch_size_valid or args.batch_size

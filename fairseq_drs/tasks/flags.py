@@ -73,7 +73,7 @@ def _settle_training(args: Namespace, given: set[str]) -> None:
         raise DrsError(f"--best-checkpoint-metric {metric}: use one of {', '.join(known)}.")
     args.best_checkpoint_metric = metric
     args.maximize_best_checkpoint_metric |= metric in _HIGHER_IS_BETTER
-    path, resuming = _starting_checkpoint(args)
+    path, resuming = starting_checkpoint(args)
     if path and os.path.isfile(path):
         stored = checkpoint_utils.load_checkpoint_to_cpu(path)["cfg"].model
         if getattr(stored, "arch", None) == args.arch:
@@ -81,7 +81,7 @@ def _settle_training(args: Namespace, given: set[str]) -> None:
             args.continued_from = path
 
 
-def _starting_checkpoint(args: Namespace) -> tuple[str | None, bool]:
+def starting_checkpoint(args: Namespace) -> tuple[str | None, bool]:
     """The file that fairseq will load, and whether it resumes that run."""
     suffix = args.checkpoint_suffix
     if args.restore_file != "checkpoint_last.pt":

@@ -15,7 +15,7 @@ class WordClass(Enum):
     PREDETERMINER = "all (the men)"
     AMOUNT_DETERMINER = "(the) many (men)"
     SINGULAR_DETERMINER = "a, this, Tom's: after these, little is a size"
-    DEFINITE_ARTICLE = "the"
+    INDEFINITE = "a, some: what follows is new"
     INDEFINITE_ARTICLE = "a"
     DEMONSTRATIVE = "that (dog), if it is also a conjunction"
     POSSESSIVE = "his, of the third person"
@@ -31,8 +31,11 @@ class WordClass(Enum):
     FINITE_BE = "is"
     PAST_BE = "was"
     AUXILIARY = "did, but no form of be"
-    LIGHT = "words that leave a sentence's roles as they are"
-    BEFORE_AN_ORDER = "please (go)"
+    PLACING = "in, at and on, which only say when or where"
+    INFINITIVE = "to (go)"
+    TELLING = "because, again, and other function words that a claim can be wrong in"
+    NUMBER = "three"
+    LEGAL_FORM = "(Acme) Inc"
     ADVERB_ENDING = "-ly"
     PROGRESSIVE_ENDING = "-ing"
     PLURAL_ENDING = "-s"
@@ -40,12 +43,13 @@ class WordClass(Enum):
     UNIVERSAL = "every, if"
     MODAL = "may"
     LIMITING = "only, and others whose loss can turn a sentence round"
+    STRENGTHENING = "only, all: without it a sentence says less"
     QUANTIFIER = "nobody, most"
     RECIPROCAL = "each other"
     HARMLESS = "really, and others whose loss changes nothing"
     REVERSING = "hardly, and other content words whose loss can turn a sentence round"
     # These are named after their words.
-    ONE, ANOTHER, OF, NO, ALL, THERE, AND, OR, NOT, STILL = range(10)
+    ONE, OF, ON, THERE, AND, OR, NOT, STILL = range(8)
     BEFORE, AFTER, THEN, MORE, THAN, SOME, FEW, MOST, MANY, LITTLE = range(10, 20)
     AT_MOST, AT_LEAST, LESS_THAN, MORE_THAN, EXACTLY, ABOUT = range(20, 26)
 

@@ -183,10 +183,12 @@ class Word:
         return self.is_a(Is.REVERSING) or not self.text.lists(Is.REVERSING)
 
     @property
-    def stands_for_a_noun(self) -> bool:
-        """Whether it is the "one" of "a blue one", and not of "no one" or "one of"."""
-        alone = not self.before.is_a(Is.NO) and not self.after.is_a(Is.OF, Is.ANOTHER)
-        return self.is_a(Is.ONE) and alone
+    def is_number(self) -> bool:
+        return self.form[:1].isdecimal() or self.is_a(Is.NUMBER)
+
+    @property
+    def is_before_a_number(self) -> bool:
+        return self.after.is_number or self.after.form in tuple("$£€")
 
     @property
     def is_stranded_particle(self) -> bool:
@@ -223,12 +225,6 @@ class Word:
         return self.before.is_a(Is.THERE) and (opener.is_mark or opener.is_a(Is.SUBORDINATOR))
 
     @property
-    def may_command(self) -> bool:
-        """Whether it starts its sentence, but for a word like "please"."""
-        cue = self.before.ending(Is.BEFORE_AN_ORDER)
-        return not (cue.first if cue else self).before.form
-
-    @property
     def is_questioned(self) -> bool:
         questions = self.text.questions
         place = bisect_right(questions, (self.span[0] + 1,))
@@ -246,12 +242,6 @@ class Word:
     def amount(self) -> Cue | None:
         """The words for an amount before this noun, as in "a few dogs"."""
         return self.before.ending(*AMOUNTS)
-
-    @property
-    def is_possessed(self) -> bool:
-        """Whether a possessive opens its phrase, as in "her red car" but not "all her cars"."""
-        owners = [self.before] + [self.before.before] * (not self.before.is_mark)
-        return any(w.is_a(Is.POSSESSIVE) and not w.before.is_a(Is.ALL, Is.OF) for w in owners)
 
     @property
     def is_relative_predicate(self) -> bool:

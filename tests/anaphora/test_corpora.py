@@ -1,5 +1,10 @@
+import re
+
+import numpy as np
 import pytest
+import resolving
 from coreference import CONLL_2012, CONLLU, GAP
+from examples import said
 
 from fairseq_drs import DrsError, loads
 from fairseq_drs.anaphora.examples import MarkedDocument, as_line, from_line
@@ -12,15 +17,32 @@ def read(content, folder):
     return list(read_coreference(path))
 
 
+THINGS = {
+    "Ann Lee": 'female.n.02 Name "Ann Lee"',
+    "Bo": 'male.n.02 Name "Bo"',
+    "Tom": 'male.n.02 Name "Tom"',
+    "her": "female.n.02",
+    "himself": "male.n.02",
+    "him": "male.n.02",
+    "dog": "dog.n.01",
+    "It": "entity.n.01",
+}
+
+
 def antecedents(source):
-    """Each anaphor that is trained, with the words that are right for it."""
-    labelled, found = MarkedDocument(from_line(as_line(source)), 160), {}
-    for pairs, right, _ in labelled.examples():
-        words = [labelled.document.words[number].text for number in pairs.words]
-        for owner, antecedent, is_right in zip(pairs.owners, pairs.antecedents, right, strict=True):
-            found.setdefault(words[pairs.anaphors[owner]], []).extend(
-                [words[antecedent]] * bool(is_right)
-            )
+    """Each pronoun that is trained, with the mentions that are right for it."""
+    words = re.findall(rf"\b(?:{'|'.join(THINGS)})\b", source.text)
+    drs = said(source.text, " | ".join(f"{word}: {THINGS[word]}" for word in words))
+    _, segments, mentions = resolving.read(drs)
+    vectors = [np.zeros((len(each.words), 2), np.float32) for each in segments]
+    labelled, found = MarkedDocument(from_line(as_line(source)), drs.graph, segments, vectors), {}
+    for window, _, right, _ in labelled.examples():
+        own = [mentions[number] for number in window.rows]
+        for owner, option, is_right in zip(window.owners, window.antecedents, right, strict=True):
+            if (anaphor := own[window.anaphors[owner]]).is_pronoun:
+                found.setdefault(anaphor.lemmas[0], []).extend(
+                    [source.text[slice(*own[option].span)]] * bool(is_right)
+                )
     return found
 
 
@@ -28,11 +50,11 @@ def antecedents(source):
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
 def test_a_mention_is_its_head_or_its_whole_name(content, saved, tmp_path):
     (story,) = read(saved(content), tmp_path)
-    assert antecedents(story) == {"her": ["ann", "lee"], "it": ["dog"]}
+    assert antecedents(story) == {"her": ["Ann Lee"], "it": ["dog"]}
 
 
 def test_gap_teaches_only_its_pronoun(tmp_path):
-    assert antecedents(*read(GAP, tmp_path)) == {"her": ["ann", "lee"]}
+    assert antecedents(*read(GAP, tmp_path)) == {"her": ["Ann Lee"]}
 
 
 @pytest.mark.parametrize(
@@ -51,7 +73,7 @@ def test_a_damaged_file_is_named_with_its_line(content, message, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "last", "expected"),
-    [("Tom hurt himself.", " ANA -2", {"himself": ["tom"]}), ("Tom hurt him.", "", {"him": []})],
+    [("Tom hurt himself.", " ANA -2", {"himself": ["Tom"]}), ("Tom hurt him.", "", {"him": []})],
 )
 def test_the_pmb_teaches_links_and_their_absence(text, last, expected):
     (drs,) = loads(f'male.n.02 Name "Tom" hurt.v.02 Agent -1 Patient +1 male.n.02{last}')

@@ -3,53 +3,11 @@
 import numpy as np
 import pytest
 from examples import anchored as parse
+from examples import said
+from resolving import he, linked, read, resolved, thing, verb
 
-from fairseq_drs import check, entails, loads, score
-from fairseq_drs.anaphora.pairs import Referring
-from fairseq_drs.anaphora.resolver import Resolver
-from fairseq_drs.anaphora.stored import HeadSettings
-from fairseq_drs.corpus.value import drs_of, with_text
-from fairseq_drs.drs.releases import get_release
-from fairseq_drs.text.segments import segments_of
-from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
-
-
-def resolved(drs, **wanted):
-    """Each keyword is an anaphor, with the word that the head points it to."""
-    segments = list(segments_of(tokenize(drs.text, "en", BY_SENTENCE), 160))
-    words = Referring(segments).words
-
-    def head(_, pairs):
-        ends = pairs.words[pairs.anaphors[pairs.owners]], pairs.words[pairs.antecedents]
-        right = [wanted.get(words[a].text) == words[b].text for a, b in zip(*ends, strict=True)]
-        return np.where(right, 3.0, -9.0)
-
-    vectors = [np.zeros((len(each.words), 1)) for each in segments]
-    release = get_release("5.1.0" if drs.notation == "sbn" else "3.0.0")
-    resolver = Resolver(head, HeadSettings(1, 1, 0, 0, 0.5, 0.5))
-    result = with_text(drs_of(resolver.resolve(drs.graph, segments, vectors, release)), drs.text)
-    assert not check(result, release.name)
-    assert len(result.spans) == len(result.confidences) == len(result.clauses)
-    return result
-
-
-def linked(drs):
-    return [(drs.text[slice(*a)], drs.text[slice(*b)]) for a, b, _ in drs.links]
-
-
-def thing(box, name, lemma, host=None, sense="n.01"):
-    presupposed = f"; {box} PRESUPPOSITION {host}" if host else ""
-    return f'{box} REF {name}; {box} {lemma} "{sense}" {name}{presupposed}'
-
-
-def verb(box, name, lemma, agent, theme=None):
-    more = f"; {box} Theme {name} {theme}" if theme else ""
-    return f"{thing(box, name, lemma, sense='v.01')}; {box} Agent {name} {agent}{more}"
-
-
-def he(box, name, host):
-    return thing(box, name, "male", host, "n.02")
-
+from fairseq_drs import entails, loads, score
+from fairseq_drs.anaphora.features import Table
 
 WHISTLING = parse(
     "A man walks. He whistles.",
@@ -202,12 +160,79 @@ def test_sbn_points_back_to_what_can_be_reached(text, parts, wanted, ana):
 
 
 def test_the_pairs_of_a_document_grow_with_its_length():
-    def pairs(sentences):
-        text = "The old man saw his dog, and it saw him. " * sentences
-        document = Referring(list(segments_of(tokenize(text, "en", BY_SENTENCE), 160)))
-        return sum(map(len, document.options))
+    def pairs(count):
+        parts = "dog: dog.n.01 | saw: see.v.01 Experiencer -1 Stimulus +1 | Tom: NAME"
+        drs = said("The dog saw Tom. " * count, " | -: CONTINUATION <1 | ".join([parts] * count))
+        discourse, segments, mentions = read(drs)
+        vectors = [np.ones((len(each.words) + 1, 2)) for each in segments]
+        return sum(map(len, Table(mentions, discourse, segments, vectors).options))
 
-    assert pairs(600) - pairs(400) == pairs(400) - pairs(200)
+    assert pairs(90) - pairs(60) == pairs(60) - pairs(30) > 0
+
+
+def test_a_description_adds_what_it_says():
+    drs = parse(
+        "A poodle ran. The dog barked.",
+        f"""poodle: {thing("b1", "x", "poodle")} | ran: {verb("b1", "e", "run", "x")}
+        | -: b1 CONTINUATION b2 | dog: {thing("b3", "y", "dog", "b2")}
+        | barked: {verb("b2", "f", "bark", "y")}""",
+    )
+    drs = resolved(drs, dog="poodle")
+    assert {("b1", "dog", '"n.01"', "x"), ("b2", "Agent", "f", "x")} < set(drs.clauses)
+    assert [each.phrase for each in drs.entities()] == ["A poodle"]
+
+
+def test_a_kind_that_comes_up_again_keeps_its_own_referent_and_phrase():
+    before = parse(
+        "Three dogs ran. Dogs bark.",
+        f"""Three: b1 Quantity x "3" | dogs: {thing("b1", "x", "dog")}
+        | ran: {verb("b1", "e", "run", "x")} | -: b1 CONTINUATION b2
+        | Dogs: {thing("b2", "y", "dog")} | bark: {verb("b2", "f", "bark", "y")}""",
+    )
+    drs = resolved(before, dogs="dogs")
+    assert drs.clauses == before.clauses and len(drs.entities()) == 1
+    agents = [event.participants["Agent"][0] for event in drs.events()]
+    assert [(each.phrase, each.quantity) for each in agents] == [
+        ("Three dogs", "3"),
+        ("Dogs", None),
+    ]
+
+
+@pytest.mark.parametrize(("box", "entities"), [("", 1), ("| -: NEGATION <1", 2)])
+def test_what_one_is_said_to_be_is_the_same_entity(box, entities):
+    before = said(
+        "Tom is not a fool." if box else "Tom is a fool.",
+        f"Tom: NAME {box} | is: be.v.01 Theme -1 Co-Theme +1 | fool: fool.n.01",
+    )
+    drs = resolved(before, fool="tom")
+    assert drs.clauses == before.clauses and len(drs.entities()) == entities
+    assert [each[0].phrase for each in drs.events()[0].participants.values()] == ["Tom", "a fool"]
+
+
+def agents(drs):
+    return [each.phrase for each in drs.events()[-1].participants["Agent"]]
+
+
+MEETING = "Tom: NAME | met: meet.v.01 Agent -1 Co-Agent +1 | {0}: {1} | -: CONTINUATION <1"
+THEY_SANG = "They: person.n.01 | sang: sing.v.01 Agent -1"
+
+
+@pytest.mark.parametrize("notation", ["sbn", "clauses"])
+def test_they_can_be_the_people_of_an_event(notation):
+    drs = parse(
+        "Tom met Bo. They sang.",
+        f"""Tom: {he("b2", "x", "b1")}; b2 Name x "tom" | met: {verb("b1", "e", "meet", "x", "y")}
+        | Bo: {he("b3", "y", "b1")}; b3 Name y "bo" | -: b1 CONTINUATION b4
+        | They: {thing("b5", "z", "person", "b4")} | sang: {verb("b4", "f", "sing", "z")}""",
+    )
+    if notation == "sbn":
+        drs = said(drs.text, f"{MEETING.format('Bo', 'NAME')} | {THEY_SANG}")
+    assert agents(resolved(drs)) == ["Tom", "Bo"]
+
+
+def test_they_is_no_sum_of_a_person_and_a_thing():
+    drs = said("Tom met fate. They sang.", f"{MEETING.format('fate', 'fate.n.01')} | {THEY_SANG}")
+    assert agents(resolved(drs)) == ["They"]
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,9 @@ from fairseq_drs.pointer.candidates.proposer import RULES
 from fairseq_drs.text.sentences import tokenize
 
 RECORDED = json.loads(Path(__file__).with_name("inputs.json").read_text("utf-8"))
-ENTRIES = ["pointer.candidates.proposer", "text.segments", "text.sentences", "anaphora.pairs"]
-FEEDING = ("text.", "pointer.candidates.", "wordnet.", "migration", "anaphora.pairs")
+ENTRIES = ["pointer.candidates.proposer", "text.segments", "text.sentences"]
+HEAD = ("anaphora.first.pairs", "anaphora.mentions", "anaphora.features", "anaphora.chains")
+FEEDING = ("text.", "pointer.candidates.", "wordnet.", "migration", *HEAD)
 
 
 def tree_of(module):
@@ -29,7 +30,7 @@ def tree_of(module):
 
 
 def feeding_modules():
-    found, waiting = set(), list(ENTRIES)
+    found, waiting = set(), [*ENTRIES, *HEAD]
     while waiting:
         module = waiting.pop().removeprefix("fairseq_drs.")
         if module not in found and module.startswith(FEEDING) and (tree := tree_of(module)):

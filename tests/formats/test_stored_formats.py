@@ -101,6 +101,25 @@ def test_coreference_a_head_and_a_light_model_still_open(cli, tmp_path, monkeypa
         assert drs.clauses and (str(drs) == expected["drs"] or not known)
 
 
+def test_a_head_of_the_first_version_is_not_trained_further(tmp_path, monkeypatch):
+    enter("2", tmp_path, monkeypatch)
+    task = ["--task", "drs_anaphora", "--arch", "drs_anaphora", "--encoder-of", "folders/light"]
+    with pytest.raises(DrsError, match="head.pt: is no head of version 2"):
+        fairseq("train", "coreference-data", *PLUGIN, *task, "--restore-file", "pointer/head.pt")
+
+
+def test_a_head_that_weighs_entities_still_opens(cli, tmp_path, monkeypatch):
+    enter("3", tmp_path, monkeypatch)
+    expected = json.loads(Path("parses.json").read_text())["entities"]
+    for exported in (False, True):
+        if exported:
+            flags = ["--data", "../2/coreference-data", "-o", "folders/entities"]
+            assert cli("export", "pointer/head.pt", *flags)[0] == 0
+        links = Parser.load("folders/entities", exact=True).parse(expected["text"]).links
+        found = [[*each.anaphor, *each.antecedent, each.confidence] for each in links]
+        assert found and found == [pytest.approx(each, abs=2e-3) for each in expected["links"]]
+
+
 def test_a_model_with_later_inputs_is_refused(tmp_path, monkeypatch):
     enter("3", tmp_path, monkeypatch)
     state, path = saved("lstm.pt"), Path("folders/clauses/model.json")

@@ -50,14 +50,16 @@ def test_monotonicity(quantifier, noun, verb):
 @pytest.mark.parametrize(
     ("premise", "hypothesis", "verdict"),
     [
-        ("5", "3", YES),
+        ("5", "3", OPEN),
+        ("5", "at least 3", YES),
+        ("at least 3", "3", OPEN),
         ("3", "5", OPEN),
         ("more than 4", "at least 5", YES),
         ("at most 3", "fewer than 4", YES),
         ("exactly 3", "4", NO),
         ("fewer than 3", "3", NO),
         ("at most 3", "3", OPEN),
-        ("several", "1", YES),
+        ("several", "at least 1", YES),
     ],
 )
 def test_numbers_have_an_order(premise, hypothesis, verdict):
@@ -108,8 +110,12 @@ def being(adjective):
         (compared(TOM, "tall.a.01", ANN), being("tall.a.01"), OPEN),
         (being("dead.a.01"), being("alive.a.01"), NO),
         (f"{TOM} snore.v.01 Agent -1", f"{TOM} sleep.v.01 Agent -1", YES),
-        (f"{TOM} dance.v.02 Agent -1", "dancer.n.01", YES),
-        ("man.n.01 play.v.07 Agent -1", "man.n.01 play.v.03 Agent -1", YES),
+        (f"{TOM} dance.v.02 Agent -1", "dancer.n.01", OPEN),
+        ("man.n.01 play.v.07 Agent -1", "man.n.01 play.v.03 Agent -1", OPEN),
+        ("bat.n.05", "mammal.n.01", OPEN),
+        ("bat.n.01", "mammal.n.01", YES),
+        ("soldier.n.01", "man.n.01", OPEN),
+        (f"{TOM} buy.v.01 Agent -1 Theme +1 car.n.01", "pay.v.01 Theme +1 car.n.01", OPEN),
         ("bank.n.01 flood.v.01 Theme -1", "bank.n.02 lend.v.02 Agent -1", OPEN),
         (f"{TOM} car.n.01 Owner -1", f"{TOM} have.v.01 Pivot -1 Theme +1 car.n.01", YES),
     ],
@@ -160,7 +166,8 @@ def ordered(*sentences):
         (["Al left before Bo left"], "Bo left after Al left", YES),
         (["Al left before Bo left"], "Bo left before Al left", OPEN),
         (["Al swam after Bo swam"], "Bo swam before Al swam", OPEN),
-        (["Al left before Bo left", "Cy left after Bo left"], "Al left before Cy left", YES),
+        # Bo may have left twice.
+        (["Al left before Bo left", "Cy left after Bo left"], "Al left before Cy left", OPEN),
     ],
 )
 def test_the_order_of_events(premises, hypothesis, verdict):
@@ -182,7 +189,7 @@ def test_opposite_directions_differ():
         )
         for word in ("up", "down", "on")
     )
-    assert (entails(up, down).verdict, entails(up, along).verdict) == (OPEN, YES)
+    assert [entails(up, each).verdict for each in (up, down, along)] == [YES, OPEN, OPEN]
 
 
 TOM_LEFT = "Tom: NAME | left: leave.v.01 Theme -1 Time +1; PAST"

@@ -12,8 +12,10 @@ from nltk.sem.drt import DRS
 from fairseq_drs import DrsError, load, render
 from fairseq_drs.corpus.value import PLACEHOLDER
 from fairseq_drs.logic import grouping
-from fairseq_drs.logic.prover import checks
+from fairseq_drs.logic.prover import Prover
 from fairseq_drs.logic.syntaxes import formula_of
+
+RULED_OUT = ("impossible", "inconsistent")
 
 
 def assert_closed_everywhere(drss, folder):
@@ -110,4 +112,4 @@ def test_grouping_keeps_the_meaning(monkeypatch):
         flat = formula_of(each.clause_graph)
         shallow = grouping.grouped(flat)
         for one, other in ((flat, shallow), (shallow, flat)):
-            assert list(checks([one, other], time.monotonic() + 60))[1].possible is False
+            assert Prover(other, [one]).check(False, time.monotonic() + 60).outcome in RULED_OUT

@@ -75,9 +75,21 @@ def test_a_premise_that_contradicts_itself_is_reported(cli):
     assert output == "unknown\ninconsistent premise: the premise contradicts itself\n"
 
 
-def test_a_timeout_is_reported(cli, monkeypatch):
-    monkeypatch.setattr(z3.Solver, "check", lambda self: z3.unknown)
-    assert cli("entails", "--drs", "cat.n.01", "dog.n.01")[1].startswith("unknown\ntimeout")
+@pytest.mark.parametrize(("cause", "reason"), [("timeout", "timeout"), ("incomplete", "undecided")])
+def test_only_a_timeout_is_called_one(cause, reason, cli, monkeypatch):
+    monkeypatch.setattr(z3.Solver, "check", lambda *_: z3.unknown)
+    monkeypatch.setattr(z3.Solver, "reason_unknown", lambda _: cause)
+    assert cli("entails", "--drs", "cat.n.01", "dog.n.01")[1].startswith(f"unknown\n{reason}")
+
+
+def test_no_pair_ends_a_run(cli, monkeypatch, tmp_path):
+    def failing(premise, *rest):
+        return {}["x"] if "cat" in str(premise) else entails(premise, *rest)
+
+    monkeypatch.setattr("fairseq_drs.inference.entails", failing)
+    (tmp_path / "p").write_text("cat.n.01\tdog.n.01\npoodle.n.01\tdog.n.01\n")
+    status, output, message = cli("entails", "--drs", "--pairs", tmp_path / "p")
+    assert (status, output) == (1, "unknown\terror\nentailment\n") and "p:1: KeyError" in message
 
 
 def test_files_of_drss_and_what_is_shown(cli, tmp_path):

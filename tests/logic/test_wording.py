@@ -33,7 +33,6 @@ DID_NOT = "Bo did not", "Bo: NAME | did: NEGATION <1; event.v.01 Participant -1 
         ([sold("Al", "boat"), sold("Cy"), DID], sold("Bo", "boat"), OPEN),
         ([sold("Al", before="his", more="Owner -3"), DID], sold("Bo"), OPEN),
         ([DID], sold("Bo"), OPEN),
-        ([sold("Al"), sold("Bo", "one", "")], sold("Bo"), YES),
         ([sold("Al"), sold("Bo", "one", "no")], sold("Bo"), OPEN),
     ],
 )
@@ -47,15 +46,18 @@ def test_a_restored_object_is_another_one():
     assert entails(text_of(sold("Al"), DID), shared).verdict == OPEN
 
 
-def counted(who, number):
-    return sold(who, "cars", str(number), f"Quantity {number}")
+def counted(who, words):
+    text, parts = sold(who, "cars", words)
+    number = words.split()[-1]
+    amount = f"{number}: quantity.n.01 EQU {number} | cars: car.n.01 Quantity -1"
+    return text, parts.replace("Theme +2", "Theme +3").replace("cars: car.n.01", amount)
 
 
-@pytest.mark.parametrize(("number", "verdict"), [(2, YES), (4, YES), (5, OPEN)])
-def test_more_than_three_are_four(number, verdict):
-    text, parts = sold("Al", "cars", "more")
-    premise = text_of((f"{text} than Bo", f"{parts} | Bo: NAME"), counted("Bo", 3))
-    assert entails(premise, text_of(counted("Al", number))).verdict == verdict
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("3", YES), ("2", OPEN), ("at least 2", YES), ("at least 4", OPEN)]
+)
+def test_a_bare_number_is_exact(words, verdict):
+    assert entails(text_of(counted("Al", "3")), text_of(counted("Al", words))).verdict == verdict
 
 
 @pytest.mark.parametrize(("word", "verdict"), [("Then", YES), ("Also", OPEN)])
@@ -70,13 +72,35 @@ def riding(text, role, negation=""):
     return said(text, parts)
 
 
-def test_a_sentence_and_its_denial_have_one_reading():
+def test_a_preposition_names_its_link_whatever_the_role():
     denial = riding("Al is not riding on a bike.", "Instrument", "not: NEGATION <1 |")
-    linked_otherwise = said(
-        "Al is riding on a bike.",
-        "Al: NAME Location +2 | riding: ride.v.02 Theme -1 | bike: bike.n.01",
-    )
-    assert entails(denial, linked_otherwise).verdict == NO
+    assert entails(denial, riding("Al is riding on a bike.", "Location")).verdict == NO
+    assert entails(denial, riding("Al is riding past a bike.", "Instrument")).verdict == OPEN
+
+
+def test_the_same_words_mean_the_same_however_they_were_parsed():
+    text = "Al is riding on a bike."
+    other = said(text, "Al: NAME Location +2 | riding: ride.v.02 Theme -1 | bike: bike.n.01")
+    found = entails(riding(text, "Instrument"), other)
+    assert found.verdict == YES and "means the same in both" in found.assumptions[0]
+
+
+def test_a_verdict_has_its_evidence_and_assumptions():
+    premise = text_of(sold("Al", "poodle"), sold("Bo", "boat"))
+    found = entails(premise, text_of(sold("Al", "dog")))
+    assert [each.phrase for each in found.evidence] == ["Al sold a poodle"]
+    assert "poodle.n.01 implies dog.n.01" in found.assumptions and not found.unsupported
+
+
+def test_an_open_claim_has_its_unsupported_words():
+    found = entails(text_of(sold("Al")), text_of(sold("Al", "boat")))
+    assert found.unsupported == (("boat", 10, 14),) and not found.evidence
+
+
+def test_a_long_premise_is_cut_to_what_bears_on_the_claim():
+    others = [sold(f"B{'o' * n}", "boat") for n in range(1, 30)]
+    found = entails(text_of(*others[:20], sold("Al"), *others[20:]), text_of(sold("Al", "vehicle")))
+    assert found.verdict == YES and found.premise.count("boat") < 10
 
 
 @pytest.mark.parametrize(

@@ -80,5 +80,5 @@ def test_a_label_that_two_words_share_is_written_once(shares, count):
 
 
 def test_a_pronoun_that_is_resolved_still_gets_its_role():
-    chances = {(0, "Agent", 1): 0.99, (2, "=", 1): 0.95, (0, "Theme", 2): 0.002}
-    assert chosen([CONCEPT] * 3, chances | {(2, "=", 0): 0.02}) == set(chances)
+    chances = {(0, "Agent", 1): 0.99, (2, "=", 1): 0.95, (0, "Theme", 2): 0.03}
+    assert chosen([CONCEPT] * 3, chances | {(2, "=", 0): 0.3}) == set(chances)

@@ -35,6 +35,113 @@ def test_hard_pairs(premise, hypothesis, expected, verdict):
     assert verdict(premise, hypothesis) == expected
 
 
+@pytest.mark.parametrize(
+    ("premise", "hypothesis"),
+    [
+        ("He swung the bat.", "He swung a mammal."),
+        ("Tom met a soldier.", "Tom met a man."),
+        ("Tom began to build a house.", "Tom built a house."),
+        ("Tom ate a slice of the cake.", "Tom ate the cake."),
+        ("Tom and Mary weigh 150 kilos.", "Tom weighs 150 kilos."),
+        ("The senator voted against the bill.", "The senator voted for the bill."),
+        ("Sales rose to 5 percent.", "Sales rose by 5 percent."),
+        ("The mayor stole the money, police said.", "The mayor stole the money."),
+        ("The fire killed 12 people.", "The fire killed 8 people."),
+        ("I love 🍕.", "I love 🐍."),
+        ("The poet died before he finished the book.", "The poet finished the book."),
+        ("The engine seemed to stop.", "The engine stopped."),
+        ("If Ann left, Tom knows that she left.", "Ann left."),
+        ("Ann did not sing and dance.", "Ann did not sing."),
+        ("The roof was destroyed.", "Someone destroyed the roof."),
+        ("A guest complained.", "Some guests complained."),
+        ("Ann met Bo and slept.", "Ann met herself."),
+        ("Profits rose in May.", "Profits fell in June."),
+        ("Ann planned the sale of the house.", "The house was sold."),
+        ("Ann won the race in 3 hours and 18 minutes.", "Ann won the race in 3 hours."),
+        ("Ann lives in New York.", "Ann lives in York."),
+    ],
+)
+def test_what_does_not_follow_is_left_open(premise, hypothesis, verdict):
+    assert verdict(premise, hypothesis) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "expected"),
+    [
+        ("The fire killed 12 people.", "The fire killed at least 8 people.", "entailment"),
+        ("The scan ruled out a fracture.", "There is a fracture.", "contradiction"),
+        ("A man has been shot.", "Someone shot a man.", "entailment"),
+        ("Profits rose in May.", "Profits fell in May.", "contradiction"),
+        ("The baby neither ate nor slept.", "The baby slept.", "contradiction"),
+        ("Everyone knows that Ann left.", "Ann left.", "entailment"),
+        ("The house was sold by Ann Lee.", "Lee sold the house.", "entailment"),
+        ("Ann ran 2 kilometres.", "Ann ran 2,000 metres.", "entailment"),
+        (
+            "Meanwhile, Peru announced its plan last year: "
+            "it's aiming to be No.1 in copper by 2030.",
+            "Peru announced a plan.",
+            "entailment",
+        ),
+    ],
+)
+def test_what_follows_gets_its_verdict(premise, hypothesis, expected, verdict):
+    assert verdict(premise, hypothesis) == expected
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis"),
+    [
+        ("Höchstens drei Männer singen.", "Ein Mann singt."),
+        ("Wenn es regnet, bleibt Tom zu Hause.", "Es regnet."),
+    ],
+)
+def test_german_gets_no_false_verdict(premise, hypothesis, shipped):
+    parses = shipped("multilingual", "de").parse([premise, hypothesis])
+    assert (
+        entails(*parses).verdict == "unknown" and entails(parses[0], parses[0]).verdict != "unknown"
+    )
+
+
+def test_the_command_says_why(cli):
+    _, output, message = cli("entails", "A poodle is barking.", "A dog is barking.")
+    assert output == "entailment\n" and "assumed: poodle.n.01 implies dog.n.01" in message
+    assert "evidence: " in message
+    assert "unsupported: cat [2...5]" in cli("entails", "A dog barks.", "A cat barks.")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "verb", "role", "phrases"),
+    [
+        (
+            "Paul fixed the gate. He went home. Peter painted the shed. He fell asleep.",
+            "fell",
+            "Patient",
+            ["Peter"],
+        ),
+        ("John took Mary to Acapulco. They had a lousy time.", "had", "Pivot", ["John", "Mary"]),
+        ("Apple opened a shop. The company hired ten people.", "hired", "Agent", ["Apple"]),
+        ("A poodle ran. The dog barked.", "barked", "Agent", ["A poodle"]),
+        ("Jones does not own a Porsche. He likes it.", "likes", "Stimulus", ["it"]),
+        ("Every man loves his mother.", "loves", "Stimulus", ["his mother"]),
+        (
+            "Mr. Ford visited the Ford Foundation. The Ford Foundation thanked him.",
+            "thanked",
+            "Agent",
+            ["the Ford Foundation"],
+        ),
+        (
+            "Police are investigating the death of Carl Moss, a teacher. Moss lost his phone.",
+            "lost",
+            "Agent",
+            ["Carl Moss"],
+        ),
+    ],
+)
+def test_a_mention_leads_to_its_entity(text, verb, role, phrases, shipped):
+    (event,) = (each for each in shipped("en-small").parse(text).events() if each.word == verb)
+    assert [each.phrase for each in event.participants[role]] == phrases
+
+
 @pytest.mark.parametrize("rule", DONKEYS)
 def test_a_donkey_sentence_is_about_every_farmer_and_donkey(rule, verdict):
     assert verdict(f"{rule} {PEDRO}", "Pedro beats a donkey.") == "entailment"

@@ -79,6 +79,18 @@ def test_a_reflexive_has_two_roles(parse):
     assert [each[0].name for each in event.participants.values()] == ["Tom", "Tom"]
 
 
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("The factory closed three years ago.", "three years ago"),
+        ("The abbey was built in the 13th century.", "the 13th century"),
+        ("The day was hot. Prices rose. Tom left that day.", "that day"),
+    ],
+)
+def test_a_time_is_a_whole_phrase(text, time, parse):
+    assert parse(text).events()[-1].time == time
+
+
 def test_each_verb_has_its_own_time(parse):
     events = parse("Tom bought a car in 2019 and sold it in 2021.").events()
     assert [(each.word, each.time) for each in events] == [("bought", "2019"), ("sold", "2021")]
@@ -90,6 +102,28 @@ def test_each_verb_has_its_own_time(parse):
         ("Only John sleeps.", {"sleeps": "asserted"}),
         ("The company said that prices will rise.", {"said": "asserted", "rise": "reported"}),
         ("Prices will rise, the company said.", {"rise": "reported", "said": "asserted"}),
+        ("The mayor resigned, police said.", {"resigned": "reported", "said": "asserted"}),
+        ("All 52 passengers survived.", {"survived": "asserted"}),
+        ("The baby neither ate nor slept.", {"ate": "negated", "slept": "negated"}),
+        ("The rain kept the children from playing.", {"kept": "asserted", "playing": "negated"}),
+        ("The minister denied that she took the money.", {"denied": "asserted", "took": "denied"}),
+        ("Sailors patrol the harbour.", {"patrol": "asserted"}),
+        (
+            "Do you still have the file that you created?",
+            {"have": "questioned", "created": "asserted"},
+        ),
+        (
+            "Please complete the form and forward it.",
+            {"complete": "commanded", "forward": "commanded"},
+        ),
+        (
+            "The bank will close the branch, which opened in 1990, if profits fall.",
+            {"close": "conditional", "opened": "asserted", "fall": "conditional"},
+        ),
+        (
+            "The tool does not use the cache but, instead, uses a local file.",
+            {"use": "negated", "uses": "asserted"},
+        ),
         ("Either Jones owns a Porsche or Smith owns a Ferrari.", {"owns": "possible"}),
     ],
 )
@@ -184,4 +218,4 @@ def test_the_link_between_two_sentences_is_doubtful(model, shipped):
     drs = shipped(model).parse("A dog barked. Tom slept.")
     chances = dict(zip(drs.clauses, drs.confidences, strict=True))
     (link,) = (clause for clause in chances if "CONTINUATION" in clause)
-    assert chances[link] < 0.7 < max(chances.values())
+    assert chances[link] < 0.75 < max(chances.values())

@@ -1,4 +1,3 @@
-import json
 import re
 import shutil
 import unicodedata
@@ -7,11 +6,9 @@ from unittest.mock import Mock
 import pytest
 import torch
 from commands import PLUGIN, fairseq, process
-from coreference import CONLLU, GAP
 from examples import GOLD, ROOT, SBN_DEV, drs
 
 from fairseq_drs import Parser, check, convert, dumps, entails, load, loads, render, score
-from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.treebanks import read_trees
 
 MODELS = ["en", "en-small", "multilingual"]
@@ -119,17 +116,6 @@ def test_an_adapted_model_keeps_its_head_only_over_the_same_encoder(
     assert after == Parser.load(model, anaphora=model != "en").parse(text)
     # Adapters leave the hub's encoder where it is.
     assert (tmp_path / "m/encoder").exists() == (model == "en-small")
-
-
-def test_a_teacher_marks_the_coreference_of_plain_trees(shipped, pmb, cli, tmp_path):
-    shipped("en")
-    (marked := tmp_path / "gap.tsv").write_text(GAP)
-    (trees := tmp_path / "plain.conllu").write_text(CONLLU)
-    flags = ["--teacher", "en", "--trees", trees, "--coreference", marked]
-    assert cli("prepare", pmb, tmp_path / "data", *flags)[0] == 0
-    text, mentions, *_ = json.loads(DataFolder.open(tmp_path / "data").coreference()[-1])
-    entities = {text[start:end]: entity for start, end, entity in mentions}
-    assert entities["It"] == entities["dog"] != entities["her"] == entities["Ann Lee"]
 
 
 def card_figure(model, row):

@@ -16,7 +16,7 @@ from fairseq_drs.pointer.target_graph import SAME, Edge
 from fairseq_drs.pointer.thresholds import Thresholds
 
 Edges = list[tuple[Edge, float]]  # With their chances.
-_ANAPHORIC = (SAME, "ANA")
+ANAPHORIC = (SAME, "ANA")
 _CERTAIN = 0.99999  # Above this, rounding errors would decide which of two edges comes first.
 _UNIQUE = frozenset(
     "Agent Theme Patient Experiencer Stimulus Recipient Pivot Topic Co-Theme Name".split()
@@ -60,7 +60,7 @@ def _kinds(nodes: NodeBatch) -> np.ndarray:
 @lru_cache(maxsize=4)
 def _anaphoric_and_others(roles: tuple[str, ...]) -> np.ndarray:
     """(roles, 2): 1 in the column of its group."""
-    return np.array([(role in _ANAPHORIC, role not in _ANAPHORIC) for role in roles], np.float32)
+    return np.array([(role in ANAPHORIC, role not in ANAPHORIC) for role in roles], np.float32)
 
 
 def choose_edges(

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from fairseq_drs.anaphora.pairs import Pairs
 from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.drs.releases import get_release
@@ -124,10 +123,6 @@ def load_graphs(folder: Path, about: Description, exact: bool) -> PointerParser:
     if about.anaphora:
         weights = {k.removeprefix("0."): v for k, v in bundle.read_arrays(folder / HEAD).items()}
         head = Session(folder, graphs, stored.HEAD, weights)
-
-        def score(vectors: np.ndarray, pairs: Pairs) -> np.ndarray:
-            return head(vectors=vectors, **pairs._asdict())[0]
-
-        resolver = Resolver(score, HeadSettings.read(about.anaphora))
+        resolver = Resolver(head, HeadSettings.read(about.anaphora))
     runtime = GraphRuntime(folder, about, graphs, exact)
     return PointerParser(runtime, setup, get_release(about.release, about.notation), resolver)

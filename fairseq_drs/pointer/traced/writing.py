@@ -11,8 +11,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from fairseq_drs.anaphora.network import AntecedentScorer
-from fairseq_drs.anaphora.pairs import PAIR_FEATURES, WORD_FEATURES
+from fairseq_drs.anaphora.first.network import WordScorer
+from fairseq_drs.anaphora.network import MentionScorer
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.outputs import replacing
@@ -76,12 +76,10 @@ def write_passes(folder: Path, networks: Sequence[PointerNetwork]) -> dict[str, 
     return {name: _save(each, stored.path_of(folder, name), names) for name, each in graphs.items()}
 
 
-def write_head(folder: Path, head: AntecedentScorer) -> dict[str, list[str]]:
+def write_head(folder: Path, head: WordScorer | MentionScorer) -> dict[str, list[str]]:
     """Trace the head for anaphora, and return the names of the weights that it takes."""
-    places = torch.tensor([0, 1, 1])
-    words = torch.zeros(4, head.input.in_features), torch.zeros(4, WORD_FEATURES).long()
-    pairs = torch.tensor([2, 3]), places, places.clone(), torch.zeros(3, PAIR_FEATURES).long()
-    graph = _traced(head, (*words, *pairs), [1] * 6)
+    inputs = head.sample_inputs()
+    graph = _traced(head, inputs, [1] * len(inputs))
     return {stored.HEAD: _save(graph, stored.path_of(folder, stored.HEAD), head.state_dict())}
 
 

@@ -16,7 +16,7 @@ from fairseq_drs.data.label_tables import LabelTables
 from fairseq_drs.data.prepare import AddedPart, Report
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.data.senses import read_senses
-from fairseq_drs.data.treebanks import read_documents, read_trees
+from fairseq_drs.data.treebanks import read_trees
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import NOTATION_NAMES
 from fairseq_drs.drs.wellformed import find_fault
@@ -35,7 +35,7 @@ from fairseq_drs.pointer.training.added import (
     as_line,
     graph_of,
 )
-from fairseq_drs.pointer.training.teaching import Teacher, linked, sentences_of, taught
+from fairseq_drs.pointer.training.teaching import Teacher, sentences_of, taught
 from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.textfiles import read_lines
 
@@ -142,14 +142,6 @@ class RealText:
             gold = (each for each in self._gold_sbn(folder) if key_of(each[0]) not in reserved)
             own = list(filter(None, (links_of(*each) for each in gold)))
             self.report(f"coreference: {len(own):,} documents from the PMB's gold SBN")
-            found += own
-        if found and self.teacher:
-            marked = {path.resolve() for path in self.coreference}
-            plain = (path for path in self.trees if path.resolve() not in marked)
-            texts = [text for path in plain for text in read_documents(path)]
-            texts = [text for text in texts if key_of(text) not in reserved]
-            own = list(linked(texts, self.teacher, folder.release))
-            self.report(f"coreference: {len(own):,} documents from the teacher")
             found += own
         return list(map(examples.as_line, found))
 

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fairseq_drs.corpus.value import Drs
-from fairseq_drs.data.coreference import Coreferent, Coverage, MarkedMention
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.pointer.labels import Kind
 from fairseq_drs.pointer.training.added import SILVER, Whole, graph_of
 from fairseq_drs.text.documents import sentence_spans
-from fairseq_drs.text.spans import Span
 
-Teacher = Callable[[Sequence[str], Release, bool], Iterable[Drs]]  # The last asks for anaphora.
+Teacher = Callable[[Sequence[str], Release], Iterable[Drs]]
 _LONGEST = 80  # In words. A longer sentence costs more than it teaches.
 
 
@@ -26,7 +24,7 @@ def taught(
 ) -> Iterator[tuple[str, Whole]]:
     """The releases take turns."""
     for number, release in enumerate(releases):
-        for drs in teacher(sentences[number :: len(releases)], release, False):
+        for drs in teacher(sentences[number :: len(releases)], release):
             if drs.text and drs.confidences and not find_fault(drs, release):
                 graph = graph_of(drs, release)
                 # In SBN a constant has only the span of its concept.
@@ -35,14 +33,3 @@ def taught(
                 ]
                 starts = [span[0] if span else None for span in spans]
                 yield drs.text, Whole(graph, release.notation, SILVER, starts)
-
-
-def linked(texts: Sequence[str], teacher: Teacher, release: Release) -> Iterator[Coreferent]:
-    """The documents in which the teacher finds coreference."""
-    for drs in teacher(texts, release, True):
-        entities: dict[Span, str] = {}
-        for link in sorted(drs.links):
-            entities[link.anaphor] = entities.setdefault(link.antecedent, str(len(entities)))
-        if drs.text and entities:
-            mentions = [MarkedMention(*span, entity) for span, entity in entities.items()]
-            yield Coreferent(drs.text, mentions, Coverage.ALL)

@@ -16,7 +16,6 @@ _NO_PRONOUN = Pronoun(Form.NOUN, Agreement.OPEN)
 _STEPS = np.array([0, 1, 2, 3, 4, 6, 9, 14, 21, 32, 48, 100, 300])
 FEATURE_VALUES = 16  # Each feature is a number below this.
 WORD_FEATURES, PAIR_FEATURES = 9, 6
-AGREEMENT = 1  # Its column among a word's features.
 
 
 class ReferringWord(NamedTuple):

@@ -1,0 +1,79 @@
+"""The links that the theory rules out, however likely a head finds them."""
+
+from typing import NamedTuple
+
+from fairseq_drs.anaphora.agreement import unfit_for
+from fairseq_drs.anaphora.chains import Chain
+from fairseq_drs.anaphora.discourse import Discourse, Thing
+from fairseq_drs.anaphora.mentions import Article, Kind, Mention
+from fairseq_drs.anaphora.reach import Path
+from fairseq_drs.text.pronouns import Agreement
+
+_OTHER_GENDER = {Agreement.MALE: Agreement.FEMALE, Agreement.FEMALE: Agreement.MALE}
+_UNRELATED_NAMES, _CLASHING_NAMES = 1, 2  # "John Smith" with "Ann", and with "Mary Smith".
+
+
+class Anchor(NamedTuple):
+    """The mention that brought a referent, which later ones share."""
+
+    thing: Thing
+    scope: Path  # It can be taken up only within these boxes.
+    unfit: frozenset[Agreement]  # The pronouns that cannot stand for it.
+
+
+def anchor_of(
+    mention: Mention, thing: Thing, discourse: Discourse, earlier: dict[str, Anchor]
+) -> Anchor:
+    """What is definite holds everywhere, unless it depends on something that does not."""
+    scope = discourse.boxes.path(thing.box)
+    if mention.article == Article.INDEFINITE:
+        scope = max(scope, discourse.position(thing), key=len)
+    elif mention.kind == Kind.GROUP:
+        members = filter(None, map(discourse.things.get, discourse.members[thing.referent]))
+        scope = scope if not all(each.referent in discourse.names for each in members) else ()
+    elif (
+        mention.kind != Kind.NOUN
+        or mention.article == Article.DEFINITE
+        or discourse.is_presupposed(thing)
+    ):
+        owners = (earlier.get(role.target) for role in discourse.roles[thing.referent])
+        scope = max((each.scope for each in owners if each), key=len, default=())
+    common = mention.kind == Kind.NOUN and discourse.graph.text.language == "en"
+    unfit = unfit_for(mention.lemmas[0], thing.concept) if common else frozenset()
+    return Anchor(thing, scope, unfit)
+
+
+def reaches(position: Path, anchor: Anchor) -> bool:
+    return position[: len(anchor.scope)] == anchor.scope
+
+
+class Binding:
+    """What one anaphor may stand for."""
+
+    def __init__(self, anaphor: Mention, discourse: Discourse) -> None:
+        self._anaphor, referent = anaphor, anaphor.referent
+        fellows, reflexive = discourse.fellows(referent), anaphor.kind == Kind.REFLEXIVE
+        # A reflexive is one of its verb's other participants, and nothing else is.
+        self.due = fellows if reflexive else set()
+        # Nothing owns itself, is its own part, or is in a group with itself.
+        self._apart = discourse.neighbours(referent) | discourse.joined(referent)
+        self._apart |= fellows - self.due
+
+    def is_apart(self, chain: Chain) -> bool:
+        return not self._apart.isdisjoint(chain.referents)
+
+    def allows(self, antecedent: Mention, chain: Chain, anchor: Anchor) -> bool:
+        anaphor = self._anaphor
+        if self.is_apart(chain) or (self.due and self.due.isdisjoint(chain.referents)):
+            return False
+        # One with "a" is new, unless it is said of something.
+        local = anaphor.kind == Kind.REFLEXIVE or anaphor.article == Article.INDEFINITE
+        if (local or anaphor.thing is None) and antecedent.segment != anaphor.segment:
+            return False
+        if anaphor.is_pronoun:
+            other = _OTHER_GENDER.get(anaphor.agreement)
+            return anaphor.agreement not in anchor.unfit and other not in chain.pronouns
+        match = chain.name_match(anaphor.name)
+        # A company has other names, but a person's needs saying, as in "Ali, born Clay".
+        renamed = anaphor.agreement in _OTHER_GENDER and antecedent.segment != anaphor.segment
+        return match != _CLASHING_NAMES and not (renamed and match == _UNRELATED_NAMES)

@@ -1,0 +1,37 @@
+"""Rebuild the shipped table of verbs from MegaVeridicality's normalised ratings."""
+
+import argparse
+import csv
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+
+from fairseq_drs.logic import word_classes
+
+FRAMES = {
+    "NP Ved that S": word_classes.CLAUSE,
+    "NP was Ved that S": word_classes.PASSIVE_CLAUSE,
+    "NP Ved NP to VP": word_classes.OBJECT_VERB,
+    "NP was Ved to VP": word_classes.PASSIVE_VERB,
+}
+CREDIT = (
+    "# Means of MegaVeridicality 2.1 (White, Rudinger, Rawlins and Van Durme 2018), CC BY-SA 4.0."
+)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ratings", type=Path, help="with verb, frame and veridicalitynorm")
+    parser.add_argument("--output", type=Path, default=word_classes.TABLE)
+    args = parser.parse_args()
+    ratings = defaultdict(list)
+    with args.ratings.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            if frame := FRAMES.get(row["frame"].partition("[")[0]):
+                ratings[row["verb"], frame].append(float(row["veridicalitynorm"]))
+    lines = [f"{verb}\t{frame}\t{fmean(own):.2f}" for (verb, frame), own in sorted(ratings.items())]
+    args.output.write_text("\n".join([CREDIT, *lines, ""]), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
