@@ -103,8 +103,6 @@ def _decide(argument: Argument, deadline: float) -> Inference:
     claim, (of_premise, of_claim) = argument.claim, argument.doubts
     missing = reasons.unsupported(argument)
     found = _prove(argument, deadline)
-    if found.verdict == ENTAILMENT and reasons.has_new_alternative(claim, missing):
-        found = Inference(UNKNOWN, None, found.premise, found.hypothesis, found.axioms)
     if found.verdict != UNKNOWN and of_premise and not of_claim:  # It may not need those sentences.
         doubts.obscure(argument.premise, [doubt.span for doubt in of_premise])
         if (again := _prove(argument, deadline)).verdict == found.verdict:

@@ -6,7 +6,7 @@ from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.argument import Argument
 from fairseq_drs.logic.formulas import Connection, Formula, Predication, Quantification, predicate
 from fairseq_drs.logic.index import VAGUE, Index
-from fairseq_drs.logic.scopes import Atom, Operator, Scope
+from fairseq_drs.logic.scopes import Atom, Scope
 from fairseq_drs.logic.simplifying import TENSES
 from fairseq_drs.text.spans import Span
 
@@ -51,14 +51,6 @@ def unsupported(argument: Argument) -> list[Span]:
     return _joined(
         claim, [s for atom in words or links or verbs for s in claim.words_of(atom)[-1:]]
     )
-
-
-def has_new_alternative(claim: Index, missing: Collection[Span]) -> bool:
-    """Beside a noun, "or" may rename: a turbofan is a "turbofan or fanjet" only if that is so."""
-    asserted = [each for each in claim.reading.top.complexes if each.operator is Operator.OR]
-    names = (x for c in asserted if not c.basis for scope in c.scopes for x in scope.referents)
-    starts = (claim.start(name) for name in names if claim.pos(name) != "v")
-    return any(a <= start < b for start in starts if start is not None for a, b in missing)
 
 
 def _atoms(index: Index) -> Iterator[Atom]:
