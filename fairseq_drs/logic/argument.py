@@ -4,7 +4,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fairseq_drs.drs.graph import Graph
-from fairseq_drs.logic import attitudes, definites, modifiers, orders, places, simplifying
+from fairseq_drs.logic import (
+    alternatives,
+    attitudes,
+    definites,
+    modifiers,
+    orders,
+    places,
+    simplifying,
+)
 from fairseq_drs.logic.axioms import axioms_for
 from fairseq_drs.logic.doubts import LOST, Doubt, doubts_of, keep_lost_words
 from fairseq_drs.logic.ellipsis import restore_verbs
@@ -12,7 +20,7 @@ from fairseq_drs.logic.formulas import Formula, Translation, constant
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.quantifiers import Quantities
 from fairseq_drs.logic.relevance import focus
-from fairseq_drs.logic.rewriting import deny_each, restore_connectives
+from fairseq_drs.logic.rewriting import restore_connectives
 from fairseq_drs.logic.sameness import abbreviate
 from fairseq_drs.logic.scopes import Reading, Scope
 from fairseq_drs.text.spans import Span
@@ -87,15 +95,18 @@ class Argument:
 def _spell_out(index: Index, worded: bool, believed: bool, ordering: bool) -> list[Span]:
     """Returns the words that it took into account, though they may have no node."""
     restore_verbs(index)
-    deny_each(index)
+    ors = alternatives.dissolve_phrases(index)
     simplifying.roles_to_nouns(index)
     attitudes.enclose_contents(index)
     read = orders.order_events(index, believed and not ordering) + modifiers.withhold_heads(index)
     simplifying.collections_to_members(index)
     words = places.dates_to_events(index, worded)
+    read += [word.span for word in words]
     if worded:
         words += places.name_places(index)
         keep_lost_words(index, {*words, *(index.text.word_at(start) for start, _ in read)})
+    alternatives.withhold_each(index, ors.values())
+    read += [word.span for word in ors if not word.is_a(Is.NEGATION)]
     simplifying.tenses_to_events(index, believed)
     return read
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
-from fairseq_drs.logic.places import OBJECT, SUBJECT
+from fairseq_drs.logic.places import DATE_PARTS, OBJECT, SUBJECT
 from fairseq_drs.logic.rewriting import COMPLEMENTS, complements, enclose
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
 from fairseq_drs.logic.word_classes import Signature
@@ -119,4 +119,7 @@ def _signature(index: Index, verb: str, content: Scope) -> Signature:
     if bare and not index.targets(bare[0], SUBJECT, "Agent") and not index.is_passive(bare[0]):
         owners = objects or index.targets(verb, SUBJECT)
         content.atoms += [Atom(SUBJECT, (bare[0], each)) for each in owners]
+    if bare and lemma in word_classes.IMPLICATIVE:  # Who managed on Monday did it on Monday.
+        setting = (each for each in index.roles(verb) if each[0] in ("Time", *DATE_PARTS))
+        content.atoms += [Atom(role, (bare[0], other)) for role, other in setting]
     return word_classes.of_verbs(lemma, bool(objects), index.pos(verb) == "a")

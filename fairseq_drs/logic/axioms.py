@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic import knowledge, modifiers, orders, places, quantifiers, simplifying
+from fairseq_drs.logic import (
+    knowledge,
+    modifiers,
+    orders,
+    places,
+    quantifiers,
+    simplifying,
+    word_classes,
+)
 from fairseq_drs.logic.formulas import (
     ACCESSIBLE,
     Connection,
@@ -102,6 +110,7 @@ def _lexical(
     # A black and white dog shows that these two do not exclude each other.
     alike = ({i.lemma(s) for s in i.targets(n, "Attribute")} for i in sides for n in i.concepts)
     together = {pair for lemmas in alike for pair in permutations(lemmas, 2)}
+    claimed = {each for own in sides[1].concepts.values() for each in own}
     for one, other in permutations(concepts, 2):
         kinds = {one.pos, other.pos}
         if one.lemma == other.lemma and (len(kinds) == 1 or "r" in kinds):
@@ -113,8 +122,22 @@ def _lexical(
             for role in roles if opposed else ():
                 both = *_having(one, "s1", role=role), *_having(other, "s2", role=role)
                 yield _never(*both, basis=f"{one} excludes {other}")
+        elif one not in claimed and other not in claimed:
+            continue  # Within the premise, the rules below cost the prover much and gain nothing.
+        elif knowledge.is_doer(one, other):
+            yield from _doer(one, other)
         elif knowledge.is_derived(one, other):
             yield from _derived(one, other, labels)
+
+
+def _doer(noun: Concept, verb: Concept) -> Iterator[Axiom]:
+    tense = PAST if verb.lemma in word_classes.MAKING else PRESENT
+    done = [_holds(verb, "e1"), _holds(tense, "e1"), _holds(SUBJECT, "e1", "x1")]
+    done.append(_holds(OBJECT, "e1", "x2"))
+    doer, basis = (_holds(noun, "x1"), _holds(OF, "x1", "x2")), f"{noun} is made from {verb}"
+    yield _rule(Connection("and", doer), *done, basis=basis)
+    if tense == PAST:
+        yield _rule(exists(["e1"], done), *doer, basis=basis)
 
 
 def _derived(one: Concept, other: Concept, labels: set[str]) -> Iterator[Axiom]:

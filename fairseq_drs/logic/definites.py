@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fairseq_drs.logic.index import PERSON, Index
-from fairseq_drs.logic.scopes import Atom
+from fairseq_drs.logic.scopes import Atom, atom_of
 from fairseq_drs.text.word_lists import WordClass as Is
 from fairseq_drs.text.word_lists import lists_of
 
@@ -13,18 +13,16 @@ _PEOPLE = ("male.n.02", "female.n.02", PERSON)
 def without_guessed_classes(index: Index) -> None:
     """That Tom is male, or Acme a company, is the parser's guess. Only a person stays one."""
 
-    def change(atom: Atom) -> list[Atom]:
-        name = atom.terms[0]
-        written = [s for each in _names(index, name) for s in index.value_spans[name, each]]
-        if (
-            atom.concept
-            and atom.concept == index.concept(name)
-            and index.spans[name][:1] == written[:1] != []
-        ):
-            return [Atom(PERSON, atom.terms)] * (atom.label in _PEOPLE[:2])
-        return [atom]
-
-    index.rewrite(change)
+    said, guessed = set[Atom](), set[Atom]()
+    for node in index.reading.graph.predicates:
+        name, span = node.referent, node.span
+        written = (s for each in _names(index, name) for s in index.value_spans[name, each])
+        within = span and any(first <= span[0] and span[1] <= last for first, last in written)
+        (guessed if within else said).add(atom_of(node))
+    guessed -= said
+    index.rewrite(
+        lambda a: [Atom(PERSON, a.terms)] * (a.label in _PEOPLE[:2]) if a in guessed else [a]
+    )
 
 
 def shared(premise: Index, claim: Index) -> tuple[list[dict[str, str]], list[str]]:
@@ -69,6 +67,7 @@ def _bearers(premise: Index, claim: Index, name: str) -> Iterator[str]:
         for words in (_parts(premise, each) for each in _names(premise, other)):
             initials = "".join(word[0] for word in words if word not in ("of", "and", "the", ""))
             short = premise.is_a(other, *_PEOPLE) and wanted[-1] in (words[0], words[-1])
+            short = short and "and" not in words
             if wanted in (words, [initials] * (len(words) > 1)) or (short and {*wanted} < {*words}):
                 yield other
 

@@ -86,6 +86,9 @@ def keep_lost_words(index: Index, read: Collection[Word]) -> None:
     for cue in (cue for word in index.words() if (cue := word.ending(*BOUNDS, *AMOUNTS))):
         if cue.kind in AMOUNTS or index.text.word_at(cue.span[1] - 1).is_before_a_number:
             said.update(index.text.words_in(*cue.span))
+    for standard in (x for name in index.concepts for x in index.targets(name, "Co-Theme")):
+        before = (index.text.word_at(index.phrase(s)[0]).before for s in index.spans[standard])
+        said.update(word for word in before if word.is_a(Is.THAN))
     referents = defaultdict(list)
     for name in index.concepts:
         for span in index.spans[name]:
@@ -124,7 +127,7 @@ def _said(index: Index) -> Iterator[Span]:
             (isinstance(node, Predicate) and str(node.concept) not in VAGUE)
             or (
                 isinstance(node, Role)
-                and NOW not in node.terms
+                and (NOW not in node.terms or node.label == "TAB")  # As "ago" is written.
                 and '"' in node.source + node.target
             )
             or (isinstance(node, BoxLink) and node.operator not in (*DISCOURSE, PRESUPPOSITION))

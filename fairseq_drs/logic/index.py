@@ -14,6 +14,7 @@ from fairseq_drs.text.word_lists import WordClass as Is
 from fairseq_drs.text.words import Text, Word
 
 NOW, TIME, PERSON = '"now"', "time.n.08", "person.n.01"
+MEASURE = "measure.n.02"
 PERSONS = ('"speaker"', '"hearer"')
 # What a parser writes where it has no concept for a word.
 VAGUE = (TIME, PERSON, *"entity.n.01 event.v.01 male.n.02 female.n.02 location.n.01".split())
@@ -106,6 +107,7 @@ class Index(RoleIndex):
         super().__init__(reading.graph.nodes, reading.graph.text)
         self.reading, self.sentences = reading, self.text.sentences
         self.forms = {form.span: form for form in reading.graph.forms}
+        self._labelled = {(str(node.concept), node.span) for node in reading.graph.predicates}
         self.identifies = False  # Whether it says of anything what that is now.
         self.is_worded = any(self.spans.values())
         self.refresh()
@@ -170,9 +172,9 @@ class Index(RoleIndex):
 
     def words_of(self, atom: Atom) -> list[Span]:
         """Of entities, the mentions that stand nearest to the atom's other words."""
-        values = (
-            self.value_spans.get(atom.terms, []) if len(atom.referents) < len(atom.terms) else []
-        )
+        values = [s for s in self.spans[atom.terms[0]] if (atom.label, s) in self._labelled]
+        if len(atom.referents) < len(atom.terms):
+            values = self.value_spans.get(atom.terms, [])
         own = sorted(filter(None, [values, *(self.spans[x] for x in atom.referents)]), key=len)
         near = [min(spans, key=lambda span: abs(span[0] - own[0][0][0])) for spans in own]
         return values[:1] or sorted(near)
@@ -185,6 +187,14 @@ class Index(RoleIndex):
         for terms in [each for each in self.value_spans if each[0] == like]:
             self.value_spans[name, terms[1]] = self.value_spans[terms]
         return name
+
+    def copy(self, parent: Scope | None, names: Iterable[str], atoms: Iterable[Atom]) -> Scope:
+        """A scope that says these atoms of new referents in place of the named ones."""
+        scope = Scope(parent)
+        new = {name: self.new_referent(name, scope) for name in names}
+        self.tensed |= {new[name] for name in self.tensed & new.keys()}
+        scope.atoms = [Atom(a.label, tuple(new.get(t, t) for t in a.terms)) for a in atoms]
+        return scope
 
     def rewrite(self, change: Callable[[Atom], Iterable[Atom]]) -> None:
         """Replace each atom. A referent of which nothing is said any more goes."""

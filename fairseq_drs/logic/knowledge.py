@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import islice
 
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.wordnet import lexicon, relations
@@ -74,7 +75,18 @@ def is_derived(one: Concept, other: Concept) -> bool:
     sign = {"nv": relations.DERIVED, "ra": relations.PERTAINS}.get(one.pos + other.pos)
     if not sign or one.lemma[0] != other.lemma[0] or (one.pos == "n" and not is_happening(one)):
         return False
-    return any(not relations.relatives(s, sign).isdisjoint(_senses(other)) for s in _own(one))
+    # WordNet has a sale only as a kind of selling.
+    own = (each for synset in _own(one) for each in islice(lexicon.lineage(synset), 2))
+    return any(not relations.relatives(each, sign).isdisjoint(_senses(other)) for each in own)
+
+
+def is_doer(noun: Concept, verb: Concept) -> bool:
+    """As "founder" is of "found". A "bookkeeper" need not keep, nor a "prisoner" imprison."""
+    stem = verb.lemma.removesuffix("e")
+    forms = (stem + doubled + ending for doubled in ("", stem[-1:]) for ending in ("er", "or"))
+    related = (relations.relatives(each, relations.DERIVED) for each in _senses(verb))
+    made = noun.pos + verb.pos == "nv" and noun.lemma in forms
+    return made and not set().union(*related).isdisjoint(_senses(noun))
 
 
 def needs_no_object(verb: Concept) -> bool:

@@ -32,7 +32,7 @@ def dates_to_events(index: Index, worded: bool) -> list[Word]:
         found: dict[Atom, Atom] = {}
         words = []
         for role, time in index.roles(event):
-            values = [each for each in index.roles(time) if each[1] != NOW]
+            values = [e for e in index.roles(time) if e[1] != NOW and e[0] != "Attribute"]
             if not index.is_a(time, TIME) or not all(is_constant(value) for _, value in values):
                 continue
             spans = [span for _, value in values for span in index.value_spans[time, value]]
@@ -45,7 +45,8 @@ def dates_to_events(index: Index, worded: bool) -> list[Word]:
         if len({atom.label for atom in found.values()}) == len(set(found.values())):  # One date.
             used += words
             for (role, (_, time, value)), dated in found.items():
-                tense = [Atom("Time", (event, time))] * (NOW in index.terms_at(time))
+                told = NOW in index.terms_at(time) or bool(index.targets(time, "Attribute"))
+                tense = [Atom("Time", (event, time))] * told
                 changes.setdefault(Atom(role, (event, time)), tense).append(dated)
                 index.value_spans[dated.terms] = index.value_spans[time, value]
                 changes |= {Atom(r, (time, v)): [] for r, v in index.roles(time) if v == value}
@@ -84,7 +85,7 @@ def name_places(index: Index) -> list[Word]:
                 changes[atom] = Atom("Manner", terms)
             elif kinds == "nn" and index.phrase(other)[0] <= own[0]:
                 owning = index.text.word_at(own[1] - 1)
-                genitive = owning.is_function_word or owning.after.is_a(Is.OWNING)
+                genitive = owning.is_a(Is.DETERMINER) or owning.is_owner
                 doing = knowledge.is_happening(index.concept(terms[1]))
                 changes[atom] = Atom((OF, OWNER, OF, SUBJECT)[genitive + 2 * doing], terms[::-1])
             elif kinds == "vn" and role in _CORE and index.lemma(head) != "be":
@@ -114,8 +115,12 @@ def _links(index: Index, head: str) -> Iterator[tuple[Atom, tuple[Span, Span]]]:
         spans = index.value_spans[head, other] if other in PERSONS else index.spans[other]
         if not role.isupper() and role not in _FORMAL and not index.is_a(other, TIME):
             both = sorted([(s, 0) for s in index.spans[head]] + [(s, 1) for s in spans])
-            pairs = [(b[0][0] - a[0][0], a, b) for a, b in pairwise(both) if a[1] != b[1]]
-            for _, one, two in sorted(pairs)[:1]:
+            pairs = [
+                (index.sentence_at(b[0][0]) - index.sentence_at(a[0][0]), b[0][0] - a[0][0], a, b)
+                for a, b in pairwise(both)
+                if a[1] != b[1]
+            ]
+            for *_, one, two in sorted(pairs)[:1]:
                 yield Atom(role, (head, other)), (two[0], one[0]) if one[1] else (one[0], two[0])
 
 

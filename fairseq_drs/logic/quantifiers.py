@@ -10,22 +10,20 @@ from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import is_constant, is_number
 from fairseq_drs.logic.formulas import predicate
-from fairseq_drs.logic.index import Index
+from fairseq_drs.logic.index import MEASURE, Index
 from fairseq_drs.logic.knowledge import is_countable
 from fairseq_drs.logic.rewriting import Enclosing, own_phrase
-from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
+from fairseq_drs.logic.scopes import Atom, Complex, Operator
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_lists import WordClass as Is
 from fairseq_drs.text.words import Cue, Word
 
 AT_LEAST, MORE, AT_MOST, LESS, EXACTLY, ABOUT = "at_least more at_most less exactly about".split()
 MANY, FEW, MOST, SOME = "many few most some".split()
-_UP_TO = "up_to"  # The top of a range, which says nothing of any larger group.
 # Parsers often lose these words, or give "at most" the bound of "at least".
 _KINDS = {Is.AT_MOST: AT_MOST, Is.AT_LEAST: AT_LEAST, Is.LESS_THAN: LESS, Is.MORE_THAN: MORE}
 _KINDS |= {Is.EXACTLY: EXACTLY, Is.ABOUT: ABOUT}
 _KINDS |= {Is.SOME: SOME, Is.FEW: FEW, Is.MOST: MOST, Is.MANY: MANY}
-_MEASURE = "measure.n.02"
 _MOST_MODIFIERS = 3  # Words between a quantifier and its noun.
 _DEEPEST = 2  # Quantities that are compared with further quantities.
 # For the quantity as the first argument, and as the second.
@@ -78,7 +76,7 @@ class Quantities:
             unit = units.get(atom.terms[0]) if atom.concept or atom.label == "Unit" else None
             if unit and unit[0]:
                 return [
-                    Atom(_MEASURE, atom.terms[:1]),
+                    Atom(MEASURE, atom.terms[:1]),
                     Atom("Unit", (atom.terms[0], f'"{unit[0]}"')),
                 ]
             return [] if replaced or self._gone.intersection(atom.terms) else [atom]
@@ -99,7 +97,7 @@ class Quantities:
     def _unit(self, name: str) -> tuple[str, Decimal] | None:
         index = self._index
         units = [index.lemma(each) or each.strip('"') for each in index.targets(name, "Unit")]
-        unknown = ("", Decimal(1)) if index.is_a(name, _MEASURE) else None
+        unknown = ("", Decimal(1)) if index.is_a(name, MEASURE) else None
         return _UNITS.get([*units, index.lemma(name)][0], unknown)
 
     def _is_read(self, name: str) -> bool:
@@ -125,11 +123,8 @@ class Quantities:
             if is_number(value):
                 said = self._read(index.text.word_at(spans[0][0]).bound) if spans else None
                 numbers.append((said or kind, Decimal(value[1:-1])))
-        bare = sorted({number for kind, number in numbers if kind == SOME and number is not None})
-        if bare[1:]:  # As in "three or four".
-            return [(AT_LEAST, bare[0]), (_UP_TO, bare[-1])]
-        if numbers:
-            return list(dict.fromkeys(numbers))
+        if numbers:  # Two bare ones, as in "three to four", are no amount.
+            return list(dict.fromkeys(numbers)) * (len({n for k, n in numbers if k == SOME}) < 2)
         modifiers = (each for each in index.neighbours(name) if index.pos(each) != "v")
         starts = sorted({s for each in (name, *modifiers) if (s := index.start(each)) is not None})
         own = index.start(name) or 0
@@ -200,8 +195,7 @@ class Quantities:
             self._deny(name, larger, keep=kind == EXACTLY)
             if kind != EXACTLY:
                 return
-        exact = (AT_LEAST, AT_MOST)
-        kinds = {SOME: exact, EXACTLY: exact, _UP_TO: (AT_MOST,)}.get(kind, (kind,))
+        kinds = (AT_LEAST, AT_MOST) if kind in (SOME, EXACTLY) else (kind,)
         index.add(Atom(self._label(each, number, measure), (name,)) for each in kinds)
 
     def _label(self, kind: str, number: Decimal, measure: bool) -> str:
@@ -244,8 +238,6 @@ class Quantities:
             for atom in scope.atoms
             if moved.intersection(atom.terms) and partners.isdisjoint(atom.terms)
         ]
-        copy = Scope(scope)
-        new = {x: index.new_referent(x, copy) for x in scope.referents if x in moved}
-        atoms.append(Atom(label, (name,)))
-        copy.atoms = [Atom(a.label, tuple(new.get(t, t) for t in a.terms)) for a in atoms]
+        names = [each for each in scope.referents if each in moved]
+        copy = index.copy(scope, names, [*atoms, Atom(label, (name,))])
         scope.complexes.append(Complex(Operator.NOT, [copy]))

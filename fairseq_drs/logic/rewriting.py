@@ -9,7 +9,6 @@ from itertools import count
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Reading, Scope
-from fairseq_drs.text.word_lists import WordClass as Is
 
 COMPLEMENTS = frozenset("Theme Topic Stimulus Goal Result Co-Theme".split())
 
@@ -35,36 +34,6 @@ def _connective(condition: Complex) -> Complex:
     for each in alternatives:
         each.parent = inner.parent
     return condition._replace(operator=Operator.OR, scopes=alternatives)
-
-
-def deny_each(index: Index) -> None:
-    """A negated "or" denies each part. A parser may put both under one negation, as for "and"."""
-    ors = [word.span[0] for word in index.words() if word.is_a(Is.OR)]
-    for scope in list(index.reading.top.walk()) if ors else ():
-        for condition in [each for each in scope.complexes if each.operator is Operator.NOT]:
-            inner = condition.scopes[0]
-            roles = {(a.terms[0], a.label) for a in inner.atoms if len(a.referents) == 2}
-            rows = [[x for x in inner.referents if index.pos(x) == "v" and not index.roles_to(x)]]
-            rows += [index.targets(*each) for each in sorted(roles)]
-            for row in map(index.in_order, rows) if not inner.complexes else ():
-                limits = [index.start(each) or 0 for each in row[-2:]]
-                if row[1:] and any(limits[0] < each < limits[1] for each in ors):
-                    parts = [condition._replace(scopes=[_only(index, inner, x, row)]) for x in row]
-                    scope.complexes = [c for c in scope.complexes if c is not condition] + parts
-                    break
-    index.rewrite(lambda atom: [atom])
-
-
-def _only(index: Index, scope: Scope, kept: str, row: Collection[str]) -> Scope:
-    """A copy with just one of some alternatives."""
-    barred = {kept, *index.neighbours(kept)}
-    gone = {x for other in row if other != kept for x in own_phrase(index, other, barred)}
-    copy = Scope(scope.parent)
-    new = {x: index.new_referent(x, copy) for x in scope.referents if x not in gone}
-    index.tensed |= {new[x] for x in index.tensed & new.keys()}
-    atoms = (atom for atom in scope.atoms if gone.isdisjoint(atom.terms))
-    copy.atoms = [Atom(atom.label, tuple(new.get(t, t) for t in atom.terms)) for atom in atoms]
-    return copy
 
 
 def complements(index: Index) -> list[Atom]:

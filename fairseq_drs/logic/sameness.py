@@ -177,7 +177,11 @@ def _runs(premise: Index, claim: Index) -> Iterator[tuple[list[Word], list[Word]
         yield from [(sides[0], sides[1])] * (theirs == ours)
         return
     verbs = [
-        {i.spans[n][0]: i.lemma(n) for n in i.concepts if i.pos(n) == "v" and i.spans[n]}
+        {
+            i.word(n).span: i.lemma(n).partition("_")[0]  # A particle may be part of the concept.
+            for n in i.concepts
+            if i.pos(n) == "v" and i.spans[n]
+        }
         for i in (premise, claim)
     ]
     for a, b, size in SequenceMatcher(None, theirs, ours, False).get_matching_blocks():

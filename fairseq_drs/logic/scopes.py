@@ -175,14 +175,19 @@ class Reading:
                 while (above := host(each).parent) and host(each) not in map(host, homes):
                     each.parent, lifted = above, True
         for each in self._presupposed:
-            target = host(each)
-            target.referents += each.referents
-            target.atoms += each.atoms
-            target.complexes += each.complexes
-            self.homes |= dict.fromkeys(each.referents, target)
+            self.absorb(host(each), each)
         for scope in self.top.walk():
             scope.parent = scope.parent and host(scope.parent)
         return {x for each in self._presupposed if host(each) is self.top for x in each.referents}
+
+    def absorb(self, target: Scope, scope: Scope) -> None:
+        """Give one scope all the content of another."""
+        target.referents += scope.referents
+        target.atoms += scope.atoms
+        target.complexes += scope.complexes
+        self.homes |= dict.fromkeys(scope.referents, target)
+        for inner in (inner for each in scope.complexes for inner in each.scopes):
+            inner.parent = target if inner.parent is scope else inner.parent
 
     def close(self) -> None:
         """Bind the referents that the PMB lets a box use though it does not lie within theirs."""

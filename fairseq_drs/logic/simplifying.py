@@ -7,7 +7,7 @@ from itertools import permutations, product
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic import word_classes
-from fairseq_drs.logic.index import NOW, PERSON, PERSONS, TIME, Index
+from fairseq_drs.logic.index import MEASURE, NOW, PERSON, PERSONS, TIME, Index
 from fairseq_drs.logic.scopes import Atom
 from fairseq_drs.text.word_lists import WordClass as Is
 
@@ -76,6 +76,8 @@ def tenses_to_events(index: Index, believed: bool) -> None:
         if not times or (times <= dated and NOW not in atom.terms):
             yield atom
         if (concept := atom.concept) and concept.pos in "va":
+            if concept.pos == "a" and name not in marks and homes[name] is top and not believed:
+                return  # "A famous man left" does not claim when he was famous.
             form, own = index.form(name), tense(name)
             unreal = form and concept.pos == "v" and (form.happened or 1) < 0.5 and own != FUTURE
             if not (unreal and homes[name] is top and (believed or name not in marks)):
@@ -133,28 +135,37 @@ def groups_to_members(index: Index) -> None:
                 yield Atom(atom.label, terms)
 
     index.rewrite(spread)
-    joint = {}
-    for event in index.concepts:
-        counts = Counter(
-            role for role, other in index.roles(event) if index.pos(other) not in ("a", "r")
-        )
-        for role, other in index.roles(event):
-            others = [each for label, each in index.roles(event) if label != role]
-            near = [*others, *(x for each in others for _, x in index.roles(each))]
-            counted = any(index.targets(each, "Quantity") for each in near if each != other) or any(
-                index.lemma(each) in word_classes.JOINTLY for each in (event, *near)
-            )
-            counted |= index.is_a(other, "measure.n.02")  # "3 hours and 18 minutes" is one time.
-            mutual = index.lemma(event) in word_classes.JOINT and not index.targets(event, "Object")
-            if (
-                counts[role] > 1
-                and (counted or mutual or role == "Prep-between")
-                and not role.isupper()
-            ):
-                joint[Atom(role, (event, other))] = Atom(
-                    f"{role}-of-{counts[role]}", (event, other)
-                )
-    index.replace(joint)
+    counts = Counter(
+        (event, role)
+        for event in index.concepts
+        for role, other in index.roles(event)
+        if index.pos(other) not in ("a", "r") and not role.isupper() and role != "Name"
+    )
+    index.replace(
+        {
+            Atom(role, (event, other)): Atom(f"{role}-of-{count}", (event, other))
+            for (event, role), count in counts.items()
+            if count > 1 and _is_joint(index, event, role)
+            for other in index.targets(event, role)
+        }
+    )
+
+
+def _is_joint(index: Index, event: str, role: str) -> bool:
+    """Whether several fill this role only together, or the text does not list them at all."""
+    others = [each for label, each in index.roles(event) if label != role]
+    near = [*others, *(x for each in others for _, x in index.roles(each))]
+    word, own = index.word(event), index.targets(event, role)
+    listing = (each.is_a(Is.AND) or each.form == "," for each in index.words())
+    return bool(
+        any(index.targets(each, "Quantity") for each in near if each not in own)
+        or any(index.lemma(each) in word_classes.JOINTLY for each in (event, *near))
+        or any(index.is_a(each, MEASURE) for each in own)  # "3 hours and 18 minutes"
+        or (index.lemma(event) in word_classes.JOINT and not index.targets(event, "Object"))
+        or (role == "Theme" and word.is_a(Is.SINGULAR_BE))  # "Fish and chips is a dish"
+        or role == "Prep-between"
+        or (index.is_worded and index.text.lists(Is.AND) and not any(listing))
+    )
 
 
 def without_existentials(index: Index) -> None:
@@ -165,18 +176,20 @@ def without_existentials(index: Index) -> None:
         if index.lemma(name) == "be" and "Theme" in roles and "Co-Theme" not in roles:
             if not is_constant(roles["Theme"]) and (there or roles.keys() <= {"Theme", "Location"}):
                 themes[name] = roles["Theme"]
+        elif index.lemma(name) in ("located", "situated") and "Location" in roles:
+            themes |= dict.fromkeys([name], *index.sources(name, "Attribute")[:1] or [name])
     tensed = {
         a.terms[0] for s in index.reading.top.walk() for a in s.atoms if a.label in (PAST, FUTURE)
     }
     themes = {
         name: theme
         for name, theme in themes.items()
-        if name not in tensed or not index.targets(name, "Location")
+        if name != theme and (name not in tensed or not index.targets(name, "Location"))
     }
 
     def change(atom: Atom) -> Iterator[Atom]:
         if atom.terms[0] not in themes:
-            yield atom
+            yield from [atom] * (atom.label != "Attribute" or atom.terms[1] not in themes)
         elif len(atom.terms) > 1 and atom.label != "Theme":
             yield Atom(atom.label, (themes[atom.terms[0]], atom.terms[1]))
 

@@ -87,6 +87,10 @@ COLLECTIONS = _lemmas("group bunch crowd couple pair herd flock pack gang lot")
 JOINT = _lemmas("meet marry merge collide gather share unite divorce agree combine differ separate")
 # Nor does it where one of these is said of the event, or of what takes part in it.
 JOINTLY = _lemmas("together jointly respectively combined total joint consist comprise")
+# Who once did this stays the founder or the killer, but who once owned is no owner.
+MAKING = _lemmas(
+    """found invent create discover write compose design build direct produce kill murder win"""
+)
 # Verbs without an end point. Two such events can overlap, so each may go on after the other.
 ACTIVITIES = _lemmas(
     """be have own live know love run swim walk drive ride fly work play sing dance talk speak laugh

@@ -29,6 +29,7 @@ class WordClass(Enum):
     PARTICLE = "(look) up"
     BE = "is, been"
     FINITE_BE = "is"
+    SINGULAR_BE = "is, was"
     PAST_BE = "was"
     AUXILIARY = "did, but no form of be"
     PLACING = "in, at and on, which only say when or where"

@@ -64,6 +64,8 @@ class Text:
             if form == "'t" and place and self.language == "en":
                 verb = forms[place - 1]
                 forms[place - 1 : place + 1] = _BEFORE_NOT.get(verb, verb.removesuffix("n")), "not"
+            elif form == "s" and place and forms[place - 1] == "'":  # As in "Tom 's".
+                forms[place] = "'s"
         return tuple(
             Word(forms[place], spans[place], number, place, self)
             for number, places in enumerate(sentence_places(tokens, whole.spaced, self.language))
@@ -189,6 +191,11 @@ class Word:
     @property
     def is_before_a_number(self) -> bool:
         return self.after.is_number or self.after.form in tuple("$£€")
+
+    @property
+    def is_owner(self) -> bool:
+        """Whether it stands as "Tom" does in "Tom's car" or "Tom 's car"."""
+        return (self.after.after if self.after.form == "'" else self.after).is_a(Is.OWNING)
 
     @property
     def is_stranded_particle(self) -> bool:

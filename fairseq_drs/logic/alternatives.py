@@ -1,0 +1,98 @@
+"""The word "or", which between clauses is logic's, and between phrases can also list or rename.
+
+A "turbofan or fanjet" is one thing, and what comes "in red or blue" comes in both.
+"""
+
+from collections.abc import Collection, Iterator
+
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.logic.index import TIME, Index
+from fairseq_drs.logic.rewriting import own_phrase
+from fairseq_drs.logic.scopes import Atom, Operator, Scope
+from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.words import Word
+
+
+def dissolve_phrases(index: Index) -> dict[Word, set[str]]:
+    """Only a disjunction of clauses stays, and a negated one denies each part.
+
+    Returns each other "or", with the referents that it may join.
+    """
+    ors = [word for word in index.words() if word.is_a(Is.OR)] if index.is_worded else []
+    names = [name for name in index.concepts if not index.is_a(name, TIME)] if ors else []
+    heads = {index.text.word_at(end - 1): name for name in names for _, end in index.spans[name]}
+    phrasal = {word: joined for word in ors if (joined := _joined(index, word, heads))}
+    for scope in list(index.reading.top.walk())[::-1] if ors else ():
+        for each in [c for c in scope.complexes if c.operator is Operator.OR and c.span]:
+            later = (word for word in ors if each.span and word.span[1] > each.span[0])
+            if next(later, ors[-1]) in phrasal:
+                scope.complexes = [c for c in scope.complexes if c is not each]
+                for inner in each.scopes:
+                    index.reading.absorb(scope, inner)
+    for scope in list(index.reading.top.walk()) if ors else ():
+        for each in [c for c in scope.complexes if c.operator is Operator.NOT]:
+            for row in _rows(index, each.scopes[0]):
+                first, last = (index.start(name) or 0 for name in row[-2:])
+                if between := [word for word in ors if first < word.span[0] < last]:
+                    parts = [_only(index, each.scopes[0], name, row) for name in row]
+                    scope.complexes = [c for c in scope.complexes if c is not each]
+                    scope.complexes += [each._replace(scopes=[part]) for part in parts]
+                    phrasal[between[0]] = set()
+                    break
+    index.rewrite(lambda atom: [atom])
+    return phrasal
+
+
+def _joined(index: Index, word: Word, heads: dict[Word, str]) -> set[str]:
+    """Nothing, if it joins clauses. Too many referents only make the text say less."""
+    sentence = [each for each in index.text.sentences[word.sentence] if each in heads]
+    before = [each for each in sentence if each.place < word.place][::-1]
+    after = [each for each in sentence if each.place > word.place]
+    found = {heads[each] for each in after if index.phrase(each.span)[0] <= after[0].span[0]}
+    if before and after and index.pos(heads[before[0]]) == index.pos(heads[after[0]]) == "a":
+        found = {heads[after[0]]}  # The noun of "a red or blue car" belongs to both.
+    governors = {head for name in found for _, head in index.roles_to(name)}
+    verbs = index.tensed & (found | governors.intersection(map(heads.get, after)))
+    if verbs and before and not index.tensed.isdisjoint(map(heads.get, before)):
+        # In "directed or acted in films", the first verb may share the second's object.
+        count = len(index.roles(heads[before[0]]))
+        if index.pos(heads[before[0]]) != "v" or all(len(index.roles(v)) <= count for v in verbs):
+            return set()
+    for pos in {index.pos(name) for name in found}:
+        alike = [each for each in before if index.pos(heads[each]) == pos]
+        listed = [each for each in alike if each.after.form == "," and pos == "n"]
+        found.update(heads[each] for each in before[:1] + alike[:1] + listed)
+    links = [link for name in found for link in index.roles_to(name)]
+    return found.union(*(index.targets(head, role) for role, head in links))
+
+
+def _rows(index: Index, scope: Scope) -> Iterator[list[str]]:
+    """Its verbs that stand side by side, and then the fillers of each role."""
+    roles = {(a.terms[0], a.label) for a in scope.atoms if len(a.referents) == 2}
+    rows = [[x for x in scope.referents if index.pos(x) == "v" and not index.roles_to(x)]]
+    rows += [index.targets(*each) for each in sorted(roles)]
+    return (row for row in map(index.in_order, rows) if row[1:] and not scope.complexes)
+
+
+def _only(index: Index, scope: Scope, kept: str, row: Collection[str]) -> Scope:
+    """A copy with just one of some alternatives."""
+    barred = {kept, *index.neighbours(kept)}
+    gone = {x for other in row if other != kept for x in own_phrase(index, other, barred)}
+    names = [name for name in scope.referents if name not in gone]
+    return index.copy(scope.parent, names, (a for a in scope.atoms if gone.isdisjoint(a.terms)))
+
+
+def withhold_each(index: Index, rows: Collection[set[str]]) -> None:
+    """What is said of "A or B" is said of just that pair, and neither follows nor gives it."""
+    counts = {name: len(row) for row in rows for name in row}
+
+    def change(atom: Atom) -> list[Atom]:
+        count, concept = max(counts.get(term, 0) for term in atom.terms), atom.concept
+        known = len(atom.referents) == 1 and atom.terms[0] in index.reading.definites
+        if not count or known or any(index.is_a(term, TIME) for term in atom.terms):
+            return [atom]
+        if concept:
+            return [Atom(str(Concept(f"or{count}~{concept.lemma}", concept.pos, "01")), atom.terms)]
+        return [Atom(f"{atom.label}-or-{count}", atom.terms)]
+
+    index.rewrite(change)
