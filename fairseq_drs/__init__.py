@@ -12,12 +12,16 @@ from fairseq_drs.formats import render
 from fairseq_drs.inference import Inference, entails
 from fairseq_drs.meaning.values import Entity, Event
 from fairseq_drs.parser import Parser, parse
+from fairseq_drs.reading.reader import read
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.scores import Score, score
+from fairseq_drs.tables import rows
+from fairseq_drs.text.document import Document
 from fairseq_drs.version import __version__ as __version__
 
 __all__ = [
     "Counts",
+    "Document",
     "Drs",
     "DrsError",
     "Entity",
@@ -34,6 +38,8 @@ __all__ = [
     "load",
     "loads",
     "parse",
+    "read",
     "render",
+    "rows",
     "score",
 ]

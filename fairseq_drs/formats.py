@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-import csv
 import io
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, TextIO
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TextIO
 
+from fairseq_drs import tables
 from fairseq_drs.corpus import json_lines
 from fairseq_drs.corpus.files import formatted
 from fairseq_drs.corpus.json_lines import JSON
 from fairseq_drs.corpus.notations import in_notation, placeholder_for, text_of
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, meaning_of, require_drs
-from fairseq_drs.drawing.text import as_cell
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.sbn_nodes import items_of_graph
 from fairseq_drs.errors import DrsError
-from fairseq_drs.meaning.values import EVENT_COLUMNS, PARTICIPANT_COLUMNS
+from fairseq_drs.text.document import with_fields
 from fairseq_drs.text.spans import one_line
 
 if TYPE_CHECKING:
     from fairseq_drs.drawing.figure import Row
 
 DRAWINGS, LOGICS = ("box", "svg", "latex"), ("tptp", "fol")
-EVENTS, PENMAN = "events", "penman"
-FORMATS = (CLAUSES, SBN, JSON, PENMAN, EVENTS, *DRAWINGS, *LOGICS)
+PENMAN, HTML = "penman", "html"
+FORMATS = (CLAUSES, SBN, JSON, PENMAN, *tables.COLUMNS, HTML, *DRAWINGS, *LOGICS)
 _CAPTION = 100  # Characters.
 
 
@@ -32,8 +31,8 @@ def render(drs: Drs, format: str, *, plain: bool = False) -> str:
     """A DRS in any format of ``fairseq-drs parse``.
 
     Args:
-        format: ``clauses``, ``sbn``, ``json``, ``penman``, ``events``, ``box``, ``svg``,
-            ``latex``, ``tptp`` or ``fol``.
+        format: ``clauses``, ``sbn``, ``json``, ``penman``, ``events``, ``entities``,
+            ``html``, ``box``, ``svg``, ``latex``, ``tptp`` or ``fol``.
         plain: Draw as a textbook does: with presuppositions merged, and no tenses or senses.
 
     Raises:
@@ -52,6 +51,7 @@ class Writer:
     """Writes DRSs as they come, but SVG at the end, as one picture.
 
     Drawing and logic are imported when asked for, so that scoring does not wait for them.
+    A table's last columns are the keys of `fields`, or else the fields of its first document.
     """
 
     def __init__(
@@ -62,6 +62,7 @@ class Writer:
         old_style: bool = False,
         captions: bool = True,
         plain: bool = False,
+        fields: Mapping[str, Any] | None = None,
     ) -> None:
         if plain and format not in DRAWINGS:
             raise DrsError(f"only {', '.join(DRAWINGS)} can be plain, and {format} cannot.")
@@ -69,20 +70,27 @@ class Writer:
         self._old_style, self._captions, self._plain = old_style, captions, plain
         self._count = 0
         self._figures: list[list[Row]] = []
-        self._line, self._on_line = 0, 0  # The last DRS's line, and how many stood on that.
-        if format == EVENTS:
-            output.write(_as_csv([("document", *EVENT_COLUMNS, *PARTICIPANT_COLUMNS)]))
+        self._table = tables.Table(format) if format in tables.COLUMNS else None
+        self._fields, self._columns = fields, list[str]()
+        if format == HTML:
+            from fairseq_drs.meaning import page
+
+            output.write(page.opening())
 
     def write(self, drs: Drs) -> None:
         """Raises a `DrsError` for a DRS that the format cannot take, and then writes nothing."""
-        line = drs.place.line if drs.place else drs.input_line or self._count + 1
         if self._format in PLACEHOLDERS:
             converted = in_notation(drs, self._format, self._old_style)
             text = formatted(converted, self._layout, self._count + 1)
         elif self._format == JSON:
-            text = json_lines.as_line(drs, in_notation(drs, CLAUSES), line)
-        elif self._format == EVENTS:
-            text = self._events(drs, line)
+            text = json_lines.as_line(drs, in_notation(drs, CLAUSES), self._count + 1)
+        elif self._table:
+            self._head(drs.document.fields if drs.document else {})
+            text = tables.as_csv(map(row.get, self._columns) for row in self._table.rows(drs))
+        elif self._format == HTML:
+            from fairseq_drs.meaning import page
+
+            text = page.article(None if drs.is_placeholder else drs.clause_graph, drs.document)
         elif self._format == PENMAN:
             text = self._penman(drs)
         else:
@@ -100,18 +108,22 @@ class Writer:
         self._output.write("\n" if self._format == "fol" else f"% drs_{self._count}: none\n")
 
     def finish(self) -> None:
-        if self._format == "svg":
+        if self._table:
+            self._head({})
+        elif self._format == HTML:
+            from fairseq_drs.meaning import page
+
+            self._output.write(page.closing())
+        elif self._format == "svg":
             from fairseq_drs.drawing import svg
 
             self._output.write(f"{svg.draw(self._figures)}\n")
 
-    def _events(self, drs: Drs, line: int) -> str:
-        """The sentences of a line share its number, so ``e1.2`` is the ``e1`` of its second."""
-        rows = [row for event in drs.events() for row in event.rows()]
-        self._line, self._on_line = line, self._on_line + 1 if line == self._line else 1
-        for row in rows if self._on_line > 1 else ():
-            row |= {key: f"{row[key]}.{self._on_line}" for key in ("event", "entity") if row[key]}
-        return _as_csv((str(line), *row.values()) for row in rows)
+    def _head(self, fields: Mapping[str, Any]) -> None:
+        if not self._columns:
+            own = dict.fromkeys(tables.COLUMNS[self._format])
+            self._columns = list(with_fields(own, fields if self._fields is None else self._fields))
+            self._output.write(tables.as_csv([self._columns]))
 
     def _penman(self, drs: Drs) -> str:
         from fairseq_drs.conversion.to_penman import to_penman
@@ -144,9 +156,3 @@ class Writer:
             return f"{FOL.write(grouped(formula))}\n"
         comment = f"% {caption.encode('ascii', 'backslashreplace').decode()}\n" if caption else ""
         return f"{comment}fof(drs_{self._count + 1}, axiom, {TPTP.write(formula)}).\n"
-
-
-def _as_csv(rows: Iterable[Iterable[str | None]]) -> str:
-    cells = ([as_cell(cell or "") for cell in row] for row in rows)
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(cells)
-    return text.getvalue()

@@ -7,16 +7,16 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import chain, islice
+from itertools import chain, groupby
 from pathlib import Path
-from typing import NamedTuple, overload
+from typing import Any, NamedTuple, overload
 
 from fairseq_drs.corpus.notations import in_notation
-from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, labelled, with_text
+from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, placed, with_text
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.encoders.hub import NotDownloadedError
 from fairseq_drs.errors import DrsError
@@ -31,12 +31,14 @@ from fairseq_drs.model_folders.description import (
     choose,
     naming_damage,
 )
-from fairseq_drs.text.documents import numbered_lines, pieces_of
+from fairseq_drs.text.document import Document
+from fairseq_drs.text.lines import line_documents, numbered_lines, paragraph_documents
+from fairseq_drs.text.pieces import Piece, pieces_of
 from fairseq_drs.text.sentences import BY_SENTENCE, WHOLE, Limit, Sentence, tokenize
-from fairseq_drs.text.spans import Place
 from fairseq_drs.textfiles import FilePath
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
+_SHORT_TEXT = 400  # Characters. A longer text counts as several.
 _CHUNK_WORDS = 4000
 _WORDS_FOR_A_THREAD = 400  # Few, so that the threads do not all want Python's lock at once.
 _MOST_THREADS = 4  # More would only wait for Python's lock.
@@ -45,7 +47,7 @@ _CONVERTED = {CLAUSES: "4.0.0", SBN: "5.1.0"}  # The releases that `convert` wri
 
 Decode = Callable[[Sequence[Sentence]], list[Drs]]
 OnError = Callable[[int, DrsError], None]
-_Text = tuple[str, Place | None]
+Texts = Iterable[str] | Iterable[Document]
 
 
 class Origin(NamedTuple):
@@ -136,17 +138,17 @@ class Parser:
         return load_once, (self._origin,)
 
     @overload
-    def parse(self, texts: str) -> Drs: ...  # type: ignore[overload-overlap]
+    def parse(self, texts: str | Document) -> Drs: ...  # type: ignore[overload-overlap]
 
     @overload
     def parse(
-        self, texts: Iterable[str], *, paragraphs: bool = False, sentences: bool = False
+        self, texts: Texts, *, paragraphs: bool = False, sentences: bool = False
     ) -> list[Drs]: ...
 
     def parse(
-        self, texts: str | Iterable[str], *, paragraphs: bool = False, sentences: bool = False
+        self, texts: Document | Texts, *, paragraphs: bool = False, sentences: bool = False
     ) -> Drs | list[Drs]:
-        """One DRS for each text, in order. Given a single string and no option, its DRS.
+        """One DRS for each text or `Document`, in order. Given just one and no option, its DRS.
 
         A blank text gets the placeholder DRS, with confidence 0. Among several texts, so does
         one over the limit on length, with a warning.
@@ -160,12 +162,13 @@ class Parser:
         Raises:
             DrsError: A single text is over the limit on length.
         """
-        if isinstance(texts, str) and not (paragraphs or sentences):
-            if (sentence := self._read(texts)).too_long:
+        if isinstance(texts, str | Document) and not (paragraphs or sentences):
+            piece = Piece(texts) if isinstance(texts, str) else Piece(texts.text, texts)
+            if (sentence := self._read(piece.text)).too_long:
                 raise DrsError(f"the text is {self._limit}.")
-            return self._parse([sentence])[0]
+            return placed(self._parse([sentence])[0], piece)
         errors: list[DrsError] = []
-        batches = _full_batches(self._pieces(texts, paragraphs, sentences), 4 * CHUNK_TEXTS)
+        batches = _batches(self._pieces(texts, paragraphs, sentences), 4 * CHUNK_TEXTS)
         parses = list(self._stream(batches, lambda _, error: errors.append(error)))
         for error in errors:
             warnings.warn(str(error), stacklevel=2)
@@ -173,7 +176,7 @@ class Parser:
 
     def stream(
         self,
-        texts: Iterable[str],
+        texts: Texts,
         *,
         paragraphs: bool = False,
         sentences: bool = False,
@@ -194,31 +197,47 @@ class Parser:
             raise TypeError("stream takes several texts; parse takes a single str")
         if batch_size < 1:
             raise DrsError(f"batch_size must be at least 1, not {batch_size}.")
-        batches = _full_batches if isinstance(texts, Sized) else _growing_batches
         pieces = self._pieces(texts, paragraphs, sentences)
-        return self._stream(batches(pieces, batch_size), on_error or _warn)
+        batches = _batches(pieces, batch_size, growing=not isinstance(texts, Sized))
+        return self._stream(batches, on_error or _warn)
 
-    def _pieces(self, texts: Iterable[str], paragraphs: bool, sentences: bool) -> Iterator[_Text]:
-        if not (paragraphs or sentences):
-            return ((text, None) for text in texts)
-        lines = numbered_lines([texts] if isinstance(texts, str) else texts, paragraphs)
-        return pieces_of(lines, self.lang, paragraphs, sentences, self._limit, _warn_of_line)
+    def _pieces(
+        self, texts: Document | Texts, paragraphs: bool, sentences: bool
+    ) -> Iterator[Piece]:
+        if hasattr(texts, "columns") or isinstance(texts, Mapping):
+            raise TypeError("give records to fairseq_drs.read, and its documents to the parser")
+        given: Iterable[Any] = [texts] if isinstance(texts, str | Document) else texts
+        for whole, run in groupby(given, lambda each: isinstance(each, Document)):
+            own: Iterable[Any] = run
+            if not whole and (paragraphs or sentences):
+                own, whole = self._documents(own, paragraphs, sentences), True
+            yield from (
+                pieces_of(own, self.lang, paragraphs, sentences) if whole else map(Piece, own)
+            )
 
-    def _stream(self, batches: Iterable[list[_Text]], on_error: OnError) -> Iterator[Drs]:
+    def _documents(
+        self, texts: Iterable[str], paragraphs: bool, sentences: bool
+    ) -> Iterator[Document]:
+        lines, longest = numbered_lines(texts, paragraphs), self._limit.characters
+        if not paragraphs:
+            return line_documents(lines)
+        return paragraph_documents(lines, self.lang, None if sentences else longest, _warn_of_line)
+
+    def _stream(self, batches: Iterable[list[Piece]], on_error: OnError) -> Iterator[Drs]:
         done = 0
         for batch in batches:
-            read = [self._read(text) for text, _ in batch]
+            read = [self._read(piece.text) for piece in batch]
             for index, sentence in enumerate(read, done):
                 if sentence.too_long:
                     message = f"text {index + 1} is {self._limit}, and gets the placeholder DRS."
                     on_error(index, DrsError(message))
-            for drs, (_, place) in zip(self._parse(read), batch, strict=True):
-                yield labelled(drs, place=place) if place else drs
+            yield from map(placed, self._parse(read), batch)
             done += len(batch)
 
     def _read(self, text: str) -> Sentence:
         if not isinstance(text, str):
-            raise TypeError(f"a text must be a str, not {type(text).__name__}")
+            advice = "; give records to fairseq_drs.read" * isinstance(text, Mapping)
+            raise TypeError(f"a text must be a str, not {type(text).__name__}{advice}")
         return tokenize(text, self.lang, self._limit)
 
     def _parse(self, sentences: Sequence[Sentence]) -> list[Drs]:
@@ -282,20 +301,21 @@ def _warn_of_line(line: int, message: str) -> None:
     warnings.warn(f"line {line}: {message}", stacklevel=2)
 
 
-def _full_batches(texts: Iterable[_Text], size: int) -> Iterator[list[_Text]]:
-    rest = iter(texts)
-    while batch := list(islice(rest, size)):
-        yield batch
+def weight_of(piece: Piece) -> float:
+    """As how many texts it counts in a batch, so that long ones do not fill the memory."""
+    return max(len(piece.text) / _SHORT_TEXT, 1) if isinstance(piece.text, str) else 1
 
 
-def _growing_batches(texts: Iterable[_Text], most: int) -> Iterator[list[_Text]]:
-    batch, size, asked = [], 1, time.monotonic()
-    for text in texts:
-        batch.append(text)
-        slow = time.monotonic() - asked > _PATIENCE
-        if slow or len(batch) == size:
+def _batches(pieces: Iterable[Piece], most: int, growing: bool = False) -> Iterator[list[Piece]]:
+    """With `growing`, they start at one text, and do so again whenever the source is slow."""
+    batch: list[Piece] = []
+    size, filled, asked = 1 if growing else most, 0.0, time.monotonic()
+    for piece in pieces:
+        batch.append(piece)
+        slow = growing and time.monotonic() - asked > _PATIENCE
+        if slow or (filled := filled + weight_of(piece)) >= size:
             yield batch
-            batch, size = [], 1 if slow else min(2 * size, most)
+            batch, filled, size = [], 0, 1 if slow else min(2 * size, most)
         asked = time.monotonic()
     if batch:
         yield batch

@@ -5,6 +5,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TextIO
 
@@ -37,6 +38,18 @@ def is_blank(text: str) -> bool:
     return all(map(is_invisible, text))
 
 
+def fault_in(text: str) -> str | None:
+    """Why what was read from a file is no text."""
+    if not text.isascii() and _UNDECODABLE.search(text):
+        return "this is not UTF-8 text. Save it in the UTF-8 encoding."
+    if "\0" in text:
+        return (
+            "this line has a NUL character. Remove it, or if the file is in UTF-16, save it in "
+            "the UTF-8 encoding."
+        )
+    return None
+
+
 def clean_lines(lines: Iterable[str], name: str) -> Iterator[str]:
     """Yield each line without its ending, byte-order mark or colour codes, with accents composed.
 
@@ -44,17 +57,9 @@ def clean_lines(lines: Iterable[str], name: str) -> Iterator[str]:
     """
     for number, line in enumerate(lines, 1):
         line = _COLOUR_CODE.sub("", line)
-        if not line.isascii():
-            if _UNDECODABLE.search(line):
-                raise DrsError(
-                    f"{name}:{number}: this is not UTF-8 text. Save it in the UTF-8 encoding."
-                )
-            line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
-        if "\0" in line:
-            raise DrsError(
-                f"{name}:{number}: this line has a NUL character. Remove it, or if the file is "
-                "in UTF-16, save it in the UTF-8 encoding."
-            )
+        if fault := fault_in(line):
+            raise DrsError(f"{name}:{number}: {fault}")
+        line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
         yield ("".join(filter(str.isspace, line)) if is_blank(line) else line).rstrip("\r\n")
 
 
@@ -66,22 +71,37 @@ def read_lines(
     A line of over `longest` characters is refused. With `cut` it gives its start instead, which is
     still over that length. Either way it is never held whole.
     """
-    piped, name = path == STANDARD_STREAM, display_name(path)
+    name = display_name(path)
+    with _opened(path) as file:
+        if longest is None:
+            yield from clean_lines(file, name)
+        elif cut:
+            yield from clean_lines(_starts(file, MOST_COMPOSED * (longest + 2)), name)
+        else:
+            yield from clean_lines(_within(file, longest, name), name)
+
+
+def raw_lines(path: FilePath) -> Iterator[str]:
+    """Lines as they are, with their endings. The caller asks `fault_in` about what it uses."""
+    with _opened(path, newline="") as file:
+        for line in _within(file, LONGEST_LINE, display_name(path)):
+            yield line.removeprefix("\ufeff")
+
+
+@contextmanager
+def _opened(path: FilePath, newline: str | None = None) -> Iterator[TextIO]:
+    piped = path == STANDARD_STREAM
     try:
         with open(
             sys.stdin.fileno() if piped else path,
             encoding="utf-8",
             errors="surrogateescape",
+            newline=newline,
             closefd=not piped,
         ) as file:
-            if longest is None:
-                yield from clean_lines(file, name)
-            elif cut:
-                yield from clean_lines(_starts(file, MOST_COMPOSED * (longest + 2)), name)
-            else:
-                yield from clean_lines(_within(file, longest, name), name)
+            yield file
     except OSError as error:
-        raise DrsError(f"{name}: cannot read it: {error.strerror}.") from error
+        raise DrsError(f"{display_name(path)}: cannot read it: {error.strerror}.") from error
 
 
 def _starts(file: TextIO, size: int) -> Iterator[str]:

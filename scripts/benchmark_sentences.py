@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_drs.text.documents import sentence_spans
+from fairseq_drs.text.pieces import sentence_spans
 from fairseq_drs.textfiles import read_lines
 
 _PUNCTUATED = re.compile(r"[.?!…][\"'”’»)\]]*$")

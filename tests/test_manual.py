@@ -21,9 +21,10 @@ EXAMPLES = {
 }
 
 
-def test_the_python_examples_run(shipped):
+def test_the_python_examples_run(shipped, monkeypatch):
+    monkeypatch.chdir(ROOT)
     shipped("en-small"), shipped("multilingual")
-    for page in ("README.md", "docs/python.md", "docs/events.md"):
+    for page in ("README.md", "docs/python.md", "docs/events.md", "docs/documents.md"):
         result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
         assert result.attempted > 0 and result.failed == 0
 
@@ -40,7 +41,7 @@ def test_the_quick_commands_print_what_is_shown(command, shipped):
 def test_links_lead_somewhere():
     for page in PAGES:
         for file, anchor in re.findall(r"\]\((?!https)([^)#]*)#?([^)]*)\)", page.read_text()):
-            text = (page.parent / file if file else page).read_text()
+            text = (page.parent / file if file else page).read_text(errors="replace")
             titles = re.findall("#+ (.*)", text.replace("`", ""))
             headings = [title.lower().replace(" ", "-") for title in titles]
             assert not anchor or anchor in headings, (page.name, file, anchor)

@@ -1,13 +1,20 @@
-"""Hints that a text is not what the flags say it is."""
+"""Bad records, and hints that a text is not what the flags say it is."""
 
 from collections.abc import Iterable, Iterator
-from queue import SimpleQueue
+from threading import Lock
+
+from tqdm import tqdm
 
 from fairseq_drs.cli.terminal import note
+from fairseq_drs.errors import DrsError
+from fairseq_drs.reading.transcripts import turn_of
+from fairseq_drs.text.document import Document
 from fairseq_drs.text.languages import NAMES, likeliest_language
 from fairseq_drs.text.wrapping import WrapWatcher
 
-_SAMPLE = 20  # The lines from which the language is told.
+_SAMPLE = 20  # The documents from which the language is told.
+_SAMPLE_LENGTH = 1000  # Characters of each.
+_TURNS = 4  # The fewest lines of a sample that make it look like a transcript.
 
 
 def language_hint(texts: Iterable[str], language: str) -> str | None:
@@ -19,39 +26,56 @@ def language_hint(texts: Iterable[str], language: str) -> str | None:
 
 
 class Hints:
-    """Watches a file's lines in the thread that reads them, and speaks in the one that writes."""
+    """Watches what is read, and speaks from whichever thread. `failed` is set by an error."""
 
-    def __init__(self, name: str, language: str, wrapping: bool) -> None:
-        self._name, self._language = name, language
-        self._wraps, self._wrapping = WrapWatcher(), wrapping
-        self._first: list[tuple[int, str]] = []
+    def __init__(self, language: str, wrapping: bool) -> None:
+        self._language, self._wrapping = language, wrapping
+        self._first: list[tuple[str, str]] = []  # Each with its file and line.
         self._judged = 0  # How many of those have been. All, once there was a hint.
-        self._doubts: SimpleQueue[tuple[int, str]] = SimpleQueue()
+        self._speaking = Lock()
+        self.failed = False
 
-    def watched(self, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-        """The lines with their numbers."""
-        for number, line in enumerate(lines, 1):
+    def lines(self, name: str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        """Those of a plain file. Only the first file that seems wrapped gets a hint."""
+        wraps = WrapWatcher()
+        for number, line in lines:
             if line.strip() and self._wrapping:
-                self._wraps.see(number, line)
-            if line.strip() and len(self._first) < _SAMPLE:
-                self._first.append((number, line))
+                wraps.see(number, line)
+                self._tell_of_wraps(name, wraps)
             yield number, line
-        self._wraps.judge()
+        wraps.judge()
+        self._tell_of_wraps(name, wraps)
 
-    def doubt(self, line: int, message: str) -> None:
-        self._doubts.put((line, message))
+    def _tell_of_wraps(self, name: str, wraps: WrapWatcher) -> None:
+        if self._wrapping and wraps.line is not None:
+            advice = "Each line is parsed alone; --paragraphs joins them."
+            self.doubt(name, wraps.line, f"this text seems to go on in the next line. {advice}")
+            self._wrapping = False
 
-    def show(self) -> None:
-        """Print those that have come up since the last call."""
+    def documents(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for each in documents:
+            if len(self._first) < _SAMPLE:
+                self._first.append((f"{each.file}:{each.line}", each.text[:_SAMPLE_LENGTH]))
+            yield each
+
+    def judge(self) -> None:
+        """Give any hint that the documents so far call for."""
         if self._judged < len(first := self._first[:]):
-            hint = language_hint((line for _, line in first), self._language)
+            hint = language_hint((text for _, text in first), self._language)
+            speakers = [turn[0] for _, text in first if (turn := turn_of(text))]
+            if len(speakers) >= max(_TURNS, len(first) / 2, len(set(speakers)) + 2):
+                hint = hint or "this seems to be a transcript. Give --transcript."
             self._judged = _SAMPLE if hint else len(first)
             if hint:
-                self.doubt(first[0][0], hint)
-        if self._wrapping and self._wraps.line is not None:
-            advice = "Each line is parsed alone; --paragraphs joins them."
-            self.doubt(self._wraps.line, f"this text seems to go on in the next line. {advice}")
-            self._wrapping = False
-        while not self._doubts.empty():
-            line, message = self._doubts.get()
-            note(f"hint: {self._name}:{line}: {message}")
+                self._say(f"hint: {first[0][0]}: {hint}")
+
+    def doubt(self, name: str, line: int, message: str) -> None:
+        self._say(f"hint: {name}:{line}: {message}")
+
+    def error(self, error: DrsError | str) -> None:
+        self.failed = True
+        self._say(f"error: {error}")
+
+    def _say(self, message: str) -> None:
+        with self._speaking, tqdm.external_write_mode():
+            note(message)

@@ -14,7 +14,9 @@ from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.errors import DrsError
 from fairseq_drs.parser import Origin, Parser, load_once
-from fairseq_drs.text.documents import Piece
+from fairseq_drs.text.pieces import Piece
+
+_Results = tuple[list[Drs], dict[int, DrsError]]
 
 
 class Parsed(NamedTuple):
@@ -29,15 +31,16 @@ def parsing(origin: Origin, chunks: Iterable[list[Piece]], jobs: int) -> Iterato
     if jobs == 1:
         with long_lived():
             parser = Parser.load(**origin._asdict())
-        yield (_parse(parser, chunk) for chunk in chunks)
+        yield (Parsed(chunk, *_parse(parser, _texts(chunk))) for chunk in chunks)
         return
     from concurrent.futures import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
         # A thread hands out the chunks, only so far ahead, while this one writes the results.
-        tasks = Chunks((pool.submit(_work, origin, chunk) for chunk in chunks), 2 * jobs, True)
-        yield (task.result() for some in tasks for task in some)
+        given = ((chunk, pool.submit(_work, origin, _texts(chunk))) for chunk in chunks)
+        tasks = Chunks(given, 2 * jobs, True)
+        yield (Parsed(chunk, *task.result()) for some in tasks for chunk, task in some)
     except BrokenExecutor as error:
         raise DrsError("a worker stopped, perhaps for lack of memory. Try fewer --jobs.") from error
     finally:
@@ -55,11 +58,14 @@ def _start_worker() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _work(origin: Origin, chunk: list[Piece]) -> Parsed:
-    return _parse(load_once(origin), chunk)
+def _texts(chunk: list[Piece]) -> list[str]:
+    return [piece.text for piece in chunk]
 
 
-def _parse(parser: Parser, chunk: list[Piece]) -> Parsed:
+def _work(origin: Origin, texts: list[str]) -> _Results:
+    return _parse(load_once(origin), texts)
+
+
+def _parse(parser: Parser, texts: list[str]) -> _Results:
     refused: dict[int, DrsError] = {}
-    parses = list(parser.stream([text for text, _ in chunk], on_error=refused.__setitem__))
-    return Parsed(chunk, parses, refused)
+    return list(parser.stream(texts, on_error=refused.__setitem__)), refused

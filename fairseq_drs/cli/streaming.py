@@ -1,8 +1,8 @@
 """Reading ahead, so that lines are parsed in batches, yet a typed line is answered at once."""
 
-from collections.abc import Iterable, Iterator
-from queue import Empty, Queue
-from threading import Thread
+from collections.abc import Callable, Iterable, Iterator
+from queue import Empty, SimpleQueue
+from threading import Condition, Thread
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -10,12 +10,22 @@ _PATIENCE = 0.05  # Seconds to wait for one more item.
 
 
 class Chunks(Generic[Item]):
-    """Starts reading at once. An error in reading is raised after the items before it."""
+    """Starts reading at once. An error in reading is raised after the items before it.
 
-    def __init__(self, items: Iterable[Item], size: int, may_stall: bool) -> None:
-        self._size = size
+    A chunk is full when its items weigh `size`, and as much is read ahead.
+    """
+
+    def __init__(
+        self,
+        items: Iterable[Item],
+        size: float,
+        may_stall: bool,
+        weight: Callable[[Item], float] = lambda item: 1,
+    ) -> None:
+        self._size, self._weight = size, weight
         self._patience = _PATIENCE if may_stall else None
-        self._queue: Queue[list[Item]] = Queue(size)
+        self._queue: SimpleQueue[list[Item]] = SimpleQueue()
+        self._ahead, self._taken = 0.0, Condition()
         self._error: Exception | None = None
         Thread(target=self._read, args=(items,), daemon=True).start()
 
@@ -23,21 +33,30 @@ class Chunks(Generic[Item]):
         try:
             for item in items:
                 self._queue.put([item])
+                with self._taken:
+                    self._ahead += self._weight(item)
+                    self._taken.wait_for(lambda: self._ahead < self._size)
         except Exception as error:
             self._error = error
         self._queue.put([])
 
     def __iter__(self) -> Iterator[list[Item]]:
         chunk: list[Item] = []
+        filled = 0.0
         while True:
             try:
                 found = self._queue.get(timeout=self._patience if chunk else None)
             except Empty:
                 found = None
-            chunk += found or ()
-            if chunk and (not found or len(chunk) == self._size):
+            for item in found or ():
+                chunk.append(item)
+                filled += self._weight(item)
+                with self._taken:
+                    self._ahead -= self._weight(item)
+                    self._taken.notify()
+            if chunk and (not found or filled >= self._size):
                 yield chunk
-                chunk = []
+                chunk, filled = [], 0
             if found == []:
                 break
         if self._error:

@@ -12,8 +12,10 @@ from fairseq_drs.drs.graph import Link
 from fairseq_drs.drs.sbn.tokens import items_of
 from fairseq_drs.errors import DrsError
 from fairseq_drs.records import DamageError, record_of
+from fairseq_drs.text.document import Document, with_fields
 from fairseq_drs.text.function_words import LANGUAGES
 from fairseq_drs.text.spans import Place, Span
+from fairseq_drs.text.written_dates import date_of
 
 JSON = "json"
 
@@ -54,12 +56,24 @@ class _Record:
     start: int | None = None
     end_line: int | None = None
     end: int | None = None
+    document: int | None = None
+    offset: int = 0
+    dated: str | None = None
+    spoken_by: str | None = None
+
+
+_OWN_KEYS = dict.fromkeys(_Record.__annotations__)
 
 
 def as_line(drs: Drs, clauses: Drs, line: int) -> str:
     """`clauses` is the DRS in that notation. `line` is for a DRS without a place."""
+    about = drs.document or Document("")
+    line = about.line or line
+    part = {"document": line, "offset": drs.offset}
+    known = {"dated": about.date, "spoken_by": about.speaker}
     fields = {
-        **(drs.place._asdict() if drs.place else {"line": line}),
+        **(drs.place._asdict() | part if drs.place else {"line": line}),
+        **{key: value for key, value in known.items() if value},
         "text": drs.text,
         "lang": drs.lang,
         "clauses": [" ".join(clause) for clause in clauses.clauses],
@@ -71,7 +85,9 @@ def as_line(drs: Drs, clauses: Drs, line: int) -> str:
         "forms": [{k: v for k, v in e._asdict().items() if v is not None} for e in drs.forms],
         **({"sbn": str(drs)} if drs.notation == SBN else {}),
     }
-    return f"{json.dumps(fields)}\n"
+    kept = with_fields(_OWN_KEYS, about.fields).items()
+    fields |= {key: value for key, value in kept if key not in _OWN_KEYS}
+    return f"{json.dumps(fields, default=str)}\n"
 
 
 def read(lines: Iterable[str], name: str, usual: str) -> Iterator[Drs]:
@@ -79,13 +95,25 @@ def read(lines: Iterable[str], name: str, usual: str) -> Iterator[Drs]:
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                drs = _drs(record_of(_Record, json.loads(line), "the line"), usual)
+                record = record_of(_Record, fields := json.loads(line), "the line")
+                drs = replace(_drs(record, usual), document=_document(record, fields))
                 yield replace(drs, lines=(number,) * max(len(drs.clauses), 1))
         except (json.JSONDecodeError, RecursionError, DamageError) as error:
             cause = error if isinstance(error, DamageError) else "it is not one JSON object"
             raise DrsError(
                 f"{name}:{number}: this is no line of `parse --format json`: {cause}."
             ) from error
+
+
+def _document(record: _Record, fields: dict[str, Any]) -> Document | None:
+    """Its text is not stored."""
+    kept = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
+    try:
+        date, line = date_of(record.dated), record.document or record.line
+    except DrsError as error:
+        raise DamageError("its dated is no date") from error
+    file = kept["file"] if isinstance(kept.get("file"), str) else None
+    return Document("", kept, date, record.spoken_by, line, file) if line else None
 
 
 def _drs(record: _Record, usual: str) -> Drs:
@@ -112,7 +140,7 @@ def _drs(record: _Record, usual: str) -> Drs:
         links=tuple(Link(span(e.anaphor), span(e.antecedent), e.confidence) for e in record.links),
         forms=tuple(Form(span(e.span), span(e.phrase), *astuple(e)[2:]) for e in record.forms),
         place=None if None in ends else Place(*ends),
-        input_line=record.line,
+        offset=record.offset,
     )
     if usual == SBN and record.sbn:
         items = tuple(items_of(record.sbn.split()))

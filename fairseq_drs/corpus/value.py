@@ -17,6 +17,8 @@ from fairseq_drs.drs.sbn import items as sbn
 from fairseq_drs.drs.sbn_nodes import items_of_graph, nodes_of
 from fairseq_drs.errors import DrsError
 from fairseq_drs.meaning.values import Entity, Event
+from fairseq_drs.text.document import Document
+from fairseq_drs.text.pieces import Piece
 from fairseq_drs.text.spans import Place, Span, one_line
 from fairseq_drs.text.words import Text
 
@@ -42,7 +44,8 @@ class Drs:
         uncovered: The content words of such a parse that got no node, as spans of `text`.
         links: The anaphora that a parser resolved, each with the spans ``anaphor`` and
             ``antecedent``, and a ``confidence``.
-        input_line: The line at which its text stood in the file that ``parse`` read; else None.
+        document: The `Document` that it is the parse of, or of a part of; else None.
+        offset: Where its text starts in that of the document.
         lang: The language that a parser read, such as ``"en"``; else None.
         forms: What a parser says of each word that brought a node: its ``span`` and ``phrase``,
             and ``happened``, ``mood``, ``aspect``, ``voice``, ``definite``, ``plural`` and ``tag``.
@@ -60,7 +63,8 @@ class Drs:
     confidences: tuple[float, ...] = field(default=(), compare=False, repr=False)
     uncovered: tuple[Span, ...] = field(default=(), compare=False, repr=False)
     links: tuple[Link, ...] = field(default=(), compare=False, repr=False)
-    input_line: int | None = field(default=None, compare=False, repr=False)
+    document: Document | None = field(default=None, compare=False, repr=False)
+    offset: int = field(default=0, compare=False, repr=False)
     lang: str | None = field(default=None, compare=False, repr=False)
     forms: tuple[Form, ...] = field(default=(), compare=False, repr=False)
 
@@ -79,23 +83,47 @@ class Drs:
         """
         from fairseq_drs.meaning.events import events_of
 
-        return [] if self.is_placeholder else events_of(self.clause_graph)
+        about = self.document or Document("")
+        return (
+            [] if self.is_placeholder else events_of(self.clause_graph, about.date, about.speaker)
+        )
 
     def entities(self) -> list[Entity]:
         """What the text talks about, in the order of their first mentions. Raises as `events`."""
         from fairseq_drs.meaning.entities import entities_of
 
-        return [] if self.is_placeholder else entities_of(self.clause_graph)
+        speaker = self.document and self.document.speaker
+        return [] if self.is_placeholder else entities_of(self.clause_graph, speaker or None)
 
-    def to_nltk(self) -> Any:
+    def to_nltk(self, plain: bool = False) -> Any:
         """This DRS as an ``nltk.sem.drt.DRS``, with presuppositions and modals resolved.
+
+        Args:
+            plain: Give the boxes of a textbook, as ``--plain`` draws them.
 
         Raises:
             DrsError: NLTK is not installed, or the DRS is ill-formed or the placeholder.
         """
-        from fairseq_drs.logic.syntaxes import to_nltk
+        from fairseq_drs.logic.syntaxes import formula_of
 
-        return to_nltk(meaning_of(self))
+        try:
+            from fairseq_drs.logic.in_nltk import as_nltk
+            from fairseq_drs.meaning.textbook_in_nltk import plain_boxes
+        except ImportError as error:
+            raise DrsError("to_nltk needs NLTK: pip install 'fairseq-drs[nltk]'.") from error
+        return plain_boxes(meaning_of(self)) if plain else as_nltk(formula_of(meaning_of(self)))
+
+    def _repr_html_(self) -> str | None:
+        """For notebooks: a document is shown as its page, and a single sentence as its boxes."""
+        from fairseq_drs.meaning import page
+
+        try:
+            graph = meaning_of(self)
+            if not (self.spans and (self.document or graph.text.sentences[1:])):
+                return None
+            return page.framed(page.article(graph, self.document))
+        except DrsError:
+            return None
 
     def _repr_svg_(self) -> str | None:
         """For notebooks, which show the clauses of a DRS that cannot be drawn."""
@@ -174,6 +202,13 @@ def labelled(drs: Drs, **fields: Any) -> Drs:
     new = replace(drs, **fields)
     vars(new).update({name: value for name, value in vars(drs).items() if name == "graph"})
     return new
+
+
+def placed(drs: Drs, piece: Piece) -> Drs:
+    """A parse with where its text is from."""
+    if piece.document is None:
+        return drs
+    return labelled(drs, document=piece.document, offset=piece.offset, place=piece.place)
 
 
 def with_text(drs: Drs, text: str, lang: str | None = None) -> Drs:

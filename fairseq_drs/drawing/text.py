@@ -1,6 +1,9 @@
 """Users' text in cells of equal width, where it can give no orders."""
 
+import re
 import unicodedata
+
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def printable(text: str) -> str:
@@ -19,6 +22,14 @@ def width_of(text: str) -> int:
 
 
 def as_cell(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
+    """A spreadsheet would run a cell that starts like a formula, unless it is only a number."""
+    if not text.isprintable():
+        text = "".join(ascii(c)[1:-1] if _gives_orders(c) else c for c in text)
+    formula = text.lstrip().startswith(tuple("=+-@")) and not _NEGATIVE.fullmatch(text)
+    return f"'{text}" if formula else text
+
+
+def _gives_orders(character: str) -> bool:
+    """To a terminal, or by turning the text round. Odd spaces and soft hyphens give none."""
+    turning = unicodedata.bidirectional(character) in ("LRE", "RLE", "LRO", "RLO", "LRI", "RLI")
+    return turning or (unicodedata.category(character) in ("Cc", "Cs") and character not in "\t\n")

@@ -9,6 +9,7 @@ from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.wordnet import lexicon, relations
 
 _HAPPENINGS = (4, 11, 22)  # WordNet's topics for acts, events and processes.
+_UNITS = "unit_of_measurement.n.01 time_unit.n.01 time_period.n.01 percent.n.01".split()
 _BEINGS = (5, 18)  # For animals and people.
 
 
@@ -27,6 +28,12 @@ def is_ambiguous(concept: Concept) -> bool:
 def is_happening(concept: Concept | None) -> bool:
     """Whether it is a noun like "sale"."""
     return any(lexicon.describe(each).topic in _HAPPENINGS for each in _own(concept))
+
+
+def is_unit(concept: Concept) -> bool:
+    """Whether it is a noun like "kilometre", "percent" or "year"."""
+    kinds = {synset for each in _UNITS for synset in _own(Concept.of(each))}
+    return any(not kinds.isdisjoint(lexicon.hypernyms(each)) for each in _own(concept))
 
 
 def is_countable(concept: Concept | None) -> bool:

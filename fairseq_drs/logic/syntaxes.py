@@ -1,10 +1,9 @@
 """A formula as TPTP, as text that NLTK reads, and as NLTK's DRS."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fairseq_drs.drs.graph import Graph
-from fairseq_drs.errors import DrsError
 from fairseq_drs.logic.formulas import (
     EQUALS,
     Formula,
@@ -51,13 +50,3 @@ FOL = FormulaSyntax(
     str,
     " ",
 )
-
-
-def to_nltk(graph: Graph) -> Any:
-    """Its formula as NLTK's DRS, if NLTK is installed."""
-    try:
-        from fairseq_drs.logic.in_nltk import as_nltk
-    except ImportError as error:
-        raise DrsError("to_nltk needs NLTK: pip install 'fairseq-drs[nltk]'.") from error
-
-    return as_nltk(formula_of(graph))

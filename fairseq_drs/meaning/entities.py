@@ -7,40 +7,31 @@ from dataclasses import replace
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.graph import Graph
 from fairseq_drs.logic.index import PERSONS
+from fairseq_drs.meaning.amounts import Amount, amount_of
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.phrases import is_pronoun, phrase_at
 from fairseq_drs.meaning.values import Entity, Mention
 from fairseq_drs.text.spans import Span
 
 VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")  # The vaguest first.
+_DAY = "day.n.03"
 _NO_THINGS = ("time.n.08", "quantity.n.01", "proposition.n.01")
-_DEEPEST = 2  # Quantities that are compared with further quantities.
-_AMOUNTS = {"+": "many", "-": "few"}
-# For the quantity as the first argument, and as the second.
-_BOUNDS = {
-    "EQU": ("", ""),
-    "APX": ("about ", "about "),
-    "LES": ("less than ", "more than "),
-    "LEQ": ("at most ", "at least "),
-    "BOT": ("at least ", None),
-    "TOP": ("at most ", None),
-}
 
 
-def entities_of(graph: Graph) -> list[Entity]:
+def entities_of(graph: Graph, speaker: str | None = None) -> list[Entity]:
     """The entities of a graph of clauses, in the order of their first mentions."""
-    return Entities(Facts(graph)).all
+    return Entities(Facts(graph), speaker).all
 
 
 class Entities:
     """`of` gives each referent's entity. Referents that are said to be one share theirs.
 
     One that only a link joins to the others, as "cars" to "three cars", keeps its own phrase and
-    quantity there.
+    quantity there. `speaker` is the name of who "I" is.
     """
 
-    def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+    def __init__(self, facts: Facts, speaker: str | None = None) -> None:
+        self._facts, self._speaker = facts, speaker
         self._firsts: dict[str, str] = {}
         things = [name for name in facts.concepts if self._is_thing(name)]
         things += [name for name in PERSONS if facts.roles(name) or facts.roles_to(name)]
@@ -55,9 +46,8 @@ class Entities:
             for name in names if len(parts) > 1 else ():
                 own = self.of[name]
                 vague = own.concept in VAGUE and not own.name
-                self.of[name] = (
-                    whole if vague else replace(whole, phrase=own.phrase, quantity=own.quantity)
-                )
+                amount = {"quantity": own.quantity, "number": own.number, "unit": own.unit}
+                self.of[name] = whole if vague else replace(whole, phrase=own.phrase, **amount)  # type: ignore[arg-type]
         starts = {e.id: e.mentions[0].start if e.mentions else 0 for e in entities}
         self.all = sorted(entities, key=lambda each: starts[each.id])
 
@@ -105,6 +95,10 @@ class Entities:
                 pronoun = facts.is_a(name, *VAGUE) and not facts.targets(name, "Role")
                 if pronoun or other in PERSONS or homes.get(name) is homes.get(other):
                     yield name, other
+        first = {(facts.spans[n][0], facts.concept(n)): n for n in things if facts.spans[n]}
+        for name in things:  # The PMB gives "yesterday" two days.
+            if facts.spans[name] and facts.is_a(name, _DAY):
+                yield name, first[facts.spans[name][0], facts.concept(name)]
         # The last word of "the Ford Foundation" can bring a referent beside that of the name.
         named = {
             facts.spans[n][0][1]: n for n in things if facts.spans[n] and facts.targets(n, "Name")
@@ -143,8 +137,10 @@ class Entities:
         full = list(map(facts.text.shown, (sorted(named, key=_length) + nouns)[:1]))
         plain = first.strip('"') if is_constant(first) else concept.rsplit(".", 2)[0]
         phrase = [*full, *(each.phrase for each in mentions), name or plain.replace("_", " ")][0]
-        quantity = next(filter(None, map(self._quantity, names)), None)
-        return Entity(first.strip('"'), phrase, concept, name, quantity, mentions)
+        if self._speaker and PERSONS[0] in names:
+            phrase = name = self._speaker
+        quantity, number, unit = next(filter(any, (amount_of(facts, n) for n in names)), Amount())
+        return Entity(first.strip('"'), phrase, concept, name, quantity, mentions, number, unit)
 
     def _words(self, name: str) -> list[Span]:
         if not is_constant(name):
@@ -153,26 +149,6 @@ class Entities:
         pairs += [(name, other) for _, other in self._facts.roles(name)]
         spans = (span for pair in pairs for span in self._facts.value_spans[pair])
         return [span for span in spans if is_pronoun(self._facts, name, span)]
-
-    def _quantity(self, name: str) -> str | None:
-        facts = self._facts
-        amounts = " and ".join(
-            a for each in facts.targets(name, "Quantity") for a in self._amounts(each)
-        )
-        units = (facts.concept(each) or each for each in facts.targets(name, "Unit"))
-        unit = [each.strip('"') if isinstance(each, str) else each.lemma for each in units]
-        return " ".join([amounts, *unit[:1]]) if amounts else None
-
-    def _amounts(self, quantity: str, depth: int = _DEEPEST) -> Iterator[str]:
-        if is_constant(quantity):
-            yield _AMOUNTS.get(quantity[1:-1], quantity[1:-1])
-            return
-        sides = (self._facts.roles(quantity), self._facts.roles_to(quantity))
-        for side, roles in enumerate(sides if depth else ()):
-            for role, other in roles:
-                words = _BOUNDS.get(role, (None, None))[side]
-                if words is not None and (depth > 1 or is_constant(other)):
-                    yield from (words + each for each in self._amounts(other, depth - 1))
 
 
 def _length(span: Span) -> int:

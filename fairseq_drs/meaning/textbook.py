@@ -7,6 +7,7 @@ arguments. An event keeps a referent only if more is said of it.
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, count
+from typing import NamedTuple
 
 from fairseq_drs.drawing import figure
 from fairseq_drs.drawing.figure import Frame, Line, Row
@@ -31,14 +32,36 @@ _REFERENTS_IN_A_PART = 20  # Where there are no words to tell the sentences by.
 _DESCRIPTIONS = ("Role", "Title", "Attribute", "Colour")
 
 
+class Condition(NamedTuple):
+    """A predicate with its terms. `event` is the referent of a verb that keeps one."""
+
+    predicate: str
+    terms: tuple[str, ...]
+    event: str = ""
+    role: str = ""  # The role that it stands for, if any.
+
+    def __str__(self) -> str:
+        if self.role == "Quantity":
+            return "|{}| = {}".format(*self.terms)
+        if sign := figure.COMPARISONS.get(self.role):
+            return f" {sign} ".join(self.terms)
+        terms = f"({', '.join(self.terms)})" if self.terms else ""
+        return f"{self.event}: " * bool(self.event) + self.predicate + terms
+
+
 def plain_figure(graph: Graph) -> list[Row]:
     """The rows that show a graph of clauses. A long text gets a box for each sentence."""
-    textbook = _Textbook(Facts(graph))
-    rows: list[Row] = [[Line("+"), textbook.frame(part)] for part in textbook.parts()]
+    textbook = Textbook(Facts(graph))
+    top = textbook.facts.reading.top
+    short = len(top.atoms) + len(top.complexes) <= _MOST_IN_ONE_BOX
+    parts = [top] if short else textbook.parts().values()
+    rows: list[Row] = [[Line("+"), textbook.frame(part)] for part in parts]
     return [rows[0][1:], *rows[1:]]
 
 
-class _Textbook:
+class Textbook:
+    """Names the referents in the order in which it is asked about them."""
+
     def __init__(self, facts: Facts) -> None:
         self.facts, self._names = facts, dict[str, str]()
         self._things = chain("xyzuvw", (f"x{n}" for n in count(1)))
@@ -50,18 +73,17 @@ class _Textbook:
             term for scope in facts.reading.top.walk() for a in scope.atoms for term in a.terms[1:]
         }
 
-    def parts(self) -> list[Scope]:
-        """The outermost scope, or if it is long a part for each sentence.
+    def parts(self) -> dict[int, Scope]:
+        """The part of the outermost scope that each sentence brings, by its number.
 
         A condition stands with the last of its referents, so none is used before it is introduced.
         """
         facts, top = self.facts, self.facts.reading.top
-        if len(top.atoms) + len(top.complexes) <= _MOST_IN_ONE_BOX:
-            return [top]
-        places = {
-            name: facts.sentence_of(name) if facts.spans[name] else number // _REFERENTS_IN_A_PART
-            for number, name in enumerate(top.referents)
-        }
+        places = {}
+        for number, name in enumerate(top.referents):
+            near = facts.in_order([name] if facts.spans[name] else facts.neighbours(name))
+            unworded = 0 if facts.is_worded else number // _REFERENTS_IN_A_PART
+            places[name] = facts.sentence_of(near[0]) if near else unworded
         parts: dict[int, Scope] = defaultdict(Scope)
         for name, place in places.items():
             parts[place].referents.append(name)
@@ -75,16 +97,21 @@ class _Textbook:
                 places.get(term, facts.sentence_of(term)) for term in (*terms, each.holder or "")
             )
             parts[max(own)].complexes.append(each)
-        return [parts[place] for place in sorted(parts)]
+        return dict(sorted(parts.items()))
 
     def frame(self, scope: Scope) -> Frame:
+        referents = " ".join(self.referents(scope))
+        rows: list[Row] = [[Line(str(each))] for each in self.conditions(scope)]
+        return Frame("", False, referents, rows + list(map(self._row, scope.complexes)))
+
+    def referents(self, scope: Scope) -> list[str]:
         spans = self.facts.spans
         shown = sorted(filter(self._is_shown, scope.referents), key=lambda name: spans[name][:1])
-        referents = " ".join(map(self._name, shown))
+        return list(map(self._name, shown))
+
+    def conditions(self, scope: Scope) -> list[Condition]:
         atoms = sorted(scope.atoms, key=self._rank)
-        lines = dict.fromkeys(line for atom in atoms for line in self._lines(atom))
-        rows: list[Row] = [[Line(line)] for line in lines]
-        return Frame("", False, referents, rows + list(map(self._row, scope.complexes)))
+        return list(dict.fromkeys(each for atom in atoms for each in self._conditions(atom)))
 
     def _rank(self, atom: Atom) -> tuple[bool, list[tuple[int, int]], bool]:
         """Things come before what they do."""
@@ -93,13 +120,14 @@ class _Textbook:
 
     def _row(self, condition: Complex) -> Row:
         if condition.operator is Operator.CONTENT:
-            sign = f"{self._content(condition.holder or '')}:"
+            sign = f"{self.content(condition.holder or '')}:"
         elif not (sign := _PREFIXES.get(condition.operator, "")):
             infix = Line(_INFIXES[condition.operator])
             return [cell for each in condition.scopes for cell in (infix, self.frame(each))][1:]
         return [Line(sign), self.frame(condition.scopes[0])]
 
-    def _content(self, holder: str) -> str:
+    def content(self, holder: str) -> str:
+        """The name of what a referent says or thinks."""
         key = holder if self.facts.is_a(holder, "proposition.n.01") else f"content of {holder}"
         return self._names.get(key) or self._names.setdefault(key, next(self._contents))
 
@@ -107,7 +135,7 @@ class _Textbook:
         if is_constant(term):
             return term[1:-1].replace("~", " ")
         if self.facts.is_a(term, "proposition.n.01"):
-            return self._content(term)
+            return self.content(term)
         if bearer := self._bearer(term):
             return self._name(bearer)
         if term not in self._names:
@@ -153,34 +181,29 @@ class _Textbook:
         values = [each for each in self.facts.targets(name, "EQU") if is_constant(each)]
         return values[0] if values and self.facts.is_a(name, "quantity.n.01") else None
 
-    def _lines(self, atom: Atom) -> Iterator[str]:
+    def _conditions(self, atom: Atom) -> Iterator[Condition]:
         facts, (name, *others) = self.facts, atom.terms
         if any(map(self._is_tense, atom.terms)) or NOW in atom.terms or self._number(name):
             return
         if concept := atom.concept:
             yield from self._predication(name, concept.lemma.replace("_", " "), str(concept))
         elif atom.label == "Name":
-            yield f"{facts.spelled(name, others[0])}({self._name(name)})"
+            yield Condition(facts.spelled(name, others[0]), (self._name(name),))
         elif self._is_predicate(name) and atom.label in _ARGUMENTS:
             return
         elif not (
             self._bearer(others[0]) == name or (self._bearer(name) and atom.label == "Value")
         ):
-            one, other = (self._name(self._number(term) or term) for term in atom.terms)
-            if atom.label == "Quantity":
-                yield f"|{one}| = {other}"
-            elif sign := figure.COMPARISONS.get(atom.label):
-                yield f"{one} {sign} {other}"
-            else:
-                yield f"{atom.label.lower()}({one}, {other})"
+            terms = tuple(self._name(self._number(term) or term) for term in atom.terms)
+            yield Condition(atom.label.lower(), terms, role=atom.label)
 
-    def _predication(self, name: str, lemma: str, concept: str) -> Iterator[str]:
+    def _predication(self, name: str, lemma: str, concept: str) -> Iterator[Condition]:
         facts = self.facts
         if not self._is_predicate(name):
             more = len(facts.concepts[name]) > 1 or facts.targets(name, "Name", "Role", "EQU")
             said = more or facts.sources(name, "EQU")
             if not (concept in _VAGUE and said) and concept != "proposition.n.01":
-                yield f"{lemma}({self._name(name)})"
+                yield Condition(lemma, (self._name(name),))
             return
         inside = facts.reading.homes[name].path()
         arguments = [
@@ -188,9 +211,7 @@ class _Textbook:
             for e in self._arguments(name)
             if is_constant(e) or facts.reading.homes[e] in inside
         ]
-        arguments += [self._content(name)] * (name in self._holders)
-        event = f"{self._name(name)}: " if self._is_shown(name) else ""
-        if lemma == "be" and len(arguments) == 2 and not event:
-            yield " = ".join(arguments)
-        else:
-            yield f"{event}{lemma}({', '.join(arguments)})" if arguments else f"{event}{lemma}"
+        arguments += [self.content(name)] * (name in self._holders)
+        event = self._name(name) if self._is_shown(name) else ""
+        identity = lemma == "be" and len(arguments) == 2 and not event
+        yield Condition(lemma, tuple(arguments), event, "EQU" * identity)

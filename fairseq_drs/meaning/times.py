@@ -1,12 +1,14 @@
 """When an event is: its tense, and the words that say its time."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.index import NOW
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.phrases import phrase_at
 from fairseq_drs.meaning.values import Tense
+from fairseq_drs.text.calendar import whole_date
 from fairseq_drs.text.spans import Span
 
 _MOST_BETWEEN = 2  # Function words and marks between two parts of one time.
@@ -25,10 +27,39 @@ def tense_of(facts: Facts, name: str) -> Tense | None:
     return None
 
 
-def time_of(facts: Facts, name: str) -> str | None:
-    """Phrases that stand apart, as in "On Monday he left at five", have commas between them."""
+def times_of(facts: Facts, events: Sequence[str]) -> dict[str, list[Span]]:
+    """The phrases that say when each is. "On Monday he left at five" has two."""
+    clauses = defaultdict(list)  # By sentence.
+    for name in facts.tensed.intersection(events):
+        if form := facts.form(name):
+            clauses[facts.sentence_of(name)].append((form.phrase, name))
+    found: dict[str, list[Span]] = {name: [] for name in events}
+    for name in filter(facts.spans.get, events):
+        for span in _phrases(facts, name):
+            span = whole_date(facts.text.words_in(*span)) or span
+            found[_owner(facts, name, span, clauses[facts.sentence_of(name)])].append(span)
+    return {name: _joined(facts, spans) for name, spans in found.items()}
+
+
+def _owner(facts: Facts, event: str, time: Span, clauses: Sequence[tuple[Span, str]]) -> str:
+    """A time stays in its clause: "the bridge, which opened in May", "said on Monday that"."""
+    around = [(end - start, name) for (start, end), name in clauses if start <= time[0] < end]
+    form, inner = facts.form(event), min(around, default=(0, event))[1]
+    if not form or inner == event:
+        return event
+    (start, end), other = form.phrase, facts.spans[inner][0][0]
+    below = start <= other < time[0] < end and facts.word(event).span[0] < other
+    above = other < time[0] < start and event in facts.tensed and _is_deeper(facts, event, inner)
+    return inner if below or above else event
+
+
+def _is_deeper(facts: Facts, one: str, other: str) -> bool:
+    return facts.reading.homes[other] in facts.reading.homes[one].path()[1:]
+
+
+def _joined(facts: Facts, spans: Iterable[Span]) -> list[Span]:
     phrases: list[Span] = []
-    for start, end in sorted(_phrases(facts, name)) if facts.spans[name] else ():
+    for start, end in sorted(spans):
         gap = facts.text.words_in(phrases[-1][1], start) if phrases else ()
         if (
             phrases
@@ -38,7 +69,7 @@ def time_of(facts: Facts, name: str) -> str | None:
             phrases[-1] = phrases[-1][0], max(phrases[-1][1], end)
         else:
             phrases.append((start, end))
-    return ", ".join(map(facts.text.shown, phrases)) or None
+    return phrases
 
 
 def _phrases(facts: Facts, name: str) -> Iterator[Span]:

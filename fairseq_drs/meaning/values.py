@@ -1,7 +1,8 @@
 """The values that `Drs.events` and `Drs.entities` give."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any, Literal, NamedTuple
 
 Tense = Literal["past", "present", "future"]
 Status = Literal[
@@ -36,6 +37,8 @@ class Entity:
         name: As the text spells it, or None.
         quantity: Such as ``"3"``, ``"more than 40"``, ``"5 dollar"`` or ``"many"``, or None.
         mentions: In the order of the text.
+        number: The first number of its quantity, or None.
+        unit: What that measures in, such as ``"dollar"``; None for things that are counted.
     """
 
     id: str
@@ -44,6 +47,8 @@ class Entity:
     name: str | None = None
     quantity: str | None = None
     mentions: tuple[Mention, ...] = ()
+    number: float | None = None
+    unit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,12 @@ class Event:
         place: The phrase that says where, or None.
         participants: For each role, such as ``"Agent"``, one entity or the members of a group.
             A clause that has a role stands there as an entity with the concept of its verb.
+        start: Where its word starts in the text, or None.
+        end: Where that ends.
+        sentence: The one that has its word, or None.
+        confidence: The chance that its concept is right, or None.
+        date: Such as ``"2019-05-03"`` or ``"2019-05"``, or None.
+        confidences: For each of the participants, the chance that it has its role.
     """
 
     id: str
@@ -72,20 +83,30 @@ class Event:
     time: str | None
     place: str | None
     participants: dict[str, tuple[Entity, ...]]
+    start: int | None = None
+    end: int | None = None
+    sentence: str | None = None
+    confidence: float | None = None
+    date: str | None = None
+    confidences: dict[str, tuple[float | None, ...]] = field(default_factory=dict)
 
-    def rows(self) -> list[dict[str, str | None]]:
-        """A flat row for each participant, or one row if it has none."""
-        own = {"event": self.id, "word": self.word, "concept": self.concept, "status": self.status}
-        about = {"source": self.source, "tense": self.tense, "time": self.time, "place": self.place}
-        parts = [(role, each) for role, members in self.participants.items() for each in members]
-        cells: list[tuple[str | None, ...]] = [
-            (role, e.phrase, e.id, e.concept, e.name, e.quantity) for role, e in parts
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat row for each participant, with its confidence, or one row if it has none."""
+        own = dict.fromkeys(EVENT_COLUMNS) | {name: getattr(self, name) for name in _OF_THE_EVENT}
+        own["event"] = self.id
+        rows = [
+            own
+            | {"role": role, "entity": each.id, "entity_concept": each.concept}
+            | {name: getattr(each, name) for name in _OF_THE_PARTICIPANT}
+            | {"confidence": chance}
+            for role, members in self.participants.items()
+            for each, chance in zip(members, self.confidences.get(role, repeat(None)), strict=False)
         ]
-        return [
-            {**own, **about, **dict(zip(PARTICIPANT_COLUMNS, each, strict=True))}
-            for each in cells or [(None,) * len(PARTICIPANT_COLUMNS)]
-        ]
+        return rows or [own]
 
 
-EVENT_COLUMNS = ("event", "word", "concept", "status", "source", "tense", "time", "place")
-PARTICIPANT_COLUMNS = ("role", "phrase", "entity", "entity_concept", "name", "quantity")
+EVENT_COLUMNS = """event word concept status source tense time place role phrase entity
+    entity_concept name quantity start end sentence confidence date number unit""".split()
+_OF_THE_PARTICIPANT = ("phrase", "name", "quantity", "number", "unit")
+_OF_THE_EVENT = """word concept status source tense time place start end sentence confidence
+    date""".split()

@@ -1,7 +1,7 @@
 """Where one sentence ends and the next begins."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
 from fairseq_drs.text.english import is_speech_verb
@@ -20,11 +20,16 @@ _NAMES_WITH_A_MARK = frozenset("Yahoo Jeopardy Joomla Yum Wham E".split())
 _LONGEST_SPEAKER = 4
 
 
-def sentence_places(words: Sequence[str], spaced: Sequence[bool], language: str) -> Iterator[range]:
-    """The places of each sentence's words."""
+def sentence_places(
+    words: Sequence[str], spaced: Sequence[bool], language: str, openings: Collection[int] = ()
+) -> Iterator[range]:
+    """The places of each sentence's words. One starts at each of the `openings`."""
     start, end = 0, None  # `end` is the word with which the sentence may have ended.
     resume = 0
     for place, word in enumerate(words):
+        if place in openings and place > start:
+            yield range(start, place)
+            start, end = place, None
         if note := _note_length(words, place):
             resume = place + note
         if place < resume:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from fairseq_drs.text.boundaries import sentence_places
@@ -29,7 +29,8 @@ class Segment(NamedTuple):
 def segments_of(sentence: Sentence, longest: int) -> Iterator[Segment]:
     """A document's sentences, of at most `longest` words each."""
     whole = Segment.whole(sentence)
-    for places in segments(whole.words, whole.spaced, whole.language, longest):
+    openings = sentence.openings(whole.spans)
+    for places in segments(whole.words, whole.spaced, whole.language, longest, openings):
         part = slice(places.start, places.stop)
         words = whole.words[part]
         if len(words) > 2 and "".join(words).isupper():  # A cased encoder misreads all capitals.
@@ -38,10 +39,14 @@ def segments_of(sentence: Sentence, longest: int) -> Iterator[Segment]:
 
 
 def segments(
-    words: Sequence[str], spaced: Sequence[bool], language: str, longest: int
+    words: Sequence[str],
+    spaced: Sequence[bool],
+    language: str,
+    longest: int,
+    openings: Collection[int] = (),
 ) -> Iterator[range]:
     """The places of each sentence's words. A very long one is cut where it best allows."""
-    for sentence in sentence_places(words, spaced, language):
+    for sentence in sentence_places(words, spaced, language, openings):
         yield from _shortened(words, sentence, longest)
 
 

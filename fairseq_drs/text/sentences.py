@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -16,6 +17,7 @@ from fairseq_drs.text.english import with_apostrophes
 from fairseq_drs.text.spans import Span
 from fairseq_drs.textfiles import MOST_COMPOSED
 
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CLOSING = re.compile(r"[.,!?;:%)\]/]+|'(s|t|m|d|re|ve|ll|clock)?")
 _ELIDED = re.compile(r"[^\W\d]+'")  # As in Italian "l'acqua".
@@ -77,6 +79,10 @@ class Sentence:
         """Which words have white space before them."""
         text = _spelled(self.text, self.language).text
         return [text[start - 1 : start] == " " for start, _ in _places(self.words, text)]
+
+    def openings(self, spans: Sequence[Span]) -> set[int]:
+        """The places of the words that follow a blank line, given the words' `spans`."""
+        return {bisect_left(spans, (gap.end(),)) for gap in BLANK_LINE.finditer(self.text)}
 
 
 @cache

@@ -49,10 +49,13 @@ class WordClass(Enum):
     RECIPROCAL = "each other"
     HARMLESS = "really, and others whose loss changes nothing"
     REVERSING = "hardly, and other content words whose loss can turn a sentence round"
+    UNPLACING = "since (May), each (Friday): the date that follows is not that of the event"
     # These are named after their words.
     ONE, OF, ON, THERE, AND, OR, NOT, STILL = range(8)
     BEFORE, AFTER, THEN, MORE, THAN, SOME, FEW, MOST, MANY, LITTLE = range(10, 20)
     AT_MOST, AT_LEAST, LESS_THAN, MORE_THAN, EXACTLY, ABOUT = range(20, 26)
+    TWO_DAYS_BACK, YESTERDAY, TODAY, TOMORROW, TWO_DAYS_ON = range(30, 35)
+    LAST, THIS, NEXT, AGO, DAY, WEEK, MONTH, YEAR = range(40, 48)
 
 
 @cache

@@ -25,6 +25,7 @@ from fairseq_drs.text.word_lists import lists_of
 BOUNDS = (Is.AT_MOST, Is.AT_LEAST, Is.LESS_THAN, Is.MORE_THAN, Is.EXACTLY, Is.ABOUT)
 AMOUNTS = (Is.SOME, Is.FEW, Is.MOST, Is.MANY)
 _LONGEST_ENTRY = 4  # In words, as in "at least a few".
+_MOST_AROUND = 100  # Words of a sentence that are shown on each side of one.
 _BEFORE_NOT = {"won": "will", "can": "can", "ain": "is", "shan": "shall"}  # Others lose their n.
 _QUOTED_QUESTION = re.compile(r'["“„«][^"“”„«»]*\?[!?]*["”“»]')
 _ENDS_ASKING = re.compile(r"\?[!?)\]\s]*$")
@@ -66,9 +67,10 @@ class Text:
                 forms[place - 1 : place + 1] = _BEFORE_NOT.get(verb, verb.removesuffix("n")), "not"
             elif form == "s" and place and forms[place - 1] == "'":  # As in "Tom 's".
                 forms[place] = "'s"
+        sentences = sentence_places(tokens, whole.spaced, self.language, whole.openings(spans))
         return tuple(
             Word(forms[place], spans[place], number, place, self)
-            for number, places in enumerate(sentence_places(tokens, whole.spaced, self.language))
+            for number, places in enumerate(sentences)
             for place in places
         )
 
@@ -113,6 +115,14 @@ class Text:
     def lists(self, kind: Is) -> bool:
         """Whether its language has that class."""
         return kind in lists_of(self.language)
+
+    def sentence_around(self, span: Span) -> str:
+        """Of a very long one, only the words near these."""
+        word = self.word_at(span[0])
+        near = self.words[max(word.place - _MOST_AROUND, 0) : word.place + _MOST_AROUND]
+        own = [each.span for each in near if each.sentence == word.sentence] or [span]
+        start = max(min(own[0][0], span[0]), span[0] - 20 * _MOST_AROUND)
+        return self.string[start : min(max(own[-1][1], span[1]), span[1] + 20 * _MOST_AROUND)]
 
     def shown(self, span: Span) -> str:
         return self.string[slice(*span)]

@@ -1,7 +1,8 @@
 import re
 
 import pytest
-from examples import drs, sbn
+from examples import HOSTILE_NAMES, drs, named, sbn
+from nltk.sem.drt import DrtExpression
 
 from fairseq_drs import DrsError, render
 
@@ -68,3 +69,28 @@ def test_only_drawings_are_plain(cli, tmp_path):
         render(DONKEY, "sbn", plain=True)
     (tmp_path / "a").write_text(str(DONKEY))
     assert "beat(x, y)" in cli("convert", tmp_path / "a", "--to", "box", "--plain")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "boxes"),
+    [
+        (
+            "If a farmer owns a donkey, he beats it.",
+            "([],[(([x,y],[farmer(x), donkey(y), own(x,y)]) -> ([],[beat(x,y)]))])",
+        ),
+        ("Tom does not own a car.", "([x],[Tom(x), -([y],[car(y), own(x,y)])])"),
+    ],
+)
+def test_nltk_gets_the_plain_boxes(text, boxes, shipped):
+    found = shipped("en-small").parse(text).to_nltk(plain=True)
+    assert str(found) == boxes and not found.fol().free()
+
+
+def test_nltk_reads_back_any_name_and_asserts_no_modal(shipped):
+    for name in (*HOSTILE_NAMES, "x", "all"):
+        found = named(name).to_nltk(plain=True)
+        assert DrtExpression.fromstring(str(found)) == found and not found.fol().free()
+    modal = shipped("en-small").parse("Tom may sing.").to_nltk(plain=True)
+    assert "possible(m1), prop(m1, ([],[sing(x)]))" in str(modal)
+    with pytest.raises(NotImplementedError, match="modal"):
+        modal.fol()

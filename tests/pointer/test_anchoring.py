@@ -6,7 +6,7 @@ from fairseq_drs import loads
 from fairseq_drs.pointer.candidates import english
 from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, RULES
 from fairseq_drs.pointer.sbn_targets import sbn_to_graph
-from fairseq_drs.pointer.training.anchoring import Aligner, Document
+from fairseq_drs.pointer.training.anchoring import Aligner, Unaligned
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
 
@@ -17,7 +17,7 @@ def word_of(label, text, sbn):
     (drs,) = loads(sbn)
     segment, graph = Segment.whole(tokenize(text, "en")), sbn_to_graph(drs)
     candidates = english.propose(segment.words, segment.spaced, RULES[LATEST_VERSION])
-    document = Document(segment.words, candidates, graph, sbn=False)
+    document = Unaligned(segment.words, candidates, graph, sbn=False)
     return segment.words[Aligner([document]).align(document)[document.labels.index(label)].word]
 
 

@@ -1,10 +1,8 @@
 import json
-import os
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import pytest
+from browser import shown_by_chromium
 from examples import GOLD, TWO
 
 from fairseq_drs.report.statistics import spread
@@ -96,17 +94,8 @@ class Page(HTMLParser):
 
 
 def test_in_a_browser_the_page_is_whole_and_sentences_stay_text(cli, arguments, tmp_path):
-    if not shutil.which("chromium"):
-        pytest.skip("needs chromium")
     assert cli(*arguments, "--output", tmp_path / "page.html")[0] == 0
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom"
-    flags += " --disable-background-networking --disable-component-update"
-    flags += " --no-sandbox" if os.geteuid() == 0 else ""
-    command = ["chromium", *flags.split(), f"--user-data-dir={tmp_path / 'profile'}"]
-    shown = subprocess.run(
-        [*command, (tmp_path / "page.html").as_uri()], capture_output=True, text=True, timeout=120
-    )
-    page = Page(shown.stdout)
+    page = Page(shown_by_chromium(tmp_path / "page.html"))
     assert all(text in page.text for text in (HOSTILE, "<i>a</i>", 'Name x1 "<b>"'))
     assert not {"script", "img", "i", "b", "link"} & set(page.tags)
     assert "src" not in page.attributes

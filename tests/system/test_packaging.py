@@ -19,7 +19,10 @@ def test_the_wheel_has_every_file_and_the_one_command(tmp_path):
         wheel.extractall(installed := tmp_path / "installed")
         assert expected | {"fairseq_drs/wordnet/data/LICENSE"} <= set(wheel.namelist())
         scripts = wheel.read(next(n for n in wheel.namelist() if n.endswith("entry_points.txt")))
-    assert scripts.decode().split()[1:] == ["fairseq-drs", "=", "fairseq_drs.cli.main:main"]
+    assert scripts.decode().split("\n\n") == [
+        "[console_scripts]\nfairseq-drs = fairseq_drs.cli.main:main",
+        "[spacy_factories]\nfairseq_drs = fairseq_drs.spacy_component:make\n",
+    ]
     assert path.stat().st_size < 95e6
 
     program = f"""

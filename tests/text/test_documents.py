@@ -4,8 +4,7 @@ import textwrap
 import pytest
 
 from fairseq_drs import loads
-from fairseq_drs.text.documents import pieces_of
-from fairseq_drs.text.sentences import BY_SENTENCE
+from fairseq_drs.text.lines import paragraph_documents
 from fairseq_drs.text.wrapping import WrapWatcher
 
 WRAPPED = "The doctor did not\n  believe me. Tom was car-\nrying a bucket.\n \n\nAnna sleeps.\n"
@@ -30,8 +29,8 @@ PLACES = [(1, 0, 2, 13), (2, 14, 3, 15), (6, 0, 6, 12)]
 )
 def test_a_hyphen_at_the_end_of_a_line(language, lines, joined):
     numbered = enumerate(lines.split("|"), 1)
-    [piece] = pieces_of(numbered, language, True, False, BY_SENTENCE, lambda *doubt: None)
-    assert piece.text == joined
+    [document] = paragraph_documents(numbered, language, None, lambda *doubt: None)
+    assert document.text == joined
 
 
 @pytest.mark.parametrize(

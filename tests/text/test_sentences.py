@@ -3,7 +3,7 @@ import random
 import pytest
 from benchmark_sentences import measure
 
-from fairseq_drs.text.documents import sentence_spans
+from fairseq_drs.text.pieces import sentence_spans
 
 CASES = {
     "en": [

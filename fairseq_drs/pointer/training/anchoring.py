@@ -53,7 +53,7 @@ class _Expected(NamedTuple):
     follows: np.ndarray  # Whether it simply goes with the first of them.
 
 
-class Document:
+class Unaligned:
     """A sentence with its graph, and what is known about their alignment before any learning."""
 
     def __init__(
@@ -126,7 +126,7 @@ def _tenses(graph: TargetGraph) -> set[int]:
     return {n for n in ends if graph.nodes[n].label == TIME}
 
 
-def _words_of_tenses(document: Document, tenses: set[int]) -> dict[int, int]:
+def _words_of_tenses(document: Unaligned, tenses: set[int]) -> dict[int, int]:
     """An English tense comes from its verb's first auxiliary, or else from the verb.
 
     Left to learning, it wavers between the two, and the network then often writes none.
@@ -149,7 +149,7 @@ def _words_of_tenses(document: Document, tenses: set[int]) -> dict[int, int]:
     return found
 
 
-def _conventional(document: Document) -> Iterator[tuple[int, list[int]]]:
+def _conventional(document: Unaligned) -> Iterator[tuple[int, list[int]]]:
     """Nodes that learning would scatter, each with the words that trees give it to."""
     nodes, edges = document.graph.nodes, document.graph.edges
     governors = {e.target: list(document.proposed[e.source]) for e in edges if e.label != "Time"}
@@ -196,7 +196,7 @@ class _Counts:
 class Aligner:
     """Learns from the corpus which word brings each node."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
+    def __init__(self, documents: Sequence[Unaligned]) -> None:
         self._words = Counter(word for document in documents for word in document.words)
         self._shapes = Counter(shape for document in documents for shape in document.shapes)
         self._numbers: dict[str, int] = {}
@@ -212,7 +212,7 @@ class Aligner:
                 counts.append(chances[counted])
             self._learned = _Counts(words, counts), _Counts(shapes, counts)
 
-    def align(self, document: Document) -> list[Anchor]:
+    def align(self, document: Unaligned) -> list[Anchor]:
         """Each node's anchor. The main box belongs to the end of the sentence."""
         anchors = [Anchor(len(document.words))] * len(document.kinds)
         chances = self._chances(document, *self._pairs(document))
@@ -225,7 +225,7 @@ class Aligner:
             anchors[node] = Anchor(word, document.proposed[node].get(word))
         return anchors
 
-    def _pairs(self, document: Document) -> tuple[np.ndarray, np.ndarray]:
+    def _pairs(self, document: Unaligned) -> tuple[np.ndarray, np.ndarray]:
         """(nodes, words): each label with each word, and with each word's shape."""
 
         def numbered(texts: Iterable[str]) -> np.ndarray:
@@ -235,7 +235,7 @@ class Aligner:
         labels = numbered(document.labels)[:, None] << 32
         return labels + numbered(document.words), labels + numbered(document.shapes)
 
-    def _odds(self, document: Document, words: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    def _odds(self, document: Unaligned, words: np.ndarray, shapes: np.ndarray) -> np.ndarray:
         """(nodes, words): the odds that a word brings a node with that label."""
         chance = np.full(words.shape, 0.1)
         if self._learned:
@@ -247,7 +247,7 @@ class Aligner:
         weighed: np.ndarray = document.prior * odds
         return weighed
 
-    def _chances(self, document: Document, words: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    def _chances(self, document: Unaligned, words: np.ndarray, shapes: np.ndarray) -> np.ndarray:
         """(nodes, words): a distribution for each node but the main box."""
         chances = np.zeros(words.shape)
         if not document.words:
@@ -265,7 +265,7 @@ class Aligner:
         return chances
 
 
-def _in_order(document: Document, odds: np.ndarray) -> np.ndarray:
+def _in_order(document: Unaligned, odds: np.ndarray) -> np.ndarray:
     """Forward-backward over the concepts, which seldom go back to an earlier word."""
     size = len(document.words)
     step = np.where(np.tri(size, k=-1, dtype=bool), _BACKWARD ** (2 if document.sbn else 1), 1.0)
@@ -281,7 +281,7 @@ def _in_order(document: Document, odds: np.ndarray) -> np.ndarray:
     return chances
 
 
-def _may_share_a_word(document: Document, one: int, other: int) -> bool:
+def _may_share_a_word(document: Unaligned, one: int, other: int) -> bool:
     """SBN keeps the order of the words, and within a word it writes a role's source first."""
     nodes, edges = document.graph.nodes, document.graph.edges
     if document.sbn and any((edge.source, edge.target) == (other, one) for edge in edges):
@@ -289,14 +289,14 @@ def _may_share_a_word(document: Document, one: int, other: int) -> bool:
     return nodes[one].label != nodes[other].label
 
 
-def _tie(document: Document, node: int) -> str:
+def _tie(document: Unaligned, node: int) -> str:
     if document.kinds[node] == Kind.BOX:
         return "box"
     label = next(edge.label for edge in document.graph.edges if node in (edge.source, edge.target))
     return "comparison" if label.isupper() else "role"
 
 
-def _head(document: Document, node: int) -> int | None:
+def _head(document: Unaligned, node: int) -> int | None:
     """The concept that a constant is tied to, or the one that a presupposed box is about."""
     graph, concepts = document.graph, document.concepts
     if document.kinds[node] == Kind.CONSTANT:
@@ -315,7 +315,7 @@ def _head(document: Document, node: int) -> int | None:
     return min(members, key=rank, default=None)
 
 
-def _between(document: Document, node: int) -> tuple[int, int]:
+def _between(document: Unaligned, node: int) -> tuple[int, int]:
     """The concepts whose clauses come just before and after the node's."""
     nodes = document.graph.nodes
     before = [n for n in document.concepts if nodes[n].place < nodes[node].place]

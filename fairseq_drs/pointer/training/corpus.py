@@ -41,7 +41,7 @@ from fairseq_drs.pointer.training.added import (
     from_line,
     graph_of,
 )
-from fairseq_drs.pointer.training.anchoring import Aligner, Document
+from fairseq_drs.pointer.training.anchoring import Aligner, Unaligned
 from fairseq_drs.pointer.training.examples import Example
 from fairseq_drs.pointer.training.losses import AnyTarget
 from fairseq_drs.pointer.training.senses import conceptless_words, sense_target
@@ -177,13 +177,13 @@ class TrainingCorpus:
         proposer = Proposer(self._version, Inventory((), (), (), {}, lemmas=lemmas))
         return proposer.without_glossary(Segment.whole(sentence), near)
 
-    def _read(self, split: str, index: int) -> tuple[Example, Document]:
+    def _read(self, split: str, index: int) -> tuple[Example, Unaligned]:
         entry = self._entries(split)[index]
         sentence, silver = entry.sentence, entry.quality == SILVER
         words, (graph, sbn) = sentence.words, self._graph(entry)
         if sentence.language == "en":
             candidates = self._before_alignment(sentence, (), ())
-            document = Document(words, candidates, graph, sbn)
+            document = Unaligned(words, candidates, graph, sbn)
             if entry.part == TAUGHT and isinstance(labels := from_line(entry.labels), Whole):
                 document.pin(labels.starts, sentence.spans)
             return Example(sentence, graph, silver, sbn, candidates), document
@@ -191,7 +191,7 @@ class TrainingCorpus:
         vectors = self._vectors(split)(index)
         near = space.nearest(vectors, sentence.language)
         candidates = self._before_alignment(sentence, near, lemmas)
-        document = Document(words, candidates, graph, sbn)
+        document = Unaligned(words, candidates, graph, sbn)
         document.prior *= bridging.affinity(sentence, graph, vectors, space, numbers)
         return Example(sentence, graph, silver, sbn, candidates, near), document
 

@@ -7,7 +7,7 @@ from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.pointer.labels import Kind
 from fairseq_drs.pointer.training.added import SILVER, Whole, graph_of
-from fairseq_drs.text.documents import sentence_spans
+from fairseq_drs.text.pieces import sentence_spans
 
 Teacher = Callable[[Sequence[str], Release], Iterable[Drs]]
 _LONGEST = 80  # In words. A longer sentence costs more than it teaches.

@@ -1,36 +1,22 @@
-"""From the lines of a file to the texts that get a DRS each: lines, paragraphs or sentences."""
+"""The lines of plain text as documents: one for each line, or for each paragraph."""
 
 import io
 import re
-import sys
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice
-from typing import NamedTuple
 
-from fairseq_drs.text.boundaries import sentence_places
-from fairseq_drs.text.characters import Plain, plain
+from fairseq_drs.text.characters import plain
+from fairseq_drs.text.document import Document
 from fairseq_drs.text.english import differs_with_hyphen, is_word
-from fairseq_drs.text.sentences import Limit, tokenize
-from fairseq_drs.text.spans import Place, Span
 from fairseq_drs.textfiles import is_blank
 
-_WINDOW = 5000  # Characters that are cut into sentences at a time.
-_GAP = re.compile(r"\s{20,}")
 _BROKEN = re.compile(r"([^\W\d_]{1,60})([-\u2010\xad])$")
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,60}")
 _CONJUNCTIONS = frozenset("and or to und oder bis en of tot".split())  # As in "pre- and post-war".
 
 OnDoubt = Callable[[int, str], None]  # Gets a line's number, and what is ambiguous there.
-
-
-class Piece(NamedTuple):
-    """A text that gets one DRS, and where it stood."""
-
-    text: str
-    place: Place
 
 
 @dataclass
@@ -54,50 +40,29 @@ class _Joined:
         self.parts.append(stretch)
         self.length += len(stretch)
 
-    def place(self, start: int, end: int) -> Place:
-        def position(offset: int) -> tuple[int, int]:
-            at, line, column = self.origins[bisect_right(self.origins, (offset + 1,)) - 1]
-            return line, column + offset - at
-
-        last_line, last = position(end - 1)
-        return Place(*position(start), last_line, last + 1)
+    def document(self) -> Document:
+        return Document("".join(self.parts), line=self.origins[0][1], origins=tuple(self.origins))
 
 
-def pieces_of(
-    lines: Iterable[tuple[int, str]],
-    language: str,
-    paragraphs: bool,
-    sentences: bool,
-    limit: Limit,
-    on_doubt: OnDoubt,
-) -> Iterator[Piece]:
-    """`lines` are numbered, and have their accents composed. Blank ones give nothing.
-
-    Unless it is cut into sentences, a paragraph keeps only enough lines to be over the `limit`.
-    """
-    longest = sys.maxsize if sentences else limit.characters
-    for joined in _documents(lines, language, paragraphs, longest, on_doubt):
-        text = "".join(joined.parts)
-        for start, end in sentence_spans(text, language) if sentences else [(0, len(text))]:
-            yield Piece(text[start:end], joined.place(start, end))
+def line_documents(lines: Iterable[tuple[int, str]]) -> Iterator[Document]:
+    """Blank lines give nothing."""
+    return (Document(line, line=number) for number, line in lines if not is_blank(line))
 
 
-def _documents(
-    lines: Iterable[tuple[int, str]],
-    language: str,
-    paragraphs: bool,
-    longest: int,
-    on_doubt: OnDoubt,
-) -> Iterator[_Joined]:
+def paragraph_documents(
+    lines: Iterable[tuple[int, str]], language: str, longest: int | None, on_doubt: OnDoubt
+) -> Iterator[Document]:
+    """A paragraph keeps only enough lines to be over `longest` characters."""
     joined = _Joined()
     for number, line in lines:
-        if (filled := not is_blank(line)) and joined.length <= longest:
-            joined.add(number, line, language, on_doubt)
-        if joined.parts and not (paragraphs and filled):
-            yield joined
+        if not is_blank(line):
+            if longest is None or joined.length <= longest:
+                joined.add(number, line, language, on_doubt)
+        elif joined.parts:
+            yield joined.document()
             joined = _Joined()
     if joined.parts:
-        yield joined
+        yield joined.document()
 
 
 def _continued(line: str, following: str, language: str) -> str:
@@ -128,40 +93,6 @@ def _two_readings(line: str, following: str) -> str | None:
         return None
     joined, apart = broken[1] + rest[0], f"{broken[1]}-{rest[0]}"
     return f"the broken word is read as {joined!r}. If it is {apart!r}, put that on one line."
-
-
-def sentence_spans(text: str, language: str) -> Iterator[Span]:
-    """Where each sentence stands, in a text of any length."""
-    # A long gap could fill a window, and part a mark from the word that follows it.
-    squeezed = Plain(text).edited((*gap.span(), " ") for gap in _GAP.finditer(text))
-    return map(squeezed.origin, _windowed_spans(squeezed.text, language))
-
-
-def _windowed_spans(text: str, language: str) -> Iterator[Span]:
-    start = cursor = 0  # Of the sentence under way, and of the words that are still to read.
-    while cursor < len(text):
-        limit = cursor + _WINDOW
-        if limit < len(text):
-            limit = max(text.rfind(" ", cursor + _WINDOW // 2, limit), 0) or limit
-        window = tokenize(text[cursor:limit], language)
-        spans = window.spans
-        found = list(sentence_places(window.words, window.spaced, language))
-        # What follows the window may undo a cut that is near its end.
-        sure = [each for each in found[1:] if limit >= len(text) or each.start < len(spans) - 8]
-        for places in sure:
-            following = cursor + spans[places.start][0]
-            yield from _trimmed(text, start, following)
-            start = following
-        if limit >= len(text):
-            break
-        cursor = start if sure else cursor + (spans[-16][0] if len(spans) > 32 else limit - cursor)
-    yield from _trimmed(text, start, len(text))
-
-
-def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
-    if stretch := text[start:end].strip():
-        first = text.index(stretch, start)
-        yield first, first + len(stretch)
 
 
 def numbered_lines(texts: Iterable[str], paragraphs: bool) -> Iterator[tuple[int, str]]:

@@ -1,0 +1,40 @@
+"""The confidence of a row, from those of the clauses and links that it rests on."""
+
+from fairseq_drs.drs.graph import BoxLink, Referent
+from fairseq_drs.meaning.facts import Facts
+
+_DIGITS = 3
+
+
+class Chances:
+    """Each is None for a DRS without confidences."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts, graph = facts, facts.reading.graph
+        self._links = {link.anaphor: round(link.confidence, _DIGITS) for link in graph.links}
+        self._nodes: dict[frozenset[str], float] = {}  # By their terms.
+        self._contents: dict[object, float] = {}  # By their words.
+        for node in graph.nodes:
+            if node.confidence is not None and not isinstance(node, Referent):
+                chance, key = round(node.confidence, _DIGITS), frozenset(node.terms)
+                if isinstance(node, BoxLink):
+                    self._contents[node.span] = chance
+                else:
+                    self._nodes[key] = max(chance, self._nodes.get(key, 0))
+
+    def of_event(self, name: str) -> float | None:
+        return self._nodes.get(frozenset([name]))
+
+    def of_content(self, name: str) -> float | None:
+        return self._contents.get(next(iter(self._facts.spans[name]), ()), self.of_event(name))
+
+    def of_role(self, event: str, target: str, member: str) -> float | None:
+        """Where a pronoun fills the role, its link has to be right too."""
+        facts, chance = self._facts, self._nodes.get(frozenset([event, target]))
+        if chance is None or not facts.spans[event]:
+            return chance
+        verb = facts.spans[event][0]
+        mentions = facts.around(verb).spans[member]
+        near = min(mentions, key=lambda span: abs(span[0] - verb[0]), default=verb)
+        pronoun = facts.text.word_at(near[0]).is_function_word
+        return round(chance * (self._links.get(near, 1) if pronoun else 1), _DIGITS)

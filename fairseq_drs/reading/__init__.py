@@ -1,0 +1,1 @@
+"""Documents from tables, pages, transcripts and plain text."""
