@@ -33,7 +33,7 @@ from fairseq_drs.model_folders.description import (
 )
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.lines import line_documents, numbered_lines, paragraph_documents
-from fairseq_drs.text.pieces import Piece, pieces_of
+from fairseq_drs.text.pieces import Piece, pieces_of, whole
 from fairseq_drs.text.sentences import BY_SENTENCE, WHOLE, Limit, Sentence, tokenize
 from fairseq_drs.textfiles import FilePath
 
@@ -163,7 +163,7 @@ class Parser:
             DrsError: A single text is over the limit on length.
         """
         if isinstance(texts, str | Document) and not (paragraphs or sentences):
-            piece = Piece(texts) if isinstance(texts, str) else Piece(texts.text, texts)
+            piece = Piece(texts) if isinstance(texts, str) else whole(texts)
             if (sentence := self._read(piece.text)).too_long:
                 raise DrsError(f"the text is {self._limit}.")
             return placed(self._parse([sentence])[0], piece)
@@ -207,12 +207,12 @@ class Parser:
         if hasattr(texts, "columns") or isinstance(texts, Mapping):
             raise TypeError("give records to fairseq_drs.read, and its documents to the parser")
         given: Iterable[Any] = [texts] if isinstance(texts, str | Document) else texts
-        for whole, run in groupby(given, lambda each: isinstance(each, Document)):
+        for ready, run in groupby(given, lambda each: isinstance(each, Document)):
             own: Iterable[Any] = run
-            if not whole and (paragraphs or sentences):
-                own, whole = self._documents(own, paragraphs, sentences), True
+            if not ready and (paragraphs or sentences):
+                own, ready = self._documents(own, paragraphs, sentences), True
             yield from (
-                pieces_of(own, self.lang, paragraphs, sentences) if whole else map(Piece, own)
+                pieces_of(own, self.lang, paragraphs, sentences) if ready else map(Piece, own)
             )
 
     def _documents(

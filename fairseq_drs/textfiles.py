@@ -15,7 +15,7 @@ FilePath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 LONGEST_LINE = 30_000_000  # Characters. The largest DRS that a file may hold takes a third of it.
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")  # As in text that was saved from a terminal.
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")  # As in text that was saved from a terminal.
 _INVISIBLE = re.compile(r"VARIATION SELECTOR|GRAPHEME JOINER|HANGUL .*FILLER")
 MOST_COMPOSED = 4  # The characters that can make up one accented letter.
 
@@ -56,7 +56,7 @@ def clean_lines(lines: Iterable[str], name: str) -> Iterator[str]:
     A line of invisible characters comes out as white space, like any other blank line.
     """
     for number, line in enumerate(lines, 1):
-        line = _COLOUR_CODE.sub("", line)
+        line = COLOUR_CODE.sub("", line)
         if fault := fault_in(line):
             raise DrsError(f"{name}:{number}: {fault}")
         line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))

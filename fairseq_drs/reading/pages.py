@@ -36,7 +36,7 @@ def prose_of(lines: Iterable[str], name: str, markdown: bool) -> str:
         if (length := length + len(line)) > LONGEST_PAGE:
             raise DrsError(f"{name}: this page is over the limit of {LONGEST_PAGE:,} characters.")
         source.append(f"{line}\n")
-    html = "".join(source)
+    html = "".join(source).replace("\xa0", " ")  # After "#", Markdown takes only a plain space.
     if markdown:
         reader = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
         html = reader.render(_FRONT_MATTER.sub("", html))

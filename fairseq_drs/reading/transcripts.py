@@ -18,7 +18,7 @@ _LONGEST_NAME = 5  # In words.
 
 def turn_of(line: str) -> tuple[str, str] | None:
     """A speaker and their words. "The reason is this: we left" is no turn."""
-    if found := _TURN.match(line):
+    if found := _TURN.match(line.replace("\xa0", " ")):
         words = [word for word in found["name"].split() if word not in _PARTICLES]
         named = all(not word[0].islower() for word in words)
         if named and 0 < len(words) <= _LONGEST_NAME:

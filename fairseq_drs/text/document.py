@@ -13,6 +13,7 @@ from typing import Any
 from fairseq_drs.text.characters import Plain
 from fairseq_drs.text.spans import Place
 from fairseq_drs.text.written_dates import date_of
+from fairseq_drs.textfiles import COLOUR_CODE
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,10 @@ class Document:
 
     @cached_property
     def composed(self) -> Plain:
-        """The text as a parser reads it, with accents composed, and the way back."""
-        if unicodedata.is_normalized("NFC", self.text):
-            return Plain(self.text)
-        return Plain(self.text).edited(_compositions(self.text))
+        """The text as a parser reads it, without colour codes or loose accents, and the way back."""
+        found = Plain(self.text).edited((*c.span(), "") for c in COLOUR_CODE.finditer(self.text))
+        composed = unicodedata.is_normalized("NFC", found.text)
+        return found if composed else found.edited(_compositions(found.text))
 
     def place(self, start: int, end: int) -> Place:
         """Where these characters of the composed text stood."""

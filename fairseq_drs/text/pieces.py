@@ -7,9 +7,9 @@ from typing import NamedTuple
 from fairseq_drs.text.boundaries import sentence_places
 from fairseq_drs.text.characters import Plain
 from fairseq_drs.text.document import Document
-from fairseq_drs.text.sentences import BLANK_LINE, tokenize
+from fairseq_drs.text.sentences import BLANK_LINE, BY_SENTENCE, tokenize
 from fairseq_drs.text.spans import Place, Span
-from fairseq_drs.textfiles import is_blank
+from fairseq_drs.textfiles import MOST_COMPOSED, is_blank
 
 _WINDOW = 5000  # Characters that are cut into sentences at a time.
 _GAP = re.compile(r"\s{20,}")
@@ -24,13 +24,19 @@ class Piece(NamedTuple):
     place: Place | None = None
 
 
+def whole(document: Document) -> Piece:
+    """One that is far over any limit is refused as it is."""
+    usable = len(document.text) <= MOST_COMPOSED * BY_SENTENCE.characters
+    return Piece(document.composed.text if usable else document.text, document)
+
+
 def pieces_of(
     documents: Iterable[Document], language: str, paragraphs: bool, sentences: bool
 ) -> Iterator[Piece]:
     """Only a paragraph or a sentence has a place."""
     for document in documents:
         if not (paragraphs or sentences):
-            yield Piece(document.text, document)
+            yield whole(document)
             continue
         text = document.composed.text
         for start, end in sentence_spans(text, language) if sentences else _paragraph_spans(text):

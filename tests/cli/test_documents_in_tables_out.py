@@ -76,7 +76,7 @@ def test_offsets_cut_the_word_from_the_cell(flags, table, tmp_path):
         "Tom saute\u0301ed it.",
         "\u1112\u1161 won.",
     ]
-    gaps = [" ", "\r\n", "\n\n", " " * 30, "\u200b ", "\t"]
+    gaps = [" ", "\r\n", "\n\n", " " * 30, "\u200b ", " \x1b[32m", "\t"]
     texts = ["".join(random.choice(gaps) + random.choice(parts) for _ in "abc") for _ in range(12)]
     with open(tmp_path / "a.csv", "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("id", "text"), *enumerate(texts)])

@@ -18,7 +18,7 @@ def documents(tmp_path):
 MARKDOWN = """---
 title: Secret
 ---
-# Mayor opens bridge
+#\xa0Mayor opens bridge
 Anna [opened](https://example.org/secret "secret") the *old*
 bridge.![secret](a.png) `secret()` failed at <https://example.org/secret>.
 
@@ -66,7 +66,7 @@ def test_turns(documents):
 Dr. Anna de Wit: I came at 10:30.
 The reason is this: I was late.
 
-[00:01:12] SPEAKER 2: Why?
+[00:01:12] SPEAKER\xa02: Why?
 Q (laughing):
 Yes.
 """
