@@ -1,4 +1,4 @@
-"""Which English pronouns cannot stand for a noun, by its number and by what it can name."""
+"""Which pronouns can stand for a noun: in English by what it can name, and elsewhere by gender."""
 
 from functools import lru_cache
 
@@ -9,6 +9,25 @@ from fairseq_drs.wordnet import lexicon
 # WordNet's topics. "Person" and "someone" are among its most general nouns.
 _GENERAL, _ANIMAL, _GROUP, _PERSON = 3, 5, 14, 18
 _GENDERS = frozenset([Agreement.MALE, Agreement.FEMALE])
+
+PLURAL = "plural"
+# The grammatical genders of the nouns that a pronoun can stand for. Italian "suo" shows none.
+_BY_GENDER = {
+    "de": "masculine er ihn ihm sein seine seinem seinen seiner seines;"
+    "feminine sie ihr ihre ihrem ihren ihrer ihres;"
+    "neuter es ihm sein seine seinem seinen seiner seines;"
+    "plural sie ihnen ihr ihre ihrem ihren ihrer ihres",
+    "it": "masculine lui egli esso lo gli l'; feminine lei ella essa la le l';"
+    "plural loro essi esse li le gli",
+    "nl": "common hij hem ze zij haar zijn; neuter het zijn; plural ze zij hen hun",
+}
+
+
+@lru_cache(maxsize=1 << 8)
+def genders_of(pronoun: str, language: str) -> frozenset[str]:
+    """None, if the pronoun shows none."""
+    rows = map(str.split, filter(None, _BY_GENDER.get(language, "").split(";")))
+    return frozenset(gender for gender, *words in rows if pronoun in words)
 
 
 @lru_cache(maxsize=1 << 11)

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
-from fairseq_drs.anaphora.agreement import unfit_for
+from fairseq_drs.anaphora.agreement import PLURAL, genders_of, unfit_for
 from fairseq_drs.anaphora.chains import Chain
 from fairseq_drs.anaphora.discourse import Discourse, Thing
+from fairseq_drs.anaphora.features import topic_of
 from fairseq_drs.anaphora.mentions import Article, Kind, Mention
 from fairseq_drs.anaphora.reach import Path
 from fairseq_drs.text.pronouns import Agreement
 
 _OTHER_GENDER = {Agreement.MALE: Agreement.FEMALE, Agreement.FEMALE: Agreement.MALE}
+PERSON = 18  # WordNet's topic.
 _UNRELATED_NAMES, _CLASHING_NAMES = 1, 2  # "John Smith" with "Ann", and with "Mary Smith".
 
 
@@ -19,6 +21,7 @@ class Anchor(NamedTuple):
     thing: Thing
     scope: Path  # It can be taken up only within these boxes.
     unfit: frozenset[Agreement]  # The pronouns that cannot stand for it.
+    gender: str | None = None  # That of a common noun, which its pronouns must have.
 
 
 def anchor_of(
@@ -40,7 +43,12 @@ def anchor_of(
         scope = max((each.scope for each in owners if each), key=len, default=())
     common = mention.kind == Kind.NOUN and discourse.graph.text.language == "en"
     unfit = unfit_for(mention.lemmas[0], thing.concept) if common else frozenset()
-    return Anchor(thing, scope, unfit)
+    gender = mention.gender if mention.kind == Kind.NOUN else None
+    if gender and mention.plural:
+        gender = PLURAL
+    elif gender == "neuter" and topic_of(mention.lineage) == PERSON:
+        gender = None  # "Das Mädchen" can be "sie".
+    return Anchor(thing, scope, unfit, gender)
 
 
 def reaches(position: Path, anchor: Anchor) -> bool:
@@ -52,6 +60,10 @@ class Binding:
 
     def __init__(self, anaphor: Mention, discourse: Discourse) -> None:
         self._anaphor, referent = anaphor, anaphor.referent
+        language = discourse.graph.text.language
+        self.genders = (
+            genders_of(anaphor.lemmas[0], language) if anaphor.is_pronoun else frozenset()
+        )
         fellows, reflexive = discourse.fellows(referent), anaphor.kind == Kind.REFLEXIVE
         # A reflexive is one of its verb's other participants, and nothing else is.
         self.due = fellows if reflexive else set()
@@ -69,6 +81,8 @@ class Binding:
         # One with "a" is new, unless it is said of something.
         local = anaphor.kind == Kind.REFLEXIVE or anaphor.article == Article.INDEFINITE
         if (local or anaphor.thing is None) and antecedent.segment != anaphor.segment:
+            return False
+        if self.genders and anchor.gender and anchor.gender not in self.genders:
             return False
         if anaphor.is_pronoun:
             other = _OTHER_GENDER.get(anaphor.agreement)

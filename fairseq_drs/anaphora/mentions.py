@@ -68,6 +68,7 @@ class Mention:
     name: tuple[str, ...]
     lemmas: tuple[str, ...]  # Its last word, and the lemmas of its nouns and titles.
     lineage: tuple[int, ...]  # The synset of its most telling noun, after its ancestors.
+    gender: str | None = None  # The grammatical one.
 
     @property
     def is_pronoun(self) -> bool:
@@ -159,6 +160,7 @@ class _Reader:
             tuple(name.replace("~", " ").split()),
             (word, *(each.lemma for each in nouns)),
             _lineage(concepts[0]) if concepts else (),
+            form.gender if form else None,
         )
 
     def _kind(self, referent: str, word: str, name: str, language: str) -> Kind:

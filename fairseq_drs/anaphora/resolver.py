@@ -9,7 +9,7 @@ import numpy as np
 
 from fairseq_drs.anaphora import options
 from fairseq_drs.anaphora.chains import CHAIN_FEATURES, Chain
-from fairseq_drs.anaphora.constraints import Anchor, Binding, anchor_of, reaches
+from fairseq_drs.anaphora.constraints import PERSON, Anchor, Binding, anchor_of, reaches
 from fairseq_drs.anaphora.discourse import Discourse
 from fairseq_drs.anaphora.features import Table, topic_of
 from fairseq_drs.anaphora.first import options as first_options
@@ -24,7 +24,7 @@ from fairseq_drs.text.pronouns import Agreement
 from fairseq_drs.text.segments import Segment
 
 _HOPELESS = 7.0  # An option that scores this much below the best, or below none, is not weighed.
-_PERSON = 18  # WordNet's topic.
+_BY_GENDER_ALONE = 0.5  # The chance of a link that the head did not choose.
 _EACH_FEATURE = np.arange(CHAIN_FEATURES)
 
 
@@ -98,6 +98,8 @@ class _Pass:
         mention, discourse = self._mentions[number], self._discourse
         binding = Binding(mention, discourse)
         antecedent, chance = self._likeliest(number, own, binding)
+        if antecedent is None and (agreeing := self._agreeing(number, own, binding)) is not None:
+            antecedent, chance = agreeing, _BY_GENDER_ALONE
         anchor = None
         if self._join_group(number, antecedent, chance, binding):
             antecedent = None
@@ -135,6 +137,23 @@ class _Pass:
         if odds[best] < threshold * total:
             return None, 1 / max(total, 1)
         return max(by_chain[best])[1], odds[best] / total
+
+    def _agreeing(self, number: int, own: Options, binding: Binding) -> int | None:
+        """The best recent noun of a pronoun's gender. English never teaches "he" for a table.
+
+        A neuter pronoun is too often empty, as in "es regnet".
+        """
+        anaphor = self._mentions[number]
+        if not anaphor.thing or not binding.genders or binding.genders == {"neuter"}:
+            return None
+        found = [
+            (score, option)
+            for option, score in zip(own.antecedents, own.scores.tolist(), strict=True)
+            if (anchor := self._anchors.get(option)) and anchor.gender in binding.genders
+            if anaphor.segment - self._mentions[option].segment <= 1
+            if binding.allows(self._mentions[option], self._chains[option], anchor)
+        ]
+        return max(found)[1] if found else None
 
     def _whole(self, option: int, number: int) -> int:
         """A plural pronoun that points to the Tom of "Tom and Mary" means both."""
@@ -208,4 +227,4 @@ def _is_one_person(mention: Mention) -> bool:
     if mention.agreement in GENDERS.values():
         return True
     singular = mention.kind == Kind.NOUN and mention.plural is False
-    return singular and topic_of(mention.lineage) == _PERSON
+    return singular and topic_of(mention.lineage) == PERSON

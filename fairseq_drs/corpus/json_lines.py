@@ -38,6 +38,7 @@ class _Form:
     definite: bool | None = None
     plural: bool | None = None
     tag: str | None = None
+    gender: str | None = None
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,8 @@ class Drs:
         place: For the parse of a paragraph or a sentence, where it stood in the input, as
             ``line``, ``start``, ``end_line`` and ``end``; else None.
         confidences: For each clause of a `drs_pointer` parse, the chance that it is right.
-        uncovered: The content words of such a parse that got no node, as spans of `text`.
+        uncovered: The content words of such a parse that got no node or no sure translation, as
+            spans of `text`.
         links: The anaphora that a parser resolved, each with the spans ``anaphor`` and
             ``antecedent``, and a ``confidence``.
         document: The `Document` that it is the parse of, or of a part of; else None.

@@ -65,7 +65,8 @@ class AddedPart(NamedTuple):
 
     name: str
     origin: str  # For the report.
-    documents: Iterable[tuple[str, str]]  # Each an English text, and its labels on one line.
+    documents: Iterable[tuple[str, str]]  # Each a text, and its labels on one line.
+    language: str = "en"
 
 
 class Additions(Protocol):
@@ -232,15 +233,15 @@ def _add(folder: DataFolder, parts: Sequence[AddedPart], report: Report) -> None
         files = [stack.enter_context(writing(folder.file("train", end))) for end in suffixes]
         for suffix, file in zip(suffixes[:-1], files, strict=False):
             file.writelines(f"{line}\n" for line in read_lines(folder.file("train", suffix)))
-        for name, origin, documents in parts:
+        for name, origin, documents, language in parts:
             count = 0
             for text, labels in documents:
                 count += 1
-                words = " ".join(tokenize(text, "en").words)
+                words = " ".join(tokenize(text, language).words)
                 for line, file in zip((text, words, "", gold, labels), files, strict=True):
                     print(line, file=file)
             report(f"train: {count:,} documents from {origin}, as the part {name}")
-            train.parts.append(Part(name, "en", count, added=True))
+            train.parts.append(Part(name, language, count, added=True))
     train.shape = _shape(folder, "train")
 
 

@@ -17,3 +17,4 @@ class Form(NamedTuple):
     definite: bool | None = None
     plural: bool | None = None
     tag: str | None = None  # The universal part of speech, such as VERB.
+    gender: Literal["masculine", "feminine", "neuter", "common"] | None = None  # Grammatical.

@@ -120,7 +120,7 @@ class Graph:
     text: Text = Text("")
     confidence: float | None = None
     links: tuple[Link, ...] = ()
-    uncovered: tuple[Span, ...] = ()  # The content words that got no node.
+    uncovered: tuple[Span, ...] = ()  # The content words that got no node, or no sure translation.
     forms: tuple[Form, ...] = ()
 
     @property

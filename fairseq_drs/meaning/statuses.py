@@ -15,7 +15,7 @@ _STATUSES: dict[Operator, Status] = {
     Operator.OR: "possible",
     Operator.NECESSARILY: "necessary",
 }
-SPEAKERS = ("Agent", "Experiencer", "Pivot", "Causer", "Attribute", "Theme")
+SPEAKERS = ("Agent", "Experiencer", "Pivot", "Causer", "Attribute", "Theme", "Source")
 
 
 class Statuses:

@@ -62,7 +62,9 @@ class PointerModel(BaseFairseqModel):
         if adapted:
             self._corpus.adapt(self.space)
         if start and not goes_on:
-            inventory = self._corpus.extended(inventory)
+            inventory = (
+                self._corpus.extended(inventory) if stored else inventory.after(start.inventory)
+            )
             self.setup = replace(self.setup, inventory=inventory)
         vars(args).update(asdict(self.setup))
         vars(args).setdefault("network_version", LATEST_NETWORK)

@@ -27,6 +27,7 @@ from fairseq_drs.pointer.decoding.pronouns import give_nodes, without_clashes, w
 from fairseq_drs.pointer.decoding.slots import slots_of
 from fairseq_drs.pointer.runtime import Near, Runtime, SlotChances
 from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.pointer.traits import GENDER
 from fairseq_drs.text.segments import Segment, segments_of
 from fairseq_drs.text.sentences import Sentence
 from fairseq_drs.text.words import Text
@@ -119,7 +120,8 @@ class PointerParser:
         graph = self._graph(document, parts, scored, self.resolver is not None)
         if self.resolver:
             graph = self.resolver.resolve(graph, parts, vectors, self.release)
-        graph = replace(graph, uncovered=tuple(uncovered(parts, graph)))
+        doubtful = {*uncovered(parts, graph), *(span for each in scored for span in each.guessed)}
+        graph = replace(graph, uncovered=tuple(sorted(doubtful)))
         return drs_of(graph, old_style=self.release.name == "4.0.0")
 
     def _neighbours(
@@ -153,20 +155,21 @@ class PointerParser:
             pairs = link(rows, nodes, allowed_roles(nodes, self._role_table))
             edges = choose_edges(pairs, nodes, inventory.roles, setup.thresholds)
             for row, parents, found in zip(rows, pairs.parents, edges, strict=True):
-                scored[row] = Scored(chosen[row].choices, parents, found, forms[row])
+                own = chosen[row]
+                scored[row] = Scored(own.choices, parents, found, forms[row], own.guessed)
         return [scored[row] for row in range(len(parts))]
 
     def _forms(
         self, parts: Sequence[Segment], chosen: Sequence[ChosenNodes], slots: SlotChances
     ) -> list[list[Form]]:
-        """Traits are learned from English trees, and so are said only of English."""
+        """They are said of other languages only by a model that learned from their trees."""
         if slots.traits is None or slots.phrases is None:
             return [[] for _ in parts]
         fields = fields_of(slots.traits, self.setup.inventory.traits)
         phrases = slots.phrases.astype(int).swapaxes(1, 2)
         return [
             list(forms_of((each.span for each in nodes.choices), part.spans, own, bounds))
-            if part.language == "en"
+            if part.language == "en" or GENDER in self.setup.inventory.traits
             else []
             for part, nodes, own, bounds in zip(parts, chosen, fields, phrases, strict=True)
         ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-HAPPENED = "happened"
+HAPPENED, GENDER = "happened", "gender"
 _TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 _RELATIONS = """acl advcl advmod amod appos aux case cc ccomp compound conj cop csubj det expl fixed
     flat iobj mark nmod nsubj nummod obj obl parataxis punct root xcomp"""
@@ -18,6 +18,7 @@ OF_FORMS: dict[str, tuple[str | bool | None, ...]] = {
     "definite": (None, False, True),
     "plural": (None, False, True),
     "tag": (None, *_TAGS.split()),
+    GENDER: (None, "masculine", "feminine", "neuter", "common"),  # Only outside English.
 }
 # Nothing reads the last. It teaches the encoder syntax, from every word of a tree.
 TRAITS = OF_FORMS | {"relation": (None, *_RELATIONS.split())}

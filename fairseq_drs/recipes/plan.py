@@ -20,7 +20,7 @@ _BEST_FIRST = ("gold", "silver", "bronze")
 _ADDED_PARTS = {
     "--second-release": "gold",
     "--drss": "labelled?,long?",
-    "--trees": "trees",
+    "--trees": "trees?,foreign?",
     "--senses": "senses",
     "--teacher": "taught",
     "--compose": "composed",

@@ -44,6 +44,17 @@ def times_at(words: Sequence[str], first: int, language: str) -> Iterator[tuple[
             yield last, f"clock {kind} {name}", f"{value // 60:02}:{value % 60:02}"
 
 
+def quarters_at(words: Sequence[str], first: int, language: str) -> Iterator[tuple[int, str, str]]:
+    """In much of Germany, "viertel acht" is 7:15, and "dreiviertel acht" 7:45."""
+    apart = list(words[first : first + 2]) == ["drei", "viertel"]
+    before = 15 if apart else {"viertel": 45, "dreiviertel": 15}.get(words[first])
+    for hour in _hours(words, first + 1 + apart, language) if before else ():
+        if hour.kind == "hour" and not hour.exact and "drei" not in words[first - 1 : first]:
+            for name, offset in (("am", 0), ("pm", 720)):
+                value = (hour.minutes - (before or 0)) % 720 + offset
+                yield hour.last, f"clock half {name}", f"{value // 60:02}:{value % 60:02}"
+
+
 def _times(words: Sequence[str], first: int, language: str) -> Iterator[Time]:
     for length in (1, 3, 5) if words[first][0].isdigit() else ():
         found = _DIGITAL.fullmatch(" ".join(stretch := words[first : first + length]))

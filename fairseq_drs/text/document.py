@@ -45,7 +45,7 @@ class Document:
 
     @cached_property
     def composed(self) -> Plain:
-        """The text as a parser reads it, without colour codes or loose accents, and the way back."""
+        """The text without colour codes or loose accents, as it is parsed, and the way back."""
         found = Plain(self.text).edited((*c.span(), "") for c in COLOUR_CODE.finditer(self.text))
         composed = unicodedata.is_normalized("NFC", found.text)
         return found if composed else found.edited(_compositions(found.text))

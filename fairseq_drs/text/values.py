@@ -18,6 +18,7 @@ from fairseq_drs.text.numerals import (
 )
 
 _SCORE_LINKS = frozenset(": - to zu a tegen".split())
+_THREE_QUARTERS = ("dreiviertel", "driekwart")
 _CURRENCIES = frozenset("$£€¥")
 _MANY = {"en": "s", "de": "e", "nl": "en"}  # The ending of "millions", "Hunderte" and "duizenden".
 _ITALIAN_MANY = {"centinaia": 100, "migliaia": 1000, "milioni": 10**6, "miliardi": 10**9}
@@ -32,6 +33,15 @@ class Value(NamedTuple):
 def values_at(words: Sequence[str], first: int, language: str) -> Iterator[Value]:
     """Each value that may start at this place of these lower-case words."""
     return _values_at(words, first, language) if _may_begin(words[first], language) else iter(())
+
+
+def values_with_quarters(words: Sequence[str], first: int, language: str) -> Iterator[Value]:
+    """Those of `values_at`, and the quarters of German and Dutch."""
+    yield from values_at(words, first, language)
+    if language in ("de", "nl"):
+        yield from (Value(*time) for time in clock.quarters_at(words, first, language))
+        if words[first] in _THREE_QUARTERS:
+            yield Value(first, "fraction decimal", "0.75")
 
 
 @lru_cache(maxsize=1 << 12)

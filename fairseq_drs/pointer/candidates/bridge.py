@@ -1,14 +1,14 @@
 """Candidates for words that are not English, though their concepts are.
 
-A word's translations come from three places: a glossary learned from the training data, the
-nearest lemmas in the encoder's space, and lemmas that are spelled alike.
+A word's translations come from four places: its language's wordnet, a glossary learned from the
+training data, the nearest lemmas in the encoder's space, and lemmas that are spelled alike.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from fairseq_drs.pointer.candidates import english
+from fairseq_drs.pointer.candidates import dictionary, english
 from fairseq_drs.pointer.candidates.candidate import (
     Candidate,
     CandidateRules,
@@ -20,7 +20,7 @@ from fairseq_drs.pointer.candidates.cognates import cognates, similarity
 from fairseq_drs.pointer.candidates.inventory import Inventory
 from fairseq_drs.pointer.labels import Label
 from fairseq_drs.text.segments import Segment
-from fairseq_drs.wordnet import lexicon
+from fairseq_drs.wordnet import lexicon, translations
 
 # The PMB's concepts for tense, pronouns, amounts and degrees. They translate no word.
 IMPLICIT = frozenset(
@@ -32,16 +32,28 @@ GOLD_WEIGHT = 4  # Of a gold document in the glossary, against 1 for any other.
 _STEM = 5
 _WELL_KNOWN = 60  # A word with this weight in the glossary needs no other source.
 _GLOSSES, _LEAST_SHARE = 5, 0.02
+_NEAREST = 2
+_VOUCHING = ("wordnet ", "word glossed", "lemma glossed", "cognate ")
 _SEPARATORS = str.maketrans(".,", ",.")
 
 Neighbours = Sequence[Sequence[tuple[int, float]]]  # For each word, lemmas' numbers and cosines.
 Glosses = dict[str, Counter[str]]
 
 
-def glossary_keys(word: str, language: str) -> list[str]:
-    """The word itself, and then its beginning, which its other forms share."""
-    word = word.lower()
-    return [f"{language} {word}", *[f"{language} {word[:_STEM]}-"] * (len(word) >= _STEM)]
+def glossary_keys(words: Sequence[str], place: int, language: str, lemmas: bool) -> dict[str, str]:
+    """By their kinds: the word itself, and then what its other forms share."""
+    word = words[place].lower()
+    keys = {"word": f"{language} {word}"}
+    if lemmas:
+        keys["lemma"] = f"{language} {dictionary.lemmas_at(words, place, language)[0][0]}="
+    return keys | ({"stem": f"{language} {word[:_STEM]}-"} if len(word) >= _STEM else {})
+
+
+def is_guess(candidate: Candidate) -> bool:
+    """Whether no wordnet, glossary or spelling has this concept for its word."""
+    features = candidate.features
+    vouched = any(each.startswith(_VOUCHING) for each in features)
+    return any(each.startswith("known ") for each in features) and not vouched
 
 
 def propose_constants(
@@ -73,9 +85,10 @@ def _constants_of(lemma: str, rules: CandidateRules) -> list[Proposal]:
 
 
 def propose_concepts(
-    words: Sequence[str], language: str, near: Neighbours, inventory: Inventory, held_out: HeldOut
+    segment: Segment, near: Neighbours, inventory: Inventory, held_out: HeldOut, wordnets: bool
 ) -> list[Candidate]:
     """English concepts for the words of another language."""
+    words, language = segment.words, segment.language
     nearest: dict[int, float] = defaultdict(float)
     for number, cosine in (each for row in near for each in row):
         nearest[number] = max(nearest[number], cosine)
@@ -83,14 +96,16 @@ def propose_concepts(
     for place, word in enumerate(word.lower() for word in words):
         if not word[0].isalpha():
             continue
-        glosses = [
-            Counter(inventory.glossary.get(key)) - held_out.glosses.get(key, Counter())
-            for key in glossary_keys(word, language)
-        ]
-        evidence = _from_glossary(glosses)
-        known = f"known {min(magnitude(glosses[0].total()), 7)}"
-        if glosses[0].total() < _WELL_KNOWN:
-            for rank, (number, cosine) in enumerate(near[place]):
+        glosses = {
+            kind: Counter(inventory.glossary.get(key)) - held_out.glosses.get(key, Counter())
+            for kind, key in glossary_keys(words, place, language, wordnets).items()
+        }
+        evidence, own = _from_glossary(glosses), glosses["word"]
+        known = f"known {min(magnitude(own.total()), 7)}"
+        listed = _from_wordnet(words, place, language, own) if wordnets else {}
+        if own.total() < _WELL_KNOWN:
+            # Where a wordnet has the word, only the nearest lemmas are worth weighing.
+            for rank, (number, cosine) in enumerate(near[place][: _NEAREST if listed else None]):
                 evidence[inventory.lemmas[number]] += [
                     f"near {rank}",
                     f"cosine {int(cosine * 12)}",
@@ -99,23 +114,58 @@ def propose_concepts(
                 ]
             for rank, lemma in enumerate(cognates(word)):
                 evidence[lemma].append(f"cognate {rank}")
-        for lemma, reasons in evidence.items():
-            reasons += [known, f"spelled {int(similarity(word, lemma) * 5)}"]
+        by_synset = {_synset_of(label): reasons for label, reasons in listed.items()}
+        for lemma in dict.fromkeys([*evidence, *(label.name for label in listed)]):
+            reasons = [
+                *evidence.get(lemma, ()),
+                known,
+                f"spelled {int(similarity(word, lemma) * 5)}",
+            ]
             for label, features, usual in _senses_of(lemma):
-                glossed = min(magnitude(glosses[0][label.text]), 6)
+                glossed = min(magnitude(own[label.text]), 6)
                 seen = inventory.senses.get(label.text, 0) > held_out.senses[label.text]
-                if usual or glossed or seen:
-                    features = (*features, *reasons, f"sense glossed {glossed}")
+                entry = by_synset.get(_synset_of(label), ()) if listed else ()
+                if entry or (lemma in evidence and (usual or glossed or seen)):
+                    entry = entry or ("outside the wordnet",) * bool(listed)
+                    features = (*features, *reasons, f"sense glossed {glossed}", *entry)
                     found.append(Candidate(place, place, label, features))
-        if word.isalpha() and word not in evidence:
-            for label in (Label.of(f"{word}.{pos}.01") for pos in "nva"):
-                found.append(Candidate(place, place, label, (f"untranslated {label.pos}", known)))
+        lemma = dictionary.lemma_of(words[place], language) if wordnets else word
+        if lemma.isalpha() and lemma not in evidence:
+            for label in (Label.of(f"{lemma}.{pos}.01") for pos in "nva"):
+                features = (
+                    f"untranslated {label.pos}",
+                    known,
+                    *["beside a wordnet"] * bool(listed),
+                )
+                found.append(Candidate(place, place, label, features))
     return found
 
 
-def _from_glossary(glosses: Sequence[Counter[str]]) -> dict[str, list[str]]:
+def _from_wordnet(
+    words: Sequence[str], place: int, language: str, glosses: Counter[str]
+) -> dict[Label, tuple[str, ...]]:
+    """A word that the training data knows well gets only its likeliest concepts."""
+    found: dict[Label, tuple[str, ...]] = {}
+    if concept := dictionary.REPORTING[language].get(words[place].lower()):
+        found[Label.of(concept)] = ("wordnet reporting",)
+    for lemma, how in dictionary.lemmas_at(words, place, language):
+        concepts = translations.concepts_of(lemma, language)
+        few = how != dictionary.PARTICLE and glosses.total() >= _WELL_KNOWN
+        for rank, label in enumerate(map(Label.of, concepts[: _NEAREST if few else None])):
+            if how != dictionary.PARTICLE or label.pos == "v":
+                features = f"wordnet {how}", f"wordnet rank {rank} of {min(len(concepts), 3)}"
+                found.setdefault(label, features)
+    return found
+
+
+@lru_cache(maxsize=1 << 14)
+def _synset_of(label: Label) -> int:
+    return lexicon.senses(label.name, label.pos)[int(label.sense) - 1].synset
+
+
+def _from_glossary(glosses: Mapping[str, Counter[str]]) -> dict[str, list[str]]:
     evidence: dict[str, list[str]] = defaultdict(list)
-    for kind, labels in zip(("word", "stem"), glosses, strict=False):
+    for kind, labels in glosses.items():
         lemmas: Counter[str] = Counter()
         for label, weight in labels.items():
             lemmas[Label.of(label).name] += weight

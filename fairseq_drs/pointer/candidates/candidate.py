@@ -25,6 +25,7 @@ class CandidateRules(NamedTuple):
     unit_signs: bool = True  # Whether a sign like % proposes its word.
     translates_values: bool = False  # Whether a word also proposes its translations' values.
     split_values: bool = False  # Whether "per cent" is a unit, and "a day and a half" has 1.5.
+    wordnets: bool = False  # Whether other languages have lemmas, and their wordnets' concepts.
 
 
 class HeldOut(NamedTuple):

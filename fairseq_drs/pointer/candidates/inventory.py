@@ -65,6 +65,24 @@ class Inventory:
             roles=list(dict.fromkeys([*self.roles, *sorted(roles)])),
         )
 
+    def after(self, teacher: Inventory) -> Inventory:
+        """This inventory, numbered as a teacher's, with what only it has at the end.
+
+        Of the features that name a synset, the teacher's are enough.
+        """
+
+        def joined(old: Iterable[str], new: Iterable[str]) -> list[str]:
+            return list(dict.fromkeys([*old, *new]))
+
+        return replace(
+            self,
+            labels=joined(teacher.labels, self.labels),
+            roles=joined(teacher.roles, self.roles),
+            features=joined(teacher.features, (f for f in self.features if "under" not in f)),
+            traits=joined(teacher.traits, self.traits),
+            unwritten=teacher.unwritten,
+        )
+
     @cached_property
     def label_numbers(self) -> dict[str, int]:
         return {label: number for number, label in enumerate(self.labels)}

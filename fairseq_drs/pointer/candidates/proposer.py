@@ -12,7 +12,7 @@ from fairseq_drs.pointer.candidates.candidate import (
 )
 from fairseq_drs.pointer.candidates.inventory import Inventory
 from fairseq_drs.text.segments import Segment
-from fairseq_drs.text.values import values_at
+from fairseq_drs.text.values import values_at, values_with_quarters
 
 # A model's weights belong to the candidates and features that it was trained with. A change to
 # either takes a new version, and the old ones stay for the models that state them.
@@ -20,6 +20,7 @@ RULES = {
     1: CandidateRules(migration.values_at, unit_signs=False, translates_values=True),
     2: CandidateRules(values_at),
     3: CandidateRules(values_at, split_values=True),
+    4: CandidateRules(values_with_quarters, split_values=True, wordnets=True),
 }
 LATEST_VERSION = max(RULES)
 
@@ -35,10 +36,9 @@ class Proposer(NamedTuple):
     ) -> list[Candidate]:
         """`near` has each word's nearest English lemmas, unless the words are English."""
         found = self.without_glossary(segment, near)
-        if (language := segment.language) != "en":
-            found += bridge.propose_concepts(
-                segment.words, language, near, self.inventory, held_out
-            )
+        if segment.language != "en":
+            wordnets = RULES[self.version].wordnets
+            found += bridge.propose_concepts(segment, near, self.inventory, held_out, wordnets)
         return found
 
     def without_glossary(self, segment: Segment, near: bridge.Neighbours) -> list[Candidate]:

@@ -37,6 +37,7 @@ class Scored(NamedTuple):
     parents: np.ndarray  # (nodes, nodes) of chances.
     edges: Sequence[tuple[Edge, float]]  # With their chances, the likeliest first.
     forms: Sequence[Form] = ()
+    guessed: Sequence[Span] = ()  # Words of another language that nothing surely translates.
 
 
 def likeliest_tree(
@@ -67,7 +68,7 @@ class Assembly:
     """One sentence's nodes, in `written`. `names` counts the variables of its document so far."""
 
     def __init__(self, scored: Scored, release: Release, names: Counter[str]) -> None:
-        nodes, parents, edges, _ = scored
+        nodes, parents, edges, *_ = scored
         self._nodes, self._chances, self._release = nodes, parents.tolist(), release
         self._kinds = [node.label.kind for node in nodes]
         self._boxes = [n for n, kind in enumerate(self._kinds) if kind == BOX]

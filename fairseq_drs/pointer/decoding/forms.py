@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fairseq_drs.drs.forms import Form
-from fairseq_drs.pointer.traits import HAPPENED, OF_FORMS, columns_of
+from fairseq_drs.pointer.traits import GENDER, HAPPENED, OF_FORMS, columns_of
 from fairseq_drs.text.spans import Span
 
 Fields = list[dict[str, Any]]  # For each word of a sentence.
@@ -17,6 +17,7 @@ def fields_of(scores: np.ndarray, traits: Sequence[str]) -> list[Fields]:
     """From the scores (batch, words + 1, classes) of a model with these traits."""
     own = {name: scores[..., columns] for name, columns in columns_of(tuple(traits)).items()}
     values = _together(own, _OF_EVENTS) | _together(own, _OF_NOUNS) | _together(own, ["tag"])
+    values |= _together(own, [GENDER]) if GENDER in own else {}
     if HAPPENED in own:
         odds = np.diff(own[HAPPENED])[..., 0].astype(float)
         chances = np.exp(-np.logaddexp(0, -odds)).round(3)

@@ -6,18 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from fairseq_drs.pointer.arrays import Proposals
+from fairseq_drs.pointer.candidates.bridge import is_guess
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS
+from fairseq_drs.pointer.candidates.proposer import RULES
 from fairseq_drs.pointer.decoding.assembly import Choice
 from fairseq_drs.pointer.decoding.slots import Slots
 from fairseq_drs.pointer.labels import MAIN, SOMETHING, Kind, Label
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.spans import Span
 
 
 class ChosenNodes(NamedTuple):
     choices: list[Choice]
     table: np.ndarray  # As `NodeBatch.of` takes it.
+    guessed: list[Span]  # The words of another language that nothing surely translates.
 
 
 def choose_nodes(
@@ -32,6 +36,8 @@ def choose_nodes(
     numbers = {(w, s, c): n for n, (w, _, s, c, _) in enumerate(proposals.table.tolist())}
     choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
     reach = [-1] * CANDIDATE_SLOTS  # The last word that a chosen candidate covers.
+    guessed: list[Span] = []
+    bridged = segment.language != "en" and RULES[setup.candidate_version].wordnets
     taken, rescued = slots.taken[:end], np.zeros(end, bool)
     if thresholds.separate:
         taken, rescued = thresholds.separate.slots(slots.filled[:end])
@@ -49,8 +55,9 @@ def choose_nodes(
                 continue
             reach[slot] = last
             rows.append((word, slot, NONE, number))
+            guessed += [spans[word]] if bridged and is_guess(candidates[number]) else []
         choices.append(Choice(label, (spans[word][0], spans[last][1]), chance))
     if all(SLOTS[row[1]] != Kind.CONCEPT for row in rows):
         choices.append(Choice(SOMETHING, (spans[0][0], spans[-1][1]), 0.0))
         rows.append((0, CANDIDATE_SLOTS, setup.inventory.label_numbers[SOMETHING.text], -1))
-    return ChosenNodes(choices, np.array(rows))
+    return ChosenNodes(choices, np.array(rows), guessed)

@@ -25,6 +25,7 @@ from fairseq_drs.model_folders.weights import member_weights
 from fairseq_drs.pointer.candidates.inventory import SLOTS, Inventory
 from fairseq_drs.pointer.network.scorer import FIRST_ROLE
 from fairseq_drs.pointer.stored import NETWORK_SHAPE, Setup
+from fairseq_drs.pointer.traits import TRAITS
 
 # What the weights depend on, and so what a run cannot choose for itself.
 SIZES = (
@@ -47,12 +48,12 @@ class Start(NamedTuple):
     same_vectors: bool  # If not, the layers that read the encoder start anew.
 
     def load_into(self, model: nn.Module, inventory: Inventory) -> None:
-        """`inventory` may have more labels and roles, after the old ones.
+        """`inventory` may have more labels, roles, features and traits, after the old ones.
 
         Those start from the mean of the old, so none is chosen before it is learned.
         """
         own = model.state_dict()
-        fresh = (_ENCODER, *(() if self.same_vectors else _READING))
+        fresh = (_ENCODER, *(() if self.same_vectors else (*_READING, "space.")))
         weights = {key: each for key, each in own.items() if key.startswith(fresh)}
         weights |= {
             key: each
@@ -70,7 +71,7 @@ class Start(NamedTuple):
 
     def load_space(self, space: nn.Module | None) -> None:
         """Reading the training text of a multilingual model needs this part before the others."""
-        if space is not None:
+        if space is not None and self.same_vectors:
             space.load_state_dict({key: self.weights[f"space.{key}"] for key in space.state_dict()})
 
     def _old_rows(self, inventory: Inventory) -> dict[str, list[int]]:
@@ -81,7 +82,10 @@ class Start(NamedTuple):
             "label_scores": [*range(old), *range(new, new + old), *slots],
             "pair_scores": list(range(FIRST_ROLE + len(self.inventory.roles))),
         }
+        if self.inventory.traits:
+            layers["forms.traits"] = list(range(sum(len(TRAITS[t]) for t in self.inventory.traits)))
         rows = {f"network.{k}.{end}": v for k, v in layers.items() for end in ("weight", "bias")}
+        rows["network.features.weight"] = list(range(len(self.inventory.features)))
         return rows | {"network.labels.weight": list(range(old))}
 
 
@@ -89,6 +93,8 @@ def whole_model(name: str, data: DataFolder, args: Namespace) -> Start:
     """Give `args` the model's settings. The weights are those of the member for their seed."""
     origin = f"--start-from {name}"
     folder, about, inventory = _take_network(origin, name, data, args)
+    if unknown := set(data.languages) - set(about.languages):
+        raise DrsError(f"{origin}: it was not trained on {min(unknown)}.")
     layers = () if getattr(args, "own_layers", False) else ("lm_layers",)
     _take(about, args, (*FIXED, *layers, *(_TUNING if about.settings.get("tune_lm") else ())))
     same_layers = args.lm_layers == about.settings["lm_layers"]
@@ -101,9 +107,14 @@ def whole_model(name: str, data: DataFolder, args: Namespace) -> Start:
 
 
 def without_encoder(name: str, data: DataFolder, args: Namespace) -> Start:
-    """A student has its teacher's network, over an encoder of its own."""
-    origin = f"--student-of {name}"
+    """A student has its teacher's network, over an encoder of its own.
+
+    With more languages, it also learns its own inventory, since it needs a glossary.
+    """
+    origin, fresh = f"--student-of {name}", "inventory" not in args
     folder, about, inventory = _take_network(origin, name, data, args)
+    if fresh and data.languages != ["en"]:
+        del args.inventory
     if about.languages != ["en"]:
         raise DrsError(f"{origin}: it translates words by its own encoder. Name an English model.")
     _take(about, args, SIZES)
@@ -121,8 +132,6 @@ def _take_network(
     folder, about = open_whole(name)
     if about.kind != POINTER:
         raise DrsError(f"{origin}: is no drs_pointer. Use --finetune-from-model.")
-    if unknown := set(data.languages) - set(about.languages):
-        raise DrsError(f"{origin}: it was not trained on {min(unknown)}.")
     for release in data.releases:
         known = about.releases.get(release.notation)
         if known is None or (known != release.name and release.notation != SBN):

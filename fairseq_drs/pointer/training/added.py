@@ -16,6 +16,7 @@ from fairseq_drs.pointer.target_graph import Edge, TargetGraph, TargetNode, to_g
 
 GOLD, SILVER, DERIVED = "gold", "silver", "derived"  # The last is made from gold ones.
 LONG = "long"  # The part with a model's DRSs of long texts.
+FOREIGN = "foreign"  # The part with the trees of other languages than English.
 TAUGHT = "taught"  # The part that a teacher labelled.
 
 

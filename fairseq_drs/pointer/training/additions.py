@@ -24,6 +24,7 @@ from fairseq_drs.errors import DrsError
 from fairseq_drs.pointer.composing.composer import Composer
 from fairseq_drs.pointer.training.added import (
     DERIVED,
+    FOREIGN,
     GOLD,
     LONG,
     SILVER,
@@ -36,11 +37,14 @@ from fairseq_drs.pointer.training.added import (
     graph_of,
 )
 from fairseq_drs.pointer.training.teaching import Teacher, sentences_of, taught
+from fairseq_drs.pointer.training.trees.variations import varied, with_elisions
+from fairseq_drs.text.languages import NAMES, likeliest_language
 from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.textfiles import read_lines
 
 Labelled = list[tuple[str, Labels]]
 _SHORT = 10  # In words.
+_SAMPLE = 200  # The sentences from which the language of a treebank is told.
 
 
 @dataclass(frozen=True)
@@ -96,8 +100,19 @@ class RealText:
             gold += found[-1][2]
         for path in self.drss:
             found.append(("labelled", str(path), usable(self._graphs(path, folder, SILVER, known))))
+        foreign: list[AddedPart] = []
         for path, trees in labelled_trees(self.trees, self.labels):
-            found.append(("trees", str(path), usable(trees)))
+            language = likeliest_language((text for text, _ in trees[:_SAMPLE]), "en")
+            if language == "en":
+                found.append(("trees", str(path), usable(trees)))
+            elif language not in folder.languages:
+                raise DrsError(f"{path}: its sentences are {NAMES[language]}. Add that to --lang.")
+            else:
+                kept = [(text, list(e.tokens)) for text, e in trees if key_of(text) not in reserved]
+                kept = [with_elisions(*each) for each in kept] if language == "it" else kept
+                own = usable((t, Tree(tokens)) for t, tokens in (*kept, *varied(kept, language)))
+                lines = [(text, as_line(tree)) for text, tree in own]
+                foreign.append(AddedPart(FOREIGN, str(path), lines, language))
         lowered = _in_lower_case(
             gold + [each for name, _, part in found if name == "trees" for each in part],
             self.lower_case,
@@ -127,6 +142,7 @@ class RealText:
             )
         for name, origin, documents in found:
             yield AddedPart(name, origin, [(text, as_line(each)) for text, each in documents])
+        yield from foreign
 
     def coreferent(self, folder: DataFolder, reserved: set[str]) -> list[str]:
         found = []

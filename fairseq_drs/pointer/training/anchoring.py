@@ -80,7 +80,7 @@ class Unaligned:
         self.prior[np.equal(self.kinds, Kind.BOX)] = 1  # Punctuation can open a box.
         stems = np.flatnonzero([word == "'t" for word in self.words[1:]])
         self.prior[np.ix_(np.equal(self.kinds, Kind.BOX), stems)] = _PUNCTUATION  # "Don" cannot.
-        tenses = _tenses(graph)
+        tenses = tenses_of(graph)
         # A tense and a date have one concept, but come from other words.
         self.labels = [_TENSE if n in tenses else e.label.text for n, e in enumerate(graph.nodes)]
         for source, role, target, _ in graph.edges:
@@ -120,7 +120,8 @@ class Unaligned:
         )
 
 
-def _tenses(graph: TargetGraph) -> set[int]:
+def tenses_of(graph: TargetGraph) -> set[int]:
+    """The times that are related to now."""
     now = {n for n, node in enumerate(graph.nodes) if node.label == NOW}
     ends = (e.source + e.target - n for e in graph.edges for n in now & {e.source, e.target})
     return {n for n in ends if graph.nodes[n].label == TIME}

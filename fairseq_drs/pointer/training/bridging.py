@@ -8,7 +8,13 @@ import torch
 from torch import Tensor
 
 from fairseq_drs.encoders.sources import ContextualVectors
-from fairseq_drs.pointer.candidates.bridge import IMPLICIT, NO_CONCEPT, Glosses, glossary_keys
+from fairseq_drs.pointer.candidates.bridge import (
+    IMPLICIT,
+    NO_CONCEPT,
+    Glosses,
+    glossary_keys,
+    is_guess,
+)
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.candidates.cognates import SIMILAR, similarity
 from fairseq_drs.pointer.labels import BARE, Kind, Label
@@ -90,7 +96,7 @@ def affinity(
 
 
 def glosses_of(
-    sentence: Sentence, graph: TargetGraph, anchors: Sequence[Anchor], weight: int
+    sentence: Sentence, graph: TargetGraph, anchors: Sequence[Anchor], weight: int, lemmas: bool
 ) -> Glosses:
     """What one aligned document adds to the glossary."""
     labels = defaultdict(list)
@@ -100,7 +106,7 @@ def glosses_of(
     for place, word in enumerate(sentence.words):
         for label in labels.get(place, [NO_CONCEPT]) if word[0].isalpha() else ():
             if label == NO_CONCEPT or is_in_wordnet(Label.of(label).name):
-                for key in glossary_keys(word, sentence.language):
+                for key in glossary_keys(sentence.words, place, sentence.language, lemmas).values():
                     glosses[key][label] += weight
     return glosses
 
@@ -120,7 +126,8 @@ def with_candidates(
     """Give each translated node a candidate of its word. Also returns others that count as right.
 
     If no candidate spells the node, each counts as right, so the network still learns that the word
-    brings a concept. In silver data sense 01 is often just a default, so there any sense is right.
+    brings a concept; but where all are guesses, only its own lemma does. In silver data sense 01
+    is often just a default, so there any sense is right.
     """
     by_word = defaultdict(list)
     for number, candidate in enumerate(candidates):
@@ -138,7 +145,10 @@ def with_candidates(
     anchors, accepted, taken = list(anchors), [], set()
     for node in sorted(translated_nodes(graph), key=lambda node: not fitting(node)):
         word, pos = anchors[node].word, graph.nodes[node].label.pos
-        right = fitting(node) or sorted(by_word[word], key=lambda n: candidates[n].label.pos != pos)
+        offered = sorted(by_word[word], key=lambda n: candidates[n].label.pos != pos)
+        own = [n for n in offered if candidates[n].features[0].startswith("untranslated")]
+        guessed = all(is_guess(candidates[n]) for n in offered)
+        right = fitting(node) or (own if own and guessed else offered)
         if right and word not in taken:
             taken.add(word)
             anchors[node] = Anchor(word, right[0])

@@ -1,4 +1,4 @@
-"""Which English word brings a box. Whole graphs and trees must agree on that."""
+"""Which word brings a box. Whole graphs and trees must agree on that."""
 
 from fairseq_drs.drs.sbn.items import PROPOSITION
 
@@ -18,8 +18,14 @@ OPERATORS = frozenset(
 MODALS = dict.fromkeys("can cannot could couldn may might".split(), POSSIBILITY)
 MODALS |= dict.fromkeys("must mustn should shouldn ought".split(), NECESSITY)
 IF = ("if", "unless")
+_CAN = """kann kannst können könnt konnte konnten könnte darf posso puoi può possiamo potete possono
+    poteva potrebbe kan kun kunt kunnen kon konden mag"""
+_MUST = """muss muß musst müssen müsst musste mussten devo devi deve dobbiamo dovete devono doveva
+    moet moeten moest moesten"""
 TRIGGERS = {
-    POSSIBILITY: [word for word, box in MODALS.items() if box == POSSIBILITY],
-    NECESSITY: [word for word, box in MODALS.items() if box == NECESSITY],
-    **dict.fromkeys((CONDITION, CONSEQUENCE, PRECONDITION), IF),
+    POSSIBILITY: [word for word, box in MODALS.items() if box == POSSIBILITY] + _CAN.split(),
+    NECESSITY: [word for word, box in MODALS.items() if box == NECESSITY] + _MUST.split(),
+    **dict.fromkeys((CONDITION, CONSEQUENCE, PRECONDITION), [*IF, "wenn", "falls", "se", "als"]),
 }
+# What an Italian verb can bring for the subject that it leaves out.
+UNSAID_SUBJECTS = ("person.n.01", "male.n.02", "female.n.02", "entity.n.01")

@@ -47,7 +47,7 @@ from fairseq_drs.pointer.training.losses import AnyTarget
 from fairseq_drs.pointer.training.senses import conceptless_words, sense_target
 from fairseq_drs.pointer.training.targets import Target, target_of
 from fairseq_drs.pointer.training.trees.target import tree_target
-from fairseq_drs.pointer.traits import HAPPENED, TRAITS
+from fairseq_drs.pointer.traits import GENDER, HAPPENED, TRAITS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import Sentence
 
@@ -109,8 +109,12 @@ class TrainingCorpus:
         return entries
 
     def _open_vectors(self, split: str) -> Callable[[int], Tensor]:
-        read = self._source.reader([" ".join(e.sentence.words) for e in self._entries(split)])
-        return lambda index: read(index)[:-1]
+        """Only other languages than English need them, for their nearest lemmas."""
+        sentences = dict(enumerate(each.sentence for each in self._entries(split)))
+        foreign = [index for index, each in sentences.items() if each.language != "en"]
+        read = self._source.reader([" ".join(sentences[index].words) for index in foreign])
+        places = {index: place for place, index in enumerate(foreign)}
+        return lambda index: read(places[index])[:-1]
 
     @cached_property
     def _sample(self) -> list[int]:
@@ -200,12 +204,12 @@ class TrainingCorpus:
         """The inventory has only its senses and its bridge so far."""
         read = [self._read("train", index) for index in self._sample]
         aligner = Aligner([document for _, document in read])
-        examples = [example._replace(anchors=aligner.align(each)) for example, each in read]
+        examples = [example.anchored(aligner.align(each)) for example, each in read]
         senses = Counter[str]()
         for each in self._senses_by_text(examples).values():
             senses.update(each)
         foreign = [each for each in examples if each.sentence.language != "en"]
-        glossary = bridging.glossary_of(each.glosses for each in foreign)
+        glossary = bridging.glossary_of(each.glosses(self._version) for each in foreign)
         lemmas = self._bridge[0] if foreign else []
         inventory = Inventory((), (), (), dict(sorted(senses.items())), glossary, lemmas)
         proposer = Proposer(self._version, self._stored.inventory if self._stored else inventory)
@@ -223,8 +227,9 @@ class TrainingCorpus:
 
     def _traits(self, partial: Sequence[_Entry]) -> list[str]:
         trees = [e for e in (from_line(each.labels) for each in partial) if isinstance(e, Tree)]
-        judged = any(tree.factuality for tree in trees)
-        return [name for name in TRAITS if trees and (judged or name != HAPPENED)]
+        lacking = {HAPPENED: not any(tree.factuality for tree in trees)}
+        lacking[GENDER] = all(each.sentence.language == "en" for each in partial)
+        return [name for name in TRAITS if trees and not lacking.get(name)]
 
     def _labels_and_roles(self) -> tuple[Counter[str], set[str]]:
         """The labels of nodes that no word proposes, with their counts, and those of edges."""
@@ -251,18 +256,18 @@ class TrainingCorpus:
     def inventory(self) -> Inventory:
         """The labels, roles and features that a new model gets from this corpus."""
         _, inventory, sample = self._learned
-        partial = [entry for entry in self._entries("train") if entry.quality is None]
-        spread = partial[:: len(partial) // _PARTIAL_SAMPLE + 1]
+        partial = {n: e for n, e in enumerate(self._entries("train")) if e.quality is None}
+        spread = list(partial)[:: len(partial) // _PARTIAL_SAMPLE + 1]
         sentences = chain(
             ((each.candidates, each.senses) for each in sample.values()),
-            ((self._before_alignment(e.sentence, (), ()), Counter[str]()) for e in spread),
+            ((self._candidates(index, inventory), Counter[str]()) for index in spread),
         )
         inventory = inventory.completed(*self._labels_and_roles(), sentences)
         releases = self._folder.releases
         notations = [each.notation for each in releases] if len(releases) > 1 else []
         return replace(
             inventory,
-            traits=self._traits(partial),
+            traits=self._traits(list(partial.values())),
             unwritten={n: self._unused(inventory.labels[ROOT + 1 :], n) for n in notations},
         )
 
@@ -288,7 +293,7 @@ class TrainingCorpus:
             sbn = releases[int(torch.randint(len(releases), ()))].notation == SBN
         if (split, index, sbn) not in self._targets:
             if sbn is not None:
-                target = self._partial_target(entry, sbn, inventory)
+                target = self._partial_target(index, sbn, inventory)
             else:
                 target = self.whole_target(split, index, inventory)
                 if entry.part in self._trusted:
@@ -303,7 +308,7 @@ class TrainingCorpus:
             counted = HeldOut(sample[index].senses, {}) if self._counted else NOTHING_HELD_OUT
             return target_of(sample[index], counted, inventory)
         example, document = self._read(split, index)
-        example = example._replace(anchors=aligner.align(document))
+        example = example.anchored(aligner.align(document))
         example = example.completed(Proposer(self._version, inventory), counted=False)
         if split == "train":
             self._report_dropped({edge.label for edge in example.graph.edges}, inventory)
@@ -324,8 +329,15 @@ class TrainingCorpus:
         gold = (each for n, each in sample.items() if entries[n].quality == GOLD)
         return conceptless_words(e for e in gold if e.sbn == sbn and e.sentence.language == "en")
 
-    def _partial_target(self, entry: _Entry, sbn: bool, inventory: Inventory) -> AnyTarget:
-        candidates = self._before_alignment(entry.sentence, (), ())
+    def _candidates(self, index: int, inventory: Inventory) -> list[Candidate]:
+        """Those of a training sentence that added nothing to the inventory."""
+        sentence, near = self._entries("train")[index].sentence, []
+        if sentence.language != "en":
+            near = self._bridge[2].nearest(self._vectors("train")(index), sentence.language)
+        return Proposer(self._version, inventory).propose(Segment.whole(sentence), near)
+
+    def _partial_target(self, index: int, sbn: bool, inventory: Inventory) -> AnyTarget:
+        entry, candidates = self._entries("train")[index], self._candidates(index, inventory)
         segment, labels = Segment.whole(entry.sentence), from_line(entry.labels)
         known = segment, candidates, Proposals.of(candidates, inventory, NOTHING_HELD_OUT)
         if isinstance(labels, Tree):

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from fairseq_drs.pointer.candidates import bridge
 from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, HeldOut
-from fairseq_drs.pointer.candidates.proposer import Proposer
+from fairseq_drs.pointer.candidates.proposer import RULES, Proposer
 from fairseq_drs.pointer.labels import Kind
 from fairseq_drs.pointer.target_graph import TargetGraph
 from fairseq_drs.pointer.training import bridging
 from fairseq_drs.pointer.training.anchoring import Anchor
+from fairseq_drs.pointer.training.foreign_anchors import by_convention
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import Sentence
 
@@ -44,16 +45,25 @@ class Example(NamedTuple):
         labels = (self.candidates[n].label for _, n in set(self.anchors) if n is not None)
         return Counter(label.text for label in labels if label.kind == Kind.CONCEPT)
 
-    @property
-    def glosses(self) -> bridge.Glosses:
+    def glosses(self, version: int) -> bridge.Glosses:
+        """What it adds to the glossary of that version of the candidates."""
         weight = 1 if self.silver else bridge.GOLD_WEIGHT
-        return bridging.glosses_of(self.sentence, self.graph, self.anchors, weight)
+        return bridging.glosses_of(
+            self.sentence, self.graph, self.anchors, weight, RULES[version].wordnets
+        )
+
+    def anchored(self, anchors: Sequence[Anchor]) -> Example:
+        if (language := self.sentence.language) != "en":
+            anchors = by_convention(self.graph, anchors, self.sentence.words, language)
+        return self._replace(anchors=anchors)
 
     def completed(self, proposer: Proposer, counted: bool) -> Example:
         """`counted` says that the inventory was learned from this very document."""
         if self.sentence.language == "en":
             return self
-        held_out = HeldOut(self.senses, self.glosses) if counted else NOTHING_HELD_OUT
+        held_out = (
+            HeldOut(self.senses, self.glosses(proposer.version)) if counted else NOTHING_HELD_OUT
+        )
         found = proposer.propose(Segment.whole(self.sentence), self.near, held_out)
         anchors, accepted = bridging.with_candidates(
             self.graph, self.anchors, found, not self.silver

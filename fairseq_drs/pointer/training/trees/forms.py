@@ -8,11 +8,13 @@ import numpy as np
 from fairseq_drs.data.treebanks import ROOT
 from fairseq_drs.pointer.training.targets import IGNORED
 from fairseq_drs.pointer.training.trees.syntax import NOMINAL, Syntax
-from fairseq_drs.pointer.traits import HAPPENED, TRAITS
+from fairseq_drs.pointer.traits import GENDER, HAPPENED, TRAITS
 
 _IN_A_PHRASE = (
     """det amod compound nummod nmod flat fixed goeswith advmod obl case cc conj""".split()
 )
+_GENDERS = {"Gender=Masc": "masculine", "Gender=Fem": "feminine", "Gender=Neut": "neuter"}
+_GENDERS["Gender=Com"] = "common"
 _OF_A_CLAUSE = "nsubj csubj cop aux obj iobj obl xcomp ccomp advcl advmod expl compound:prt".split()
 
 
@@ -94,7 +96,12 @@ def _asks(syntax: Syntax, word: int) -> bool:
 def _of_noun(syntax: Syntax, word: int) -> dict[str, object]:
     if syntax.tokens[word].tag not in NOMINAL[:3]:
         return {}
-    return {"definite": syntax.is_definite(word), "plural": syntax.has(word, "Number=Plur")}
+    features = [] if syntax.is_english else syntax.tokens[word].features.split("|")
+    return {
+        "definite": syntax.is_definite(word),
+        "plural": syntax.has(word, "Number=Plur"),
+        GENDER: next(filter(None, map(_GENDERS.get, features)), None),
+    }
 
 
 def _extent(syntax: Syntax, word: int) -> list[int]:

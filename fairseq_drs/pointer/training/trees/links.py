@@ -9,6 +9,7 @@ import numpy as np
 
 from fairseq_drs.data.label_tables import Argument
 from fairseq_drs.pointer.training.trees import roles
+from fairseq_drs.pointer.training.trees.languages import DROPS_SUBJECT
 from fairseq_drs.pointer.training.trees.nesting import Nesting
 from fairseq_drs.pointer.training.trees.roles import ANY, DATES, ONWARD, WHEN, Roles
 from fairseq_drs.pointer.training.trees.syntax import NOMINAL, Syntax, is_numbered
@@ -61,13 +62,14 @@ class Links:
     def __init__(self, syntax: Syntax, nesting: Nesting, sbn: bool) -> None:
         self._syntax, self._nesting, self._sbn = syntax, nesting, sbn
         self._joiners = set(map(syntax.joiner, range(len(syntax.words))))
+        self._apart = self._joiners | set(filter(syntax.report_of, range(len(syntax.words))))
         self._framed = {(verb, each.head) for verb, own in syntax.frames.items() for each in own}
         self.related: np.ndarray = np.equal.outer(syntax.groups, syntax.groups)
         self.all = [*self._of_frames(), *self._of_tree(), *self._of_groups(), *self._of_tenses()]
 
     def _group(self, word: int) -> list[int]:
         groups = self._syntax.groups
-        return [w for w, g in enumerate(groups) if g == groups[word] and w not in self._joiners]
+        return [w for w, g in enumerate(groups) if g == groups[word] and w not in self._apart]
 
     def _stand_ins(self, word: int, measured: bool) -> list[int]:
         """The words that a role to this one may reach."""
@@ -162,6 +164,9 @@ class Links:
     def _of_dependency(self, word: int, head: int, relation: str) -> Iterator[Link]:
         syntax, kind = self._syntax, relation.partition(":")[0]
         heads, own = self._group(head), self._stand_ins(word, measured=True)
+        for reporter in set(syntax.reporters(head)).intersection(syntax.children[word]):
+            yield Link(End([reporter], Part.OWN), End(own), Roles(["Source"]), Count.SOME)
+            return
         if word in syntax.frames:  # An edge back would be one more argument.
             yield Link(End(heads), End([word], Part.OWN), ONWARD, Count.MAYBE)
             return
@@ -199,16 +204,24 @@ class Links:
             if (word := syntax.finite_word(predicate)) is not None:
                 ends = End([word], Part.TENSE), End([word], Part.NOW)
                 yield Link(*ends, _tenses(syntax, predicate, word), Count.ONE)
+                if verb and syntax.has(word, DROPS_SUBJECT):
+                    subject = roles.of_dependency(syntax, word, predicate, "nsubj")
+                    yield Link(event, End([word], Part.CONCEPT), subject, Count.SOME)
 
 
 def _tenses(syntax: Syntax, predicate: int, finite: int) -> Roles:
     """How the clause's time may relate to now."""
-    if syntax.lemma(finite) in ("will", "shall"):
+    if syntax.lemma(finite) in ("will", "shall") or syntax.has(finite, "Tense=Fut"):
         return _FUTURE
+    if syntax.report_of(finite) and syntax.tokens[predicate].tag == "VERB":
+        return _PAST
+    if not syntax.is_english and not syntax.has(finite, "Mood=Ind"):
+        return _PAST | _PRESENT | _FUTURE
     if syntax.lemma(predicate) == "go" and syntax.dependents(predicate, "xcomp"):
         return _FUTURE | _PAST if syntax.has(finite, "Tense=Past") else _FUTURE
     if syntax.has(finite, "Tense=Past"):
         return _PAST
     if finite != predicate and syntax.lemma(finite) == "have":  # "Has been ill" may still hold.
         return _PAST | _PRESENT if "be" in syntax.lemmas_of(predicate, "aux", "cop") else _PAST
-    return _PRESENT
+    # Dutch "is gebouwd" is "has been built".
+    return _PRESENT | (_PAST if not syntax.is_english and syntax.is_passive(predicate) else ANY)

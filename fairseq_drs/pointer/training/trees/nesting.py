@@ -18,11 +18,13 @@ from fairseq_drs.pointer.training.conventions import (
     NEGATION,
     PRECONDITION,
 )
+from fairseq_drs.pointer.training.trees.languages import OPENS_CONDITION
 from fairseq_drs.pointer.training.trees.syntax import Syntax
 
 Box = tuple[int, str]  # A word, and the label of a box that it brings.
 ANY = ""  # In place of a label: any operator that the network has this word bring.
 _NEGATIVE_PRONOUNS = frozenset("nobody nothing none no-one".split())
+_ONLY = ("only", "just", "nur", "solo", "soltanto", "alleen")  # After which "not" denies nothing.
 _NEGATIVE_MARKS = frozenset("without instead rather".split())
 _OUTSIDE_A_NOUN = "nsubj csubj cop aux advcl conj parataxis obl advmod mark".split()
 
@@ -59,12 +61,14 @@ class Nesting:
         # Of each predicate: outside its own condition, and inside all its own operators.
         self._outer: dict[int, Within] = {}
         self._inner: dict[int, Within] = {}
+        self._sources: dict[int, Within] = {}  # Of the words that say whose report it is.
         for predicate in sorted(set(syntax.clauses), key=lambda word: len(syntax.paths[word])):
             self._place(predicate)
         narrow = list(filter(self._is_narrow, range(len(syntax.words))))
         self.of_words = []
         for word, clause in enumerate(syntax.clauses):
             within = self._inner[clause] if self._is_bound(word) else self._inner[clause].loosened()
+            within = self._sources.get(word, within)
             above = (w for w in narrow if w != word and syntax.tokens[w].head in syntax.paths[word])
             self.of_words.append(within.or_as(Within(allowed=frozenset((w, ANY) for w in above))))
 
@@ -88,7 +92,13 @@ class Nesting:
 
     def _place(self, predicate: int) -> None:
         syntax = self._syntax
-        within = self._outer[predicate] = self._entry(predicate)
+        within = self._entry(predicate)
+        for word in syntax.reporters(predicate):
+            head = syntax.tokens[word].head if syntax.is_a(word, "case") else word
+            self._sources |= {w: within for w, path in enumerate(syntax.paths) if head in path}
+            self._bring((word, self.report), within)
+            within = within.under((word, self.report))
+        self._outer[predicate] = within
         own = [word for word, clause in enumerate(syntax.clauses) if clause == predicate]
         free = Within(allowed=frozenset((word, ANY) for word in own if self._is_free(word)))
         for clause in syntax.dependents(predicate, "advcl"):
@@ -115,6 +125,8 @@ class Nesting:
 
     def _if_of(self, clause: int) -> int | None:
         syntax = self._syntax
+        if syntax.has(0, OPENS_CONDITION) and syntax.finite_word(clause) == 0:
+            return 0
         marks = syntax.dependents(clause, "mark") if syntax.is_predicate(clause) else []
         if len(marks) != 1 or "even" in syntax.lemmas_of(clause, "advmod"):
             return None
@@ -181,7 +193,7 @@ class Nesting:
         syntax, fact = self._syntax, self._syntax.factuality.get(predicate)
         for word in syntax.dependents(predicate, "aux", "cop", "advmod", "cc"):
             after = "".join(syntax.words[word + 1 : word + 2]).lower()
-            lemmas = syntax.lemmas[word] - ({"not"} if after in ("only", "just") else set())
+            lemmas = syntax.lemmas[word] - ({"not"} if after in _ONLY else set())
             if lemmas & {"not", "never", "neither", "nor"}:
                 yield word, NEGATION
             if syntax.is_a(word, "aux") and syntax.lemma(word) in MODALS:
@@ -191,7 +203,10 @@ class Nesting:
             kept = syntax.lemma(word) == "from" and fact and fact.chance < 1
             if kept or syntax.lemma(word) in _NEGATIVE_MARKS:
                 yield word, NEGATION
-        for noun in (predicate, *syntax.dependents(predicate, "nsubj", "obj", "iobj")):
+        # In Italian, "non ... nessuno" is one negation.
+        concord = not syntax.is_english and "not" in syntax.lemmas_of(predicate, "advmod")
+        nouns = (predicate, *syntax.dependents(predicate, "nsubj", "obj", "iobj"))
+        for noun in () if concord else nouns:
             for word in (noun, *syntax.dependents(noun, "det")):
                 if syntax.lemma(word) in _NEGATIVE_PRONOUNS.union(["no"] * (word != noun)):
                     yield word, NEGATION
@@ -218,7 +233,8 @@ def reaches(syntax: Syntax) -> np.ndarray:
     for word, path in enumerate(syntax.paths):
         above = list(filter(syntax.is_predicate, path))
         # "If" and "either" open a box for the next clause too.
-        outer = syntax.is_a(word, "mark", "punct", "cc") and not syntax.is_a(above[0], "ccomp")
+        opens = syntax.is_a(word, "mark", "punct", "cc") or syntax.has(word, OPENS_CONDITION)
+        outer = opens and not syntax.is_a(above[0], "ccomp")
         clauses.append(above[min(outer, len(above) - 1)])
     phrases = below.copy()
     for word in words:

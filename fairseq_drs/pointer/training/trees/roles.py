@@ -14,6 +14,8 @@ from fairseq_drs.data.label_tables import Argument
 from fairseq_drs.pointer import role_sets
 from fairseq_drs.pointer.target_graph import SAME, Edge
 from fairseq_drs.pointer.training.trees.syntax import Syntax, is_numbered
+from fairseq_drs.text.dates import month_of, weekday_of
+from fairseq_drs.text.function_words import LANGUAGES
 
 Roles = frozenset[str]
 ANY, ONWARD = Roles(), Roles(["*"])  # Any role, and any that does not point back.
@@ -31,6 +33,7 @@ _CO = "Co-Agent Co-Theme Co-Patient"
 _PLACE = "Location Destination Path"
 _WHEN = "Time Duration Frequency Start Finish"
 _UNDERGOER = f"Theme Patient Stimulus Experiencer Topic Result Product Recipient Beneficiary {_CO}"
+_DOERS = _roles("Agent Causer Experiencer Stimulus Pivot Recipient Theme Source Instrument")
 WHEN = _roles(_WHEN)
 # In clauses a date is said of the verb's tense.
 DATES = _roles("TIN EQU TAB TPR -TPR YearOfCentury MonthOfYear DayOfMonth DayOfWeek ClockTime")
@@ -147,6 +150,7 @@ _BY_SUPERSENSE = _table(
         "Stuff": "MadeOf Material Content",
     }
 )
+_AT_A_TIME = {"in", "an", "op", "a"}
 _TIME_WORD = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|tonight|1\d{3}|20\d\d|january"
     r"|february|march|april|may|june|july|august|september|october|november|december"
@@ -175,6 +179,15 @@ def is_date(syntax: Syntax, word: int) -> bool:
     """Whether it says on which day, or in which month or year."""
     plain = syntax.lemmas_of(word, "case") in ([], ["in"], ["on"])
     timely = _TIME_WORD.fullmatch(syntax.lemma(word)) is not None
+    if not syntax.is_english:  # Its lemma is like "de:montag".
+        language, _, lemma = syntax.lemma(word).partition(":")
+        named = (
+            language in LANGUAGES
+            and len(lemma) > 2
+            and (weekday_of(lemma, language) or month_of(lemma, language))
+        )
+        plain = {each.rpartition(":")[2] for each in syntax.lemmas_of(word, "case")} <= _AT_A_TIME
+        timely = bool(named or _TIME_WORD.fullmatch(lemma))
     return (
         plain and timely and syntax.is_a(word, "obl", "nmod") and not syntax.is_a(word, "nmod:poss")
     )
@@ -194,6 +207,8 @@ def of_dependency(syntax: Syntax, word: int, head: int, relation: str) -> Roles:
         return ANY
     if kind == "nsubj":
         passive = relation == "nsubj:pass" or syntax.is_passive(head)
+        if not passive and not syntax.is_english and syntax.dependents(head, "obj"):
+            return _DOERS  # No table of arguments tells the subject from the object there.
         return _BY_RELATION["passive subject" if passive else "subject"]
     return _BY_RELATION.get(kind, ANY)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from fairseq_drs.data.label_tables import Argument
 from fairseq_drs.data.treebanks import ROOT, Token
 from fairseq_drs.pointer.training.added import Tree
+from fairseq_drs.pointer.training.trees.languages import REPORTS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
 
@@ -26,7 +27,7 @@ class Syntax:
     """Each list has an entry for each word. Of a word's tokens, the highest speaks for it."""
 
     def __init__(self, tree: Tree, segment: Segment) -> None:
-        self.words = segment.words
+        self.words, self.is_english = segment.words, segment.language == "en"
         word_of = [_word_of(token, segment.spans) for token in tree.tokens]
         self.tokens = _of_words(tree.tokens, word_of, len(self.words))
         self.lemmas: list[set[str]] = [set() for _ in self.words]  # "Cannot" has two.
@@ -78,6 +79,16 @@ class Syntax:
 
     def lemma(self, word: int) -> str:
         return self.tokens[word].lemma.lower()
+
+    def report_of(self, word: int) -> str:
+        """The concept of a word like "laut", which makes its clause a report."""
+        return self.tokens[word].features.partition(REPORTS)[2].partition("|")[0]
+
+    def reporters(self, predicate: int) -> list[int]:
+        """Such words of a clause."""
+        sources = (self.dependents(each, "case") for each in self.dependents(predicate, "obl"))
+        own = [*self.dependents(predicate, "aux", "cop"), *(w for each in sources for w in each)]
+        return list(filter(self.report_of, own))[:1]
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         return [child for child in self.children[word] if self.is_a(child, *relations)]

@@ -9,6 +9,7 @@ from fairseq_drs.pointer.arrays import Proposals
 from fairseq_drs.pointer.candidates.candidate import Candidate
 from fairseq_drs.pointer.training.added import Tree
 from fairseq_drs.pointer.training.trees.forms import FormTarget, form_target
+from fairseq_drs.pointer.training.trees.languages import in_english
 from fairseq_drs.pointer.training.trees.links import Link, Links
 from fairseq_drs.pointer.training.trees.nesting import Box, Nesting, Within, reaches
 from fairseq_drs.pointer.training.trees.syntax import Syntax
@@ -43,6 +44,8 @@ def tree_target(
     conceptless: Collection[str],
 ) -> TreeTarget:
     """`conceptless` has the words to which the PMB's gold often gives no concept of their own."""
+    if segment.language != "en":
+        tree = tree._replace(tokens=in_english(tree.tokens, segment.language))
     syntax = Syntax(tree, segment)
     nesting = Nesting(syntax, sbn)
     words, links = Words(syntax, nesting, conceptless), Links(syntax, nesting, sbn)

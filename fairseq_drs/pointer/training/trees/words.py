@@ -1,5 +1,6 @@
 """The nodes that each word must bring, and the candidates that fit it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -8,10 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from fairseq_drs.pointer import patterns
+from fairseq_drs.pointer.candidates.bridge import is_guess
 from fairseq_drs.pointer.candidates.candidate import Candidate
+from fairseq_drs.pointer.candidates.dictionary import PARTICLE
 from fairseq_drs.pointer.candidates.inventory import NONE
 from fairseq_drs.pointer.labels import NOW, SOMETHING, TIME, Kind
-from fairseq_drs.pointer.training.conventions import ATTRIBUTION, CONTENTS, OPERATORS
+from fairseq_drs.pointer.training.conventions import (
+    ATTRIBUTION,
+    CONTENTS,
+    OPERATORS,
+    UNSAID_SUBJECTS,
+)
+from fairseq_drs.pointer.training.trees.languages import DROPS_SUBJECT, HAS_CLITIC
 from fairseq_drs.pointer.training.trees.nesting import Nesting, is_have_to
 from fairseq_drs.pointer.training.trees.syntax import NOMINAL, Syntax, is_numbered
 
@@ -48,7 +57,8 @@ _PARTS_OF_SPEECH |= dict.fromkeys(("NUM", "SYM", "X", "DET", "INTJ", "PRON"), "n
 _AUXILIARY_VERBS = frozenset("be have do let go use need get suppose".split())
 _PLAIN_PREPOSITIONS = frozenset("of to for with by from at in on about as into".split())
 _PLAIN_WORDS = frozenset("the and but do be have will to that".split())
-_IN_NAMES = frozenset("of and for the de on in & - 's".split())
+_LONGEST_PARTICLE = 5  # Letters of a word like "doch" or "schon", which need bring nothing.
+_IN_NAMES = frozenset("of and for the de on in & - 's von van der di del della".split())
 
 
 class Brings(NamedTuple):
@@ -58,10 +68,6 @@ class Brings(NamedTuple):
     concepts: tuple[Filler, ...] | None = None
     constants: tuple[Filler, ...] | None = None
     boxes: tuple[Filler, ...] | None = None
-
-    @property
-    def is_tensed(self) -> bool:
-        return self.constants == ((NOW.text,),)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -102,8 +108,11 @@ class Words:
             return Brings(Need.NAME)
         if any(relation == "ref" for _, relation in token.enhanced):
             return Brings(Need.NOTHING)  # A relative pronoun: its noun has the role.
+        if syntax.report_of(word) and word in self._nesting.boxes:
+            tense = (((TIME.text,),), ((NOW.text,),)) if token.tag == "AUX" else ((), ())
+            return Brings(Need.OWN_CONCEPT, *tense)
         if token.tag in ("VERB", "AUX"):
-            return self._of_verb(word)
+            return self._with_pronouns(word, self._of_verb(word))
         if word in self._joiners:
             return Brings(Need.FREE, ((SOMETHING.text,),), ())
         if self._is_empty(word):
@@ -114,11 +123,23 @@ class Words:
             return Brings(Need.OWN_CONCEPT, (CONTENTS,))
         return Brings(Need.FREE if syntax.dependents(word, "fixed") else self._need(word))
 
+    def _with_pronouns(self, word: int, brings: Brings) -> Brings:
+        """An Italian verb can also bring the subject that it drops, or a pronoun at its end."""
+        syntax = self._syntax
+        if syntax.has(word, HAS_CLITIC):
+            return Brings(brings.need)
+        if not syntax.has(word, DROPS_SUBJECT) or brings.concepts != ((TIME.text,),):
+            return Brings(brings.need) if syntax.has(word, DROPS_SUBJECT) else brings
+        # In the third person, the verb may be impersonal.
+        subject = (*UNSAID_SUBJECTS, *[""] * syntax.has(word, "Person=3"))
+        return Brings(brings.need, ((TIME.text,), subject))
+
     def _is_empty(self, word: int) -> bool:
         syntax, lemma = self._syntax, self._syntax.lemma(word)
         if syntax.tokens[word].tag == "PUNCT" or lemma in ("the", "not"):
             return not syntax.words[word][0].isalnum() or syntax.tokens[word].tag != "PUNCT"
-        plain = syntax.is_a(word, "case") and lemma in _PLAIN_PREPOSITIONS
+        fused = "the" in syntax.lemmas[word]  # As in "zum" and "della".
+        plain = syntax.is_a(word, "case") and (lemma in _PLAIN_PREPOSITIONS or fused)
         return plain or syntax.is_a(word, "mark", "compound:prt") or lemma in ("and", "but")
 
     def _need(self, word: int) -> Need:
@@ -129,6 +150,7 @@ class Words:
             return Need.NOUN
         if tag == "ADV" and word not in self._arguments:
             plain = syntax.words[word].lower() in self._conceptless or syntax.has(word, "PronType")
+            plain |= not syntax.is_english and len(syntax.words[word]) <= _LONGEST_PARTICLE
             return Need.FREE if plain or word in self._nesting.boxes else Need.TERM
         if syntax.has(word, "Reflex") or syntax.lemma(word) == "lot":
             return Need.FREE
@@ -178,7 +200,7 @@ class Words:
     def accepted(self, candidates: Sequence[Candidate]) -> np.ndarray:
         """(candidates,): whether it fits the tree. A verb has the tree's lemma, if it can."""
         syntax = self._syntax
-        verbs = [e for e in candidates if e.label.pos == "v"]
+        verbs = [e for e in candidates if e.label.pos == "v" and syntax.is_english]
         spelled = {e.first for e in verbs if e.label.name == syntax.lemma(e.first)}
         other = {
             each
@@ -186,13 +208,43 @@ class Words:
             if each.first in spelled
             and not each.label.name.replace("-", "_").startswith(syntax.lemma(each.first))
         }
-        return np.array([each not in other and self._fits(each) for each in candidates], bool)
+        fitting = [each not in other and self._fits(each) for each in candidates]
+        if not syntax.is_english:
+            ranks = [
+                self._rank(each) * fits for each, fits in zip(candidates, fitting, strict=True)
+            ]
+            best: dict[tuple[int, Kind], int] = defaultdict(int)
+            for each, rank in zip(candidates, ranks, strict=True):
+                best[each.first, each.label.kind] = max(best[each.first, each.label.kind], rank)
+            fitting = [
+                0 < rank == best[each.first, each.label.kind]
+                for each, rank in zip(candidates, ranks, strict=True)
+            ]
+        return np.array(fitting, bool)
+
+    def _rank(self, candidate: Candidate) -> int:
+        """Of a word's translations, only the best attested count. Its own lemma beats a guess."""
+        syntax, word, features = self._syntax, candidate.first, candidate.features
+        tag, own = syntax.tokens[word].tag, features[0].startswith("untranslated")
+        if (tag == "NOUN" and "name" in features) or (own and tag in ("PRON", "DET", "AUX")):
+            return 0  # Every German noun looks like a name.
+        if candidate.label.kind != Kind.CONCEPT:  # An hour without "at" is no time of day.
+            head = syntax.tokens[word].head
+            counts = syntax.is_a(word, "nummod") and not syntax.dependents(head, "case")
+            return 1 if counts and "reading clocks" in features else 2
+        if f"wordnet {PARTICLE}" in features:
+            return 4 if syntax.dependents(word, "compound:prt") else 1
+        if "wordnet reporting" in features:
+            return 4 if syntax.report_of(word) else 1
+        return 2 if own else 1 if is_guess(candidate) else 3
 
     def _fits(self, candidate: Candidate) -> bool:
         (first, last, label, features), syntax, names = candidate, self._syntax, self._names
         tag = syntax.tokens[first].tag
         if first in names and last < names[first]:
             return False
+        if syntax.report_of(first) and first in self._nesting.boxes:
+            return label.text == syntax.report_of(first)
         if label.kind == Kind.CONCEPT and last > first:
             return self._is_one_lemma(range(first, last + 1), label.pos)
         if label.kind == Kind.CONCEPT:
