@@ -8,10 +8,9 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
@@ -31,6 +30,7 @@ from fairseq_drs.model_folders.description import (
     choose,
     naming_damage,
 )
+from fairseq_drs.overlap import helped, uncollected
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.lines import line_documents, numbered_lines, paragraph_documents
 from fairseq_drs.text.pieces import Piece, pieces_of, whole
@@ -39,9 +39,8 @@ from fairseq_drs.textfiles import FilePath
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
 _SHORT_TEXT = 400  # Characters. A longer text counts as several.
-_CHUNK_WORDS = 4000
-_WORDS_FOR_A_THREAD = 400  # Few, so that the threads do not all want Python's lock at once.
-_MOST_THREADS = 4  # More would only wait for Python's lock.
+_WORDS_FOR_HELP = 100  # Fewer are parsed before a thread could help.
+_MOST_HELPERS = 2  # More would only wait for Python's work.
 _PATIENCE = 0.05  # Seconds. A source that takes longer over a text is not waited for again.
 _CONVERTED = {CLAUSES: "4.0.0", SBN: "5.1.0"}  # The releases that `convert` writes.
 
@@ -81,7 +80,7 @@ class Parser:
         self._decode = decode
         self._limit = limit_of(about)
         self._origin: Origin | None = None
-        self._threads = 1
+        self._helpers = 0
 
     @classmethod
     def load(
@@ -130,7 +129,7 @@ class Parser:
             advice = "The English model en-small needs no download: give --model en-small."
             raise DrsError(f"{error} {advice}") from error
         parser._origin = origin
-        parser._threads = _threads() if light else 1
+        parser._helpers = _helpers() if light else 0
         return parser
 
     def __reduce__(self) -> tuple[Callable[[Origin], Parser], tuple[Origin | None]]:
@@ -240,23 +239,13 @@ class Parser:
             raise TypeError(f"a text must be a str, not {type(text).__name__}{advice}")
         return tokenize(text, self.lang, self._limit)
 
+    @uncollected()
     def _parse(self, sentences: Sequence[Sentence]) -> list[Drs]:
         readable = [n for n, each in enumerate(sentences) if each.readable.words]
         readable.sort(key=lambda n: len(sentences[n].words))
-        most = _WORDS_FOR_A_THREAD if self._threads > 1 else _CHUNK_WORDS
-        groups: list[list[Sentence]] = []
-        room = 0
-        for sentence in map(sentences.__getitem__, readable):
-            if len(sentence.words) > room:
-                groups.append([])
-                room = most
-            groups[-1].append(sentence)
-            room -= len(sentence.words)
-        # The graphs release Python's lock, so one group's networks run beside another's decoding.
-        with ThreadPoolExecutor(self._threads) as pool:
-            each_group = pool.map if min(self._threads, len(groups)) > 1 else map
-            decoded = chain.from_iterable(each_group(self._decode, groups))
-            found = dict(zip(readable, decoded, strict=True))
+        worth_it = sum(len(each.words) for each in sentences) > _WORDS_FOR_HELP
+        with helped(self._helpers if worth_it else 0):
+            found = dict(zip(readable, self._decode([sentences[n] for n in readable]), strict=True))
         placeholder = PLACEHOLDERS[self._learned]
         parses = (
             with_text(found.get(n, placeholder), each.text, self.lang)
@@ -279,13 +268,11 @@ def load_once(origin: Origin) -> Parser:
     return _loaded(origin, os.getpid(), changed)
 
 
-def _threads() -> int:
-    """One more than cores, as some wait for the lock. A worker leaves cores to its siblings."""
+def _helpers() -> int:
+    """The threads that run graphs beside Python's. A worker leaves the cores to its siblings."""
     wanted = os.environ.get("OMP_NUM_THREADS", "")
-    if multiprocessing.parent_process():
-        return 1
     cores = int(wanted) if wanted.isdecimal() else os.cpu_count() or 1
-    return min(cores + 1, _MOST_THREADS) if cores > 1 else 1
+    return 0 if multiprocessing.parent_process() else min(max(cores - 1, 0), _MOST_HELPERS)
 
 
 def limit_of(about: Description) -> Limit:

@@ -3,12 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from fairseq_drs.anaphora.features import STEPS, topic_of
+from fairseq_drs.anaphora.features import BOUNDS, topic_of
 from fairseq_drs.anaphora.mentions import Kind, Mention
 from fairseq_drs.text.pronouns import Agreement
 
 CHAIN_FEATURES = 12
-_STEPS = STEPS.tolist()
 _MOST_NAMES = 8  # Kept for one entity, so that comparing with them takes a bounded time.
 
 
@@ -21,7 +20,7 @@ class Chain:
         self.pronouns: set[Agreement] = set()
         self._lemmas: set[str] = set()
         self._size = self._kinds = self._gender = self._plural = self._topic = 0
-        self._subject = -_STEPS[-1] - 1  # The last segment in which it was one.
+        self._subject = -BOUNDS[-1] - 1  # The last segment in which it was one.
 
     def add(self, mention: Mention, number: int) -> None:
         self._latest, self._number = mention, number
@@ -44,10 +43,10 @@ class Chain:
         """Each is a number below `FEATURE_VALUES`."""
         latest = self._latest
         return (
-            bisect_left(_STEPS, self._size),
-            bisect_left(_STEPS, number - self._number),
-            bisect_left(_STEPS, anaphor.segment - latest.segment),
-            bisect_left(_STEPS, anaphor.segment - self._subject),
+            bisect_left(BOUNDS, self._size),
+            bisect_left(BOUNDS, number - self._number),
+            bisect_left(BOUNDS, anaphor.segment - latest.segment),
+            bisect_left(BOUNDS, anaphor.segment - self._subject),
             latest.role,
             latest.kind + 8 * latest.is_subject,
             self._kinds + 8 * bool(self.pronouns),

@@ -68,11 +68,11 @@ class Binding:
         # A reflexive is one of its verb's other participants, and nothing else is.
         self.due = fellows if reflexive else set()
         # Nothing owns itself, is its own part, or is in a group with itself.
-        self._apart = discourse.neighbours(referent) | discourse.joined(referent)
-        self._apart |= fellows - self.due
+        self.apart = discourse.neighbours(referent) | discourse.joined(referent)
+        self.apart |= fellows - self.due
 
     def is_apart(self, chain: Chain) -> bool:
-        return not self._apart.isdisjoint(chain.referents)
+        return not self.apart.isdisjoint(chain.referents)
 
     def allows(self, antecedent: Mention, chain: Chain, anchor: Anchor) -> bool:
         anaphor = self._anaphor

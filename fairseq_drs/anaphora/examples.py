@@ -10,7 +10,7 @@ import numpy as np
 
 from fairseq_drs.anaphora.chains import Chain
 from fairseq_drs.anaphora.discourse import Discourse
-from fairseq_drs.anaphora.features import Table, Window
+from fairseq_drs.anaphora.features import Reading, Table, Window
 from fairseq_drs.anaphora.mentions import Kind, mentions_of
 from fairseq_drs.data.coreference import Coreferent, Coverage, MarkedMention
 from fairseq_drs.drs.graph import Graph
@@ -57,7 +57,8 @@ class MarkedDocument:
         self._entities = list(self._marked(sorted(source.mentions, key=lambda m: m.end), segments))
         if source.coverage == Coverage.PRONOUN:
             self._entities = list(self._with_other_uses())
-        self.table = Table(self._mentions, self._discourse, segments, vectors) if self else None
+        reading = Reading(self._discourse, segments, self._mentions, vectors)
+        self.table = Table(reading) if self else None
 
     def __bool__(self) -> bool:
         return len(self._mentions) > 1

@@ -1,5 +1,6 @@
 """Each mention's options, of which it has a bounded number, and what the head is told of them."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -17,7 +18,8 @@ FEATURE_VALUES = 32  # Each feature is a number below this.
 MENTION_FEATURES, PAIR_FEATURES = 17, 15
 VECTORS = 3  # Of a mention's own words, of its phrase, and of its verb.
 CONTEXT = np.arange(-8, 5)  # The mentions around an anaphor that it attends to.
-STEPS = np.array([0, 1, 2, 3, 4, 6, 9, 14, 21, 32, 48, 100, 300])
+BOUNDS = (0, 1, 2, 3, 4, 6, 9, 14, 21, 32, 48, 100, 300)  # Counts are told by their steps.
+STEPS = np.array(BOUNDS)
 # How many earlier mentions each kind looks at. One with "a" is new, unless it is a predicate.
 _FOR_PRONOUNS, _FOR_NOUNS, _FOR_INDEFINITES = 40, 24, 6
 _NAMES, _REPEATS = 10, 4  # Further off: the latest names, and the latest with each of its words.
@@ -53,29 +55,47 @@ class _Columns(NamedTuple):
     lineage: np.ndarray  # (mentions, _DEEPEST)
 
 
-class Table:
-    """The mentions of a document as numbers. `options` has those that each may go back to."""
+class Reading(NamedTuple):
+    """A parsed document. `vectors` has each segment's words."""
 
-    def __init__(
-        self,
-        mentions: Sequence[Mention],
-        discourse: Discourse,
-        segments: Sequence[Segment],
-        vectors: Sequence[np.ndarray],
-    ) -> None:
-        self.options = list(_options(mentions))
-        self.vectors = np.array([_vectors(m, vectors[m.segment]) for m in mentions], np.float16)
-        self._own = np.array(list(_own_features(mentions, discourse, segments)))
-        self._columns = _columns(mentions, segments)
-        self._related = _related(mentions, discourse)
-        self._ahead = np.array(list(_ahead(mentions, discourse)))
+    discourse: Discourse
+    segments: Sequence[Segment]
+    mentions: Sequence[Mention]
+    vectors: Sequence[np.ndarray]
+
+
+class Table:
+    """The mentions of some documents, numbered through. Each may go back to its `options`."""
+
+    def __init__(self, *documents: Reading) -> None:
+        self.options: list[list[int]] = []
+        vectors, own, ahead, bounds, columns = [], [], [], [], []
+        related, numbers = {-1: 0}, {"": 0}
+        total = sum(len(each.mentions) for each in documents)
+        for discourse, segments, mentions, words in documents:
+            first = len(self.options)
+            self.options += [[first + n for n in each] for each in _options(mentions)]
+            vectors += [_vectors(each, words[each.segment]) for each in mentions]
+            own += _own_features(mentions, discourse, segments)
+            ahead += _ahead(mentions, discourse)
+            bounds += [(first, len(self.options) - 1)] * len(mentions)
+            columns += _columns(mentions, segments, numbers)
+            for (one, other), ways in _related(mentions, discourse).items():
+                related[(first + one) * total + first + other] = ways
+        self.vectors, self._own = np.array(vectors, np.float16), np.array(own)
+        self._first, self._last = np.array(bounds).T
+        self._ahead = np.where((later := np.array(ahead)) < 0, -1, later + self._first[:, None])
+        self._columns = _Columns(*map(np.array, zip(*columns, strict=True)))
+        self._related = np.array(sorted(related.items())).T.copy()
 
     def window(self, anaphors: Sequence[int]) -> Window:
         """Each of these mentions must have an option."""
         counts = [len(self.options[each]) for each in anaphors]
         owners, numbers = np.repeat(np.arange(len(anaphors)), counts), np.array(anaphors)
         later, earlier = numbers[owners], np.concatenate([self.options[n] for n in anaphors])
-        context = (numbers[:, None] + CONTEXT).clip(0, len(self.options) - 1)
+        context = (numbers[:, None] + CONTEXT).clip(
+            self._first[numbers, None], self._last[numbers, None]
+        )
         rows = np.union1d(context, earlier)
         own, around, antecedents = map(rows.searchsorted, (numbers, context, earlier))
         heads = self.vectors[rows, 0].astype(np.float32)
@@ -169,9 +189,14 @@ def _initials(name: Sequence[str]) -> str:
 
 def _vectors(mention: Mention, words: np.ndarray) -> list[np.ndarray]:
     """A segment's last vector is of all of it, and stands in for a verb that is not there."""
-    spans = (words[each.start : each.stop] for each in (mention.words, mention.phrase))
     verb = words[-1 if mention.verb is None else mention.verb]
-    return [*(each.sum(0, np.float32) / len(each) for each in spans), verb]
+    return [_mean(words, mention.words), _mean(words, mention.phrase), verb]
+
+
+def _mean(words: np.ndarray, places: range) -> np.ndarray:
+    own = words[places.start : places.stop]
+    mean: np.ndarray = own[0] if len(own) == 1 else own.sum(0, np.float32) / len(own)
+    return mean
 
 
 def _own_features(
@@ -205,19 +230,21 @@ def _own_features(
                 word[0].isupper() + 2 * min(len(each.name), 3),
                 before + 5 * after,
                 aside + 2 * any(n < first for n in subjects) + 4 * any(n > first for n in subjects),
-                *STEPS.searchsorted(counts).tolist(),
+                *[bisect_left(BOUNDS, count) for count in counts],
             ]
             uses[each.lemmas[0]] += 1
 
 
-def _columns(mentions: Sequence[Mention], segments: Sequence[Segment]) -> _Columns:
-    numbers = {"": 0}
+def _columns(
+    mentions: Sequence[Mention], segments: Sequence[Segment], numbers: dict[str, int]
+) -> list[tuple[object, ...]]:
+    """Each mention's row of `_Columns`."""
 
     def numbered(words: Iterable[str]) -> list[int]:
         own = [numbers.setdefault(word, len(numbers)) for word in dict.fromkeys(words)]
         return (own + [0] * _WORDS)[:_WORDS]
 
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for each in mentions:
         words, _, _, language = segments[each.segment]
         around = (words[n].lower() for n in each.phrase if n not in each.words)
@@ -234,15 +261,15 @@ def _columns(mentions: Sequence[Mention], segments: Sequence[Segment]) -> _Colum
                 [*(synset + 1 for synset in each.lineage), *[0] * _DEEPEST][:_DEEPEST],
             )
         )
-    return _Columns(*map(np.array, zip(*rows, strict=True)))
+    return rows
 
 
-def _related(mentions: Sequence[Mention], discourse: Discourse) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs that the graph relates, as sorted keys, and a bit for each way in which it does."""
+def _related(mentions: Sequence[Mention], discourse: Discourse) -> dict[tuple[int, int], int]:
+    """The pairs that the graph relates, with a bit for each way in which it does."""
     numbers = {each.referent: n for n, each in enumerate(mentions) if each.thing}
     guesses = {link.anaphor: link.antecedent for link in discourse.graph.links}
     at = {each.thing.span: each.referent for each in mentions if each.thing}
-    found: dict[int, int] = defaultdict(int, {-1: 0})
+    found: dict[tuple[int, int], int] = defaultdict(int)
     for referent, number in numbers.items():
         mention = mentions[number]
         verbs = {role.source for role in discourse.parts(referent)}
@@ -256,9 +283,8 @@ def _related(mentions: Sequence[Mention], discourse: Discourse) -> tuple[np.ndar
         )
         for bit, others in enumerate(ways):
             for other in filter(numbers.__contains__, others):
-                found[number * len(mentions) + numbers[other]] |= 1 << bit
-    keys = sorted(found)
-    return np.array(keys), np.array([found[key] for key in keys])
+                found[number, numbers[other]] |= 1 << bit
+    return found
 
 
 def _shared(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from fairseq_drs.anaphora.mentions import GENDERS, VAGUE, Kind, Mention
 from fairseq_drs.anaphora.quotations import Voice
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.drs.graph import BoxLink, Link, Node, Predicate, Referent, Role, has_loop
+from fairseq_drs.drs.graph import BoxLink, Link, Node, Predicate, Referent, Role, Scaffold
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.sbn.items import Acyclic, SbnItems, SbnRole
 from fairseq_drs.drs.sbn_nodes import items_of_graph, nodes_of, number_of
@@ -144,7 +144,8 @@ class _Sharing(Editor):
         """A sentence becomes the first of these that leaves no loop, as far as a later one."""
         later = [node for own in self._sentences[number + 1 : until + 1] for node in own]
         for option in options:
-            if not has_loop([*(node for node in option if node.span), *later], self._release):
+            placed = [node for node in option if node.span]
+            if not Scaffold(placed + later, self._release).has_loop:
                 self._sentences[number], self.changed = option, True
                 return True
         return False

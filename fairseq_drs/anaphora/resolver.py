@@ -11,7 +11,7 @@ from fairseq_drs.anaphora import options
 from fairseq_drs.anaphora.chains import CHAIN_FEATURES, Chain
 from fairseq_drs.anaphora.constraints import PERSON, Anchor, Binding, anchor_of, reaches
 from fairseq_drs.anaphora.discourse import Discourse
-from fairseq_drs.anaphora.features import Table, topic_of
+from fairseq_drs.anaphora.features import Reading, topic_of
 from fairseq_drs.anaphora.first import options as first_options
 from fairseq_drs.anaphora.linking import Coreference, Editor, editor_of
 from fairseq_drs.anaphora.mentions import GENDERS, Article, Kind, Mention, mentions_of
@@ -26,6 +26,7 @@ from fairseq_drs.text.segments import Segment
 _HOPELESS = 7.0  # An option that scores this much below the best, or below none, is not weighed.
 _BY_GENDER_ALONE = 0.5  # The chance of a link that the head did not choose.
 _EACH_FEATURE = np.arange(CHAIN_FEATURES)
+Parsed = tuple[Graph, Sequence[Segment], Sequence[np.ndarray]]  # With each segment's vectors.
 
 
 @dataclass(frozen=True)
@@ -35,22 +36,36 @@ class Resolver:
     head: Head
     settings: HeadSettings
 
-    def resolve(
-        self,
-        graph: Graph,
-        segments: Sequence[Segment],
-        vectors: Sequence[np.ndarray],
-        release: Release,
-    ) -> Graph:
-        """`vectors` has each segment's words. The graph's links are the parser's own guesses."""
-        discourse = Discourse(graph)
-        mentions = mentions_of(discourse, segments)
-        found: Iterable[Options] = [Options()] * len(mentions)
-        if self.settings.head_version == 1:
-            found = first_options.scored(mentions, segments, vectors, graph.links, self.head)
-        elif len(mentions) > 1:
-            found = options.scored(Table(mentions, discourse, segments, vectors), self.head)
-        return resolved(discourse, segments, mentions, found, self.settings, release)
+    def resolve(self, documents: Sequence[Parsed], release: Release) -> list[Graph]:
+        """A graph's links are the parser's own guesses."""
+        readings = []
+        for graph, segments, vectors in documents:
+            mentions = mentions_of(discourse := Discourse(graph), segments)
+            readings.append(Reading(discourse, segments, mentions, vectors))
+        open_ones = {n: each for n, each in enumerate(readings) if _leaves_choice(each)}
+        found = dict(zip(open_ones, self._scored(list(open_ones.values())), strict=True))
+        return [
+            resolved(discourse, segments, mentions, found.get(n, ()), self.settings, release)
+            for n, (discourse, segments, mentions, _) in enumerate(readings)
+        ]
+
+    def _scored(self, documents: Sequence[Reading]) -> Iterable[Iterable[Options]]:
+        if self.settings.head_version > 1:
+            return options.scored(documents, self.head) if documents else ()
+        return (
+            first_options.scored(mentions, segments, vectors, discourse.graph.links, self.head)
+            for discourse, segments, mentions, vectors in documents
+        )
+
+
+def _leaves_choice(document: Reading) -> bool:
+    """In "Tom ate an apple" nothing can be linked, whatever the head would say."""
+    discourse, _, mentions, _ = document
+    return any(
+        each.agreement == Agreement.PLURAL
+        or not Binding(each, discourse).apart.issuperset(m.referent for m in mentions[:number])
+        for number, each in enumerate(mentions[1:], 1)
+    )
 
 
 def resolved(
@@ -61,12 +76,13 @@ def resolved(
     settings: HeadSettings,
     release: Release,
 ) -> Graph:
-    """`found` has the options of each mention."""
+    """`found` has the options of each mention, or nothing if there is no choice."""
     editor = editor_of(discourse, [segment.spans[0][0] for segment in segments], release)
     reading = _Pass(discourse, mentions, settings, editor)
-    for number, own in enumerate(found):
+    voices = list(voices_of(discourse, segments))
+    for number, own in enumerate(found or [Options()] * len(mentions) * bool(voices)):
         reading.take(number, own)
-    for voice in voices_of(discourse, segments):
+    for voice in voices:
         anchor = reading.anchors.get(voice.meant.referent)
         if anchor and reaches(discourse.boxes.path(voice.role.box), anchor):
             editor.give_voice(voice, anchor.thing)
@@ -116,14 +132,17 @@ class _Pass:
     def _likeliest(self, number: int, own: Options, binding: Binding) -> tuple[int | None, float]:
         """The best mention of the likeliest entity, or else None with the chance of none."""
         anaphor = self._mentions[number]
-        least = own.scores.max(initial=0) - _HOPELESS if not binding.due else -np.inf
+        scores = own.scores.tolist()
+        least = max([0, *scores]) - _HOPELESS if not binding.due else -math.inf
         by_chain: dict[Chain, list[tuple[float, int]]] = defaultdict(list)
-        for place in np.flatnonzero(own.scores > least).tolist():
-            option = self._whole(own.antecedents[place], number)
+        for option, score in zip(own.antecedents, scores, strict=True):
+            if score <= least:
+                continue
+            option = self._whole(option, number)
             if (chain := self._chains.get(option)) and binding.allows(
                 self._mentions[option], chain, self._anchors[option]
             ):
-                by_chain[chain].append((math.exp(min(own.scores[place], 50)), option))
+                by_chain[chain].append((math.exp(min(score, 50)), option))
         odds = {chain: sum(each for each, _ in found) for chain, found in by_chain.items()}
         if own.chain_weights is not None:
             for chain in odds:

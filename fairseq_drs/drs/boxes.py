@@ -9,15 +9,24 @@ from fairseq_drs.drs.syntax import syntax_of
 
 
 class BoxOrder:
-    """The "above" relation of clauses whose syntax is right. A set of boxes is a bit mask."""
+    """The "above" relation of clauses whose syntax is right. A set of boxes is a bit mask.
 
-    def __init__(self, clauses: Iterable[Clause], release: Release) -> None:
-        self.boxes: dict[str, int] = {}  # Each box's bit, in order of first mention.
+    `uses` stands for more clauses: it pairs a box with one whose referent it uses.
+    """
+
+    def __init__(
+        self, clauses: Iterable[Clause], release: Release, uses: Iterable[tuple[str, str]] = ()
+    ) -> None:
         self.unbound: dict[str, int] = {}  # Referents without a REF, and where each is first used.
         self._nested: list[tuple[str, str]] = []
         self._segments: set[str] = set()
         self._parents: dict[str, set[str]] = {}
         self._read(clauses, release)
+        for box, home in uses:
+            self._parents.setdefault(home, set())
+            self._parents.setdefault(box, set()).add(home)
+        # Each box's bit, in order of first mention.
+        self.boxes = {box: 1 << number for number, box in enumerate(self._parents)}
         self._names = list(self.boxes)
         self._above: dict[str, int] = {}
         self.loop = self._close()  # A box that is above itself, if there is one.
@@ -48,7 +57,6 @@ class BoxOrder:
                 self.unbound.setdefault(referent, index)
             elif box not in homes[referent]:
                 parents[box].update(homes[referent])
-        self.boxes = {box: 1 << number for number, box in enumerate(parents)}
 
     def _link(self, outer: str, operator: str, inner: str, release: Release) -> None:
         parents = self._parents.setdefault(inner, set())

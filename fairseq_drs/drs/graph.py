@@ -9,9 +9,10 @@ order in which they are written. For "Tom sleeps" they include:
     Predicate("b2", Concept("sleep", "v", "01"), "e1", span=(4, 10))
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from functools import lru_cache
 from typing import NamedTuple
 
 from fairseq_drs.drs.boxes import BoxOrder
@@ -153,14 +154,41 @@ def node_of(
     return Role(box, label, first, others[0], span, confidence)
 
 
-def has_loop(nodes: Iterable[Node], release: Release) -> bool:
-    """Whether these nodes of clauses would put a box above itself."""
-    return BoxOrder((node.clause for node in nodes), release).loop is not None
+class Scaffold:
+    """Of nodes of clauses, just what decides which boxes lie above which."""
+
+    def __init__(self, nodes: Sequence[Node], release: Release) -> None:
+        self._release = release
+        self._homes = {node.name: node.box for node in nodes if type(node) is Referent}
+        self._links = tuple([node.clause for node in nodes if type(node) is BoxLink])
+        self._uses = self._uses_of(nodes)
+
+    def _uses_of(self, nodes: Iterable[Node]) -> frozenset[tuple[str, str]]:
+        home = self._homes.get
+        pairs = {(node.box, home(term)) for node in nodes for term in node.terms}
+        return frozenset([(box, other) for box, other in pairs if other and other != box])
+
+    @property
+    def has_loop(self) -> bool:
+        """Whether a box is above itself."""
+        return _has_loop(self._links, self._uses, self._release)
+
+    def admits(self, node: Node) -> bool:
+        """Take in a condition, unless it would close a loop."""
+        links = (*self._links, node.clause) if type(node) is BoxLink else self._links
+        uses = self._uses | self._uses_of([node])
+        if fits := not _has_loop(links, uses, self._release):
+            self._links, self._uses = links, uses
+        return fits
+
+
+@lru_cache(maxsize=256)
+def _has_loop(links: Sequence[Clause], uses: Iterable[tuple[str, str]], release: Release) -> bool:
+    return BoxOrder(links, release, uses).loop is not None
 
 
 def mean_confidence(nodes: Sequence[Node]) -> float:
     """A referent is as sure as its concept, and so does not count beside it."""
     scored = [node for node in nodes if node.confidence is not None]
-    return fmean(
-        n.confidence or 0 for n in scored if not isinstance(n, Referent) or len(scored) < 2
-    )
+    counted = [n.confidence or 0 for n in scored if type(n) is not Referent or len(scored) < 2]
+    return math.fsum(counted) / len(counted)

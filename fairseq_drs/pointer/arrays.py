@@ -35,12 +35,13 @@ class Proposals(NamedTuple):
             column = filled[place] = filled.get(place, 0) + 1
             rows += (first, last, label.kind, column, len(numbers) // 4)
         table = np.frombuffer(array("h", rows), np.int16).reshape(-1, 5)
-        synsets = np.array([_synset_of(each.label) for each in candidates], np.int32)
+        synsets = np.array([synset_of(each.label) for each in candidates], np.int32)
         return cls(table, np.frombuffer(b"".join(numbered), np.int32), synsets)
 
 
-@lru_cache(maxsize=1 << 14)
-def _synset_of(label: Label) -> int:
+@lru_cache(maxsize=1 << 12)
+def synset_of(label: Label) -> int:
+    """A candidate's row among the glosses."""
     senses = lexicon.senses(label.name, label.pos)[int(label.sense) - 1 :] if label.pos else ()
     return senses[0].synset if senses else NO_SYNSET
 

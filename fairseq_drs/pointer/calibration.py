@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -39,18 +40,27 @@ class Calibration:
         return cls(minimize(loss, neutral).x.round(4).tolist())
 
     def applied(self, graph: Graph) -> Graph:
-        raw = [node.confidence for node in graph.nodes if node.confidence is not None]
-        scores = _features(raw, graph.text.string) @ self.weights
-        chances = iter(np.exp(-np.logaddexp(0, -scores)).tolist())
-        nodes = tuple(
-            n if n.confidence is None else n._replace(confidence=next(chances)) for n in graph.nodes
-        )
+        slope, offset, of_length = self.weights
+        offset += of_length * _log_length(graph.text.string)
+        raw = {node.confidence for node in graph.nodes if node.confidence is not None}
+        fitted = {each: _chance(slope * _log_odds(each) + offset) for each in raw}
+        nodes = tuple([n._make((*n[:-1], fitted.get(n[-1]))) for n in graph.nodes])  # type: ignore[arg-type]
         return replace(graph, nodes=nodes, confidence=mean_confidence(nodes))
 
 
 def _features(confidences: Sequence[float], text: str) -> np.ndarray:
-    chances = np.clip(confidences, _EXTREME, 1 - _EXTREME)
-    # Sentences are parsed one by one, so a long document is no harder than a long sentence.
-    length = np.log(np.clip(len(text.split()), 1, _LONG_SENTENCE))
-    columns = np.log(chances / (1 - chances)), np.ones_like(chances), np.full_like(chances, length)
-    return np.stack(columns, 1)
+    return np.array([(_log_odds(each), 1, _log_length(text)) for each in confidences])
+
+
+def _log_odds(chance: float) -> float:
+    chance = _EXTREME if chance < _EXTREME else min(chance, 1 - _EXTREME)
+    return math.log(chance / (1 - chance))
+
+
+def _chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def _log_length(text: str) -> float:
+    """Sentences are parsed one by one, so a long document is no harder than a long sentence."""
+    return math.log(min(len(text.split(None, _LONG_SENTENCE)), _LONG_SENTENCE) or 1)

@@ -64,7 +64,7 @@ def with_graphs(
         graphs = Graphs(
             weights | writing.write_encoder(folder, model), model.padding, model.positions
         )
-        traced = GraphRuntime(folder, about, graphs, exact=True).embed(_TRIAL)
+        traced = GraphRuntime(folder, about, graphs, exact=True).embed(_TRIAL)()
         expected = torch.cat(model.frozen_vectors(_TRIAL, torch.device("cpu")))
         np.testing.assert_allclose(np.vstack(traced), expected.float(), atol=0.02, rtol=0.02)
     except (RuntimeError, ValueError, AssertionError, DrsError) as error:

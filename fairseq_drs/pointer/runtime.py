@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from fairseq_drs.overlap import Later
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.patterns import likeliest
 
@@ -52,13 +53,17 @@ class PairChances(NamedTuple):
 
 
 # Gets some sentences, by their rows in the first pass, with their chosen nodes.
-LinkNodes = Callable[[list[int], NodeBatch, Allowed], PairChances]
+LinkNodes = Callable[[list[int], NodeBatch, Allowed], Later[PairChances]]
 
 
 class Runtime(Protocol):
     """The networks of a pointer as decoding sees them, with numpy arrays in and out."""
 
-    def embed(self, sentences: Sequence[Sequence[str]]) -> Sequence[np.ndarray]:
+    @property
+    def words_at_once(self) -> int:
+        """About how many it should be given together."""
+
+    def embed(self, sentences: Sequence[Sequence[str]]) -> Later[Sequence[np.ndarray]]:
         """Each sentence's vectors, (words + 1, dim). The last stands for the whole."""
 
     def nearest(
@@ -68,5 +73,5 @@ class Runtime(Protocol):
 
     def read(
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
-    ) -> tuple[SlotChances, LinkNodes]:
+    ) -> Later[tuple[SlotChances, LinkNodes]]:
         """The first pass over sentences of one length, and the function that runs the second."""

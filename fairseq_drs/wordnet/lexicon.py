@@ -7,7 +7,7 @@ form's line is like ``geese.n goose``.
 
 import gzip
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -53,11 +53,22 @@ def _sections() -> _Sections:
     return _Sections(synsets, lemmas, dict(line.split(" ", 1) for line in irregular))
 
 
-def _line_from(beginning: str) -> str:
+def _line_from(beginning: str, within: range | None = None) -> str:
     """The first lemma's line that begins so, or nothing."""
     lines = _sections().lemmas
-    line = lines[bisect_left(lines, beginning, hi=len(lines) - 1)]
+    low, high = (within.start, within.stop) if within else (0, len(lines))
+    line = lines[bisect_left(lines, beginning, low, high - 1)]
     return line if line.startswith(beginning) else ""
+
+
+@lru_cache(maxsize=1 << 8)
+def lines_from(beginning: str) -> range:
+    """The places of the lemmas that begin so. Within those, a search is quick."""
+    lines = _sections().lemmas
+    first = bisect_left(lines, beginning)
+    if first == len(lines) or not lines[first].startswith(beginning):
+        return range(0)
+    return range(first, bisect_left(lines, beginning + "\x7f", first))
 
 
 def fields(synset: int) -> list[str]:
@@ -97,14 +108,14 @@ def hypernyms(synset: int) -> set[int]:
 
 def lemmas(beginning: str = "") -> list[str]:
     """The lemmas with this beginning, in order."""
-    lines = _sections().lemmas
-    own = lines[bisect_left(lines, beginning) : bisect_left(lines, beginning + "\x7f")]
+    places = lines_from(beginning)
+    own = _sections().lemmas[places.start : places.stop]
     return list(dict.fromkeys(line.rpartition(".")[0] for line in own))
 
 
-def begins_lemma(beginning: str) -> bool:
+def begins_lemma(beginning: str, within: range | None = None) -> bool:
     """Whether any lemma starts so."""
-    return bool(_line_from(beginning))
+    return bool(_line_from(beginning, within))
 
 
 def has(lemma: str, pos: str) -> bool:
@@ -112,10 +123,13 @@ def has(lemma: str, pos: str) -> bool:
     return bool(_line_from(f"{lemma}.{pos} "))
 
 
-def senses(lemma: str, pos: str) -> list[Sense]:
+@lru_cache(maxsize=1 << 10)
+def senses(lemma: str, pos: str) -> Sequence[Sense]:
     """A lemma's senses, from number 1 on."""
-    found = (sense.partition(":") for sense in _line_from(f"{lemma}.{pos} ").split()[1:])
-    return [Sense(int(synset), int(uses or 0)) for synset, _, uses in found]
+    if not (line := _line_from(f"{lemma}.{pos} ")):
+        return ()
+    found = [sense.partition(":") for sense in line.split()[1:]]
+    return tuple([Sense(int(synset), int(uses or 0)) for synset, _, uses in found])
 
 
 @lru_cache(maxsize=1 << 12)

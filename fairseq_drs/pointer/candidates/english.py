@@ -4,11 +4,11 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import filterfalse
 
 from fairseq_drs.pointer.candidates.candidate import Candidate, CandidateRules, Proposal, magnitude
-from fairseq_drs.pointer.labels import CONCEPT, Label
+from fairseq_drs.pointer.labels import CONCEPT, CONSTANT, Label
 from fairseq_drs.text.numerals import numerals_at
 from fairseq_drs.text.values import with_later_half
 from fairseq_drs.wordnet import lexicon
@@ -16,7 +16,7 @@ from fairseq_drs.wordnet import lexicon
 _LONGEST_LEMMA = 4
 _LONGEST_NAME = 10
 _PARTICLE_REACH = 6
-_LENGTHS = [f"length {more_words}" for more_words in range(5)]
+_LENGTHS = [(f"length {more_words}",) for more_words in range(5)]
 _REMEMBERED = 1 << 11  # In each cache. A bound keeps the memory level in a long run.
 _PARTICLES = frozenset("about across along apart around away back by down in off on out over "
                        "through together up".split())  # fmt: skip
@@ -28,6 +28,9 @@ _UNITS = {"%": "percent", "$": "dollar", "€": "euro", "£": "pound", "¥": "ye
 _UNWRITABLE = re.compile(r'["\s\x00-\x1f\x7f-\x9f]')  # In a field of a clause.
 
 
+Found = dict[tuple[int, str], Proposal]  # By how many more words each takes, and by its label.
+
+
 def propose(
     words: Sequence[str], spaced: Sequence[bool], rules: CandidateRules, language: str | None = None
 ) -> list[Candidate]:
@@ -35,32 +38,43 @@ def propose(
 
     Given a `language`, even English, only its constants.
     """
-    lower, cases = [word.lower() for word in words], "".join(map(_case, words))
     candidates = []
-    for first, word in enumerate(lower):
-        found = dict(_own_concepts(word)) if language is None else {}
-        for last, (label, features) in (
-            *(_phrases(lower, first) if language is None else ()),
-            *(_symbols(lower, first) if rules.unit_signs else ()),
-            *_values(lower, first, rules, language or "en"),
-            *(_split_values(lower, first) if rules.split_values and language is None else ()),
-            *_names(words, spaced, cases, first),
-        ):
-            found.setdefault((last - first, label.text), _sized(label, features, last - first))
+    for first, others in enumerate(in_context(words, spaced, rules, language)):
+        own = _remembered_concepts(words[first].lower()) if language is None else {}
+        found = own | {key: each for key, each in others.items() if key not in own}
         candidates += [Candidate(first, first + more, *each) for (more, _), each in found.items()]
     return candidates
 
 
-def _sized(label: Label, features: tuple[str, ...], more_words: int) -> Proposal:
-    return label, (*features, _LENGTHS[min(more_words, len(_LENGTHS) - 1)])
+def in_context(
+    words: Sequence[str], spaced: Sequence[bool], rules: CandidateRules, language: str | None = None
+) -> Iterator[Found]:
+    """What each word proposes besides its `own_concepts`."""
+    lower, cases = [word.lower() for word in words], "".join(map(_case, words))
+    written = [word if word.isalpha() else _UNWRITABLE.sub("", word) for word in lower]
+    for first, word in enumerate(lower):
+        found: Found = {}
+        for last, (label, features) in (
+            *(_phrases(lower, first) if language is None else ()),
+            *(_symbols(lower, first) if rules.unit_signs and word in _UNITS else ()),
+            *_values(lower, first, rules, language or "en"),
+            *(_split_values(lower, first) if rules.split_values and language is None else ()),
+            *_names(words, written, spaced, cases, first),
+        ):
+            more = last - first
+            found.setdefault((more, label.text), (label, features + _LENGTHS[min(more, 4)]))
+        yield found
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _own_concepts(word: str) -> dict[tuple[int, str], Proposal]:
-    found: dict[tuple[int, str], Proposal] = {}
+def own_concepts(word: str) -> Found:
+    """Those of a lower-case word, whatever stands beside it."""
+    found: Found = {}
     for label, features in _concepts_of(word):
-        found.setdefault((0, label.text), (label, (*features, _LENGTHS[0])))
+        found.setdefault((0, label.text), (label, features + _LENGTHS[0]))
     return found
+
+
+_remembered_concepts = lru_cache(_REMEMBERED)(own_concepts)
 
 
 def _phrases(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
@@ -104,9 +118,14 @@ def _concepts_of(word: str) -> list[Proposal]:
 @lru_cache(maxsize=_REMEMBERED)
 def _beginnings(word: str) -> list[str]:
     """The ways in which a word can begin a lemma of several."""
-    forms = lexicon.stems(_as_in_lemmas(word), "v")
-    joined = (form + joint for form in forms for joint in "_-'")
-    return list(filter(lexicon.begins_lemma, joined))
+    forms = {form: lexicon.lines_from(form) for form in lexicon.stems(_as_in_lemmas(word), "v")}
+    return [
+        form + joint
+        for form, lines in forms.items()
+        if lines
+        for joint in "_-'"
+        if lexicon.begins_lemma(form + joint, lines)
+    ]
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -116,10 +135,20 @@ def _openings(word: str) -> set[str]:
     return {form[:3] for form in (*forms, *lexicon.stems(word, "r"))}
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def _stretches(word: str) -> list[tuple[str, range]]:
+    """Each way in which a word can begin a lemma, with the lines of the lexicon that begin so."""
+    heads = (*_beginnings(word), *lexicon.stems(_as_in_lemmas(word), "v"))
+    return [(head, lines) for head in heads if (lines := lexicon.lines_from(head))]
+
+
 def _may_join(one: str, other: str) -> bool:
     """Most pairs of words begin no lemma, however they are inflected and joined."""
-    heads = (*_beginnings(one), *lexicon.stems(_as_in_lemmas(one), "v"))
-    return any(lexicon.begins_lemma(head + rest) for head in heads for rest in _openings(other))
+    for head, lines in _stretches(one):
+        for rest in _openings(other):
+            if lexicon.begins_lemma(head + rest, lines):
+                return True
+    return False
 
 
 def _begin_lemma(one: str, other: str) -> bool:
@@ -151,9 +180,9 @@ def _phrase_senses(words: tuple[str, ...]) -> list[Proposal]:
 
 def senses(lemma: str, pos: str, how: str) -> list[Proposal]:
     """Each WordNet sense of a lemma. `how` says how the lemma was got from its word."""
-    found = []
-    listed = lexicon.senses(lemma, pos) if lemma[0].isalnum() else []
-    total = sum([uses for _, uses in listed]) + len(listed)
+    if not (listed := lemma[0].isalnum() and lexicon.senses(lemma, pos)):
+        return []
+    found, total = [], sum([uses for _, uses in listed]) + len(listed)
     for number, (synset, uses) in enumerate(listed, 1):
         sense, own = _of_sense(pos, how, number, magnitude(uses), 5 * (uses + 1) // total)
         label = Label(f"{lemma}.{pos}.{sense}", CONCEPT, lemma, pos, sense)
@@ -190,14 +219,15 @@ def _ancestry(synset: str) -> tuple[str, ...]:
 
 def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
     """A unit's sign gives its word: a concept in SBN, and a constant in clauses."""
-    if unit := _UNITS.get(words[first]):
-        yield first, (Label.of(f'"{unit}"'), ("symbol",))
-        yield from ((first, proposal) for proposal in senses(unit, "n", "symbol"))
+    unit = _UNITS[words[first]]
+    yield first, (Label.of(f'"{unit}"'), ("symbol",))
+    yield from ((first, proposal) for proposal in senses(unit, "n", "symbol"))
 
 
 def _split_values(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
     """A unit of two words as a constant, and a number whose half comes after its unit."""
-    for last, (label, _) in _phrases(words, first) if _follows_number(words, first) else ():
+    counted = first and _is_number(words[first - 1])
+    for last, (label, _) in _phrases(words, first) if counted else ():
         if label.pos == "n" and last == first + 1:
             yield last, (Label.of(f'"{label.name.replace("_", "~")}"'), ("unit of two words",))
     if "half" in words[first + 4 : first + 8]:
@@ -205,8 +235,9 @@ def _split_values(words: Sequence[str], first: int) -> Iterator[tuple[int, Propo
             yield last, (Label.of(f'"{value}"'), ("reading half later", "reading numbers"))
 
 
-def _follows_number(words: Sequence[str], place: int) -> bool:
-    return place > 0 and any(numerals_at(words[place - 1 : place], 0, "en"))
+@lru_cache(maxsize=_REMEMBERED)
+def _is_number(word: str) -> bool:
+    return any(numerals_at([word], 0, "en"))
 
 
 def _values(
@@ -220,8 +251,9 @@ def _values(
 
 
 def _names(
-    words: Sequence[str], spaced: Sequence[bool], all_cases: str, first: int
+    words: Sequence[str], written: Sequence[str], spaced: Sequence[bool], all_cases: str, first: int
 ) -> Iterator[tuple[int, Proposal]]:
+    """`written` has each word as a constant would."""
     if not any(map(str.isalnum, words[first])):
         return
     quoted = first > 0 and words[first - 1] == '"' and not spaced[first]
@@ -233,17 +265,19 @@ def _names(
         capitalised = cases[0] in "A0" and "aaa" not in cases
         if not (capitalised or quoted or glued or cases == "aa"):
             break
-        name += "~" * parted + _UNWRITABLE.sub("", words[last].lower())
+        name += "~" * parted + written[last]
         closed = quoted and words[last + 1 : last + 2] == ['"']
         likely = capitalised and cases[-1] in "A0"
         if likely or closed or (cases[-1] != "." and glued) or cases == "aa":
-            following = all_cases[last + 1 : last + 2]
-            features = ("name", f"name {cases[:4]}", f"name {cases[-1]} before {following}")
-            yield (
-                last,
-                (Label.of(f'"{name}"'), (*features, *(["name in quotes"] if closed else []))),
-            )
-    yield from ((first, proposal) for proposal in _derived_names(words[first].lower()))
+            features = _of_name(cases[:4], cases[-1], all_cases[last + 1 : last + 2], closed)
+            yield last, (Label(f'"{name}"', CONSTANT, name), features)
+    for proposal in _derived_names(words[first].lower()):
+        yield first, proposal
+
+
+@cache
+def _of_name(cases: str, last: str, following: str, closed: bool) -> tuple[str, ...]:
+    return "name", f"name {cases}", f"name {last} before {following}", *["name in quotes"] * closed
 
 
 def _case(word: str) -> str:

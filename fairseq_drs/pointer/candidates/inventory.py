@@ -6,9 +6,10 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
-from fairseq_drs.pointer.candidates.candidate import Candidate, magnitude
+from fairseq_drs.drs.concepts import names_concept
+from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT, Candidate, magnitude
 from fairseq_drs.pointer.labels import CONSTANT, MAIN, SOMETHING, Kind, Label
 from fairseq_drs.pointer.target_graph import SAME
 
@@ -107,10 +108,18 @@ class Inventory:
 
     @cached_property
     def _remembered(self) -> Callable[[Label, tuple[str, ...]], bytes]:
-        return lru_cache(_REMEMBERED)(partial(self._numbered, held_out=Counter()))
+        return lru_cache(_REMEMBERED)(self.number)
 
     def _numbered(self, label: Label, features: tuple[str, ...], held_out: Counter[str]) -> bytes:
-        numbers = map(self._feature_numbers.get, features + self._counted_features(label, held_out))
+        return self.numbers_of(features + self._counted_features(label, held_out))
+
+    def number(self, label: Label, features: tuple[str, ...]) -> bytes:
+        """The features of one candidate, with nothing held out."""
+        return self._numbered(label, features, NOTHING_HELD_OUT.senses)
+
+    def numbers_of(self, features: tuple[str, ...]) -> bytes:
+        """Only a concept has more features than those that it was proposed with."""
+        numbers = map(self._feature_numbers.get, features)
         return array("i", [number for number in numbers if number is not None]).tobytes()
 
     def _counted_features(self, label: Label, held_out: Counter[str]) -> tuple[str, ...]:
@@ -145,6 +154,6 @@ def _by_lemma(senses: dict[str, int]) -> Counter[tuple[str, str]]:
     """The counts of each lemma with its part of speech."""
     lemmas: Counter[tuple[str, str]] = Counter()
     for sense, count in senses.items():
-        label = Label.of(sense)
-        lemmas[label.name, label.pos] += count
+        lemma, pos, _ = sense.rsplit(".", 2) if names_concept(sense) else (sense, "", "")
+        lemmas[lemma, pos] += count
     return lemmas

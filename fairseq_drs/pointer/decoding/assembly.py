@@ -4,15 +4,13 @@ Boxes form a tree, each referent is introduced in the box of its concept, and a 
 into a box from which its referents can be reached without closing a loop.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.drs.clauses import Clause
 from fairseq_drs.drs.forms import Form
-from fairseq_drs.drs.graph import BoxLink, Node, Predicate, Referent, Role, has_loop
+from fairseq_drs.drs.graph import BoxLink, Node, Predicate, Referent, Role, Scaffold
 from fairseq_drs.drs.releases import NESTING, Release
 from fairseq_drs.pointer.labels import BARE, BOX, CONCEPT, CONSTANT, PRESUPPOSED, SEGMENT, Label
 from fairseq_drs.pointer.target_graph import SAME, Edge
@@ -20,6 +18,7 @@ from fairseq_drs.text.spans import Span
 
 # The network reads one sentence at a time, so how two of them relate is a guess.
 SENTENCE_LINK_CHANCE = 0.5
+_Condition = tuple[Node, str]  # With the box where it could stand instead.
 
 
 class Choice(NamedTuple):
@@ -67,13 +66,13 @@ def _path_from(node: int | None, parents: dict[int, int]) -> Iterator[int]:
 class Assembly:
     """One sentence's nodes, in `written`. `names` counts the variables of its document so far."""
 
-    def __init__(self, scored: Scored, release: Release, names: Counter[str]) -> None:
+    def __init__(self, scored: Scored, release: Release, names: dict[str, int]) -> None:
         nodes, parents, edges, *_ = scored
         self._nodes, self._chances, self._release = nodes, parents.tolist(), release
         self._kinds = [node.label.kind for node in nodes]
         self._boxes = [n for n, kind in enumerate(self._kinds) if kind == BOX]
         self._concepts = [n for n, kind in enumerate(self._kinds) if kind == CONCEPT]
-        embedded = [self._types(n) == "xb" for n in range(len(nodes))]
+        embedded = [kind == BOX and self._types(n) == "xb" for n, kind in enumerate(self._kinds)]
         self._parent = likeliest_tree(nodes, self._chances, embedded)
         self._dissolve_unwritable_boxes()
         self._referent = {n: n for n in self._concepts}
@@ -82,6 +81,9 @@ class Assembly:
                 self._referent = {
                     n: target if r == source else r for n, r in self._referent.items()
                 }
+        self._sure = [float(node.chance) for node in nodes]  # That it is there, and in its box.
+        for node, parent in self._parent.items():
+            self._sure[node] *= self._chances[node][parent]
         self._names: dict[int, str] = {}
         self._counts = names
         self.written = self._write(edges)
@@ -117,23 +119,24 @@ class Assembly:
         return other.name not in NESTING - {SEGMENT.name} and (other == SEGMENT or other.second)
 
     def _name(self, node: int) -> str:
-        if self._kinds[node] == CONSTANT:
-            return self._nodes[node].label.text
-        node = self._referent.get(node, node)
-        if node not in self._names:
-            label = self._nodes[node].label
-            letter = "b" if label.kind == BOX else label.concept.variable_letter
-            self._counts[letter] += 1
-            self._names[node] = f"{letter}{self._counts[letter]}"
-        return self._names[node]
+        return self._names.get(node) or self._new_name(node)
 
-    def _chance(self, node: int) -> float:
-        placed = self._chances[node][self._parent[node]] if node in self._parent else 1
-        return float(self._nodes[node].chance * placed)
+    def _new_name(self, node: int) -> str:
+        label, referent = self._nodes[node].label, self._referent.get(node, node)
+        if label.kind == CONSTANT:
+            name = label.text
+        elif referent != node:
+            name = self._name(referent)
+        else:
+            letter = "b" if label.kind == BOX else label.concept.variable_letter
+            self._counts[letter] = count = self._counts.get(letter, 0) + 1
+            name = f"{letter}{count}"
+        self._names[node] = name
+        return name
 
     def _links(self, box: int) -> Iterator[BoxLink]:
         (label, span, _), parent, name = self._nodes[box], self._parent[box], self._name
-        operator, known = label.name, (span, self._chance(box))
+        operator, known = label.name, (span, self._sure[box])
         if label == PRESUPPOSED:
             link = BoxLink(name(box), operator, (name(parent),), None, *known)
             yield from [link] * (operator in self._release.operators)
@@ -152,44 +155,44 @@ class Assembly:
 
     def _write(self, edges: Sequence[tuple[Edge, float]]) -> list[Node]:
         frame: list[Node] = []
-        conditions: list[list[Node]] = []  # Each in the boxes where it could stand, the best first.
-        for n in sorted(self._parent, key=lambda n: (self._nodes[n].span, self._kinds[n])):
-            (label, span, _), chance = self._nodes[n], self._chance(n)
-            if self._kinds[n] == BOX:
+        conditions: list[_Condition] = []
+        name, parent, referent = self._name, self._parent, self._referent
+        for span, kind, _, n in sorted(
+            [(self._nodes[n].span, self._kinds[n], place, n) for place, n in enumerate(parent)]
+        ):
+            if kind == BOX:
                 frame += self._links(n)
                 continue
-            boxes = [self._name(self._parent[each]) for each in (n, self._referent[n])]
-            if self._referent[n] == n:
-                frame.append(Referent(boxes[0], self._name(n), span, chance))
+            box, other = name(parent[n]), name(parent[referent[n]])
+            label, own, chance = self._nodes[n].label, name(n), self._sure[n]
+            if referent[n] == n:
+                frame.append(Referent(box, own, span, chance))
             if label != BARE:
-                conditions.append(
-                    [Predicate(b, label.concept, self._name(n), span, chance) for b in boxes]
-                )
-        conditions += [self._placements(*each) for each in edges if each[0].label != SAME]
-        nodes = frame + [options[0] for options in conditions if options]
-        if has_loop(nodes, self._release):
-            nodes = frame
-            for options in conditions:
-                nodes += [each for each in options if not has_loop([*nodes, each], self._release)][
-                    :1
-                ]
-        unique: dict[Clause, Node] = {}
+                conditions.append((Predicate(box, label.concept, own, span, chance), other))
+        conditions += filter(None, [self._placed(*each) for each in edges if each[0][1] != SAME])
+        nodes = frame + [node for node, _ in conditions]
+        if Scaffold(nodes, self._release).has_loop:
+            nodes, admits = frame, Scaffold(frame, self._release).admits
+            for node, other in conditions:
+                if admits(node) or admits(node := node._replace(box=other)):
+                    nodes.append(node)
+        unique: dict[object, Node] = {}
         for node in nodes:
-            unique.setdefault(node.clause, node)
+            unique.setdefault(node[:-2], node)
         return sorted(unique.values(), key=lambda node: node.span or (0, 0))
 
-    def _placements(self, edge: Edge, chance: float) -> list[Node]:
-        source, label, target, in_target_box = edge
-        chance *= self._chance(source) * self._chance(target)
+    def _placed(self, edge: Edge, chance: float) -> _Condition | None:
+        (source, label, target, in_target_box), name = edge, self._name
+        chance *= self._sure[source] * self._sure[target]
         if self._kinds[source] == BOX:
             if source not in self._boxes or target not in self._boxes:
-                return []
+                return None
             one, other = (source, target) if label == PRESUPPOSED.name else (target, source)
             span = self._nodes[source].span
-            return [BoxLink(self._name(one), label, (self._name(other),), None, span, chance)]
-        terms = (self._name(source), self._name(target))
+            return BoxLink(name(one), label, (name(other),), None, span, chance), name(one)
+        terms = name(source), name(target)
         span = self._nodes[target if self._kinds[target] == CONSTANT else source].span
         ends = (target, source) if in_target_box else (source, target)
-        boxes = [self._parent[end] for end in ends if end in self._parent] or [0]
-        roles: list[Node] = [Role(self._name(box), label, *terms, span, chance) for box in boxes]
-        return roles if terms[0] != terms[1] else []
+        boxes = [name(self._parent[end]) for end in ends if end in self._parent] or [name(0)]
+        role = Role(boxes[0], label, *terms, span, chance)
+        return (role, boxes[-1]) if terms[0] != terms[1] else None

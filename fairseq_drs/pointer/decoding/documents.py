@@ -1,6 +1,5 @@
 """The scored sentences of a document as one graph."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -22,7 +21,7 @@ def assemble(sentences: Sequence[Scored], text: Text, release: Release) -> Graph
     """Each sentence continues the one before it. There must be at least one."""
     if release.notation == SBN:
         return assemble_sbn(sentences, text)
-    names: Counter[str] = Counter()
+    names: dict[str, int] = {}
     parts = [(each.main, each.written) for each in (Assembly(s, release, names) for s in sentences)]
     if release.segmented:
         parts = [_with_one_main_box(nodes, release) for _, nodes in parts]

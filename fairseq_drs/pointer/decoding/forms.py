@@ -1,5 +1,6 @@
 """The form of each word that brought a node."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from fairseq_drs.drs.forms import Form
 from fairseq_drs.pointer.traits import GENDER, HAPPENED, OF_FORMS, columns_of
 from fairseq_drs.text.spans import Span
 
-Fields = list[dict[str, Any]]  # For each word of a sentence.
+Fields = list[list[Any]]  # For each word of a sentence, those of its `Form` after the spans.
 _OF_EVENTS, _OF_NOUNS = ("mood", "aspect", "voice"), ("definite", "plural")
 
 
@@ -22,8 +23,9 @@ def fields_of(scores: np.ndarray, traits: Sequence[str]) -> list[Fields]:
         odds = np.diff(own[HAPPENED])[..., 0].astype(float)
         chances = np.exp(-np.logaddexp(0, -odds)).round(3)
         values[HAPPENED] = np.where(values["mood"].astype(bool), chances, np.array(None))
-    rows = np.stack(list(values.values()), 2).tolist()
-    return [[dict(zip(values, word, strict=True)) for word in sentence] for sentence in rows]
+    absent = np.full(scores.shape[:2], None)
+    rows: list[Fields] = np.stack([values.get(n, absent) for n in Form._fields[2:]], 2).tolist()
+    return rows
 
 
 def _together(scores: Mapping[str, np.ndarray], names: Sequence[str]) -> dict[str, np.ndarray]:
@@ -39,11 +41,11 @@ def forms_of(
     nodes: Iterable[Span | None], words: Sequence[Span], fields: Fields, phrases: np.ndarray
 ) -> Iterator[Form]:
     """`phrases` is (words + 1, 2): the first and the last word of each one's phrase."""
-    firsts, lasts = ({span[side]: word for word, span in enumerate(words)} for side in (0, 1))
-    bounds = phrases.tolist()
+    starts, bounds = [start for start, _ in words], phrases.tolist()
+    widths = [last - first for first, last in bounds]
     for span in dict.fromkeys(filter(None, nodes)):
+        first, stop = bisect_right(starts, span[0]) - 1, bisect_left(starts, span[1])
         # Of a node's several words, the head has the widest phrase.
-        own = range(firsts[span[0]], lasts[span[1]] + 1)
-        head = max(own, key=lambda word: bounds[word][1] - bounds[word][0])
-        first, last = min(bounds[head][0], own[0]), max(bounds[head][1], own[-1])
-        yield Form(span, (words[first][0], words[last][1]), **fields[head])
+        head = first if stop <= first + 1 else max(range(first, stop), key=widths.__getitem__)
+        phrase = min(words[bounds[head][0]][0], span[0]), max(words[bounds[head][1]][1], span[1])
+        yield Form(span, phrase, *fields[head])

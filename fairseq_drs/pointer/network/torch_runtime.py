@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from fairseq_drs.overlap import Later
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
 from fairseq_drs.pointer.network.passes import FirstPass, SecondPass
@@ -25,9 +26,13 @@ class TorchRuntime:
     encode: Encode
     space: LemmaSpace | None = None
     untuned: Encode | None = None  # If `encode` is tuned: the encoder that `space` was made with.
+    words_at_once: int = 4000
+
+    def embed(self, sentences: Sequence[Sequence[str]]) -> Later[Sequence[np.ndarray]]:
+        return partial(self._embed, sentences)
 
     @torch.inference_mode()
-    def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    def _embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         return [as_array(rows) for rows in self.encode(sentences)]
 
     @torch.inference_mode()
@@ -38,8 +43,13 @@ class TorchRuntime:
         found = self.untuned(sentences) if self.untuned else map(torch.from_numpy, vectors)
         return self.space.nearest(torch.cat([rows[:-1] for rows in found]), language)
 
-    @torch.inference_mode()
     def read(
+        self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
+    ) -> Later[tuple[SlotChances, LinkNodes]]:
+        return partial(self._read, vectors, candidates, sbn)
+
+    @torch.inference_mode()
+    def _read(
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
     ) -> tuple[SlotChances, LinkNodes]:
         like = self.networks[0].input.weight
@@ -53,7 +63,7 @@ class TorchRuntime:
         )
         words = outputs.pop(WORDS)
         slots = SlotChances.of(map(as_array, outputs))
-        return slots, partial(self._link, (words, ends, notations, bags))
+        return slots, lambda *chosen: partial(self._link, (words, ends, notations, bags), *chosen)
 
     @torch.inference_mode()
     def _link(

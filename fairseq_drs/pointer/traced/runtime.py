@@ -12,9 +12,10 @@ from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.batching import equal_lengths
-from fairseq_drs.encoders.pieces import SHAPED, Splitter, shapes_of, word_weights
+from fairseq_drs.encoders.pieces import SHAPED, Pieces, Splitter, shapes_of, word_weights
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders.description import ENCODER, HEAD, WEIGHTS, Description
+from fairseq_drs.overlap import Later
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.parsing import PointerParser
 from fairseq_drs.pointer.runtime import WORDS, Allowed, LinkNodes, Near, PairChances, SlotChances
@@ -29,6 +30,10 @@ _PIECES_AT_ONCE = 192  # More would not fit a core's cache.
 
 class GraphRuntime:
     """The `Runtime` of a folder's ONNX graphs."""
+
+    words_at_once = int(
+        __import__("os").environ.get("W", 400)
+    )  # Few, so that Python's work soon overlaps theirs.
 
     def __init__(
         self, folder: Path, about: Description, graphs: stored.Graphs, exact: bool
@@ -54,19 +59,30 @@ class GraphRuntime:
         found = [weights.get(f"{n}.network.glosses.weight") for n in range(about.members)]
         self._glosses = [each.T.astype(np.float32) for each in found if each is not None]
 
-    def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    def embed(self, sentences: Sequence[Sequence[str]]) -> Later[Sequence[np.ndarray]]:
         split = list(map(self._splitter.split, sentences))
-        windows = [np.array(window) for pieces in split for window in pieces.windows]
-        states: dict[int, np.ndarray] = {}
+        windows, running = [window for pieces in split for window in pieces.windows], []
         for batch in equal_lengths(list(map(len, windows)), lambda n: _PIECES_AT_ONCE // n):
-            ids = np.stack([windows[n] for n in batch])
-            states.update(zip(batch, self._encode(ids=ids, mask=np.ones_like(ids))[0], strict=True))
-        vectors, rest = [], (states.pop(n) for n in range(len(windows)))
+            ids = np.array([windows[n] for n in batch])
+            running.append((batch, self._encode.start(ids=ids, mask=np.ones_like(ids))))
+        return partial(self._pooled, sentences, split, running)
+
+    def _pooled(
+        self,
+        sentences: Sequence[Sequence[str]],
+        split: Sequence[Pieces],
+        running: Sequence[tuple[list[int], Later[list[np.ndarray]]]],
+    ) -> list[np.ndarray]:
+        states: dict[int, np.ndarray] = {}
+        for batch, outputs in running:
+            states.update(zip(batch, outputs()[0], strict=True))
+        vectors, rest = [], (states.pop(n) for n in range(len(states)))
         for words, pieces in zip(sentences, split, strict=True):
-            rows = word_weights(pieces, self._pooling) @ np.vstack(
+            rows = word_weights(pieces, self._pooling) @ np.concatenate(
                 [next(rest) for _ in pieces.windows]
             )
-            vectors.append(np.hstack([rows, shapes_of(words)]) if self._pooling == SHAPED else rows)
+            shaped = self._pooling == SHAPED
+            vectors.append(np.concatenate([rows, shapes_of(words)], 1) if shaped else rows)
         # Training read them in 16 bits, as torch's runtime does.
         return (
             [v.astype(np.float16).astype(np.float32) for v in vectors] if self._exact else vectors
@@ -79,13 +95,19 @@ class GraphRuntime:
 
     def read(
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
-    ) -> tuple[SlotChances, LinkNodes]:
+    ) -> Later[tuple[SlotChances, LinkNodes]]:
         ends = np.array([len(rows) - 1 for rows in vectors])
         common = {"ends": ends, "sbn": np.full_like(ends, sbn), "bags": self._bags(candidates)}
         table, columns = candidates.table, np.array(candidates.columns)
-        outputs = self._read(vectors=np.stack(vectors), table=table, columns=columns, **common)
-        words = outputs.pop(WORDS)
-        return SlotChances.of(outputs), partial(self._linked, common | {"words": words})
+        running = self._read.start(
+            vectors=np.array(vectors), table=table, columns=columns, **common
+        )
+
+        def finish() -> tuple[SlotChances, LinkNodes]:
+            words = (outputs := running()).pop(WORDS)
+            return SlotChances.of(outputs), partial(self._linked, common | {"words": words})
+
+        return finish
 
     def _bags(self, candidates: CandidateBatch) -> np.ndarray:
         """(members, candidates, dim): the sum of each one's features, and its gloss."""
@@ -106,14 +128,15 @@ class GraphRuntime:
 
     def _linked(
         self, read: bundle.Arrays, rows: list[int], nodes: NodeBatch, allowed: Allowed
-    ) -> PairChances:
+    ) -> Later[PairChances]:
         own = {
             "words": read["words"][:, rows],
             "ends": read["ends"][rows],
             "sbn": read["sbn"][rows],
         }
         inputs = {"nodes": np.stack(nodes), "bars": allowed.bars, "kinds": allowed.kinds}
-        return PairChances(*self._link(**inputs, **read | own))
+        running = self._link.start(**inputs, **read | own)
+        return lambda: PairChances(*running())
 
 
 def load_graphs(folder: Path, about: Description, exact: bool) -> PointerParser:

@@ -1,6 +1,7 @@
 """One graph in ONNX Runtime."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from fairseq_drs.encoders.bundle import Arrays
 from fairseq_drs.errors import BUGS, DrsError
 from fairseq_drs.model_folders.description import DESCRIPTION
+from fairseq_drs.overlap import Later, started
 from fairseq_drs.pointer.traced import stored
 
 # Otherwise its import writes a device id under the home folder, and queues reports there.
@@ -44,8 +46,13 @@ class Session:
             raise DrsError(f"{path}: cannot load this graph. Export the model again.") from error
         self._types = {each.name: _TYPES[each.type] for each in self._session.get_inputs()}
 
+    def start(self, **inputs: np.ndarray) -> Later[list[np.ndarray]]:
+        return started(partial(self._session.run, None, self._typed(inputs)))
+
     def __call__(self, **inputs: np.ndarray) -> list[np.ndarray]:
-        """A graph lacks an input that its network ignores."""
-        typed = {name: np.asarray(inputs[name], kind) for name, kind in self._types.items()}
-        outputs: list[np.ndarray] = self._session.run(None, typed)
+        outputs: list[np.ndarray] = self._session.run(None, self._typed(inputs))
         return outputs
+
+    def _typed(self, inputs: Arrays) -> Arrays:
+        """A graph lacks an input that its network ignores."""
+        return {name: np.asarray(inputs[name], kind) for name, kind in self._types.items()}
