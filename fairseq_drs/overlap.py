@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
@@ -41,12 +41,18 @@ def helped(helpers: int) -> Iterator[None]:
             pool = ThreadPoolExecutor(helpers)
             stack.callback(pool.shutdown, cancel_futures=True)
             stack.callback(_pool.reset, _pool.set(pool))
-            # numpy's own threads would spin on the helpers' cores.
-            stack.enter_context(_libraries().limit(limits=1, user_api="blas"))
             if (interval := sys.getswitchinterval()) > 2 * _SWITCH_INTERVAL:
                 sys.setswitchinterval(_SWITCH_INTERVAL)
                 stack.callback(sys.setswitchinterval, interval)
         yield
+
+
+@contextmanager
+def sharing_cores(helpers: int) -> Iterator[None]:
+    """As `helped`, for work with numpy, whose own threads would spin on the helpers' cores."""
+    with _libraries().limit(limits=1, user_api="blas") if helpers else nullcontext():
+        with helped(helpers):
+            yield
 
 
 @cache

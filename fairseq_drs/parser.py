@@ -9,7 +9,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, overload
@@ -30,12 +30,13 @@ from fairseq_drs.model_folders.description import (
     choose,
     naming_damage,
 )
-from fairseq_drs.overlap import helped, uncollected
+from fairseq_drs.overlap import helped, sharing_cores, started, uncollected
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.lines import line_documents, numbered_lines, paragraph_documents
 from fairseq_drs.text.pieces import Piece, pieces_of, whole
 from fairseq_drs.text.sentences import BY_SENTENCE, WHOLE, Limit, Sentence, tokenize
 from fairseq_drs.textfiles import FilePath
+from fairseq_drs.wordnet import lexicon
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
 _SHORT_TEXT = 400  # Characters. A longer text counts as several.
@@ -244,7 +245,7 @@ class Parser:
         readable = [n for n, each in enumerate(sentences) if each.readable.words]
         readable.sort(key=lambda n: len(sentences[n].words))
         worth_it = sum(len(each.words) for each in sentences) > _WORDS_FOR_HELP
-        with helped(self._helpers if worth_it else 0):
+        with sharing_cores(self._helpers if worth_it else 0):
             found = dict(zip(readable, self._decode([sentences[n] for n in readable]), strict=True))
         placeholder = PLACEHOLDERS[self._learned]
         parses = (
@@ -311,7 +312,12 @@ def _batches(pieces: Iterable[Piece], most: int, growing: bool = False) -> Itera
 def _load_graphs(folder: Path, about: Description, origin: Origin) -> Decode:
     from fairseq_drs.pointer.traced.runtime import load_graphs
 
-    return load_graphs(folder, about, origin.exact).parse
+    # Reading weights needs little of Python's lock, and importing the tokeniser all of it.
+    with uncollected(), helped(min(_helpers(), 1)):
+        loading = started(partial(load_graphs, folder, about, origin.exact))
+        tokenize("", origin.lang or "en")
+        lexicon.load()
+        return loading().parse
 
 
 def _load_pointer(folder: Path, about: Description, origin: Origin) -> Decode:

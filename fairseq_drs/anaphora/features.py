@@ -96,7 +96,7 @@ class Table:
         context = (numbers[:, None] + CONTEXT).clip(
             self._first[numbers, None], self._last[numbers, None]
         )
-        rows = np.union1d(context, earlier)
+        rows = np.array(sorted({*context.ravel().tolist(), *earlier.tolist()}))
         own, around, antecedents = map(rows.searchsorted, (numbers, context, earlier))
         heads = self.vectors[rows, 0].astype(np.float32)
         heads /= np.linalg.norm(heads, axis=1, keepdims=True) + 1e-6

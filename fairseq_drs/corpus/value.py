@@ -200,8 +200,7 @@ def drs_of(graph: Graph, old_style: bool = False) -> Drs:
 
 def labelled(drs: Drs, **fields: Any) -> Drs:
     """`replace` for fields that say where a DRS is from, and so leave its graph as it is."""
-    new = replace(drs, **fields)
-    vars(new).update({name: value for name, value in vars(drs).items() if name == "graph"})
+    vars(new := object.__new__(Drs)).update(vars(drs), **fields)
     return new
 
 
@@ -215,10 +214,13 @@ def placed(drs: Drs, piece: Piece) -> Drs:
 def with_text(drs: Drs, text: str, lang: str | None = None) -> Drs:
     """A parse with its text, and with that text as a comment and in the anchors of its spans."""
     shown, spans = one_line(text), drs.spans or (None,) * len(drs.clauses)
-    anchors = tuple(
-        f"{'~'.join(shown[slice(*span)].split())} [{span[0]}...{span[1]}]" if span else ""
-        for span in spans
-    )
+    written = {
+        span: f"{'~'.join(shown[span[0] : span[1]].split())} [{span[0]}...{span[1]}]"
+        if span
+        else ""
+        for span in set(spans)
+    }
+    anchors = tuple(map(written.__getitem__, spans))
     fields: dict[str, Any] = {
         "comments": (f"%%% {shown}".rstrip(),),
         "anchors": anchors,

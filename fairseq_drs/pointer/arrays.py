@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +38,12 @@ class Proposals(NamedTuple):
         return cls(table, np.frombuffer(b"".join(numbered), np.int32), synsets)
 
 
-@lru_cache(maxsize=1 << 12)
 def synset_of(label: Label) -> int:
     """A candidate's row among the glosses."""
-    senses = lexicon.senses(label.name, label.pos)[int(label.sense) - 1 :] if label.pos else ()
-    return senses[0].synset if senses else NO_SYNSET
+    senses, rank = (
+        (lexicon.senses(label.name, label.pos), int(label.sense)) if label.pos else ((), 0)
+    )
+    return senses[rank - 1].synset if 0 < rank <= len(senses) else NO_SYNSET
 
 
 class CandidateBatch(NamedTuple):

@@ -41,7 +41,7 @@ class Allowed(NamedTuple):
     @property
     def bars(self) -> np.ndarray:
         """The table as scores to add."""
-        return np.where(self.table, 0, IMPOSSIBLE).astype(np.float32)
+        return np.where(self.table, np.float32(0), np.float32(IMPOSSIBLE))
 
 
 class PairChances(NamedTuple):

@@ -15,13 +15,14 @@ NO_SYNSET = -1
 
 
 @cache
-def _table() -> np.ndarray:
+def table() -> np.ndarray:
+    """(synsets, DIM), in steps."""
     with np.load(GLOSSES) as file:
-        table: np.ndarray = file["arr_0"]
-    return table
+        steps: np.ndarray = file["arr_0"]
+    return steps
 
 
 def vectors_of(synsets: np.ndarray) -> np.ndarray:
     """(synsets,) -> (synsets, DIM)."""
     scales = np.where(synsets == NO_SYNSET, 0, 1 / STEPS).astype(np.float32)
-    return np.asarray(_table()[synsets] * scales[:, None])
+    return np.asarray(table()[synsets] * scales[:, None])

@@ -53,6 +53,11 @@ def _sections() -> _Sections:
     return _Sections(synsets, lemmas, dict(line.split(" ", 1) for line in irregular))
 
 
+def load() -> None:
+    """Read the file now, and not at its first use."""
+    _sections()
+
+
 def _line_from(beginning: str, within: range | None = None) -> str:
     """The first lemma's line that begins so, or nothing."""
     lines = _sections().lemmas
@@ -88,10 +93,11 @@ def lineage(synset: int) -> Iterator[int]:
     """A synset, then its ancestors."""
     seen: set[int] = set()
     current: int | None = synset
+    synsets = _sections().synsets
     while current is not None and current not in seen:  # WordNet 3.0 has a loop among its verbs.
         seen.add(current)
         yield current
-        parent = fields(current)[2]
+        parent = synsets[current].split(" ", 3)[2]
         current = int(parent) if parent else None
 
 
@@ -123,7 +129,7 @@ def has(lemma: str, pos: str) -> bool:
     return bool(_line_from(f"{lemma}.{pos} "))
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 8)
 def senses(lemma: str, pos: str) -> Sequence[Sense]:
     """A lemma's senses, from number 1 on."""
     if not (line := _line_from(f"{lemma}.{pos} ")):

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.pointer.candidates.bridge import is_guess
 from fairseq_drs.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS
-from fairseq_drs.pointer.candidates.proposer import RULES
 from fairseq_drs.pointer.decoding.assembly import Choice
 from fairseq_drs.pointer.decoding.slots import Slots
 from fairseq_drs.pointer.labels import CONCEPT, CONSTANT, MAIN, SOMETHING, Label
@@ -32,7 +30,6 @@ def choose_nodes(segment: Segment, offer: Offer, slots: Slots, setup: Setup) -> 
     choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
     reach = [-1] * CANDIDATE_SLOTS  # The last word that a chosen candidate covers.
     guessed: list[Span] = []
-    bridged = segment.language != "en" and RULES[setup.candidate_version].wordnets
     taken, rescued = slots.taken[:end], [False] * end
     if thresholds.separate:
         taken, rescued = thresholds.separate.slots(slots.filled[:end])
@@ -46,12 +43,12 @@ def choose_nodes(segment: Segment, offer: Offer, slots: Slots, setup: Setup) -> 
             rows.append((word, slot, best, -1))
         else:
             number, last = proposed[word, slot]
-            label, features = offer.candidates[number]
+            label = Label.of(offer.labels[number])
             if word <= (max(reach) if rescued[word] else reach[slot]):
                 continue
             reach[slot] = last
             rows.append((word, slot, NONE, number))
-            if bridged and is_guess(features):
+            if number in offer.guesses:
                 guessed.append(spans[word])
         choices.append(Choice(label, (spans[word][0], spans[last][1]), chance))
     if all(SLOTS[row[1]] != CONCEPT for row in rows):

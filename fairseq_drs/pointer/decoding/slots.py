@@ -50,7 +50,7 @@ def _give_bearer(slots: Slots, word: int, offer: Offer) -> None:
     """A name's bearer is its own noun or a class. Each alone may be less likely than none."""
     first, _, slot, column, _ = offer.proposals.table.T
     chosen = (first == word) & (slot == Kind.CONSTANT) & (column == slots.best[word, Kind.CONSTANT])
-    if any("name" in offer.candidates[number][1] for number in chosen.nonzero()[0]):
+    if any(number in offer.names for number in chosen.nonzero()[0].tolist()):
         chances = slots.filled[word, _BEARERS]
         likely = chances.sum() > slots.filled[word, Kind.CONSTANT] / 2
         slots.taken[word, _BEARERS[chances.argmax()]] = likely

@@ -31,9 +31,7 @@ _PIECES_AT_ONCE = 192  # More would not fit a core's cache.
 class GraphRuntime:
     """The `Runtime` of a folder's ONNX graphs."""
 
-    words_at_once = int(
-        __import__("os").environ.get("W", 400)
-    )  # Few, so that Python's work soon overlaps theirs.
+    words_at_once = 800  # Few, so that Python's work soon overlaps theirs.
 
     def __init__(
         self, folder: Path, about: Description, graphs: stored.Graphs, exact: bool
@@ -58,6 +56,8 @@ class GraphRuntime:
         self._features = [np.asarray(table, np.float32) for table in tables]
         found = [weights.get(f"{n}.network.glosses.weight") for n in range(about.members)]
         self._glosses = [each.T.astype(np.float32) for each in found if each is not None]
+        if self._glosses:
+            glosses.table()
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> Later[Sequence[np.ndarray]]:
         split = list(map(self._splitter.split, sentences))
