@@ -19,6 +19,7 @@ from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, placed, with_text
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.encoders.hub import NotDownloadedError
 from fairseq_drs.errors import DrsError
+from fairseq_drs.installation import require, require_fairseq
 from fairseq_drs.model_folders import checksums
 from fairseq_drs.model_folders.description import (
     DATA,
@@ -321,6 +322,8 @@ def _load_graphs(folder: Path, about: Description, origin: Origin) -> Decode:
 
 
 def _load_pointer(folder: Path, about: Description, origin: Origin) -> Decode:
+    lemmatiser = ["simplemma"] * (about.languages != ["en"])
+    require("this model, or this device,", "torch", "transformers", "peft", *lemmatiser)
     from fairseq_drs.devices import choose_device, encoder_dtype
     from fairseq_drs.pointer.loading import load_pointer
 
@@ -331,6 +334,7 @@ def _load_pointer(folder: Path, about: Description, origin: Origin) -> Decode:
 
 
 def _load_sequence(folder: Path, about: Description, origin: Origin) -> Decode:
+    require_fairseq("this model")
     import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
     from fairseq_drs.devices import choose_device
     from fairseq_drs.sequence.parsing import SequenceDecoder

@@ -3,6 +3,10 @@
 `tasks` and `models` both import it, so importing any one registered module registers them all.
 """
 
-from fairseq_drs.fairseq_patches.discovery import discover
+from fairseq_drs.installation import require_fairseq
+
+require_fairseq("training")
+
+from fairseq_drs.fairseq_patches.discovery import discover  # noqa: E402
 
 discover()

@@ -24,6 +24,7 @@ from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.decoding.nodes import choose_nodes
 from fairseq_drs.pointer.decoding.slots import Slots
+from fairseq_drs.pointer.offers import Offer
 from fairseq_drs.pointer.runtime import PairChances
 from fairseq_drs.pointer.stored import Setup
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
@@ -39,9 +40,9 @@ def perfect_parse(sentence: Sentence, target: Target, setup: Setup, release: Rel
     """What decoding makes of a network that is sure of every target."""
     segment, roles = Segment.whole(sentence), setup.inventory.roles
     filled = (target.choices > NONE).astype(np.float32)
-    candidates = setup.proposer.propose(segment, ())
+    labels = [each.label.text for each in setup.proposer.propose(segment, ())]
     slots = Slots(filled, target.choices, filled, filled > 0)
-    choices, table = choose_nodes(segment, candidates, target.proposals, slots, setup)
+    choices, table, _ = choose_nodes(segment, Offer(labels, target.proposals), slots, setup)
     rows = {tuple(row): n for n, row in enumerate(table.tolist())}
     # A node that no slot can hold is lost, with its edges.
     kept = {

@@ -5,7 +5,9 @@ The baseline is the 2023 paper's best shape under Transformers' `generate`: bert
 """
 
 import argparse
+import compileall
 import itertools
+import json
 import os
 import statistics
 import subprocess
@@ -15,14 +17,31 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 import fairseq_drs
-from fairseq_drs.data.treebanks import read_trees
+from fairseq_drs.data.treebanks import read_documents
+from fairseq_drs.model_folders.description import choose
+from fairseq_drs.overlap import uncollected
 from fairseq_drs.pointer.candidates import english
-from fairseq_drs.text import values
+from fairseq_drs.pointer.traced.runtime import load_graphs
+from fairseq_drs.text import numerals, values
+from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.textfiles import read_lines
+from fairseq_drs.version import PACKAGE
+from fairseq_drs.wordnet import lexicon
 
 BATCH, TOKENS = 64, 62
 IMPORTS = "import torch; from transformers import RobertaModel"
+OURS = "import fairseq_drs; parse = fairseq_drs.Parser.load({!r}, device='cpu').parse"
+SPACY = "import spacy; nlp = spacy.load({!r}); parse = lambda texts: list(nlp.pipe(texts))"
+TIMING = """import json, sys, time
+{}
+texts = json.load(sys.stdin)
+parse(["Tom is here."])
+start = time.perf_counter()
+parse(texts)
+print(time.perf_counter() - start)"""
 Parse = Callable[[Sequence[str]], object]
 Speeds = tuple[float, float]
 
@@ -81,20 +100,42 @@ def whole_process(model: str, lang: str, texts: Sequence[str], lines: int) -> No
 
 def forget_words() -> None:
     """Empty the caches of candidates, which an earlier model has filled with these very words."""
-    for module in (english, values):
+    for module in (english, lexicon, numerals, values):
         for each in vars(module).values():
-            getattr(each, "cache_clear", lambda: None)()
+            if getattr(each, "cache_info", None) and each.cache_info().maxsize:
+                each.cache_clear()
 
 
-def in_process(model: str, lang: str, texts: Sequence[str], trees: Path | None) -> Speeds:
+def in_process(model: str, lang: str, texts: Sequence[str]) -> Speeds:
     forget_words()
     ours = fairseq_drs.Parser.load(model, lang=lang, device="cpu")
     found = speeds(model, ours.parse, texts, 100)
-    if trees:
-        _, sentences, tokens = zip(*read_trees(trees), strict=True)
-        rate = sum(map(len, tokens)) / seconds(ours.parse, sentences)
-        print(f"{model}: {rate:,.0f} words and marks a second of {trees.name}", flush=True)
+    print(f"{model}, once it knows their words: {len(texts) / seconds(ours.parse, texts):.1f}")
     return found
+
+
+def encoder_share(model: str, texts: Sequence[str]) -> None:
+    """Both are timed on one thread."""
+    folder, about, _ = choose(model, "en")
+    if about.graphs:
+        forget_words()
+        ours = load_graphs(folder, about, exact=False)
+        with threadpool_limits(1), uncollected():
+            whole = seconds(lambda _: ours.parse([tokenize(text, "en") for text in texts]), texts)
+            words = [tokenize(text, "en").words for text in texts]
+            share = seconds(lambda _: ours.runtime.embed(words)(), texts) / whole
+        print(f"{model}: the encoder has {share:.0%} of the work", flush=True)
+
+
+def running_text(name: str, program: str, trees: Path, folder: Path | None = None) -> None:
+    """A treebank's documents, in a process that starts in `folder` and so imports its package."""
+    documents = list(read_documents(trees))
+    command = [sys.executable, "-c", TIMING.format(program)]
+    took = float(
+        subprocess.check_output(command, input=json.dumps(documents), text=True, cwd=folder)
+    )
+    rate = sum(len(each.split()) for each in documents) / took
+    print(f"{name}: {rate:,.0f} words a second of {trees.name}", flush=True)
 
 
 def main() -> None:
@@ -104,10 +145,13 @@ def main() -> None:
     parser.add_argument("--lang", default="en")
     parser.add_argument("--lines", type=int, nargs="*", default=[1, 2000, 20000])
     parser.add_argument("--corpus", type=Path, help="other text, for the first model's --lines")
-    parser.add_argument("--trees", type=Path, help="a treebank, whose sentences are timed too")
+    parser.add_argument("--trees", type=Path, help="a treebank, whose documents are timed too")
+    parser.add_argument("--against", type=Path, help="another checkout, to time on those")
+    parser.add_argument("--spacy", help="a spaCy pipeline, to time on those")
     parser.add_argument("--no-baseline", action="store_true")
     args = parser.parse_args()
     texts = args.text.read_text("utf-8").splitlines()
+    compileall.compile_dir(PACKAGE, quiet=1)  # As pip does, and did for torch.
     # First, since a child's peak memory starts from its parent's.
     run("importing torch and transformers", [sys.executable, "-c", IMPORTS])
     corpus = list(
@@ -116,7 +160,14 @@ def main() -> None:
     for model in args.model:
         for lines in args.lines if model == args.model[0] else args.lines[:1]:
             whole_process(model, args.lang, corpus, lines)
-    found = {model: in_process(model, args.lang, texts, args.trees) for model in args.model}
+    if args.trees:
+        running_text(args.model[0], ours := OURS.format(args.model[0]), args.trees)
+        if args.against:
+            running_text(str(args.against), ours, args.trees, args.against)
+        if args.spacy:
+            running_text(args.spacy, SPACY.format(args.spacy), args.trees)
+    found = {model: in_process(model, args.lang, texts) for model in args.model}
+    encoder_share(args.model[0], texts)
     if not args.no_baseline:
         their_rate, their_single = speeds("baseline", baseline(), texts[:BATCH], 5)
         for model, (rate, single) in found.items():

@@ -36,6 +36,18 @@ MORE_TREES = {
         drink drink VERB VerbForm=Inf 4 conj; what what PRON _ 6 obj; I I PRON PronType=Prs 9 nsubj;
         sent^ send VERB {_PAST} 7 acl:relcl; ? ? PUNCT _ 4 punct""",
 }
+FOREIGN_TREES = {
+    "bites": f"""Der der DET Case=Nom|Definite=Def|Gender=Masc|Number=Sing 2 det;
+        Hund Hund NOUN Case=Nom|Gender=Masc|Number=Sing 3 nsubj; biss beißen VERB {_PAST} 0 root;
+        die der DET Definite=Def 5 det; Frau Frau NOUN Gender=Fem|Number=Sing 3 obj;
+        nicht^ nicht PART _ 3 advmod; . . PUNCT _ 3 punct""",
+    "has slept": f"""Die der DET Definite=Def 2 det;
+        Katze Katze NOUN Gender=Fem|Number=Sing 5 nsubj;
+        hat haben AUX {_NOW}|Person=3 5 aux; auch auch ADV _ 5 advmod;
+        geschlafen^ schlafen VERB VerbForm=Part 0 root; . . PUNCT _ 5 punct""",
+    "wants": f"""Non non ADV _ 3 advmod; vuole volere AUX {_NOW}|Person=3 3 aux;
+        dormire^ dormire VERB VerbForm=Inf 0 root; . . PUNCT _ 3 punct""",
+}
 ARGUMENTS = """sent_id pred label head verbnet_roles function_tag
 relative 8 V 8 _ _
 relative 8 ARG0 11 agent PAG
@@ -70,11 +82,12 @@ def conllu(*names):
     lines = []
     for name in names or TREES:
         lines.append(f"# sent_id = {name}")
-        for number, token in enumerate((TREES | MORE_TREES)[name].split(";"), 1):
+        for number, token in enumerate((TREES | MORE_TREES | FOREIGN_TREES)[name].split(";"), 1):
             form, lemma, tag, features, head, relation, *more = token.split()
             enhanced = more if ":ref" in token else [f"{head}:{relation}", *more]
             columns = [str(number), form.rstrip("^"), lemma, tag, "_", features, head, relation]
             glued = "SpaceAfter=No" if form.endswith("^") else "_"
-            lines.append("\t".join([*columns, "|".join(enhanced), glued]))
+            enhanced = "_" if name in FOREIGN_TREES else "|".join(enhanced)
+            lines.append("\t".join([*columns, enhanced, glued]))
         lines.append("")
     return "\n".join(lines)

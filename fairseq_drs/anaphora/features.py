@@ -69,7 +69,9 @@ class Table:
 
     def __init__(self, *documents: Reading) -> None:
         self.options: list[list[int]] = []
-        vectors, own, ahead, bounds, columns = [], [], [], [], []
+        own: list[list[int]] = []
+        ahead: list[list[int]] = []
+        vectors, bounds, columns = [], [], []
         related, numbers = {-1: 0}, {"": 0}
         total = sum(len(each.mentions) for each in documents)
         for discourse, segments, mentions, words in documents:
@@ -98,10 +100,11 @@ class Table:
         )
         rows = np.array(sorted({*context.ravel().tolist(), *earlier.tolist()}))
         own, around, antecedents = map(rows.searchsorted, (numbers, context, earlier))
-        heads = self.vectors[rows, 0].astype(np.float32)
+        heads = self.vectors[rows, 0].astype(float)
         heads /= np.linalg.norm(heads, axis=1, keepdims=True) + 1e-6
-        # As ranks, because each encoder has its own range of cosines.
-        order = np.lexsort((-(heads[own] @ heads.T)[owners, antecedents], owners))
+        # Rounded, so that equal words tie in any batch. Ranked, as each encoder has its own range.
+        cosines = (heads[own] @ heads.T)[owners, antecedents].astype(np.float32)
+        order = np.lexsort((-cosines, owners))
         likeness = np.argsort(order) - owners.searchsorted(owners)
         features = [STEPS.searchsorted(likeness), *self._compared(later, earlier)]
         return Window(

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.errors import DrsError
+from fairseq_drs.installation import require, require_fairseq
 from fairseq_drs.version import PACKAGE, __version__
 
 COMMANDS = {
@@ -30,6 +31,7 @@ COMMANDS = {
     "average": "average the weights of checkpoints",
     "export": "turn a checkpoint into a model folder",
 }
+_TRAINING = ("prepare", "tags", "tagger", "recipe", "average", "export", "--user-dir")
 BAD_INPUT = 2
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
 
@@ -43,6 +45,11 @@ class _PrintPackage(argparse.Action):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a subcommand, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        _check_installation("".join(arguments[:1]))
+    except DrsError as error:
+        note(f"error: {error}")
+        return BAD_INPUT
     parser = argparse.ArgumentParser(prog="fairseq-drs", description="Parse and score DRSs.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     explanation = "print the folder to give to fairseq's --user-dir, and exit"
@@ -75,6 +82,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if not error.filename:
             _discard_output()
         return BAD_INPUT
+
+
+def _check_installation(command: str) -> None:
+    if command in _TRAINING:
+        require_fairseq(f"{command} is for training, and so")
+    elif command == "report":
+        require(command, "scipy")
 
 
 def _discard_output() -> None:

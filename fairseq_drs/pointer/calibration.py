@@ -42,9 +42,10 @@ class Calibration:
     def applied(self, graph: Graph) -> Graph:
         slope, offset, of_length = self.weights
         offset += of_length * _log_length(graph.text.string)
-        raw = {node.confidence for node in graph.nodes if node.confidence is not None}
-        fitted = {each: _chance(slope * _log_odds(each) + offset) for each in raw}
-        nodes = tuple([n._make((*n[:-1], fitted.get(n[-1]))) for n in graph.nodes])  # type: ignore[arg-type]
+        raw = {node.confidence for node in graph.nodes}
+        fitted = {c: None if c is None else _chance(slope * _log_odds(c) + offset) for c in raw}
+        # As `_replace`, in a fifth of its time.
+        nodes = tuple([tuple.__new__(type(n), (*n[:-1], fitted[n[-1]])) for n in graph.nodes])
         return replace(graph, nodes=nodes, confidence=mean_confidence(nodes))
 
 

@@ -51,14 +51,14 @@ class Offers:
             return self._in_english(segment)
         found = self._proposer.propose(segment, near)
         proposals = Proposals.of(found, self._inventory, NOTHING_HELD_OUT)
-        features = dict(enumerate(each.features for each in found))
-        names = {n for n, own in features.items() if _NAME in own}
+        names = {n for n, each in enumerate(found) if _NAME in each.features}
         wordnets = RULES[self._proposer.version].wordnets
-        guesses = {n for n, own in features.items() if wordnets and is_guess(own)}
+        guesses = {n for n, each in enumerate(found) if wordnets and is_guess(each)}
         return Offer([each.label.text for each in found], proposals, names, guesses)
 
     def _senses_of(self, word: str) -> _Senses:
-        found, rows, features = english.own_concepts(word).values(), [], []
+        found, features = english.own_concepts(word).values(), []
+        rows: list[int] = []
         for column, (label, named) in enumerate(found, 1):
             features.append(numbers := self._inventory.number(label, named))
             rows += (0, 0, CONCEPT, column, len(numbers) // 4, synset_of(label))

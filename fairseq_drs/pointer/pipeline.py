@@ -33,6 +33,7 @@ from fairseq_drs.text.segments import Segment
 _WORD_PAIRS_AT_ONCE = 4000
 _NODE_PAIRS_AT_ONCE = 3000
 _PAIRS_AS_A_WORD = 40  # In memory.
+_UNKNOWN = np.zeros(0)
 
 
 @dataclass(slots=True)
@@ -44,7 +45,6 @@ class Part:
     scored: Scored = field(init=False)
 
 
-_UNKNOWN = np.zeros(0)
 _Embedding = tuple[list[Part], Later[Sequence[np.ndarray]]]
 _Reading = tuple[list[Part], list[Offer], Later[tuple[SlotChances, LinkNodes]]]
 _Linking = tuple[list[tuple[Part, ChosenNodes, list[Form]]], NodeBatch, Later[PairChances]]

@@ -3,14 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import accumulate, chain
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from fairseq_drs.scoring.facts import Fact, occurrences_by_label, paired_by
 from fairseq_drs.scoring.relaxation import STEPS, Relaxation
+from fairseq_drs.scoring.sparse import Sparse
 
 _TOLERANCE = 1e-6
 _PROGRESS = 0.25  # A branch is split once a round closes less than this share of its gap.
@@ -59,14 +59,14 @@ class IntegerProgram:
             exclusive[~gold_variable].append(column)
         links = dict.fromkeys((*group, columns[pair]) for (_, pair), group in needing.items())
         rows = [*links, *exclusive.values()]
-        starts = np.array([0, *accumulate(map(len, rows))], np.int32)
-        entries = np.ones(starts[-1], np.float32)
-        entries[starts[1 : len(links) + 1] - 1] = -1
-        shape = len(rows), len(self._needs) + len(columns)
-        self._rows = csr_array((entries, np.fromiter(chain(*rows), np.int32), starts), shape)
-        self._limits = (np.arange(len(rows)) >= len(links)).astype(np.float32)
-        self._gains = (np.arange(shape[1]) < len(self._needs)).astype(np.float32)
-        self._served = -self._rows.minimum(0).sum(0)  # How many rows wait on a variable pair.
+        sizes = np.array(list(map(len, rows)), int)
+        entries, width = np.ones(sizes.sum()), len(self._needs) + len(columns)
+        entries[sizes.cumsum()[: len(links)] - 1] = -1
+        places = np.arange(len(rows)).repeat(sizes), np.fromiter(chain(*rows), int)
+        self._rows = Sparse(entries, *places, len(rows), width)
+        self._limits = (np.arange(len(rows)) >= len(links)).astype(float)
+        self._gains = (np.arange(width) < len(self._needs)).astype(float)
+        self._served = np.bincount(places[1], entries < 0, width)  # The rows that wait on a pair.
 
     def solve(self, start: Solution, budget: int) -> Solution:
         """Improve on `start`, within a `budget` of matrix entries read."""
@@ -87,13 +87,13 @@ class IntegerProgram:
         columns, least, values, prices, bound = branch
         if self._slack(bound) < 0:
             return []
-        matrix = self._rows[:, columns]
+        matrix = self._rows.of_columns(columns)
         live = np.flatnonzero(matrix @ self._gains[columns] + self._limits > 0)
-        matrix, limits, local = matrix[live], self._limits[live], prices[live]
+        matrix, limits, local = matrix.of_rows(live), self._limits[live], prices[live]
         relaxation, previous = Relaxation(matrix, limits, self._gains[columns], least), math.inf
         while True:
             values, local = relaxation.improve(values, local)
-            self._budget -= STEPS * (matrix.nnz + _STEP_WORK)
+            self._budget -= STEPS * (len(matrix.entries) + _STEP_WORK)
             found, net = relaxation.bound(local)
             bound = min(bound, found)
             if self._slack(bound) >= 0:
@@ -125,15 +125,15 @@ class IntegerProgram:
 
     def _rivals(self, column: int) -> np.ndarray:
         """For each column, whether it pairs one of this one's variables otherwise."""
-        this = (np.arange(len(self._gains)) == column).astype(np.float32)
-        rivals: np.ndarray = self._rows.T @ (self._rows @ this * self._limits) > 2 * this
+        this = np.arange(len(self._gains)) == column
+        rivals: np.ndarray = self._rows.transposed @ (self._rows @ this * self._limits) > 2 * this
         return rivals
 
     def _closed(self, branch: _Branch, dropped: np.ndarray) -> _Branch:
         """A branch without these columns, and without the fact pairs that need them."""
         gone = np.ones_like(self._gains) - self._gains
         gone[branch.columns[~dropped]] = 0
-        needing = self._rows.T @ (self._rows @ gone < 0).astype(np.float32) > 0
+        needing = self._rows.transposed @ (self._rows @ gone < 0) > 0
         kept = ~(dropped | needing[branch.columns])
         columns, least, values, prices, bound = branch
         return _Branch(columns[kept], least[kept], values[kept], prices, bound)

@@ -5,7 +5,8 @@ few hundred cheap steps bring it close, where the simplex method must go all the
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+
+from fairseq_drs.scoring.sparse import Sparse
 
 STEPS = 100  # Between restarts.
 _PRIMAL_WEIGHT = 0.5
@@ -15,14 +16,14 @@ class Relaxation:
     """Maximise gains @ x, with rows @ x <= limits and least <= x <= 1. Entries are 1 or -1."""
 
     def __init__(
-        self, rows: csr_array, limits: np.ndarray, gains: np.ndarray, least: np.ndarray
+        self, rows: Sparse, limits: np.ndarray, gains: np.ndarray, least: np.ndarray
     ) -> None:
-        self._rows, self._columns = rows, rows.T.tocsr()
+        self._rows, self._columns = rows, rows.transposed
         self._limits, self._gains, self._least = limits, gains, least
         # The step sizes of Pock and Chambolle (2011).
-        in_column, in_row = (np.diff(m.indptr).clip(1) for m in (self._columns, rows))
-        self._value_step = (_PRIMAL_WEIGHT / in_column).astype(np.float32)
-        self._price_step = (1 / _PRIMAL_WEIGHT / in_row).astype(np.float32)
+        in_column, in_row = (m.row_sizes.clip(1) for m in (self._columns, rows))
+        self._value_step = _PRIMAL_WEIGHT / in_column
+        self._price_step = 1 / _PRIMAL_WEIGHT / in_row
 
     def improve(self, values: np.ndarray, prices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Primal-dual steps, reflected and drawn back to their start (Lu and Yang, 2024)."""
@@ -39,6 +40,5 @@ class Relaxation:
 
     def bound(self, prices: np.ndarray) -> tuple[float, np.ndarray]:
         """The bound that these prices prove, and each column's gain after paying them."""
-        exact = prices.astype(np.float64)
-        net = self._gains - self._columns @ exact
-        return float((self._limits * exact).sum() + np.maximum(net, net * self._least).sum()), net
+        net = self._gains - self._columns @ prices
+        return float((self._limits * prices).sum() + np.maximum(net, net * self._least).sum()), net

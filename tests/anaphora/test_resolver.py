@@ -7,7 +7,7 @@ from examples import said
 from resolving import he, linked, read, resolved, thing, verb
 
 from fairseq_drs import entails, loads, score
-from fairseq_drs.anaphora.features import Table
+from fairseq_drs.anaphora.features import Reading, Table
 
 WHISTLING = parse(
     "A man walks. He whistles.",
@@ -165,7 +165,7 @@ def test_the_pairs_of_a_document_grow_with_its_length():
         drs = said("The dog saw Tom. " * count, " | -: CONTINUATION <1 | ".join([parts] * count))
         discourse, segments, mentions = read(drs)
         vectors = [np.ones((len(each.words) + 1, 2)) for each in segments]
-        return sum(map(len, Table(mentions, discourse, segments, vectors).options))
+        return sum(map(len, Table(Reading(discourse, segments, mentions, vectors)).options))
 
     assert pairs(90) - pairs(60) == pairs(60) - pairs(30) > 0
 

@@ -66,10 +66,10 @@ def test_eight_bits_are_near_and_do_not_depend_on_the_batch(folder):
     about, sentences = Description.read(folder), [text.split() for text in TEXTS]
     quick = load_graphs(folder, about, exact=False).runtime
     exact = load_pointer(folder, about, torch.device("cpu"), torch.float32).runtime
-    together = np.vstack(quick.embed(sentences))
-    alone = np.vstack([quick.embed([words])[0] for words in sentences])
+    together = np.vstack(quick.embed(sentences)())
+    alone = np.vstack([quick.embed([words])()[0] for words in sentences])
     np.testing.assert_array_equal(together, alone)
-    assert 1e-4 < np.abs(together - np.vstack(exact.embed(sentences))).max() < 0.2
+    assert 1e-4 < np.abs(together - np.vstack(exact.embed(sentences)())).max() < 0.2
 
 
 def test_parsing_imports_no_torch(folder):

@@ -8,6 +8,7 @@ from fairseq_drs.pointer import patterns, role_sets
 from fairseq_drs.pointer.arrays import NodeBatch, Proposals
 from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
 from fairseq_drs.pointer.decoding.slots import slots_of
+from fairseq_drs.pointer.offers import Offer
 from fairseq_drs.pointer.runtime import PairChances, SlotChances
 from fairseq_drs.pointer.target_graph import Edge
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
@@ -75,7 +76,7 @@ def test_a_label_that_two_words_share_is_written_once(shares, count):
     listed[..., 0], candidates[..., 0] = 1 - listed[..., 2], 1
     taken = np.concatenate([candidates[..., 0], listed[..., 0]], 2) < 0.5
     none = Proposals(np.zeros((0, 5), int), np.zeros(0), np.zeros(0))
-    (slots,) = slots_of(SlotChances(candidates, listed, taken), [[]], [none])
+    (slots,) = slots_of(SlotChances(candidates, listed, taken), [Offer([], none)])
     assert slots.taken.sum() == slots.taken[0, 2] == count
 
 

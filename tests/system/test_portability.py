@@ -3,13 +3,16 @@
 import ast
 import configparser
 import subprocess
+import sys
 from pathlib import Path
 
+import install_light
 import numpy as np
 import pytest
 from commands import process
 from examples import ROOT
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 from fairseq_drs import Parser
 from fairseq_drs.wordnet import synsets
@@ -54,14 +57,14 @@ def test_a_table_that_got_crlf_anyway_gives_the_same_synsets(tmp_path, monkeypat
 def test_graphs_take_the_32_bit_integers_of_an_old_numpy(monkeypatch):
     from fairseq_drs.pointer.traced.session import Session
 
-    parser, call = Parser.load(LIGHT), Session.__call__
+    parser, call = Parser.load(LIGHT), Session._typed
     expected = parser.parse("He laughed. He sang.")
 
-    def narrowed(session, **inputs):
+    def narrowed(session, inputs):
         small = {n: a.astype(np.int32) if a.dtype == np.int64 else a for n, a in inputs.items()}
-        return call(session, **small)
+        return call(session, small)
 
-    monkeypatch.setattr(Session, "__call__", narrowed)
+    monkeypatch.setattr(Session, "_typed", narrowed)
     assert parser.parse("He laughed. He sang.") == expected
 
 
@@ -89,6 +92,44 @@ def test_the_pins_fit_each_system(python, platform, machine):
     assert not any("1.0.0" in each.specifier for each in needed if each.name == "tokenizers")
     if python == "3.10":  # The last releases for it.
         assert (versions["peft"], versions["import-linter"]) == ("0.21.3", "2.15")
+
+
+@pytest.mark.parametrize("python", ["3.13", "3.14"])
+def test_a_python_without_fairseq_gets_just_the_light_install(python):
+    (setup := configparser.ConfigParser()).read(ROOT / "setup.cfg")
+    needed = specifiers(setup["options"]["install_requires"].splitlines(), python_version=python)
+    assert needed == specifiers(install_light.requirements())
+    assert python in SpecifierSet(setup["options"]["python_requires"])
+    assert {"torch", "scipy"}.isdisjoint(each.name for each in needed)
+
+
+def without_training(*arguments, python=sys.version_info[:2]):
+    program = f"""
+import sys
+sys.modules.update(dict.fromkeys("fairseq torch transformers peft scipy huggingface_hub".split()))
+from fairseq_drs import installation
+installation.sys = type("sys", (), {{"version_info": {python}}})
+import fairseq_drs.__main__
+"""
+    return process("python", "-c", program, *arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "python", "advice"),
+    [
+        (["recipe", "pointer"], (3, 11), "run: pip install .\n"),
+        (["--user-dir"], (3, 13), "does not run on Python 3.13"),
+        (["report", "a", "b"], (3, 13), "Run: pip install scipy\n"),
+        (
+            ["parse", ROOT / "LICENSE", "--model", "en"],
+            (3, 11),
+            "install torch transformers peft\n",
+        ),
+    ],
+)
+def test_a_command_that_needs_more_says_what(arguments, python, advice):
+    done = without_training(*arguments, python=python)
+    assert done.returncode == 2 and advice in done.stderr and "Traceback" not in done.stderr
 
 
 def test_the_manuals_user_dir_works_outside_a_clone(tmp_path):

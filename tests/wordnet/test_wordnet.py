@@ -7,6 +7,7 @@ from commands import process
 from fairseq_drs.wordnet import lexicon
 from fairseq_drs.wordnet.lexicon import LEXICON
 from fairseq_drs.wordnet.synsets import TABLE, synset
+from fairseq_drs.wordnet.translations import TRANSLATIONS
 
 
 def test_synonyms_share_a_synset_and_unknown_senses_stay():
@@ -36,6 +37,16 @@ def test_the_script_rebuilds_the_shipped_files(tmp_path):
     process("python", "scripts/build_synsets.py", "/usr/share/wordnet", "--output", tmp_path)
     for name in ("synsets.txt", "LICENSE"):
         assert (tmp_path / name).read_bytes() == Path(TABLE).with_name(name).read_bytes()
+
+
+def test_the_script_rebuilds_the_translations(tmp_path, shared):
+    if not Path("/usr/share/wordnet/index.sense").exists():
+        pytest.skip("needs WordNet 3.0, from Debian's wordnet-base and wordnet-sense-index")
+    sources = ["/usr/share/wordnet", *sorted(shared.glob("corpora/wordnets/*.tab"))]
+    process(
+        "python", "scripts/build_translations.py", *sources, "--output", built := tmp_path / "x"
+    )
+    assert gzip.decompress(built.read_bytes()) == gzip.decompress(TRANSLATIONS.read_bytes())
 
 
 def test_the_lemmas_are_in_the_order_that_the_search_needs():

@@ -49,8 +49,9 @@ def glossary_keys(words: Sequence[str], place: int, language: str, lemmas: bool)
     return keys | ({"stem": f"{language} {word[:_STEM]}-"} if len(word) >= _STEM else {})
 
 
-def is_guess(features: Sequence[str]) -> bool:
-    """Whether no wordnet, glossary or spelling has a candidate's concept for its word."""
+def is_guess(candidate: Candidate) -> bool:
+    """Whether no wordnet, glossary or spelling has this concept for its word."""
+    features = candidate.features
     vouched = any(each.startswith(_VOUCHING) for each in features)
     return any(each.startswith("known ") for each in features) and not vouched
 
