@@ -2,8 +2,9 @@
 
 import gc
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
@@ -14,13 +15,46 @@ Later = Callable[[], Item]  # Waits for a result, or computes it.
 
 # Seconds. Between two graphs a helper needs Python's lock, and by default waits 0.005 for it.
 _SWITCH_INTERVAL = 0.0002
-_pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("pool", default=None)
+
+
+class _Calls:
+    """They run in order, on helpers, and on the thread that would else just wait for one."""
+
+    def __init__(self, helpers: ThreadPoolExecutor) -> None:
+        self._helpers = helpers
+        self._waiting: deque[tuple[Later[Any], Future[Any]]] = deque()
+
+    def start(self, call: Later[Item]) -> Later[Item]:
+        future: Future[Item] = Future()
+        self._waiting.append((call, future))
+        self._helpers.submit(self._run_next)
+
+        def result() -> Item:
+            while not future.done() and self._run_next():
+                pass
+            return future.result()
+
+        return result
+
+    def _run_next(self) -> bool:
+        try:
+            call, future = self._waiting.popleft()
+        except IndexError:
+            return False
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+        return True
+
+
+_calls: ContextVar[_Calls | None] = ContextVar("calls", default=None)
 
 
 def started(call: Later[Item]) -> Later[Item]:
     """Under `helped` it starts now. Otherwise it runs when its result is asked for."""
-    pool = _pool.get()
-    return pool.submit(call).result if pool else call
+    calls = _calls.get()
+    return calls.start(call) if calls else call
 
 
 def ahead(items: Iterable[Item]) -> Iterator[Item]:
@@ -40,7 +74,7 @@ def helped(helpers: int) -> Iterator[None]:
         if helpers:
             pool = ThreadPoolExecutor(helpers)
             stack.callback(pool.shutdown, cancel_futures=True)
-            stack.callback(_pool.reset, _pool.set(pool))
+            stack.callback(_calls.reset, _calls.set(_Calls(pool)))
             if (interval := sys.getswitchinterval()) > 2 * _SWITCH_INTERVAL:
                 sys.setswitchinterval(_SWITCH_INTERVAL)
                 stack.callback(sys.setswitchinterval, interval)

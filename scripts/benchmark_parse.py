@@ -106,12 +106,15 @@ def forget_words() -> None:
                 each.cache_clear()
 
 
-def in_process(model: str, lang: str, texts: Sequence[str]) -> Speeds:
-    forget_words()
-    ours = fairseq_drs.Parser.load(model, lang=lang, device="cpu")
-    found = speeds(model, ours.parse, texts, 100)
+def in_process(model: str, lang: str, texts: Sequence[str], rounds: int) -> Speeds:
+    """The median round. In each, the parser is new and has seen none of the words."""
+    found = []
+    for _ in range(rounds):
+        forget_words()
+        ours = fairseq_drs.Parser.load(model, lang=lang, device="cpu")
+        found.append(speeds(model, ours.parse, texts, 100))
     print(f"{model}, once it knows their words: {len(texts) / seconds(ours.parse, texts):.1f}")
-    return found
+    return statistics.median_low(found)
 
 
 def encoder_share(model: str, texts: Sequence[str]) -> None:
@@ -143,30 +146,33 @@ def main() -> None:
     parser.add_argument("text", type=Path, help="sentences, one a line")
     parser.add_argument("--model", nargs="+", default=["en-small"])
     parser.add_argument("--lang", default="en")
-    parser.add_argument("--lines", type=int, nargs="*", default=[1, 2000, 20000])
+    parser.add_argument("--lines", type=int, nargs="*", default=[2000, 20000])
     parser.add_argument("--corpus", type=Path, help="other text, for the first model's --lines")
     parser.add_argument("--trees", type=Path, help="a treebank, whose documents are timed too")
     parser.add_argument("--against", type=Path, help="another checkout, to time on those")
     parser.add_argument("--spacy", help="a spaCy pipeline, to time on those")
+    parser.add_argument("--rounds", type=int, default=3, help="of each timing of a shipped model")
     parser.add_argument("--no-baseline", action="store_true")
     args = parser.parse_args()
     texts = args.text.read_text("utf-8").splitlines()
     compileall.compile_dir(PACKAGE, quiet=1)  # As pip does, and did for torch.
     # First, since a child's peak memory starts from its parent's.
-    run("importing torch and transformers", [sys.executable, "-c", IMPORTS])
+    for _ in range(args.rounds):
+        run("importing torch and transformers", [sys.executable, "-c", IMPORTS])
+        for model in args.model:
+            whole_process(model, args.lang, texts, 1)
     corpus = list(
         itertools.islice(read_lines(args.corpus or args.text), max(args.lines, default=1))
     )
-    for model in args.model:
-        for lines in args.lines if model == args.model[0] else args.lines[:1]:
-            whole_process(model, args.lang, corpus, lines)
-    if args.trees:
+    for lines in args.lines:
+        whole_process(args.model[0], args.lang, corpus, lines)
+    for _ in range(args.rounds) if args.trees else ():
         running_text(args.model[0], ours := OURS.format(args.model[0]), args.trees)
         if args.against:
             running_text(str(args.against), ours, args.trees, args.against)
-        if args.spacy:
-            running_text(args.spacy, SPACY.format(args.spacy), args.trees)
-    found = {model: in_process(model, args.lang, texts) for model in args.model}
+    if args.trees and args.spacy:
+        running_text(args.spacy, SPACY.format(args.spacy), args.trees)
+    found = {model: in_process(model, args.lang, texts, args.rounds) for model in args.model}
     encoder_share(args.model[0], texts)
     if not args.no_baseline:
         their_rate, their_single = speeds("baseline", baseline(), texts[:BATCH], 5)

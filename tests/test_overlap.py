@@ -7,11 +7,20 @@ import pytest
 from fairseq_drs.overlap import ahead, sharing_cores, started, uncollected
 
 
-@pytest.mark.parametrize("helpers", [0, 1])
-def test_what_is_started_runs_on_a_helper_if_there_is_one(helpers):
-    with sharing_cores(helpers):
-        assert (started(threading.get_ident)() != threading.get_ident()) == bool(helpers)
-    assert started(threading.get_ident)() == threading.get_ident()
+def test_a_helper_starts_at_once_and_whoever_waits_takes_the_next_call():
+    begun, second = threading.Event(), threading.Event()
+    with sharing_cores(1):
+        first = started(lambda: begun.set() or second.wait(60))
+        assert begun.wait(60)
+        other = started(lambda: second.set() or threading.get_ident())
+        assert first() and other() == threading.get_ident()
+
+
+def test_without_helpers_a_call_waits_until_it_is_needed():
+    done = []
+    with sharing_cores(0):
+        result = started(lambda: done.append(1))
+        assert done == [] and result() is None and done == [1]
 
 
 @pytest.mark.parametrize("count", [0, 1, 4])

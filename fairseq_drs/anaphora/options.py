@@ -1,15 +1,17 @@
 """What a head makes of each mention's options."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from fairseq_drs.anaphora.features import Reading, Table
+from fairseq_drs.overlap import Later, ahead
 
-Head = Callable[..., Sequence[np.ndarray]]  # Runs the network, on inputs that are given by name.
+Head = Callable[..., Later[Sequence[np.ndarray]]]  # Starts the network. Inputs are given by name.
 ANAPHORS_AT_ONCE = 256
+_Started = tuple[list[int], Later[Sequence[np.ndarray]]]  # Anaphors, with the outputs for them.
 
 
 class Options(NamedTuple):
@@ -21,21 +23,34 @@ class Options(NamedTuple):
 
 
 def scored(documents: Sequence[Reading], head: Head) -> Iterator[list[Options]]:
-    """For each document, which has several mentions, the options of each. The first has none."""
-    found, first = _each_mention(Table(*documents), head), 0
-    for document in documents:
-        own = islice(found, len(document.mentions) - 1)
-        yield [Options(), *(Options([n - first for n in each], *rest) for each, *rest in own)]
-        first += len(document.mentions)
+    """For each document, which has several mentions, the options of each. The first has none.
+
+    The head has started when this returns.
+    """
+    table = Table(*documents)
+    windows = ahead(_started(table, head))
+    return _by_document(documents, _each_anaphor(table, chain([next(windows)], windows)))
 
 
-def _each_mention(table: Table, head: Head) -> Iterator[tuple[list[int], np.ndarray, np.ndarray]]:
+def _started(table: Table, head: Head) -> Iterator[_Started]:
     later = [number for number, own in enumerate(table.options) if own]
     for start in range(0, len(later), ANAPHORS_AT_ONCE):
         anaphors = later[start : start + ANAPHORS_AT_ONCE]
         inputs = table.window(anaphors)._asdict()
-        scores, weights = head(vectors=table.vectors[inputs.pop("rows")], **inputs)
-        end = 0
+        yield anaphors, head(vectors=table.vectors[inputs.pop("rows")], **inputs)
+
+
+def _each_anaphor(table: Table, windows: Iterable[_Started]) -> Iterator[Options]:
+    for anaphors, outputs in windows:
+        (scores, weights), end = outputs(), 0
         for anaphor, own in zip(anaphors, weights, strict=True):
             options = table.options[anaphor]
-            yield options, scores[end : (end := end + len(options))], own
+            yield Options(options, scores[end : (end := end + len(options))], own)
+
+
+def _by_document(documents: Sequence[Reading], found: Iterator[Options]) -> Iterator[list[Options]]:
+    first = 0
+    for document in documents:
+        own = islice(found, len(document.mentions) - 1)
+        yield [Options(), *(Options([n - first for n in each], *rest) for each, *rest in own)]
+        first += len(document.mentions)

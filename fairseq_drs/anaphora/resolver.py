@@ -20,6 +20,7 @@ from fairseq_drs.anaphora.quotations import voices_of
 from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.drs.graph import Graph, Link
 from fairseq_drs.drs.releases import Release
+from fairseq_drs.overlap import Later
 from fairseq_drs.text.pronouns import Agreement
 from fairseq_drs.text.segments import Segment
 
@@ -36,18 +37,23 @@ class Resolver:
     head: Head
     settings: HeadSettings
 
-    def resolve(self, documents: Sequence[Parsed], release: Release) -> list[Graph]:
+    def resolve(self, documents: Sequence[Parsed], release: Release) -> Later[list[Graph]]:
         """A graph's links are the parser's own guesses."""
         readings = []
         for graph, segments, vectors in documents:
             mentions = mentions_of(discourse := Discourse(graph), segments)
             readings.append(Reading(discourse, segments, mentions, vectors))
         open_ones = {n: each for n, each in enumerate(readings) if _leaves_choice(each)}
-        found = dict(zip(open_ones, self._scored(list(open_ones.values())), strict=True))
-        return [
-            resolved(discourse, segments, mentions, found.get(n, ()), self.settings, release)
-            for n, (discourse, segments, mentions, _) in enumerate(readings)
-        ]
+        scored = self._scored(list(open_ones.values()))
+
+        def finish() -> list[Graph]:
+            found = dict(zip(open_ones, scored, strict=True))
+            return [
+                resolved(discourse, segments, mentions, found.get(n, ()), self.settings, release)
+                for n, (discourse, segments, mentions, _) in enumerate(readings)
+            ]
+
+        return finish
 
     def _scored(self, documents: Sequence[Reading]) -> Iterable[Iterable[Options]]:
         if self.settings.head_version > 1:

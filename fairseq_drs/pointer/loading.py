@@ -20,6 +20,7 @@ from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.encoders.tuning import Tuning
 from fairseq_drs.model_folders.description import DATA, HEAD, WEIGHTS, Description
 from fairseq_drs.model_folders.weights import member_weights, read_weights
+from fairseq_drs.overlap import Later
 from fairseq_drs.pointer.network.lemma_space import LemmaSpace
 from fairseq_drs.pointer.network.scorer import PointerNetwork, Sizes
 from fairseq_drs.pointer.network.torch_runtime import TorchRuntime
@@ -106,7 +107,7 @@ def load_pointer(
     resolver = None
     if about.anaphora:
         head = load_head(folder, about.anaphora, model.dimensions)
-        resolver = Resolver(partial(_run, head.to(device)), HeadSettings.read(about.anaphora))
+        resolver = Resolver(partial(_later, head.to(device)), HeadSettings.read(about.anaphora))
     return PointerParser(TorchRuntime(networks, encode, space, untuned), setup, release, resolver)
 
 
@@ -119,6 +120,10 @@ def load_head(
         head = (WordScorer if known.head_version == 1 else MentionScorer)(dimensions, known)
     read_weights(folder / HEAD, [head])
     return head.eval()
+
+
+def _later(head: nn.Module, **inputs: np.ndarray) -> Later[list[np.ndarray]]:
+    return partial(_run, head, **inputs)
 
 
 @torch.inference_mode()

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from itertools import chain
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from fairseq_drs.anaphora.resolver import Resolver
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, drs_of
 from fairseq_drs.drs.graph import Graph
 from fairseq_drs.drs.releases import Release
+from fairseq_drs.overlap import Later, ahead
 from fairseq_drs.pointer.decoding.coverage import uncovered
 from fairseq_drs.pointer.decoding.documents import assemble
 from fairseq_drs.pointer.decoding.pronouns import without_clashes, without_guesses
@@ -21,7 +23,8 @@ from fairseq_drs.text.segments import Segment, segments_of
 from fairseq_drs.text.sentences import Sentence
 from fairseq_drs.text.words import Text
 
-_Window = list[tuple[Sentence, list[Part]]]  # Whole documents, with their sentences.
+_WINDOW = 5000  # Words whose sentences are sorted by length, so that they fill batches.
+_Document = tuple[Sentence, list[Part]]
 
 
 @dataclass(frozen=True)
@@ -39,28 +42,33 @@ class PointerParser:
 
     def parse(self, documents: Sequence[Sentence], cached: np.ndarray | None = None) -> list[Drs]:
         """`cached` has the padded vectors of the whole documents, if they are at hand."""
-        waiting: deque[_Window] = deque()
+        waiting: deque[_Document] = deque()
 
-        def parts() -> Iterator[list[Part]]:
+        def windows() -> Iterator[list[Part]]:
             for window in self._windows(documents, cached):
-                waiting.append(window)
+                waiting.extend(window)
                 yield [part for _, own in window for part in own]
 
-        scoring = self._pipelines(self.resolver is not None).score(parts())
-        return [drs for _ in scoring for drs in self._finished(waiting.popleft())]
+        def ready() -> Iterator[_Document]:
+            while waiting and all(part.scored.nodes for part in waiting[0][1]):
+                yield waiting.popleft()
+
+        steps = chain(self._pipelines(self.resolver is not None).score(windows()), [None])
+        finishing = ahead(self._finish(list(ready())) for _ in steps)
+        return [drs for finished in finishing for drs in finished()]
 
     def unresolved(
         self, document: Sentence, segments: Sequence[Segment], vectors: Sequence[np.ndarray]
     ) -> Graph:
         """The graph that a resolver would get, for one to learn from."""
         parts = list(map(Part, segments, vectors))
-        next(self._pipelines(True).score([parts]))
+        list(self._pipelines(True).score([parts]))
         return self._graph(document, parts, True)
 
     def _windows(
         self, documents: Sequence[Sentence], cached: np.ndarray | None
-    ) -> Iterator[_Window]:
-        window: _Window = []
+    ) -> Iterator[list[_Document]]:
+        window: list[_Document] = []
         words, longest = 0, self.setup.thresholds.longest_segment
         for number, document in enumerate(documents):
             parts = list(map(Part, segments_of(document.readable, longest)))
@@ -68,22 +76,24 @@ class PointerParser:
                 parts[0].vectors = cached[number, : len(document.words) + 1]
             window.append((document, parts))
             words += len(document.words)
-            if words >= self.runtime.words_at_once or number + 1 == len(documents):
+            if words >= _WINDOW or number + 1 == len(documents):
                 yield window
                 window, words = [], 0
 
-    def _finished(self, window: _Window) -> Iterator[Drs]:
-        read = [(document, parts) for document, parts in window if parts]
+    def _finish(self, documents: Sequence[_Document]) -> Later[Iterator[Drs]]:
+        read = [(document, parts) for document, parts in documents if parts]
         graphs = [self._graph(*each, self.resolver is not None) for each in read]
-        if self.resolver:
-            parsed = [
-                (graph, [each.segment for each in parts], [each.vectors for each in parts])
-                for graph, (_, parts) in zip(graphs, read, strict=True)
-            ]
-            graphs = self.resolver.resolve(parsed, self.release)
-        rest = iter(graphs)
-        for _, parts in window:
-            yield self._written(next(rest), parts) if parts else PLACEHOLDERS[self.release.notation]
+        parsed = [
+            (graph, [each.segment for each in parts], [each.vectors for each in parts])
+            for graph, (_, parts) in zip(graphs, read, strict=True)
+        ]
+        resolved = self.resolver.resolve(parsed, self.release) if self.resolver else graphs.copy
+
+        def written() -> Iterator[Drs]:
+            rest, placeholder = iter(resolved()), PLACEHOLDERS[self.release.notation]
+            return (self._written(next(rest), own) if own else placeholder for _, own in documents)
+
+        return written
 
     def _graph(self, document: Sentence, parts: Sequence[Part], resolving: bool) -> Graph:
         scored, guesses = [], []

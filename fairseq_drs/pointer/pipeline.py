@@ -38,11 +38,11 @@ _UNKNOWN = np.zeros(0)
 
 @dataclass(slots=True)
 class Part:
-    """One sentence. `Pipeline` gives it the other fields, and its vectors unless it has them."""
+    """One sentence. `Pipeline` scores it, and gives it vectors unless it has them."""
 
     segment: Segment
     vectors: np.ndarray = field(default_factory=lambda: _UNKNOWN)
-    scored: Scored = field(init=False)
+    scored: Scored = Scored((), _UNKNOWN, ())
 
 
 _Embedding = tuple[list[Part], Later[Sequence[np.ndarray]]]
@@ -59,32 +59,26 @@ class Pipeline:
         self._role_table = role_table(setup.inventory.roles, release)
         self._sbn = release.notation == SBN
 
-    def score(self, windows: Iterable[Sequence[Part]]) -> Iterator[None]:
-        """Yields whenever all parts of one more window are scored."""
-        embedding = ahead((self._embed(own), last) for own, last in self._groups(windows))
-        reading = ahead((list(self._read(*each)), last) for each, last in embedding)
-        linking = ahead(
-            ([some for batch in each for some in self._link(*batch)], last)
-            for each, last in reading
-        )
-        for batches, last in linking:
+    def score(self, windows: Iterable[Iterable[Part]]) -> Iterator[None]:
+        """Yields whenever some more parts are scored. Only those of one window share batches."""
+        embedding = ahead(self._embed(group) for each in windows for group in self._groups(each))
+        reading = ahead(list(self._read(*group)) for group in embedding)
+        for batches in ahead([e for read in group for e in self._link(*read)] for group in reading):
             while batches:
                 self._finish(*batches.pop(0))
-            if last:
-                yield
+            yield
 
-    def _groups(self, windows: Iterable[Sequence[Part]]) -> Iterator[tuple[list[Part], bool]]:
-        """Parts of like lengths, and whether they are the last of their window."""
-        for window in windows:
-            group: list[Part] = []
-            room = 2 * self._runtime.words_at_once
-            for part in sorted(window, key=lambda part: len(part.segment.words)):
-                if room < 0:
-                    yield group, False
-                    group, room = [], 2 * self._runtime.words_at_once
-                group.append(part)
-                room -= (length := len(part.segment.words)) + length**2 // _PAIRS_AS_A_WORD
-            yield group, True
+    def _groups(self, window: Iterable[Part]) -> Iterator[list[Part]]:
+        group: list[Part] = []
+        weight = 0
+        for part in sorted(window, key=lambda part: len(part.segment.words)):
+            group.append(part)
+            weight += (length := len(part.segment.words)) + length**2 // _PAIRS_AS_A_WORD
+            if weight >= self._runtime.words_at_once:
+                yield group
+                group, weight = [], 0
+        if group:
+            yield group
 
     def _embed(self, parts: list[Part]) -> _Embedding:
         missing = [part.segment.words for part in parts if part.vectors is _UNKNOWN]

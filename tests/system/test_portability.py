@@ -57,14 +57,14 @@ def test_a_table_that_got_crlf_anyway_gives_the_same_synsets(tmp_path, monkeypat
 def test_graphs_take_the_32_bit_integers_of_an_old_numpy(monkeypatch):
     from fairseq_drs.pointer.traced.session import Session
 
-    parser, call = Parser.load(LIGHT), Session._typed
+    parser, call = Parser.load(LIGHT), Session.start
     expected = parser.parse("He laughed. He sang.")
 
-    def narrowed(session, inputs):
+    def narrowed(session, **inputs):
         small = {n: a.astype(np.int32) if a.dtype == np.int64 else a for n, a in inputs.items()}
-        return call(session, small)
+        return call(session, **small)
 
-    monkeypatch.setattr(Session, "_typed", narrowed)
+    monkeypatch.setattr(Session, "start", narrowed)
     assert parser.parse("He laughed. He sang.") == expected
 
 

@@ -54,6 +54,6 @@ def _word_scores(
         pairs = document.pairs(some := anaphors[start : start + ANAPHORS_AT_ONCE])
         inputs = pairs._asdict()
         words = (document.words[number] for number in inputs.pop("words"))
-        (scores,) = head(vectors=np.stack([vectors[w.segment][w.place] for w in words]), **inputs)
+        (scores,) = head(vectors=np.stack([vectors[w.segment][w.place] for w in words]), **inputs)()
         ends = np.flatnonzero(np.diff(pairs.owners)) + 1
         yield from zip(some, np.split(scores, ends), strict=True)

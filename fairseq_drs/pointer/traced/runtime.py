@@ -146,6 +146,6 @@ def load_graphs(folder: Path, about: Description, exact: bool) -> PointerParser:
     if about.anaphora:
         weights = {k.removeprefix("0."): v for k, v in bundle.read_arrays(folder / HEAD).items()}
         head = Session(folder, graphs, stored.HEAD, weights)
-        resolver = Resolver(head, HeadSettings.read(about.anaphora))
+        resolver = Resolver(head.start, HeadSettings.read(about.anaphora))
     runtime = GraphRuntime(folder, about, graphs, exact)
     return PointerParser(runtime, setup, get_release(about.release, about.notation), resolver)

@@ -47,12 +47,6 @@ class Session:
         self._types = {each.name: _TYPES[each.type] for each in self._session.get_inputs()}
 
     def start(self, **inputs: np.ndarray) -> Later[list[np.ndarray]]:
-        return started(partial(self._session.run, None, self._typed(inputs)))
-
-    def __call__(self, **inputs: np.ndarray) -> list[np.ndarray]:
-        outputs: list[np.ndarray] = self._session.run(None, self._typed(inputs))
-        return outputs
-
-    def _typed(self, inputs: Arrays) -> Arrays:
         """A graph lacks an input that its network ignores."""
-        return {name: np.asarray(inputs[name], kind) for name, kind in self._types.items()}
+        typed = {name: np.asarray(inputs[name], kind) for name, kind in self._types.items()}
+        return started(partial(self._session.run, None, typed))
