@@ -52,5 +52,5 @@ def _by_document(documents: Sequence[Reading], found: Iterator[Options]) -> Iter
     first = 0
     for document in documents:
         own = islice(found, len(document.mentions) - 1)
-        yield [Options(), *(Options([n - first for n in each], *rest) for each, *rest in own)]
+        yield [Options(), *(Options([n - first for n in each[0]], *each[1:]) for each in own)]
         first += len(document.mentions)

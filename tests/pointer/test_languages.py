@@ -5,14 +5,20 @@ from real_text import conllu
 
 from fairseq_drs.anaphora.agreement import genders_of
 from fairseq_drs.data.treebanks import read_trees
+from fairseq_drs.pointer import patterns
 from fairseq_drs.pointer.candidates import dictionary
+from fairseq_drs.pointer.training.added import Tree
 from fairseq_drs.pointer.training.trees.languages import (
     DROPS_SUBJECT,
     OPENS_CONDITION,
     REPORTS,
     in_english,
 )
+from fairseq_drs.pointer.training.trees.target import tree_target
 from fairseq_drs.pointer.training.trees.variations import varied
+from fairseq_drs.pointer.training.trees.words import MEETS
+from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.text.values import values_with_quarters
 from fairseq_drs.wordnet.translations import concepts_of
 
@@ -81,6 +87,23 @@ def test_a_varied_sentence_keeps_who_does_what(trees):
     assert reporting == [2]
     (conditional,) = (text for text in found if text.startswith("Biss der Hund die Frau nicht, "))
     assert OPENS_CONDITION in in_english(found[conditional], "de")[0].features
+
+
+def test_case_alone_tells_who_does_it_in_recombined_sentences(trees):
+    found = [each for each in varied(trees(*["seeks"] * 9), "de") if len(each[1]) == 6]
+    assert {text.split()[0] for text, _ in found} >= {"Der", "Den"}
+    for text, tokens in found:
+        articles = {text[t.start : t.end].lower(): tokens[t.head].relation for t in tokens}
+        assert (articles.get("der", "nsubj"), articles.get("den", "obj")) == ("nsubj", "obj")
+
+
+@pytest.mark.parametrize(("conceptless", "listed_will_do"), [((), False), (("frau",), True)])
+def test_a_noun_must_bring_its_translation(conceptless, listed_will_do, trees):
+    ((text, tokens),) = trees("bites")
+    segment = Segment.whole(tokenize(text, "de"))
+    target = tree_target(segment, [], None, Tree(tokens), True, conceptless)
+    only_listed = patterns.LISTED_CONCEPT & ~patterns.PROPOSED_CONCEPT & ~patterns.PROPOSED_CONSTANT
+    assert MEETS[target.brings[4].need][only_listed].any() == listed_will_do
 
 
 def test_a_plain_sentence_is_no_report_and_no_conditional(trees):

@@ -324,10 +324,12 @@ class TrainingCorpus:
                 "first, from which the inventory is learned."
             )
 
-    def _find_conceptless(self, sbn: bool) -> frozenset[str]:
+    def _find_conceptless(self, sbn: bool, language: str) -> frozenset[str]:
+        """Other languages than English have too little gold for it."""
         entries, sample = self._entries("train"), self._learned[2]
-        gold = (each for n, each in sample.items() if entries[n].quality == GOLD)
-        return conceptless_words(e for e in gold if e.sbn == sbn and e.sentence.language == "en")
+        trusted = (e for n, e in sample.items() if entries[n].quality == GOLD or language != "en")
+        own = (each for each in trusted if each.sentence.language == language)
+        return conceptless_words(each for each in own if each.sbn == sbn)
 
     def _candidates(self, index: int, inventory: Inventory) -> list[Candidate]:
         """Those of a training sentence that added nothing to the inventory."""
@@ -341,6 +343,6 @@ class TrainingCorpus:
         segment, labels = Segment.whole(entry.sentence), from_line(entry.labels)
         known = segment, candidates, Proposals.of(candidates, inventory, NOTHING_HELD_OUT)
         if isinstance(labels, Tree):
-            return tree_target(*known, labels, sbn, self._conceptless(sbn))
+            return tree_target(*known, labels, sbn, self._conceptless(sbn, segment.language))
         assert not isinstance(labels, Whole)
-        return sense_target(*known, labels.senses, sbn, self._conceptless(sbn))
+        return sense_target(*known, labels.senses, sbn, self._conceptless(sbn, segment.language))

@@ -39,7 +39,8 @@ def conceptless_words(gold: Iterable[Example]) -> frozenset[str]:
         concepts = (each for each in brought if each.label.kind == Kind.CONCEPT)
         covered = {word for each in concepts for word in range(each.first, each.last + 1)}
         for place, word in enumerate(example.sentence.words):
-            if not place or word.islower():  # Any word can be part of a name.
+            # Any word can be part of a name, but in German every noun has a capital.
+            if not place or word.islower() or example.sentence.language == "de":
                 uses[word.lower()] += 1
                 bare[word.lower()] += place not in covered
     return frozenset(w for w, n in bare.items() if n >= max(_LEAST_USES, _LEAST_SHARE * uses[w]))

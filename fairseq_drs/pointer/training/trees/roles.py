@@ -207,8 +207,9 @@ def of_dependency(syntax: Syntax, word: int, head: int, relation: str) -> Roles:
         return ANY
     if kind == "nsubj":
         passive = relation == "nsubj:pass" or syntax.is_passive(head)
-        if not passive and not syntax.is_english and syntax.dependents(head, "obj"):
-            return _DOERS  # No table of arguments tells the subject from the object there.
+        if not passive and not syntax.is_english and (objects := syntax.dependents(head, "obj")):
+            # No table of arguments tells the two apart there, and an object can be a Theme too.
+            return _DOERS if word < objects[0] else _DOERS - _roles("Theme Source Instrument")
         return _BY_RELATION["passive subject" if passive else "subject"]
     return _BY_RELATION.get(kind, ANY)
 

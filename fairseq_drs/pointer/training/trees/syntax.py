@@ -27,7 +27,8 @@ class Syntax:
     """Each list has an entry for each word. Of a word's tokens, the highest speaks for it."""
 
     def __init__(self, tree: Tree, segment: Segment) -> None:
-        self.words, self.is_english = segment.words, segment.language == "en"
+        self.words, self.language = segment.words, segment.language
+        self.is_english = segment.language == "en"
         word_of = [_word_of(token, segment.spans) for token in tree.tokens]
         self.tokens = _of_words(tree.tokens, word_of, len(self.words))
         self.lemmas: list[set[str]] = [set() for _ in self.words]  # "Cannot" has two.

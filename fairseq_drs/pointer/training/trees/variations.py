@@ -4,9 +4,10 @@ Those are an object before its subject, a report by a preposition or an auxiliar
 conditional without "if". Each new tree follows exactly from the old one.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 from fairseq_drs.data.treebanks import ROOT, Token
@@ -25,8 +26,10 @@ _HEARSAY = {
 _MODALS = {"de": ("sollen", "Mood=Ind|Tense=Pres"), "nl": ("zullen", "Tense=Past")}
 _MARKED_FOR_CASE = frozenset("den einen keinen diesen seinen ihren jeden ihn mich dich".split())
 _NOMINATIVES = frozenset("er ich du wir man".split())
+_ARTICLES = frozenset("der die das den ein eine einen".split())
 _THEN = {"de": ("", "", "so", "dann"), "nl": ("", "dan", "dan")}
 _SHORT = 11  # Words of a sentence that becomes half of a conditional.
+_CONSEQUENCES = 2  # For each such sentence.
 _SHARE_WITH_A_SOURCE = 0.15
 
 
@@ -45,7 +48,7 @@ _Words = list[_Word]
 _Tree = tuple[str, list[Token]]
 
 
-def varied(trees: Iterable[_Tree], language: str) -> Iterator[_Tree]:
+def varied(trees: Sequence[_Tree], language: str) -> Iterator[_Tree]:
     """The new sentences, which have no enhanced links."""
     random = Random(1)
     short = []
@@ -55,9 +58,12 @@ def varied(trees: Iterable[_Tree], language: str) -> Iterator[_Tree]:
                 yield _tree_of(words)
         if language in _THEN and len(tree[1]) <= _SHORT and _opening(_words_of(*tree)):
             short.append(tree)
-    for one, other in zip(short[::2], short[1::2], strict=False):
-        if words := _without_if(_words_of(*one), _words_of(*other), language, random):
-            yield _tree_of(words)
+    for step in range(1, min(_CONSEQUENCES + 1, len(short))):
+        for one, other in zip(short, short[step:] + short[:step], strict=True):
+            if words := _without_if(_words_of(*one), _words_of(*other), language, random):
+                yield _tree_of(words)
+    if language == "de":
+        yield from map(_tree_of, _by_case([_words_of(*tree) for tree in trees], random))
 
 
 def with_elisions(text: str, tokens: list[Token]) -> _Tree:
@@ -148,6 +154,41 @@ def _object_first(words: _Words, language: str, random: Random) -> _Words | None
         return None
     rest = [word for word in words[len(subject) + 1 :] if word not in own]
     return [*own, finite, *_lowered(subject, language), *rest]
+
+
+def _by_case(trees: Sequence[_Words], random: Random) -> Iterator[_Words]:
+    """Each transitive verb between nouns of other sentences, in both orders.
+
+    What these say is absurd, so that only the articles can tell who does it.
+    """
+    nouns: dict[tuple[str, bool], list[tuple[_Word, _Word]]] = defaultdict(list)
+    verbs = []
+    for words in trees:
+        for word in words:
+            features, articles = word.token.features, _below(words, word, "det")
+            if word.token.tag == "NOUN" and word.is_a("nsubj", "obj") and len(articles) == 1:
+                case = "Case=Nom" if word.is_a("nsubj") else "Case=Acc"
+                article = replace(articles[0], form=articles[0].form.lower())
+                if case in features and "Number=Sing" in features and article.form in _ARTICLES:
+                    shown = "Gender=Masc" in features and article.form != "ein"
+                    nouns[case, shown].append((article, word))
+            objects = [w for w in _below(words, word, "obj") if w.token.tag in ("NOUN", "PROPN")]
+            third = all(e in features for e in ("VerbForm=Fin", "Person=3", "Number=Sing", "=Ind"))
+            if third and objects and not _below(words, word, "compound", "iobj", "xcomp"):
+                verbs.append(word)
+    for verb, fronted in product(verbs, (True, True, False)):
+        shown = random.choice([(True, True), (True, False), (False, True)])
+        pools = nouns["Case=Nom", shown[0]], nouns["Case=Acc", shown[1]]
+        if all(pools):
+            root = _Word(verb.form.lower(), verb.token._replace(relation="root"))
+            phrases = []
+            for pool, relation in zip(pools, ("nsubj", "obj"), strict=True):
+                article, noun = random.choice(pool)
+                head = _Word(noun.form, noun.token._replace(relation=relation), root)
+                phrases.append([_Word(article.form, article.token, head), head])
+            first, second = phrases[::-1] if fronted else phrases
+            stop = _Word(".", Token(0, 0, ".", "PUNCT", "_", 0, "punct", ()), root, True)
+            yield [*first, root, *second, stop]
 
 
 def _hearsay(words: _Words, language: str, random: Random) -> _Words | None:

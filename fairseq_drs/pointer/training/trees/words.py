@@ -23,6 +23,7 @@ from fairseq_drs.pointer.training.conventions import (
 from fairseq_drs.pointer.training.trees.languages import DROPS_SUBJECT, HAS_CLITIC
 from fairseq_drs.pointer.training.trees.nesting import Nesting, is_have_to
 from fairseq_drs.pointer.training.trees.syntax import NOMINAL, Syntax, is_numbered
+from fairseq_drs.text.values import values_at
 
 
 class Need(IntEnum):
@@ -57,6 +58,9 @@ _PARTS_OF_SPEECH |= dict.fromkeys(("NUM", "SYM", "X", "DET", "INTJ", "PRON"), "n
 _AUXILIARY_VERBS = frozenset("be have do let go use need get suppose".split())
 _PLAIN_PREPOSITIONS = frozenset("of to for with by from at in on about as into".split())
 _PLAIN_WORDS = frozenset("the and but do be have will to that".split())
+_BESIDE_A_TRANSLATION = tuple(
+    "person.n.01 country.n.02 measure.n.02 quantity.n.01 more.r.01 most.r.01".split() + [""]
+)
 _LONGEST_PARTICLE = 5  # Letters of a word like "doch" or "schon", which need bring nothing.
 _IN_NAMES = frozenset("of and for the de on in & - 's von van der di del della".split())
 
@@ -121,7 +125,23 @@ class Words:
             return Brings()
         if token.tag == "ADJ" and ATTRIBUTION in self._nesting.boxes.get(word, ()):
             return Brings(Need.OWN_CONCEPT, (CONTENTS,))
-        return Brings(Need.FREE if syntax.dependents(word, "fixed") else self._need(word))
+        need = Need.FREE if syntax.dependents(word, "fixed") else self._need(word)
+        if need in (Need.NOUN, Need.TERM) and self._is_translated(word):
+            return Brings(Need.NAME, (_BESIDE_A_TRANSLATION,))
+        return Brings(need)
+
+    def _is_translated(self, word: int) -> bool:
+        """Whether a word of another language must bring a candidate.
+
+        If a listed label would do, an untrained network would settle on one for all such words.
+        """
+        syntax, lower = self._syntax, self._syntax.words[word].lower()
+        if syntax.is_english or syntax.tokens[word].tag not in ("NOUN", "ADJ", "ADV"):
+            return False
+        if not lower[0].isalpha() or any(values_at([lower], 0, syntax.language)):
+            return False
+        counted = syntax.dependents(word, "nummod") and not syntax.dependents(word, "case")
+        return bool(counted) or lower not in self._conceptless
 
     def _with_pronouns(self, word: int, brings: Brings) -> Brings:
         """An Italian verb can also bring the subject that it drops, or a pronoun at its end."""
