@@ -177,8 +177,8 @@ def _by_case(trees: Sequence[_Words], random: Random) -> Iterator[_Words]:
             if third and objects and not _below(words, word, "compound", "iobj", "xcomp"):
                 verbs.append(word)
     for verb, fronted in product(verbs, (True, True, False)):
-        shown = random.choice([(True, True), (True, False), (False, True)])
-        pools = nouns["Case=Nom", shown[0]], nouns["Case=Acc", shown[1]]
+        telling = random.choice([(True, True), (True, False), (False, True)])
+        pools = nouns["Case=Nom", telling[0]], nouns["Case=Acc", telling[1]]
         if all(pools):
             root = _Word(verb.form.lower(), verb.token._replace(relation="root"))
             phrases = []
