@@ -120,9 +120,10 @@ class Parser:
         folder, about, lang = choose(model, lang)
         place = folder.name if folder.parent == SHIPPED else str(folder.resolve())
         origin = Origin(place, lang, device, exact, notation, anaphora, bf16)
-        checksums.verify(folder, about.checksums)
         about = replace(about.writing(notation), anaphora=about.anaphora if anaphora else None)
         light = about.kind == POINTER and about.graphs and device in (None, "cpu")
+        if not light:
+            checksums.verify(folder, about.checksums)
         try:
             with naming_damage(folder):
                 load = _load_graphs if light else _LOADERS[about.kind]
@@ -311,10 +312,12 @@ def _batches(pieces: Iterable[Piece], most: int, growing: bool = False) -> Itera
 
 
 def _load_graphs(folder: Path, about: Description, origin: Origin) -> Decode:
-    from fairseq_drs.pointer.traced.runtime import load_graphs
-
-    # Reading weights needs little of Python's lock, and importing the tokeniser all of it.
     with uncollected(), helped(min(_helpers(), 1)):
+        # Reading files needs little of Python's lock, and importing all of it.
+        verified = started(partial(checksums.verify, folder, about.checksums))
+        from fairseq_drs.pointer.traced.runtime import load_graphs
+
+        verified()
         loading = started(partial(load_graphs, folder, about, origin.exact))
         tokenize("", origin.lang or "en")
         lexicon.load()

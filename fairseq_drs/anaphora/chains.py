@@ -50,18 +50,16 @@ class Chain:
             latest.role,
             latest.kind + 8 * latest.is_subject,
             self._kinds + 8 * bool(self.pronouns),
-            sum(1 << each for each in self.pronouns),
+            sum([1 << each for each in self.pronouns]),
             self._gender + 5 * self._plural,
             self._topic,
             self.name_match(anaphor.name),
-            sum(lemma in self._lemmas for lemma in anaphor.lemmas[:2]),
+            sum(map(self._lemmas.__contains__, anaphor.lemmas[:2])),
         )
 
     def name_match(self, name: Sequence[str]) -> int:
         """3 if one name is part of the other, 2 if they only overlap, 1 if not, 0 without any."""
+        if not (name and self.names):
+            return 0
         own = frozenset(name)
-        matches = (
-            3 if own <= each or each <= own else 1 if own.isdisjoint(each) else 2
-            for each in self.names
-        )
-        return max(matches, default=0) if own else 0
+        return max(3 if own <= e or e <= own else 1 if own.isdisjoint(e) else 2 for e in self.names)

@@ -70,6 +70,8 @@ class Binding:
         # Nothing owns itself, is its own part, or is in a group with itself.
         self.apart = discourse.neighbours(referent) | discourse.joined(referent)
         self.apart |= fellows - self.due
+        # One with "a" is new, unless it is said of something.
+        self._local = reflexive or anaphor.article == Article.INDEFINITE or anaphor.thing is None
 
     def is_apart(self, chain: Chain) -> bool:
         return not self.apart.isdisjoint(chain.referents)
@@ -78,15 +80,15 @@ class Binding:
         anaphor = self._anaphor
         if self.is_apart(chain) or (self.due and self.due.isdisjoint(chain.referents)):
             return False
-        # One with "a" is new, unless it is said of something.
-        local = anaphor.kind == Kind.REFLEXIVE or anaphor.article == Article.INDEFINITE
-        if (local or anaphor.thing is None) and antecedent.segment != anaphor.segment:
+        if self._local and antecedent.segment != anaphor.segment:
             return False
         if self.genders and anchor.gender and anchor.gender not in self.genders:
             return False
         if anaphor.is_pronoun:
             other = _OTHER_GENDER.get(anaphor.agreement)
             return anaphor.agreement not in anchor.unfit and other not in chain.pronouns
+        if not anaphor.name:
+            return True
         match = chain.name_match(anaphor.name)
         # A company has other names, but a person's needs saying, as in "Ali, born Clay".
         renamed = anaphor.agreement in _OTHER_GENDER and antecedent.segment != anaphor.segment

@@ -98,7 +98,7 @@ class Table:
         context = (numbers[:, None] + CONTEXT).clip(
             self._first[numbers, None], self._last[numbers, None]
         )
-        rows = np.array(sorted({*context.ravel().tolist(), *earlier.tolist()}))
+        rows = np.bincount(np.concatenate([context.ravel(), earlier])).nonzero()[0]
         own, around, antecedents = map(rows.searchsorted, (numbers, context, earlier))
         heads = self.vectors[rows, 0].astype(float)
         heads /= np.linalg.norm(heads, axis=1, keepdims=True) + 1e-6
@@ -291,7 +291,8 @@ def _related(mentions: Sequence[Mention], discourse: Discourse) -> dict[tuple[in
 
 
 def _shared(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    counts: np.ndarray = ((one[:, :, None] == other[:, None]).any(2) & (one > 0)).sum(1)
+    equal = np.logical_or.reduce([one == column[:, None] for column in other.T])
+    counts: np.ndarray = (equal & (one > 0)).sum(1)
     return counts
 
 

@@ -42,6 +42,9 @@ class Kind(IntEnum):
     POINTER = 6  # "That", "which" or "some", without a noun.
 
 
+_PRONOUNS = frozenset([Kind.PERSONAL, Kind.POSSESSIVE, Kind.REFLEXIVE])
+
+
 class Article(IntEnum):
     BARE = 0
     DEFINITE = 1
@@ -72,7 +75,7 @@ class Mention:
 
     @property
     def is_pronoun(self) -> bool:
-        return Kind.PERSONAL <= self.kind <= Kind.REFLEXIVE
+        return self.kind in _PRONOUNS
 
     @property
     def is_subject(self) -> bool:

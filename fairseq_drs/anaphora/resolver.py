@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import getitem
 
 import numpy as np
 
 from fairseq_drs.anaphora import options
-from fairseq_drs.anaphora.chains import CHAIN_FEATURES, Chain
+from fairseq_drs.anaphora.chains import Chain
 from fairseq_drs.anaphora.constraints import PERSON, Anchor, Binding, anchor_of, reaches
 from fairseq_drs.anaphora.discourse import Discourse
 from fairseq_drs.anaphora.features import Reading, topic_of
@@ -26,7 +27,6 @@ from fairseq_drs.text.segments import Segment
 
 _HOPELESS = 7.0  # An option that scores this much below the best, or below none, is not weighed.
 _BY_GENDER_ALONE = 0.5  # The chance of a link that the head did not choose.
-_EACH_FEATURE = np.arange(CHAIN_FEATURES)
 Parsed = tuple[Graph, Sequence[Segment], Sequence[np.ndarray]]  # With each segment's vectors.
 
 
@@ -138,22 +138,23 @@ class _Pass:
     def _likeliest(self, number: int, own: Options, binding: Binding) -> tuple[int | None, float]:
         """The best mention of the likeliest entity, or else None with the chance of none."""
         anaphor = self._mentions[number]
-        scores = own.scores.tolist()
+        scores, plural = own.scores.tolist(), anaphor.agreement == Agreement.PLURAL
         least = max([0, *scores]) - _HOPELESS if not binding.due else -math.inf
         by_chain: dict[Chain, list[tuple[float, int]]] = defaultdict(list)
         for option, score in zip(own.antecedents, scores, strict=True):
             if score <= least:
                 continue
-            option = self._whole(option, number)
+            option = self._whole(option, number) if plural else option
             if (chain := self._chains.get(option)) and binding.allows(
                 self._mentions[option], chain, self._anchors[option]
             ):
                 by_chain[chain].append((math.exp(min(score, 50)), option))
         odds = {chain: sum(each for each, _ in found) for chain, found in by_chain.items()}
-        if own.chain_weights is not None:
+        if odds and own.chain_weights is not None:
+            weights = own.chain_weights.tolist()
             for chain in odds:
-                known = own.chain_weights[_EACH_FEATURE, chain.features(anaphor, number)]
-                odds[chain] *= math.exp(min(known.sum(), 50))
+                known = sum(map(getitem, weights, chain.features(anaphor, number)))
+                odds[chain] *= math.exp(min(known, 50))
         total = sum(odds.values()) + (not binding.due)
         if not (best := max(odds, key=odds.__getitem__, default=None)) or not total:
             return None, 1.0
@@ -182,8 +183,7 @@ class _Pass:
 
     def _whole(self, option: int, number: int) -> int:
         """A plural pronoun that points to the Tom of "Tom and Mary" means both."""
-        anaphor, member = self._mentions[number], self._mentions[option]
-        if anaphor.agreement != Agreement.PLURAL or member.plural:
+        if (member := self._mentions[option]).plural:
             return option
         roles = self._discourse.roles[member.referent]
         groups = (self._numbers.get(r.source, number) for r in roles if r.label == "Sub")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from fairseq_drs.text.numerals import CARDINAL, PREFIX, numerals_at
 
-_NAMED = dict.fromkeys("noon midday mittag mittags mezzogiorno middag".split(), 12)
-_NAMED |= dict.fromkeys("midnight mitternacht mezzanotte middernacht".split(), 0)
+NAMED = dict.fromkeys("noon midday mittag mittags mezzogiorno middag".split(), 12)
+NAMED |= dict.fromkeys("midnight mitternacht mezzanotte middernacht".split(), 0)
 _QUARTER = frozenset("quarter viertel quarto kwart".split())
 _ARTICLES = ("a", "ein", "un", "een")
 LEADING_WORDS = _QUARTER.union(_ARTICLES)  # No time alone, but the start of one.
@@ -74,8 +74,8 @@ def _times(words: Sequence[str], first: int, language: str) -> Iterator[Time]:
 
 def _hours(words: Sequence[str], first: int, language: str) -> Iterator[Time]:
     word = "".join(words[first : first + 1])
-    if word in _NAMED:
-        yield Time(first, 60 * _NAMED[word], "named", exact=True)
+    if word in NAMED:
+        yield Time(first, 60 * NAMED[word], "named", exact=True)
     # "Halb neun" and "half negen" are half an hour before nine.
     halfway = (language, word) in (("de", "halb"), ("nl", "half"))
     for last, value, kind in numerals_at(words, first + halfway, language):

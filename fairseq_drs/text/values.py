@@ -48,7 +48,16 @@ def values_with_quarters(words: Sequence[str], first: int, language: str) -> Ite
 def _may_begin(word: str, language: str) -> bool:
     """Most words begin no value, whatever follows."""
     leads = word in LEADING_WORDS or word in clock.LEADING_WORDS or any(map(str.isdigit, word))
-    return leads or any(_values_at([word], 0, language))
+    if leads or not word.isalpha():
+        return leads or any(_values_at([word], 0, language))
+    return bool(
+        word in clock.NAMED
+        or dates.month_of(word, language)
+        or dates.weekday_of(word, language)
+        or dates.decade_at([word], 0, language)
+        or _plural_scale(word, language)
+        or numerals_at([word], 0, language)
+    )
 
 
 def _values_at(words: Sequence[str], first: int, language: str) -> Iterator[Value]:

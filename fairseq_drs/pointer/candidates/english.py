@@ -52,17 +52,24 @@ def in_context(
     """What each word proposes besides its `own_concepts`."""
     lower, cases = [word.lower() for word in words], "".join(map(_case, words))
     written = [word if word.isalpha() else _UNWRITABLE.sub("", word) for word in lower]
+    english, splits = language is None, rules.split_values and language is None
     for first, word in enumerate(lower):
+        proposed = _phrases(lower, first) if english else []
+        if rules.unit_signs and word in _UNITS:
+            proposed += _symbols(lower, first)
+        for last, kind, value in rules.values_at(lower, first, language or "en"):
+            proposed.append((last, _of_value(kind, value)))
+        if splits and first and _is_number(lower[first - 1]):
+            proposed += _units(lower, first)
+        if splits and "half" in lower[first + 4 : first + 8]:
+            proposed += _with_half(lower, first)
+        proposed += _names(words, written, spaced, cases, first)
         found: Found = {}
-        for last, (label, features) in (
-            *(_phrases(lower, first) if language is None else ()),
-            *(_symbols(lower, first) if rules.unit_signs and word in _UNITS else ()),
-            *_values(lower, first, rules, language or "en"),
-            *(_split_values(lower, first) if rules.split_values and language is None else ()),
-            *_names(words, written, spaced, cases, first),
-        ):
+        for last, (label, features) in proposed:
             more = last - first
-            found.setdefault((more, label.text), (label, features + _LENGTHS[min(more, 4)]))
+            found.setdefault(
+                (more, label.text), (label, features + _LENGTHS[more if more < 4 else 4])
+            )
         yield found
 
 
@@ -77,20 +84,25 @@ def own_concepts(word: str) -> Found:
 _remembered_concepts = lru_cache(_REMEMBERED)(own_concepts)
 
 
-def _phrases(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
-    if not words[first][0].isalnum():
-        return
-    for last in range(first + 1, min(first + _LONGEST_LEMMA, len(words))):
-        if not words[last][-1].isalnum() or not _may_join(words[first], words[first + 1]):
-            break
-        if last == first + 2 and not _begin_lemma(words[first], words[first + 1]):
-            break
-        yield from ((last, each) for each in _phrase_senses(tuple(words[first : last + 1])))
-    for last in range(first + 2, min(first + _PARTICLE_REACH, len(words))):
-        if words[last] in _PARTICLES and _may_join(words[first], words[last]):
-            for label, features in _phrase_senses((words[first], words[last])):
-                if label.pos == "v":
-                    yield first, (label, (*features, "distant particle"))
+def _phrases(words: Sequence[str], first: int) -> list[tuple[int, Proposal]]:
+    found: list[tuple[int, Proposal]] = []
+    word, following = words[first], words[first + 1 : first + _PARTICLE_REACH]
+    if not word[0].isalnum() or not following:
+        return found
+    if following[0][-1].isalnum() and _may_join(word, following[0]):
+        for last, other in enumerate(following[: _LONGEST_LEMMA - 1], first + 1):
+            if (
+                not other[-1].isalnum()
+                or last == first + 2
+                and not _begin_lemma(word, following[0])
+            ):
+                break
+            found += [(last, each) for each in _phrase_senses(tuple(words[first : last + 1]))]
+    for other in filter(_PARTICLES.__contains__, following[1:]):
+        for label, features in _phrase_senses((word, other)) if _may_join(word, other) else ():
+            if label.pos == "v":
+                found.append((first, (label, (*features, "distant particle"))))
+    return found
 
 
 def _concepts_of(word: str) -> list[Proposal]:
@@ -224,15 +236,17 @@ def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]
     yield from ((first, proposal) for proposal in senses(unit, "n", "symbol"))
 
 
-def _split_values(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
-    """A unit of two words as a constant, and a number whose half comes after its unit."""
-    counted = first and _is_number(words[first - 1])
-    for last, (label, _) in _phrases(words, first) if counted else ():
+def _units(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
+    """A unit of two words, as a constant."""
+    for last, (label, _) in _phrases(words, first):
         if label.pos == "n" and last == first + 1:
             yield last, (Label.of(f'"{label.name.replace("_", "~")}"'), ("unit of two words",))
-    if "half" in words[first + 4 : first + 8]:
-        for last, value in with_later_half(words, first):
-            yield last, (Label.of(f'"{value}"'), ("reading half later", "reading numbers"))
+
+
+def _with_half(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
+    """A number whose half comes after its unit."""
+    for last, value in with_later_half(words, first):
+        yield last, (Label.of(f'"{value}"'), ("reading half later", "reading numbers"))
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -240,21 +254,18 @@ def _is_number(word: str) -> bool:
     return any(numerals_at([word], 0, "en"))
 
 
-def _values(
-    words: Sequence[str], first: int, rules: CandidateRules, language: str
-) -> Iterator[tuple[int, Proposal]]:
-    for last, kind, value in rules.values_at(words, first, language):
-        shape = re.sub(r"\d", "0", value)[:6]
-        features = (f"reading {kind}", f"reading {kind.split()[0]}s", f"shape {shape}")
-        hour = [f"hour {value[:2]}"] if kind.startswith("clock") else []
-        yield last, (Label.of(f'"{value}"'), (*features, *hour))
+def _of_value(kind: str, value: str) -> Proposal:
+    shape = re.sub(r"\d", "0", value)[:6]
+    features = (f"reading {kind}", f"reading {kind.split()[0]}s", f"shape {shape}")
+    hour = [f"hour {value[:2]}"] if kind.startswith("clock") else []
+    return Label.of(f'"{value}"'), (*features, *hour)
 
 
 def _names(
     words: Sequence[str], written: Sequence[str], spaced: Sequence[bool], all_cases: str, first: int
 ) -> Iterator[tuple[int, Proposal]]:
     """`written` has each word as a constant would."""
-    if not any(map(str.isalnum, words[first])):
+    if not (words[first].isalnum() or any(map(str.isalnum, words[first]))):
         return
     quoted = first > 0 and words[first - 1] == '"' and not spaced[first]
     name, glued = "", True
