@@ -41,9 +41,9 @@ FOREIGN_TREES = {
         Hund Hund NOUN Case=Nom|Gender=Masc|Number=Sing 3 nsubj; biss beißen VERB {_PAST} 0 root;
         die der DET Definite=Def 5 det; Frau Frau NOUN Gender=Fem|Number=Sing 3 obj;
         nicht^ nicht PART _ 3 advmod; . . PUNCT _ 3 punct""",
-    "seeks": f"""Der der DET Case=Nom 2 det;
+    "beats": f"""Der der DET Case=Nom 2 det;
         Koch Koch NOUN Case=Nom|Gender=Masc|Number=Sing 3 nsubj;
-        sucht suchen VERB {_NOW}|Number=Sing|Person=3 0 root; den der DET Case=Acc 5 det;
+        schlägt schlagen VERB {_NOW}|Number=Sing|Person=3 0 root; den der DET Case=Acc 5 det;
         Topf^ Topf NOUN Case=Acc|Gender=Masc|Number=Sing 3 obj; . . PUNCT _ 3 punct""",
     "has slept": f"""Die der DET Definite=Def 2 det;
         Katze Katze NOUN Gender=Fem|Number=Sing 5 nsubj;

@@ -22,6 +22,7 @@ from fairseq_drs.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.model_folders.description import choose, files_of
 from fairseq_drs.outputs import check_output, writing
 from fairseq_drs.parser import CHUNK_TEXTS, Origin, limit_of, weight_of
+from fairseq_drs.reading.files import TEXT
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.pieces import pieces_of
 from fairseq_drs.text.sentences import Limit
@@ -62,7 +63,9 @@ def run(args: Namespace) -> int:
     origin = Origin(
         args.model, args.lang, args.device, args.exact, notation, args.anaphora, args.bf16
     )
-    unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else "document"
+    lines = not args.transcript and all(reader.kind_of(path) == TEXT for path in paths)
+    unit = "line" if lines else "document"
+    unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else unit
     with (
         parsing(origin, chain(first, chunks), args.jobs) as parsed,
         writing(args.output) as output,

@@ -1,9 +1,6 @@
 """Users' text in cells of equal width, where it can give no orders."""
 
-import re
 import unicodedata
-
-_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def printable(text: str) -> str:
@@ -25,7 +22,8 @@ def as_cell(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, unless it is only a number."""
     if not text.isprintable():
         text = "".join(ascii(c)[1:-1] if _gives_orders(c) else c for c in text)
-    formula = text.lstrip().startswith(tuple("=+-@")) and not _NEGATIVE.fullmatch(text)
+    negative = text[:1] == "-" and text.isascii() and all(map(str.isdigit, text[1:].split(".", 1)))
+    formula = text.lstrip().startswith(tuple("=+-@")) and not negative
     return f"'{text}" if formula else text
 
 

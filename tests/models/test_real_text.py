@@ -139,14 +139,15 @@ def test_a_student_has_its_teachers_network_over_other_vectors(model, data, enco
 def test_an_english_teacher_starts_a_model_that_learns_from_german_trees(
     model, sbn_pmb, encoder, tmp_path, cli
 ):
-    (trees := tmp_path / "de.conllu").write_text(conllu(*["bites", "has slept"] * 20), "utf-8")
+    (trees := tmp_path / "de.conllu").write_text(conllu(*["bites", "has slept"] * 5), "utf-8")
     status, _, message = cli("prepare", sbn_pmb, tmp_path / "english", "--trees", trees)
     assert status == 2 and "its sentences are German" in message
     assert cli("prepare", sbn_pmb, tmp_path / "data", "--lang", "en,de", "--trees", trees)[0] == 0
     splits, data = DataFolder.open(tmp_path / "data").manifest.splits, tmp_path / "data/bin"
     fairseq("preprocess", *PLUGIN, *preprocess_arguments(data.parent, splits, "word"))
-    flags = ["--arch", "drs_pointer", "--student-of", model, "--lm", encoder, *QUICK]
-    flags += ["--save-dir", tmp_path, "--save-interval", 1000, "--dropout", 0, "--max-update", 60]
+    flags = ["--arch", "drs_pointer", "--student-of", model, *QUICK]
+    flags += ["--lm", encoder, "--lm-layers", "1,2"]
+    flags += ["--save-dir", tmp_path, "--save-interval", 1000, "--dropout", 0, "--max-update", 150]
     fairseq("train", data, *TASK, *flags)
     last = tmp_path / "checkpoint_last.pt"
     assert cli("export", last, "--data", data, "-o", tmp_path / "model")[0] == 0

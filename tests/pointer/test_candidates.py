@@ -43,17 +43,19 @@ def test_cognates():
     assert "electric" in cognates("elettrico") and "culture" in cognates("kultur")
 
 
-def test_the_bridge_has_three_sources_and_forgets_a_documents_own_glosses():
+def test_the_bridge_has_four_sources_and_forgets_a_documents_own_glosses():
     inventory = Inventory((), (), (), {}, {"de hund": {"dog.n.01": 4}}, ["otter", "three"])
 
-    def labels(word, glosses):
+    def labels(word, glosses, wordnets=False):
         held_out = HeldOut(Counter(), glosses)
-        found = bridge.propose_concepts([word], "de", [[(0, 0.5)]], inventory, held_out)
+        segment = Segment.whole(tokenize(word, "de"))
+        found = bridge.propose_concepts(segment, [[(0, 0.5)]], inventory, held_out, wordnets)
         return {each.label.text for each in found}
 
     assert {"dog.n.01", "otter.n.01", "hund.n.01"} <= labels("Hund", {})
     assert "dog.n.01" not in labels("Hund", {"de hund": Counter({"dog.n.01": 4})})
     assert "culture.n.01" in labels("Kultur", {})
+    assert "horse.n.01" in labels("Pferde", {}, True) - labels("Pferde", {})
 
 
 @pytest.mark.parametrize(

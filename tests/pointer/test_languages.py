@@ -90,7 +90,7 @@ def test_a_varied_sentence_keeps_who_does_what(trees):
 
 
 def test_case_alone_tells_who_does_it_in_recombined_sentences(trees):
-    found = [each for each in varied(trees(*["seeks"] * 9), "de") if len(each[1]) == 6]
+    found = [each for each in varied(trees(*["beats"] * 9), "de") if len(each[1]) == 6]
     assert {text.split()[0] for text, _ in found} >= {"Der", "Den"}
     for text, tokens in found:
         articles = {text[t.start : t.end].lower(): tokens[t.head].relation for t in tokens}

@@ -91,7 +91,8 @@ def demands(tmp_path):
 def test_a_relative_clause_links_its_noun_and_keeps_its_own_tense(demands):
     found = demands("relative")
     assert found.brings("who").need == Need.NOTHING
-    assert [found.brings(each).is_tensed for each in ("shot", "was", "killed")] == [1, 1, 0]
+    tensed = [found.brings(each).constants == (('"now"',),) for each in ("shot", "was", "killed")]
+    assert tensed == [True, True, False]
     assert found.link("shot", "man") and found.link("killed", "man")
     assert not found.related("Abraham", "killed")
     assert found.link("killed", "was") and not found.link("shot", "was")

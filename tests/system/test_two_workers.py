@@ -156,26 +156,35 @@ def test_each_part_alone_absent_and_mixed(pmb, sbn_data, texts, encoder, on_two_
     assert on_two_workers(steps | trainings) == dict.fromkeys(trainings, 3)
 
 
-def test_every_recipe(pmb, texts, encoder, on_two_workers, cli, tmp_path):
+def test_every_recipe(pmb, sbn_pmb, texts, encoder, on_two_workers, cli, tmp_path):
     pointer = [*tiny("drs_pointer"), "--max-tokens", 40]
     short = ["--max-target-positions", 80]
+    student = ["--student-of", STORED / "both", "--lm-layers", "1,2", "--max-tokens", 40]
     recipes = {
         "2020": ([], [*tiny("drs_lstm_bert_char_1enc"), *short]),
         "2023": ([], [*tiny("drs_transformer"), "--max-target-positions", 120]),
         "small": (["--system", "bert"], [*tiny("drs_lstm_bert_small"), *short]),
         "pointer": ([], pointer),
         "real-text": (texts, pointer),
-        "student": (
-            texts,
-            ["--student-of", STORED / "both", "--lm-layers", "1,2", "--max-tokens", 40],
-        ),
+        "student": (texts, student),
+        "multilingual": (["--lang", "en,de"], student),
     }
     assert sorted(recipes) == shipped_names()
     commands, expected = {}, {}
     for recipe, (flags, train) in recipes.items():
         more = f"--train-flags={shlex.join(map(str, [*train, '--lm', encoder]))}"
+        release = sbn_pmb if recipe == "multilingual" else pmb
         planned = cli(
-            "recipe", recipe, pmb, *flags, more, "--seeds", 1, "-o", tmp_path / recipe, "--dry-run"
+            "recipe",
+            recipe,
+            release,
+            *flags,
+            more,
+            "--seeds",
+            1,
+            "-o",
+            tmp_path / recipe,
+            "--dry-run",
         )[1]
         updates = 0
         for number, line in enumerate(
@@ -195,4 +204,4 @@ def test_every_recipe(pmb, texts, encoder, on_two_workers, cli, tmp_path):
                 ]
             if command[0] != "fairseq-generate":
                 commands[name] = command
-    assert on_two_workers(commands) == expected and len(expected) == 10
+    assert on_two_workers(commands) == expected and len(expected) == 11

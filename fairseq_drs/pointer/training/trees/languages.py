@@ -4,9 +4,13 @@ The rules for trees then hold in all four languages.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from fairseq_drs.data.treebanks import ROOT, Token
+from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.pointer.candidates.dictionary import ACCORDING, SAYING
+from fairseq_drs.wordnet import lexicon
+from fairseq_drs.wordnet.translations import concepts_of
 
 # Features that no treebank has.
 REPORTS = "Reports="  # Before the concept that the word brings, with a box for what is reported.
@@ -52,7 +56,17 @@ _BY_RELATION = {
 _ACCORDING = frozenset("laut zufolge secondo volgens".split())
 _WANTING = frozenset("wollen mögen volere willen".split())
 _OF_THE_CLAUSE = "nsubj csubj mark cc punct aux advcl parataxis conj discourse vocative".split()
+# WordNet's verbs of change, communication, competition, consumption, contact, creation, society.
+_ACTIONS = (30, 32, 33, 34, 35, 36, 41)
 _RELATIONS = {"det:poss": "nmod:poss", "cc:preconj": "cc", "expl:pv": "expl"}
+
+
+@lru_cache(maxsize=1 << 12)
+def is_action(lemma: str, language: str) -> bool:
+    """Whether a transitive verb's subject acts, by the topics of its likeliest concepts."""
+    verbs = [c for c in map(Concept.of, concepts_of(lemma, language)) if c.pos == "v"][:2]
+    synsets = [lexicon.senses(each.lemma, "v")[int(each.sense) - 1].synset for each in verbs]
+    return bool(verbs) and all(lexicon.describe(each).topic in _ACTIONS for each in synsets)
 
 
 def in_english(tokens: Sequence[Token], language: str) -> list[Token]:

@@ -13,6 +13,7 @@ import numpy as np
 from fairseq_drs.data.label_tables import Argument
 from fairseq_drs.pointer import role_sets
 from fairseq_drs.pointer.target_graph import SAME, Edge
+from fairseq_drs.pointer.training.trees.languages import is_action
 from fairseq_drs.pointer.training.trees.syntax import Syntax, is_numbered
 from fairseq_drs.text.dates import month_of, weekday_of
 from fairseq_drs.text.function_words import LANGUAGES
@@ -33,7 +34,8 @@ _CO = "Co-Agent Co-Theme Co-Patient"
 _PLACE = "Location Destination Path"
 _WHEN = "Time Duration Frequency Start Finish"
 _UNDERGOER = f"Theme Patient Stimulus Experiencer Topic Result Product Recipient Beneficiary {_CO}"
-_DOERS = _roles("Agent Causer Experiencer Stimulus Pivot Recipient Theme Source Instrument")
+_ACTORS = _roles("Agent Causer")
+_DOERS = _ACTORS | _roles("Experiencer Stimulus Pivot Recipient Theme")
 WHEN = _roles(_WHEN)
 # In clauses a date is said of the verb's tense.
 DATES = _roles("TIN EQU TAB TPR -TPR YearOfCentury MonthOfYear DayOfMonth DayOfWeek ClockTime")
@@ -207,9 +209,10 @@ def of_dependency(syntax: Syntax, word: int, head: int, relation: str) -> Roles:
         return ANY
     if kind == "nsubj":
         passive = relation == "nsubj:pass" or syntax.is_passive(head)
-        if not passive and not syntax.is_english and (objects := syntax.dependents(head, "obj")):
-            # No table of arguments tells the two apart there, and an object can be a Theme too.
-            return _DOERS if word < objects[0] else _DOERS - _roles("Theme Source Instrument")
+        if not passive and not syntax.is_english and syntax.dependents(head, "obj"):
+            # No table of arguments tells the two apart there.
+            acts = is_action(syntax.lemma(head).rpartition(":")[2], syntax.language)
+            return _ACTORS if acts else _DOERS
         return _BY_RELATION["passive subject" if passive else "subject"]
     return _BY_RELATION.get(kind, ANY)
 

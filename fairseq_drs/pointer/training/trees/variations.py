@@ -11,6 +11,7 @@ from itertools import pairwise, product
 from random import Random
 
 from fairseq_drs.data.treebanks import ROOT, Token
+from fairseq_drs.pointer.training.trees.languages import is_action
 
 _SOURCES = {
     "de": ("Laut", "Polizei Bericht Ministerium Anklage Statistik Umfrage Gutachten Zeitung"),
@@ -26,6 +27,7 @@ _HEARSAY = {
 _MODALS = {"de": ("sollen", "Mood=Ind|Tense=Pres"), "nl": ("zullen", "Tense=Past")}
 _MARKED_FOR_CASE = frozenset("den einen keinen diesen seinen ihren jeden ihn mich dich".split())
 _NOMINATIVES = frozenset("er ich du wir man".split())
+_CASES = {"nsubj": "Case=Nom", "obj": "Case=Acc"}
 _ARTICLES = frozenset("der die das den ein eine einen".split())
 _THEN = {"de": ("", "", "so", "dann"), "nl": ("", "dan", "dan")}
 _SHORT = 11  # Words of a sentence that becomes half of a conditional.
@@ -157,38 +159,46 @@ def _object_first(words: _Words, language: str, random: Random) -> _Words | None
 
 
 def _by_case(trees: Sequence[_Words], random: Random) -> Iterator[_Words]:
-    """Each transitive verb between nouns of other sentences, in both orders.
+    """Each transitive verb of action between nouns of other sentences, in both orders.
 
     What these say is absurd, so that only the articles can tell who does it.
     """
     nouns: dict[tuple[str, bool], list[tuple[_Word, _Word]]] = defaultdict(list)
     verbs = []
-    for words in trees:
-        for word in words:
-            features, articles = word.token.features, _below(words, word, "det")
-            if word.token.tag == "NOUN" and word.is_a("nsubj", "obj") and len(articles) == 1:
-                case = "Case=Nom" if word.is_a("nsubj") else "Case=Acc"
-                article = replace(articles[0], form=articles[0].form.lower())
-                if case in features and "Number=Sing" in features and article.form in _ARTICLES:
-                    shown = "Gender=Masc" in features and article.form != "ein"
-                    nouns[case, shown].append((article, word))
-            objects = [w for w in _below(words, word, "obj") if w.token.tag in ("NOUN", "PROPN")]
-            third = all(e in features for e in ("VerbForm=Fin", "Person=3", "Number=Sing", "=Ind"))
-            if third and objects and not _below(words, word, "compound", "iobj", "xcomp"):
-                verbs.append(word)
-    for verb, fronted in product(verbs, (True, True, False)):
-        telling = random.choice([(True, True), (True, False), (False, True)])
-        pools = nouns["Case=Nom", telling[0]], nouns["Case=Acc", telling[1]]
-        if all(pools):
-            root = _Word(verb.form.lower(), verb.token._replace(relation="root"))
-            phrases = []
-            for pool, relation in zip(pools, ("nsubj", "obj"), strict=True):
-                article, noun = random.choice(pool)
-                head = _Word(noun.form, noun.token._replace(relation=relation), root)
-                phrases.append([_Word(article.form, article.token, head), head])
-            first, second = phrases[::-1] if fronted else phrases
-            stop = _Word(".", Token(0, 0, ".", "PUNCT", "_", 0, "punct", ()), root, True)
-            yield [*first, root, *second, stop]
+    for words, word in ((own, each) for own in trees for each in own):
+        token, articles = word.token, _below(words, word, "det")
+        case = _CASES.get(token.relation, "no case")
+        if token.tag == "NOUN" and len(articles) == 1 and _has(word, case, "Number=Sing"):
+            if (form := articles[0].form.lower()) in _ARTICLES:
+                telling = _has(word, "Gender=Masc") and form != "ein"
+                nouns[token.relation, telling].append((replace(articles[0], form=form), word))
+        third = _has(word, "Mood=Ind", "Number=Sing", "Person=3")
+        plain = _below(words, word, "obj") and not _below(words, word, "compound", "iobj", "xcomp")
+        if (third or _has(word, "VerbForm=Part")) and plain and is_action(token.lemma, "de"):
+            verbs.append(word)
+    for verb, fronted in product(verbs, (True, True, False) * 2):
+        subject, obj = random.choice([(True, True), (True, False), (False, True)])
+        if (doers := nouns["nsubj", subject]) and (others := nouns["obj", obj]):
+            phrases = [random.choice(doers), random.choice(others)]
+            yield _clause(verb, *(phrases[::-1] if fronted else phrases))
+
+
+def _has(word: _Word, *features: str) -> bool:
+    return all(each in word.token.features for each in features)
+
+
+def _clause(verb: _Word, first: tuple[_Word, _Word], second: tuple[_Word, _Word]) -> _Words:
+    """A German statement, in the perfect if the verb is a participle."""
+    root, phrases = _Word(verb.form.lower(), verb.token._replace(relation="root")), []
+    for article, noun in (first, second):
+        head = _Word(noun.form, noun.token, root)
+        phrases.append([_Word(article.form, article.token, head), head])
+    stop = _Word(".", Token(0, 0, ".", "PUNCT", "_", 0, "punct", ()), root, True)
+    if not _has(verb, "VerbForm=Part"):
+        return [*phrases[0], root, *phrases[1], stop]
+    features = "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
+    has = _Word("hat", Token(0, 0, "haben", "AUX", features, 0, "aux", ()), root)
+    return [*phrases[0], has, *phrases[1], root, stop]
 
 
 def _hearsay(words: _Words, language: str, random: Random) -> _Words | None:

@@ -246,12 +246,15 @@ class Words:
         """Of a word's translations, only the best attested count. Its own lemma beats a guess."""
         syntax, word, features = self._syntax, candidate.first, candidate.features
         tag, own = syntax.tokens[word].tag, features[0].startswith("untranslated")
-        if (tag == "NOUN" and "name" in features) or (own and tag in ("PRON", "DET", "AUX")):
+        if tag == "NOUN" and "name" in features:
             return 0  # Every German noun looks like a name.
         if candidate.label.kind != Kind.CONCEPT:  # An hour without "at" is no time of day.
             head = syntax.tokens[word].head
             counts = syntax.is_a(word, "nummod") and not syntax.dependents(head, "case")
             return 1 if counts and "reading clocks" in features else 2
+        helps = syntax.is_a(word, "aux") and not syntax.report_of(word)
+        if helps or word in self._names or (tag in ("PRON", "DET", "AUX") and is_guess(candidate)):
+            return 0
         if f"wordnet {PARTICLE}" in features:
             return 4 if syntax.dependents(word, "compound:prt") else 1
         if "wordnet reporting" in features:
