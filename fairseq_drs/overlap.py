@@ -1,6 +1,7 @@
 """Running graphs on other threads, while one thread does all of Python's work."""
 
 import gc
+import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -35,6 +36,9 @@ class _Calls:
             return future.result()
 
         return result
+
+    def drop(self) -> None:
+        self._waiting.clear()
 
     def _run_next(self) -> bool:
         try:
@@ -72,13 +76,19 @@ def helped(helpers: int) -> Iterator[None]:
     """Have this many threads run what is `started`."""
     with ExitStack() as stack:
         if helpers:
-            pool = ThreadPoolExecutor(helpers)
-            stack.callback(pool.shutdown, cancel_futures=True)
-            stack.callback(_calls.reset, _calls.set(_Calls(pool)))
+            calls = _Calls(_pool(helpers, os.getpid()))
+            stack.callback(calls.drop)
+            stack.callback(_calls.reset, _calls.set(calls))
             if (interval := sys.getswitchinterval()) > 2 * _SWITCH_INTERVAL:
                 sys.setswitchinterval(_SWITCH_INTERVAL)
                 stack.callback(sys.setswitchinterval, interval)
         yield
+
+
+@cache
+def _pool(helpers: int, process: int) -> ThreadPoolExecutor:
+    """It is kept, since the allocator can give each new thread memory of its own, for good."""
+    return ThreadPoolExecutor(helpers)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """How often a transitive verb's subject and object get their roles the right way round.
 
-It takes each active verb of a treebank whose subject and object are nouns or names. The two are
-right if the subject is the doer and the object is not, and swapped if it is the other way round.
+It takes each active verb of a treebank whose subject and object are nouns, names or pronouns.
+The two are right if the subject is the doer and the object is not, and else swapped or neither.
 """
 
 from __future__ import annotations
@@ -27,6 +27,12 @@ def verdict(subject: set[str], object: set[str]) -> str:
     return "right" if one > other else "swapped"
 
 
+def refers(token: Token) -> bool:
+    """A relative or reflexive pronoun may have no node."""
+    empty = "Rel" in token.features or "Reflex" in token.features
+    return token.tag in ("NOUN", "PROPN", "PRON") and not empty
+
+
 def judged(drs: Drs, tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:
     def roles(verb: Token, noun: Token) -> set[str]:
         return {
@@ -39,7 +45,7 @@ def judged(drs: Drs, tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:
 
     events = drs.events()
     for place, verb in enumerate(tokens):
-        own = {e.relation: e for e in tokens if e.head == place and e.tag in ("NOUN", "PROPN")}
+        own = {e.relation: e for e in tokens if e.head == place and refers(e)}
         if verb.tag == "VERB" and {"nsubj", "obj"} <= own.keys():
             order = "object first" if own["obj"].start < own["nsubj"].start else "subject first"
             yield order, verdict(roles(verb, own["nsubj"]), roles(verb, own["obj"]))

@@ -1,4 +1,5 @@
 import gc
+import queue
 import sys
 import threading
 
@@ -31,7 +32,17 @@ def test_ahead_gives_every_item_and_makes_just_one_more(count):
 
 
 def test_an_error_arrives_and_the_process_is_left_as_it_was():
-    before = sys.getswitchinterval(), gc.isenabled(), threading.active_count()
+    before = sys.getswitchinterval(), gc.isenabled()
     with pytest.raises(ZeroDivisionError), uncollected(), sharing_cores(2):
         started(lambda: 1 / 0)()
-    assert (sys.getswitchinterval(), gc.isenabled(), threading.active_count()) == before
+    assert (sys.getswitchinterval(), gc.isenabled()) == before
+
+
+def test_every_batch_has_the_same_helper():
+    def helper():
+        done = queue.SimpleQueue()
+        with sharing_cores(1):
+            started(lambda: done.put(threading.current_thread()))
+            return done.get(timeout=60)
+
+    assert helper() is helper() is not threading.current_thread()

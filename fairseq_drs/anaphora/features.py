@@ -146,7 +146,7 @@ class Table:
         yield alike
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def topic_of(lineage: tuple[int, ...]) -> int:
     """WordNet's class of a noun, such as that of animals."""
     return lexicon.describe(lineage[-1]).topic if lineage else 0

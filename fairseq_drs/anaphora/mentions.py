@@ -208,7 +208,7 @@ def _article(segment: Segment, phrase: range, words: range, definite: bool) -> A
     return Article.COUNTING if opens and counting else Article.BARE
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def _lineage(concept: Concept) -> tuple[int, ...]:
     senses = lexicon.senses(concept.lemma, "n")
     sense = senses[int(concept.sense) - 1 :][:1] or senses[:1]

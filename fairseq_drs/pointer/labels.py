@@ -37,7 +37,7 @@ class Label(NamedTuple):
     second: bool = False  # Whether this is b3 in a clause like ``b1 IMP b2 b3``.
 
     @staticmethod
-    @lru_cache(maxsize=1 << 14)
+    @lru_cache(maxsize=1 << 12)
     def of(text: str) -> Label:
         if text.startswith('"'):
             return Label(text, Kind.CONSTANT, text.strip('"'))

@@ -146,7 +146,7 @@ def _spelled_from(words: Sequence[str], first: int, language: str) -> Iterator[N
             yield found._replace(last=last)
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 10)
 def spelled(text: str, language: str) -> Numeral | None:
     """The one number that these words spell, if they do."""
     for unknown, known in _RESPELLED.get(language, ()):
