@@ -59,3 +59,17 @@ def test_only_content_words_count_as_uncovered():
     drs = replace(GOLD, text=text, spans=((19, 23), (29, 33), None, None))
     found = uncovered([Segment.whole(tokenize(text, "en"))], drs.graph)
     assert [text[slice(*span)] for span in found] == ["florbuck", "3"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("de", "Das Haus des Bauern soll verkauft worden sein.", "Haus Bauern soll verkauft"),
+        ("it", "La casa dell'oste è stata venduta senza mobili.", "casa oste venduta senza mobili"),
+        ("nl", "Het huis werd nooit verkocht.", "huis nooit verkocht"),
+    ],
+)
+def test_auxiliaries_and_articles_are_no_content_in_any_language(lang, text, expected):
+    drs = replace(GOLD, text=text, spans=(None,) * 4)
+    found = uncovered([Segment.whole(tokenize(text, lang))], drs.graph)
+    assert [text[slice(*span)] for span in found] == expected.split()

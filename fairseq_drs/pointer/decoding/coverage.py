@@ -8,8 +8,18 @@ from fairseq_drs.text.function_words import FUNCTION_WORDS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
 
-# Modals and particles, which `FUNCTION_WORDS` lacks because a name can start with them.
-_ALSO_IN_ENGLISH = frozenset("will may might ought up down off out away back near like".split())
+# What `FUNCTION_WORDS` lacks. Outside English a modal or a negative word stays out, since a verdict
+# must know that it is lost.
+_ALSO = {
+    "en": "will may might ought up down off out away back near like",
+    "de": """bin bist daß des durch eines gewesen habe haben hast hat hatte hatten ins sich sind war
+        waren werde werden wird worden wurde wurden über""",
+    "it": """a abbiamo ad agli ai all' allo aver avere aveva avevano c' d' dagli dai dall' dalle
+        dallo degli dei del dell' della delle dello di ed erano essere fu furono negli nei nell'
+        nelle nello siamo stata state stati stato sui sul sull' sulla sulle vengono viene""",
+    "nl": "ben geweest had hadden heb naar over te ten ter waren werd werden worden wordt zich",
+}
+_NO_CONTENT = {name: FUNCTION_WORDS[name].union(words.split()) for name, words in _ALSO.items()}
 
 
 def uncovered(segments: Iterable[Segment], graph: Graph) -> Iterator[Span]:
@@ -19,10 +29,10 @@ def uncovered(segments: Iterable[Segment], graph: Graph) -> Iterator[Span]:
     }
     for words, spans, _, language in segments:
         for word, span, following in zip_longest(words, spans, words[1:]):
-            lower = word.lower()
-            listed = lower in FUNCTION_WORDS[language] or (
-                language == "en" and lower in _ALSO_IN_ENGLISH
-            )
-            if word[0].isalnum() and not listed and following != "'t":
+            if (
+                word[0].isalnum()
+                and word.lower() not in _NO_CONTENT[language]
+                and following != "'t"
+            ):
                 if covered.isdisjoint(range(*span)):
                     yield span
