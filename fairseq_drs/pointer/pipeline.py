@@ -18,7 +18,12 @@ from fairseq_drs.encoders.batching import equal_lengths
 from fairseq_drs.overlap import Later, ahead
 from fairseq_drs.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.pointer.decoding.assembly import Scored
-from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
+from fairseq_drs.pointer.decoding.edges import (
+    allowed_roles,
+    choose_edges,
+    role_table,
+    without_impossible_dates,
+)
 from fairseq_drs.pointer.decoding.forms import fields_of, forms_of
 from fairseq_drs.pointer.decoding.nodes import ChosenNodes, choose_nodes
 from fairseq_drs.pointer.decoding.pronouns import give_nodes
@@ -135,7 +140,8 @@ class Pipeline:
         pairs, setup = linked(), self._setup
         edges = choose_edges(pairs, nodes, setup.inventory.roles, setup.thresholds)
         for (part, chosen, forms), parents, own in zip(known, pairs.parents, edges, strict=True):
-            part.scored = Scored(chosen.choices, parents, own, forms, chosen.guessed)
+            possible = without_impossible_dates(own, chosen.choices)
+            part.scored = Scored(chosen.choices, parents, possible, forms, chosen.guessed)
 
     def _forms(
         self, segments: Sequence[Segment], chosen: Sequence[ChosenNodes], slots: SlotChances

@@ -6,8 +6,15 @@ import pytest
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.pointer import patterns, role_sets
 from fairseq_drs.pointer.arrays import NodeBatch, Proposals
-from fairseq_drs.pointer.decoding.edges import allowed_roles, choose_edges, role_table
+from fairseq_drs.pointer.decoding.assembly import Choice
+from fairseq_drs.pointer.decoding.edges import (
+    allowed_roles,
+    choose_edges,
+    role_table,
+    without_impossible_dates,
+)
 from fairseq_drs.pointer.decoding.slots import slots_of
+from fairseq_drs.pointer.labels import Label
 from fairseq_drs.pointer.offers import Offer
 from fairseq_drs.pointer.runtime import PairChances, SlotChances
 from fairseq_drs.pointer.target_graph import Edge
@@ -83,3 +90,20 @@ def test_a_label_that_two_words_share_is_written_once(shares, count):
 def test_a_pronoun_that_is_resolved_still_gets_its_role():
     chances = {(0, "Agent", 1): 0.99, (2, "=", 1): 0.95, (0, "Theme", 2): 0.03}
     assert chosen([CONCEPT] * 3, chances | {(2, "=", 0): 0.3}) == set(chances)
+
+
+@pytest.mark.parametrize(
+    ("role", "possible", "impossible"),
+    [
+        ("ClockTime", ["07:45", "?"], ["0.5", "2", "uur"]),
+        ("DayOfWeek", ["monday"], ["3", "morgen"]),
+        ("DayOfMonth", ["01", "9", "31"], ["0", "32", "1999"]),
+        ("MonthOfYear", ["05", "12"], ["13", "monday"]),
+        ("Quantity", ["0.5", "32"], []),
+    ],
+)
+def test_a_date_takes_only_values_of_its_kind(role, possible, impossible):
+    labels = ["time.n.08", *(f'"{value}"' for value in possible + impossible)]
+    nodes = [Choice(Label.of(label), None, 1.0) for label in labels]
+    edges = [(Edge(0, role, target), 0.9) for target in range(1, len(nodes))]
+    assert without_impossible_dates(edges, nodes) == edges[: len(possible)]

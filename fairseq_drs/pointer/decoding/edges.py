@@ -1,5 +1,6 @@
 """Choosing edges: for a pair of nodes, the likeliest roles that their kinds allow, or none."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,7 +11,8 @@ from fairseq_drs.drs.releases import Release
 from fairseq_drs.pointer import role_sets
 from fairseq_drs.pointer.arrays import NodeBatch
 from fairseq_drs.pointer.candidates.inventory import SLOTS
-from fairseq_drs.pointer.labels import CONCEPT, SEGMENT, Kind
+from fairseq_drs.pointer.decoding.assembly import Choice
+from fairseq_drs.pointer.labels import CONCEPT, CONSTANT, SEGMENT, Kind
 from fairseq_drs.pointer.runtime import Allowed, PairChances
 from fairseq_drs.pointer.target_graph import SAME, Edge
 from fairseq_drs.pointer.thresholds import Thresholds
@@ -22,6 +24,16 @@ _UNIQUE = frozenset(
     "Agent Theme Patient Experiencer Stimulus Recipient Pivot Topic Co-Theme Name".split()
 )
 _VALUES = frozenset("YearOfCentury MonthOfYear DayOfMonth DayOfWeek ClockTime Name Unit".split())
+# A constant's form in each role of a date. X is an unknown digit, and ? a question.
+_FORMS = {
+    role: re.compile(rf"{form}|X+|\?")
+    for role, form in {
+        "ClockTime": r"[\dX]{1,2}(:[\dX]{2})+",
+        "DayOfWeek": "[a-z]+day",
+        "DayOfMonth": r"0?[1-9]|[12]\d|3[01]",
+        "MonthOfYear": "0?[1-9]|1[012]",
+    }.items()
+}
 
 
 def allowed_roles(nodes: NodeBatch, table: np.ndarray) -> Allowed:
@@ -100,6 +112,17 @@ def choose_edges(
     return [
         _without_doubtful_repeats(each, thresholds.repeated_role, needed[row])
         for row, each in enumerate(edges)
+    ]
+
+
+def without_impossible_dates(edges: Edges, nodes: Sequence[Choice]) -> Edges:
+    """Silver data has clock times such as 32. A word that is read so is better left uncovered."""
+    return [
+        (edge, chance)
+        for edge, chance in edges
+        if edge.label not in _FORMS
+        or (value := nodes[edge.target].label).kind != CONSTANT
+        or _FORMS[edge.label].fullmatch(value.name)
     ]
 
 
