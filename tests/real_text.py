@@ -49,6 +49,10 @@ FOREIGN_TREES = {
         Katze Katze NOUN Gender=Fem|Number=Sing 5 nsubj;
         hat haben AUX {_NOW}|Person=3 5 aux; auch auch ADV _ 5 advmod;
         geschlafen^ schlafen VERB VerbForm=Part 0 root; . . PUNCT _ 5 punct""",
+    "stayed": f"""De de DET Definite=Def 3 det; oude oud ADJ _ 3 amod; man man NOUN _ 4 nsubj;
+        bleef blijven VERB {_PAST} 0 root; na na ADP _ 7 case; zeven zeven NUM _ 7 nummod;
+        dagen dag NOUN _ 4 obl; negen negen NUM _ 9 nummod; jaar jaar NOUN _ 4 obl;
+        in in ADP _ 11 case; Gent^ Gent PROPN _ 4 obl; . . PUNCT _ 4 punct""",
     "wants": f"""Non non ADV _ 3 advmod; vuole volere AUX {_NOW}|Person=3 3 aux;
         dormire^ dormire VERB VerbForm=Inf 0 root; . . PUNCT _ 3 punct""",
 }

@@ -1,7 +1,7 @@
 """A treebank's sentences in constructions of which it has too few.
 
-Those are an object before its subject, a report by a preposition or an auxiliary, and a
-conditional without "if". Each new tree follows exactly from the old one.
+Those are an object before its subject, a report by a preposition or an auxiliary, a conditional
+without "if", and hours that are no time of day. Each new tree follows exactly from the old one.
 """
 
 from collections import defaultdict
@@ -31,8 +31,12 @@ _CASES = {"nsubj": "Case=Nom", "obj": "Case=Acc"}
 _ARTICLES = frozenset("der die das den ein eine einen".split())
 _THEN = {"de": ("", "", "so", "dann"), "nl": ("", "dan", "dan")}
 _SHORT = 11  # Words of a sentence that becomes half of a conditional.
+_BARE = 6  # Words of a longer one, without its modifiers.
+_MODIFIERS = "obl advmod advcl nmod acl appos amod conj parataxis punct".split()
 _CONSEQUENCES = 2  # For each such sentence.
 _SHARE_WITH_A_SOURCE = 0.15
+_DUTCH_PERIODS = frozenset("eeuw jaar maand week dag minuut seconde".split())
+_DUTCH_COUNTS = "twee drie vier vijf zes acht tien twaalf 2 5 8 anderhalf een~half".split()
 
 
 @dataclass(eq=False)
@@ -53,17 +57,23 @@ _Tree = tuple[str, list[Token]]
 def varied(trees: Sequence[_Tree], language: str) -> Iterator[_Tree]:
     """The new sentences, which have no enhanced links."""
     random = Random(1)
-    short = []
+    short, bare = [], []
     for tree in trees:
         for change in (_object_first, _hearsay, _with_source):
             if words := change(_words_of(*tree), language, random):
                 yield _tree_of(words)
-        if language in _THEN and len(tree[1]) <= _SHORT and _opening(_words_of(*tree)):
-            short.append(tree)
-    for step in range(1, min(_CONSEQUENCES + 1, len(short))):
-        for one, other in zip(short, short[step:] + short[:step], strict=True):
-            if words := _without_if(_words_of(*one), _words_of(*other), language, random):
-                yield _tree_of(words)
+        if language in _THEN and _opening(words := _words_of(*tree)):
+            if len(words) <= _SHORT:
+                short.append(tree)
+            elif len(words := _without_modifiers(words)) <= _BARE:
+                bare.append(_tree_of(words))
+        if language == "nl":
+            yield from map(_tree_of, _in_hours(tree, random))
+    for clauses, consequences in ((short, _CONSEQUENCES), (bare, 1)):
+        for step in range(1, min(consequences + 1, len(clauses))):
+            for one, other in zip(clauses, clauses[step:] + clauses[:step], strict=True):
+                if words := _without_if(_words_of(*one), _words_of(*other), language, random):
+                    yield _tree_of(words)
     if language == "de":
         yield from map(_tree_of, _by_case([_words_of(*tree) for tree in trees], random))
 
@@ -139,6 +149,35 @@ def _lowered(words: _Words, language: str) -> _Words:
     if first.token.tag not in named and not first.form.isupper():
         first.form = first.form.lower()
     return words
+
+
+def _without_modifiers(words: _Words, *kept: _Word) -> _Words:
+    def stays(word: _Word | None) -> bool:
+        if word is None or word is words[-1] and word.is_a("punct"):
+            return True
+        needed = word in kept or word.token.relation == "nmod:poss" or not word.is_a(*_MODIFIERS)
+        return needed and stays(word.head)
+
+    return list(filter(stays, words))
+
+
+def _in_hours(tree: _Tree, random: Random) -> Iterator[_Words]:
+    """Without a preposition, "twee uur" is a length of time, as "twee jaar" is."""
+    for place, token in enumerate(tree[1]):
+        if token.lemma not in _DUTCH_PERIODS or token.relation not in ("obl", "obj"):
+            continue
+        for bare in (False, True, True, True):
+            words = _words_of(*tree)
+            unit, count = words[place], words[place - 1]
+            if not count.is_a("nummod") or _phrase(words, unit) != [count, unit]:
+                break
+            unit.form, unit.token = "uur", token._replace(lemma="uur")
+            *articles, count.form = random.choice(_DUTCH_COUNTS).split("~")
+            for form in articles:
+                article = Token(0, 0, form, "DET", "Definite=Ind", 0, "det", ())
+                words.insert(place - 1, _Word(form, article, unit))
+            if unit in (words := _without_modifiers(words, unit) if bare else words):
+                yield words
 
 
 def _object_first(words: _Words, language: str, random: Random) -> _Words | None:
