@@ -35,13 +35,15 @@ def values_at(words: Sequence[str], first: int, language: str) -> Iterator[Value
     return _values_at(words, first, language) if _may_begin(words[first], language) else iter(())
 
 
-def values_with_quarters(words: Sequence[str], first: int, language: str) -> Iterator[Value]:
-    """Those of `values_at`, and the quarters of German and Dutch."""
+def values_with_parts(words: Sequence[str], first: int, language: str) -> Iterator[Value]:
+    """Those of `values_at`, the quarters of German and Dutch, and the half of "mezz'ora"."""
     yield from values_at(words, first, language)
     if language in ("de", "nl"):
         yield from (Value(*time) for time in clock.quarters_at(words, first, language))
         if words[first] in _THREE_QUARTERS:
             yield Value(first, "fraction decimal", "0.75")
+    elif (language, words[first]) == ("it", "mezz'"):
+        yield Value(first, CARDINAL, "0.5")
 
 
 @lru_cache(maxsize=1 << 12)

@@ -19,7 +19,7 @@ from fairseq_drs.pointer.training.trees.variations import varied
 from fairseq_drs.pointer.training.trees.words import MEETS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
-from fairseq_drs.text.values import values_with_quarters
+from fairseq_drs.text.values import values_with_parts
 from fairseq_drs.wordnet.translations import concepts_of
 
 
@@ -55,11 +55,12 @@ def test_a_particle_of_another_clause_and_an_unknown_word_give_nothing():
         ("dreiviertel zehn", "de", {"09:45", "21:45", "0.75"}),
         ("viertel zehn", "de", {"09:15", "21:15"}),
         ("driekwart liter", "nl", {"0.75"}),
+        ("mezz' ora", "it", {"0.5"}),
         ("viertel zehn", "it", set()),
     ],
 )
-def test_quarters(text, language, expected):
-    found = {each.text for each in values_with_quarters(text.split(), 0, language)}
+def test_quarters_and_halves(text, language, expected):
+    found = {each.text for each in values_with_parts(text.split(), 0, language)}
     assert expected <= found and bool(found) == bool(expected)
 
 

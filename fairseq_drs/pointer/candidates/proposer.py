@@ -12,7 +12,7 @@ from fairseq_drs.pointer.candidates.candidate import (
 )
 from fairseq_drs.pointer.candidates.inventory import Inventory
 from fairseq_drs.text.segments import Segment
-from fairseq_drs.text.values import values_at, values_with_quarters
+from fairseq_drs.text.values import values_at, values_with_parts
 
 # A model's weights belong to the candidates and features that it was trained with. A change to
 # either takes a new version, and the old ones stay for the models that state them.
@@ -20,7 +20,7 @@ RULES = {
     1: CandidateRules(migration.values_at, unit_signs=False, translates_values=True),
     2: CandidateRules(values_at),
     3: CandidateRules(values_at, split_values=True),
-    4: CandidateRules(values_with_quarters, split_values=True, wordnets=True),
+    4: CandidateRules(values_with_parts, split_values=True, wordnets=True),
 }
 LATEST_VERSION = max(RULES)
 

@@ -62,10 +62,10 @@ def varied(trees: Sequence[_Tree], language: str) -> Iterator[_Tree]:
         for change in (_object_first, _hearsay, _with_source):
             if words := change(_words_of(*tree), language, random):
                 yield _tree_of(words)
-        if language in _THEN and _opening(words := _words_of(*tree)):
-            if len(words) <= _SHORT:
+        if language in _THEN and _opening(whole := _words_of(*tree)):
+            if len(whole) <= _SHORT:
                 short.append(tree)
-            elif len(words := _without_modifiers(words)) <= _BARE:
+            elif len(words := _without_modifiers(whole)) <= _BARE:
                 bare.append(_tree_of(words))
         if language == "nl":
             yield from map(_tree_of, _in_hours(tree, random))
