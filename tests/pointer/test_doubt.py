@@ -62,6 +62,21 @@ def test_only_content_words_count_as_uncovered():
 
 
 @pytest.mark.parametrize(
+    ("lang", "text", "role", "expected"),
+    [
+        ("en", "Two o'clock", "ClockTime", []),
+        ("de", "Elf Uhr", "ClockTime", []),
+        ("de", "Elf Uhren", "ClockTime", ["Uhren"]),
+        ("nl", "Elf uur", "YearOfCentury", ["uur"]),
+    ],
+)
+def test_a_clock_time_covers_the_word_that_marks_it(lang, text, role, expected):
+    drs = replace(loads(f"time.n.08 {role} 11")[0], text=text, spans=((0, 3),))
+    found = uncovered([Segment.whole(tokenize(text, lang))], drs.graph)
+    assert [text[slice(*span)] for span in found] == expected
+
+
+@pytest.mark.parametrize(
     ("lang", "text", "expected"),
     [
         ("de", "Das Haus des Bauern soll verkauft worden sein.", "Haus Bauern soll verkauft"),

@@ -1,9 +1,10 @@
 """The content words of a text that its DRS says nothing about."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from fairseq_drs.drs.graph import Graph
+from fairseq_drs.drs.graph import Graph, Role
 from fairseq_drs.text.function_words import FUNCTION_WORDS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
@@ -20,6 +21,7 @@ _ALSO = {
     "nl": "ben geweest had hadden heb naar over te ten ter waren werd werden worden wordt zich",
 }
 _NO_CONTENT = {name: FUNCTION_WORDS[name].union(words.split()) for name, words in _ALSO.items()}
+_AFTER_A_CLOCK_TIME = re.compile(r"\s*(o['’]clock|uhr|uur)\b", re.IGNORECASE)
 
 
 def uncovered(segments: Iterable[Segment], graph: Graph) -> Iterator[Span]:
@@ -27,6 +29,11 @@ def uncovered(segments: Iterable[Segment], graph: Graph) -> Iterator[Span]:
     covered = {
         place for span in {node.span for node in graph.nodes} if span for place in range(*span)
     }
+    clocks = {n.source for n in graph.nodes if isinstance(n, Role) and n.label == "ClockTime"}
+    for time in graph.predicates if clocks else ():
+        if time.referent in clocks and time.span:
+            found = _AFTER_A_CLOCK_TIME.match(graph.text.string, time.span[1])
+            covered.update(range(*found.span()) if found else ())
     for words, spans, _, language in segments:
         for word, span, following in zip_longest(words, spans, words[1:]):
             if (
