@@ -32,6 +32,7 @@ _FORMS = {
         "DayOfWeek": "[a-z]+day",
         "DayOfMonth": r"0?[1-9]|[12]\d|3[01]",
         "MonthOfYear": "0?[1-9]|1[012]",
+        "YearOfCentury": r"-?[\dX]+",
     }.items()
 }
 
