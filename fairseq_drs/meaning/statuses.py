@@ -15,6 +15,7 @@ _STATUSES: dict[Operator, Status] = {
     Operator.OR: "possible",
     Operator.NECESSARILY: "necessary",
 }
+_IF = frozenset("if unless provided supposing wenn falls sofern se qualora als indien mits".split())
 SPEAKERS = ("Agent", "Experiencer", "Pivot", "Causer", "Attribute", "Theme", "Source")
 
 
@@ -66,7 +67,8 @@ class Statuses:
     ) -> Status:
         facts = self._facts
         happened = None if form is None or form.happened is None else form.happened > 0.5
-        if happened:  # As in "All 52 passengers survived", which the PMB writes as a conditional.
+        if happened and not self._is_supposed(name):
+            # As in "All 52 passengers survived", which the PMB writes as a conditional.
             operators = [each for each in operators if each is not Operator.IMPLIES]
         if happened and form and form.aspect != "perfect" and tense_of(facts, name) == "past":
             # What had to be done was done, whereas "must have left" is a guess.
@@ -85,6 +87,17 @@ class Statuses:
             if outer == "asserted" or (known.negated and outer != "reported"):
                 return "asserted"
         return "reported" if reported else "asserted"
+
+    def _is_supposed(self, name: str) -> bool:
+        """Whether an "if" brings a conditional around it, or a verb, as in "Regnet es, ..."."""
+        facts = self._facts
+        scope = facts.reading.homes[name]
+        while scope in self._within:
+            condition, scope = self._within[scope]
+            if condition.operator is Operator.IMPLIES and (span := condition.span):
+                if facts.text.shown(span).lower() in _IF or facts.is_verbal(span):
+                    return True
+        return False
 
     def _is_asked(self, name: str, form: Form | None) -> bool:
         facts = self._facts

@@ -66,6 +66,22 @@ def test_a_negation_or_a_modal_outweighs_it(boxes, happened, status):
 
 
 @pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("If Tom came, he left.", "conditional"),
+        ("Wenn Tom came, he left.", "conditional"),
+        ("came Tom, he left.", "conditional"),
+        ("When Tom came, he left.", "asserted"),
+    ],
+)
+def test_what_is_supposed_stays_conditional_however_likely(text, status):
+    drs = said(text, "came: come.v.01 | -: CONSEQUENCE <1 | left: leave.v.01")
+    drs = replace(drs, spans=(drs.spans[0], (0, text.index(" ")), drs.spans[2]))
+    found = statuses(with_forms(drs, came=verb(0.9), left=verb(0.9)))
+    assert found == dict.fromkeys(("came", "left"), (status, None))
+
+
+@pytest.mark.parametrize(
     ("text", "mood", "status"),
     [
         ("Tom left?", "statement", "asserted"),
