@@ -41,8 +41,12 @@ def anchor_of(
     ):
         owners = (earlier.get(role.target) for role in discourse.roles[thing.referent])
         scope = max((each.scope for each in owners if each), key=len, default=())
-    common = mention.kind == Kind.NOUN and discourse.graph.text.language == "en"
-    unfit = unfit_for(mention.lemmas[0], thing.concept) if common else frozenset()
+    english, unfit = discourse.graph.text.language == "en", frozenset[Agreement]()
+    if english and mention.kind == Kind.NOUN:
+        unfit = unfit_for(mention.lemmas[0], thing.concept)
+    elif not english and (mention.kind, mention.agreement) == (Kind.NAME, Agreement.FEMALE):
+        # A head takes "er" for a person, as "he" is. A male name is too often a guess to bar "sie".
+        unfit = frozenset([Agreement.MALE])
     gender = mention.gender if mention.kind == Kind.NOUN else None
     if gender and mention.plural:
         gender = PLURAL

@@ -8,10 +8,18 @@ import numpy as np
 
 from fairseq_drs.drs.forms import Form
 from fairseq_drs.pointer.traits import GENDER, HAPPENED, OF_FORMS, columns_of
+from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
 
 Fields = list[list[Any]]  # For each word of a sentence, those of its `Form` after the spans.
 _OF_EVENTS, _OF_NOUNS = ("mood", "aspect", "voice"), ("definite", "plural")
+# The articles that show a singular noun's gender, whatever its case.
+_SHOWN = {
+    "de": dict.fromkeys("den einen keinen diesen jeden".split(), "masculine")
+    | dict.fromkeys("die eine einer keine diese jede".split(), "feminine")
+    | {"das": "neuter"},
+    "nl": {"de": "common", "deze": "common", "het": "neuter", "dit": "neuter"},
+}
 
 
 def fields_of(scores: np.ndarray, traits: Sequence[str]) -> list[Fields]:
@@ -38,9 +46,10 @@ def _together(scores: Mapping[str, np.ndarray], names: Sequence[str]) -> dict[st
 
 
 def forms_of(
-    nodes: Iterable[Span | None], words: Sequence[Span], fields: Fields, phrases: np.ndarray
+    nodes: Iterable[Span | None], segment: Segment, fields: Fields, phrases: np.ndarray
 ) -> Iterator[Form]:
     """`phrases` is (words + 1, 2): the first and the last word of each one's phrase."""
+    words, shown = segment.spans, _SHOWN.get(segment.language)
     starts, bounds = [start for start, _ in words], phrases.tolist()
     widths = [last - first for first, last in bounds]
     for span in dict.fromkeys(filter(None, nodes)):
@@ -48,4 +57,8 @@ def forms_of(
         # Of a node's several words, the head has the widest phrase.
         head = first if stop <= first + 1 else max(range(first, stop), key=widths.__getitem__)
         phrase = min(words[bounds[head][0]][0], span[0]), max(words[bounds[head][1]][1], span[1])
-        yield Form(span, phrase, *fields[head])
+        form = Form(span, phrase, *fields[head])
+        if shown and form.tag == "NOUN" and form.gender and form.plural is False:
+            article = segment.words[bounds[head][0]].lower()
+            form = form._replace(gender=shown.get(article, form.gender))
+        yield form
