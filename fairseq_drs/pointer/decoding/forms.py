@@ -14,7 +14,7 @@ from fairseq_drs.text.spans import Span
 Fields = list[list[Any]]  # For each word of a sentence, those of its `Form` after the spans.
 _OF_EVENTS, _OF_NOUNS = ("mood", "aspect", "voice"), ("definite", "plural")
 # The articles that show a singular noun's gender, whatever its case.
-_SHOWN = {
+_SHOWN: dict[str, dict[str, Any]] = {
     "de": dict.fromkeys("den einen keinen diesen jeden".split(), "masculine")
     | dict.fromkeys("die eine einer keine diese jede".split(), "feminine")
     | {"das": "neuter"},
