@@ -5,7 +5,8 @@ import logging
 import os
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -49,12 +50,14 @@ def _distribute(original: Callable[..., None], cfg: Any, main: Any, **kwargs: An
     on_gpu = torch.cuda.is_available() and not cfg.common.cpu
     if cfg.common.fp16 and not on_gpu:  # fairseq flattens gradients only on a GPU.
         cfg.common.fp16_no_flatten_grads = True
-    if workers == 1 or cfg.common.tpu or on_gpu:
+    if cfg.common.tpu or on_gpu:
         return original(cfg, main, **kwargs)
-    settings.distributed_backend = "gloo"
-    settings.distributed_no_spawn = True
-    if settings.distributed_init_method is not None:
-        return original(cfg, main, **kwargs)
+    if workers > 1:
+        settings.distributed_backend = "gloo"
+        settings.distributed_no_spawn = True
+    if workers == 1 or settings.distributed_init_method is not None:
+        with _gpus_hidden():
+            return original(cfg, main, **kwargs)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         settings.distributed_init_method = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
     settings.distributed_rank = None
@@ -64,6 +67,16 @@ def _distribute(original: Callable[..., None], cfg: Any, main: Any, **kwargs: An
         spawn(worker, nprocs=workers)
     except ProcessExitedException as error:
         raise DrsError(f"a worker stopped: {error}") from error
+
+
+@contextmanager
+def _gpus_hidden() -> Iterator[None]:
+    """Despite ``--cpu``, fairseq clips gradients, greets workers and picks its Adam on any GPU."""
+    is_available, torch.cuda.is_available = torch.cuda.is_available, lambda: False
+    try:
+        yield
+    finally:
+        torch.cuda.is_available = is_available
 
 
 def _without_tpu(cfg: Any) -> None:
@@ -102,6 +115,7 @@ def _also_on_a_cpu(original: Callable[..., Any], module: Any, **options: Any) ->
 def _cpu_worker(index: int, threads: int, main: Any, cfg: Any, kwargs: dict[str, Any]) -> None:
     torch.set_num_threads(threads)
     try:
-        distributed_utils.distributed_main(index, main, cfg, kwargs)
+        with _gpus_hidden():
+            distributed_utils.distributed_main(index, main, cfg, kwargs)
     except DrsError as error:
         sys.exit(f"error: {error}")

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 import torch
-from commands import PLUGIN, TASK, binarised, fairseq, generate, saved, train
+from commands import PLUGIN, TASK, binarised, fairseq, generate, on, saved, train
 from real_text import ARGUMENTS, FACTUALITY, SENSES, SUPERSENSES, conllu
 from safetensors.torch import load_file, save_file
 
@@ -58,13 +58,14 @@ def test_each_kind_of_label_is_learned(part, added, encoder, tmp_path, caplog):
     assert all(map(math.isfinite, found)) and found[-1] < found[0] / 2
 
 
-def test_a_stopped_run_ends_with_the_same_weights(added, encoder, tmp_path):
+def test_a_stopped_run_ends_with_the_same_weights(added, encoder, device, tmp_path):
     flags = ["--lm", encoder, *QUICK, "--repeat-parts", "trees=3", "--max-tokens", 60]
-    flags += ["--total-num-update", 30]
+    flags += ["--total-num-update", 30, *on(device)]
     whole = train(added, tmp_path / "whole", "drs_pointer", *flags, "--max-update", 12)
     for updates in (5, 12):
         resumed = train(added, tmp_path / "resumed", "drs_pointer", *flags, "--max-update", updates)
-    torch.testing.assert_close(saved(resumed)["model"], saved(whole)["model"], atol=0, rtol=0)
+    margin = 0 if device == "cpu" else 1e-5  # CUDA adds gradients up in no fixed order.
+    torch.testing.assert_close(saved(resumed)["model"], saved(whole)["model"], atol=margin, rtol=0)
 
 
 def test_a_sequence_model_leaves_added_parts_out(added, tmp_path, caplog):

@@ -106,6 +106,14 @@ def test_a_fresh_interpreter_trains_from_the_pickled_config(data, encoder, tmp_p
 
 
 @pytest.mark.gpu
+@pytest.mark.parametrize("workers", [1, 2])
+def test_cpu_trains_beside_a_gpu(workers, data, encoder, tmp_path):
+    flags = arguments(data, encoder, tmp_path, "--cpu", "--clip-norm", 1, "--max-epoch", 1)
+    (found,) = validations(process("fairseq-train", *flags, "--distributed-world-size", workers))
+    assert found["documents"] == 10
+
+
+@pytest.mark.gpu
 @pytest.mark.skipif(torch.cuda.device_count() < 2, reason="needs two CUDA GPUs")
 def test_two_gpus_train_and_resume(data, encoder, tmp_path):
     flags = arguments(data, encoder, tmp_path, "--fp16", "--distributed-world-size", 2)

@@ -88,6 +88,16 @@ def test_cpu_starts_one_worker_on_a_host_with_gpus():
         assert args.distributed_world_size == workers
 
 
+def test_cpu_trains_without_touching_the_hosts_gpu(data, tmp_path):
+    with (
+        mock.patch("torch.cuda.is_available", lambda: True),
+        mock.patch("torch.cuda._lazy_init", side_effect=AssertionError("CUDA was started")),
+    ):
+        last = train(data, tmp_path, "drs_lstm_word", "--cpu", "--clip-norm", 1)
+        assert torch.cuda.is_available()
+    assert saved(last)["optimizer_history"][-1]["num_updates"] == 2
+
+
 def test_resuming_goes_on_counting_patience(data, tmp_path):
     flags = "--lr 1e-9 --max-update 99 --patience 3 --max-target-positions 70".split()
     for more, epochs in ((["--max-epoch", 3], 3), ([], 4), ([], 4)):
