@@ -58,14 +58,23 @@ def test_each_kind_of_label_is_learned(part, added, encoder, tmp_path, caplog):
     assert all(map(math.isfinite, found)) and found[-1] < found[0] / 2
 
 
+@pytest.fixture
+def ordered_sums(monkeypatch):
+    """CUDA otherwise adds gradients up in any order, so that no two runs agree exactly."""
+    monkeypatch.setenv("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    torch.use_deterministic_algorithms(True)
+    yield
+    torch.use_deterministic_algorithms(False)
+
+
+@pytest.mark.usefixtures("ordered_sums")
 def test_a_stopped_run_ends_with_the_same_weights(added, encoder, device, tmp_path):
     flags = ["--lm", encoder, *QUICK, "--repeat-parts", "trees=3", "--max-tokens", 60]
     flags += ["--total-num-update", 30, *on(device)]
     whole = train(added, tmp_path / "whole", "drs_pointer", *flags, "--max-update", 12)
     for updates in (5, 12):
         resumed = train(added, tmp_path / "resumed", "drs_pointer", *flags, "--max-update", updates)
-    margin = 0 if device == "cpu" else 1e-5  # CUDA adds gradients up in no fixed order.
-    torch.testing.assert_close(saved(resumed)["model"], saved(whole)["model"], atol=margin, rtol=0)
+    torch.testing.assert_close(saved(resumed)["model"], saved(whole)["model"], atol=0, rtol=0)
 
 
 def test_a_sequence_model_leaves_added_parts_out(added, tmp_path, caplog):
