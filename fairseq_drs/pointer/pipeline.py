@@ -25,7 +25,6 @@ from fairseq_drs.pointer.decoding.edges import (
     without_impossible_dates,
 )
 from fairseq_drs.pointer.decoding.forms import fields_of, forms_of
-from fairseq_drs.pointer.decoding.hours import agree_on_hours
 from fairseq_drs.pointer.decoding.nodes import ChosenNodes, choose_nodes
 from fairseq_drs.pointer.decoding.pronouns import give_nodes
 from fairseq_drs.pointer.decoding.slots import slots_of
@@ -122,8 +121,6 @@ class Pipeline:
         filled, proposals = slots_of(slots, offers), [each.proposals for each in offers]
         for each in zip(filled, segments, strict=True) if self._resolving else ():
             give_nodes(*each)
-        for row, own in enumerate(zip(filled, segments, offers, strict=True)):
-            agree_on_hours(*own, slots, row, self._setup.inventory.label_numbers)
         sentences = zip(segments, offers, filled, strict=True)
         chosen = [choose_nodes(*each, self._setup) for each in sentences]
         known = list(zip(parts, chosen, self._forms(segments, chosen, slots), strict=True))

@@ -13,15 +13,12 @@ from fairseq_drs.pointer.decoding.edges import (
     role_table,
     without_impossible_dates,
 )
-from fairseq_drs.pointer.decoding.hours import agree_on_hours
 from fairseq_drs.pointer.decoding.slots import slots_of
 from fairseq_drs.pointer.labels import Label
 from fairseq_drs.pointer.offers import Offer
 from fairseq_drs.pointer.runtime import PairChances, SlotChances
 from fairseq_drs.pointer.target_graph import Edge
 from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
-from fairseq_drs.text.segments import Segment
-from fairseq_drs.text.sentences import tokenize
 
 ROLES = ["Agent", "Agent+Patient", "Name", "Theme", "="]
 CONCEPT, CONSTANT = 0, 1
@@ -111,24 +108,3 @@ def test_a_date_takes_only_values_of_its_kind(role, possible, impossible):
     nodes = [Choice(Label.of(label), None, 1.0) for label in labels]
     edges = [(Edge(0, role, target), 0.9) for target in range(1, len(nodes))]
     assert without_impossible_dates(edges, nodes) == edges[: len(possible)]
-
-
-@pytest.mark.parametrize(
-    ("lang", "noun", "expected"),
-    [("nl", 0.9, (1, 2, True)), ("nl", 0.4, (2, 1, False)), ("de", 0.9, (2, 2, True))],
-)
-def test_dutch_hours_are_wholly_a_clock_time_or_a_count(lang, noun, expected):
-    # The value leans to the clock, and its bearer a little less to a count.
-    candidates, listed = np.zeros((1, 3, 2, 3)), np.zeros((1, 3, 6, 3))
-    candidates[0, 0, CONSTANT], listed[0, 0, 0] = (0, 0.3, 0.7), (0, 0.4, 0.6)
-    candidates[0, 1, CONCEPT] = 1 - noun, noun, 0
-    taken = np.zeros((1, 3, 8), bool)
-    taken[0, 0, [CONSTANT, 2]] = taken[0, 1, CONCEPT] = True
-    table = np.array([(0, 0, CONSTANT, 1, 0), (0, 0, CONSTANT, 2, 0), (1, 1, CONCEPT, 1, 0)])
-    proposals = Proposals(table, *[None] * (len(Proposals._fields) - 1))
-    offer = Offer(['"2"', '"14:00"', "hour.n.01"], proposals)
-    chances = SlotChances(candidates, listed, taken)
-    (slots,) = slots_of(chances, [offer])
-    segment = Segment.whole(tokenize("twee uur", lang))
-    agree_on_hours(slots, segment, offer, chances, 0, {"time.n.08": 1, "quantity.n.01": 2})
-    assert (*slots.best[0, [CONSTANT, 2]], slots.taken[1, CONCEPT]) == expected
