@@ -15,6 +15,7 @@ _COMMON: Settings = {
     "glove": None,
     "fasttext": None,
     "target_glove": None,
+    "output_glove": None,
     "word_embed_dim": 300,
     "char_embed_dim": 400,
     "tag_embed_dim": 200,

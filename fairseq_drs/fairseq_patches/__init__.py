@@ -3,4 +3,10 @@
 import fairseq_drs.fairseq_patches.first_import  # noqa: F401
 
 # isort: split
-from fairseq_drs.fairseq_patches import checkpoints, commands, discovery, workers  # noqa: F401
+from fairseq_drs.fairseq_patches import (  # noqa: F401
+    adam,
+    checkpoints,
+    commands,
+    discovery,
+    workers,
+)

@@ -80,6 +80,7 @@ class DrsModel(FairseqEncoderDecoderModel):
         add("--glove", metavar="FILE", help="vectors that start the source glove")
         add("--fasttext", metavar="FILE", help="vectors that start the source fasttext")
         add("--target-glove", metavar="FILE", help="vectors that start the target concepts")
+        add("--output-glove", metavar="FILE", help="vectors that start the output layer's words")
         add("--word-embed-dim", type=positive, help="size of word and piece embeddings")
         add("--char-embed-dim", type=positive, help="size of embeddings in a character encoder")
         add("--tag-embed-dim", type=positive, help="size of tag embeddings")
@@ -97,8 +98,17 @@ class DrsModel(FairseqEncoderDecoderModel):
             for module in self.modules():
                 if isinstance(module, nn.Dropout):
                     module.train()
+        # A CPU multiplies a step's few rows faster with weights that are stored by column.
+        for weight in self.decoder.parameters():
+            if weight.dim() == 2 and weight.is_cpu:
+                weight.data = weight.data.T.contiguous().T
 
     def forward(
-        self, prev_output_tokens: Tensor, sources: Mapping[str, Batch], **unused: Tensor
+        self,
+        prev_output_tokens: Tensor,
+        sources: Mapping[str, Batch],
+        features_only: bool = False,
+        **unused: Tensor,
     ) -> Any:
-        return self.decoder(prev_output_tokens, encoder_out=self.encoder(sources=sources))
+        decode = self.decoder.features if features_only else self.decoder
+        return decode(prev_output_tokens, self.encoder(sources=sources))

@@ -7,9 +7,11 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from fairseq.models import register_model
+from torch import Tensor
 
 from fairseq_drs.errors import DrsError
 from fairseq_drs.models.base import DrsModel, inputs_of, positive
+from fairseq_drs.sequence.growing import grow
 from fairseq_drs.sequence.transformer import transformer_parts
 
 logger = logging.getLogger(__name__)
@@ -17,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 @register_model("drs_transformer")
 class DrsTransformerModel(DrsModel):
+    grows = False
+
     @classmethod
     def add_args(cls, parser: ArgumentParser) -> None:
         super().add_args(parser)
@@ -26,6 +30,11 @@ class DrsTransformerModel(DrsModel):
         add("--attention-heads", type=positive, help="attention heads in each layer")
         add("--encoder-layers", type=int, help="trained layers over each encoder's input")
         add("--decoder-layers", type=positive, help="layers of the decoder")
+        add(
+            "--grow-decoder",
+            action="store_true",
+            help="let --finetune-from-model have a half, a third or so of the decoder's layers",
+        )
         add("--attention-dropout", type=float, help="dropout on attention weights")
         add("--activation-dropout", type=float, help="dropout in the feed-forward blocks")
         add(
@@ -47,4 +56,12 @@ class DrsTransformerModel(DrsModel):
             logger.warning(
                 "the 2023 paper writes WordPieces: prepare with --target-units wordpiece."
             )
-        return cls(*transformer_parts(args, inputs))
+        model = cls(*transformer_parts(args, inputs))
+        model.grows = bool(getattr(args, "grow_decoder", False))
+        return model
+
+    def upgrade_state_dict(self, state_dict: dict[str, Tensor]) -> None:
+        if self.grows:
+            layers = self.decoder.layers
+            grow(state_dict, "decoder.layers.", len(layers), not layers[0].normalize_before)
+        super().upgrade_state_dict(state_dict)

@@ -1,12 +1,15 @@
 """From ``--sources`` to the embedders of each encoder, and the target embeddings."""
 
 import logging
+import re
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import nn
+from torch.nn import functional
 
 from fairseq_drs.data.folder import TAG_LAYERS, TARGET
 from fairseq_drs.encoders.elmo import ElmoVectors
@@ -19,6 +22,7 @@ from fairseq_drs.sequence.inputs import SymbolInputs
 
 MAX_ENCODERS = 3
 SOURCES = ("lm", "elmo", "word", "glove", "fasttext", "piece", "char", "charcnn", *TAG_LAYERS)
+_WORDS = re.compile(r'"?([a-z0-9][a-z0-9_~-]*)(?:"|\.[nvar]\.\d+)?')
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +41,12 @@ def parse_sources(args: Namespace) -> list[list[str]]:
     if problem:
         raise DrsError(f"--sources {args.sources}: {problem}.")
     return encoders
+
+
+def _words_in(symbol: str) -> list[str]:
+    """The words of a concept, a name or a number. Roles, operators and variables have none."""
+    found = _WORDS.fullmatch(symbol)
+    return re.split("[_~-]", found[1]) if found else []
 
 
 class EmbedderFactory:
@@ -68,6 +78,26 @@ class EmbedderFactory:
                 f"but --target-embed-dim is {args.target_embed_dim}."
             )
         return table
+
+    def start_output(self, output: nn.Linear, length: float) -> None:
+        """With ``--output-glove``, the rows of concepts and names start from their words' vectors.
+
+        What the decoder learns about frequent words then carries over to rare ones. The vectors are
+        centred, scaled to `length`, and turned at random into the layer's own dimensions.
+        """
+        if not (self._fresh and (path := getattr(self._args, "output_glove", None))):
+            return
+        symbols = self._inputs.dictionary(TARGET).symbols
+        spelled = {row: words for row, s in enumerate(symbols) if (words := _words_in(s))}
+        dim, vectors = read_word_vectors(path, {w for words in spelled.values() for w in words})
+        rows = [row for row, words in spelled.items() if vectors.keys() >= set(words)]
+        found = torch.from_numpy(
+            np.array([sum(map(vectors.__getitem__, spelled[r])) for r in rows])
+        )
+        found = functional.normalize(found.view(-1, dim))
+        turn = nn.init.orthogonal_(torch.empty(dim, output.in_features))
+        output.weight.data[rows] = length * functional.normalize((found - found.mean(0)) @ turn)
+        logger.info(f"{path}: starts {len(rows):,} of the output layer's {len(symbols):,} rows")
 
     def _embedder(self, name: str) -> Embedder:
         args = self._args

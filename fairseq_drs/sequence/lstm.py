@@ -10,13 +10,18 @@ import torch
 from fairseq.data import Dictionary
 from fairseq.models import FairseqEncoder, FairseqIncrementalDecoder
 from torch import Tensor, nn
+from torch.nn import functional
 
 from fairseq_drs.data.folder import TARGET
 from fairseq_drs.encoders.embedders import Batch
-from fairseq_drs.sequence.attentive_lstm import BiLstm, DoubleCell, Memory, SingleCell
+from fairseq_drs.sequence.attentive_lstm import BiLstm, DoubleCell, SingleCell
 from fairseq_drs.sequence.embedders import JoinedEmbedders
 from fairseq_drs.sequence.embedding import EmbedderFactory
 from fairseq_drs.sequence.inputs import SymbolInputs
+from fairseq_drs.sequence.memory import Memory
+from fairseq_drs.sequence.recurrence import RepeatedLinear
+
+_OUTPUT_LENGTH = 3.0  # Of a word vector in the output layer, as the paper has it for embeddings.
 
 
 def lstm_parts(args: Namespace, inputs: SymbolInputs) -> tuple[LstmEncoders, LstmDecoder]:
@@ -26,6 +31,7 @@ def lstm_parts(args: Namespace, inputs: SymbolInputs) -> tuple[LstmEncoders, Lst
     if getattr(args, "decoder_cells", None) is None:
         args.decoder_cells = 2 if len(embedders) > 1 else 1
     decoder = LstmDecoder(args, inputs.dictionary(TARGET), factory.target_table(), len(embedders))
+    factory.start_output(decoder.output, _OUTPUT_LENGTH)
     return LstmEncoders(args, embedders), decoder
 
 
@@ -51,7 +57,7 @@ class LstmEncoders(FairseqEncoder):
         return memories
 
     def reorder_encoder_out(self, encoder_out: list[Memory], new_order: Tensor) -> list[Memory]:
-        return [Memory(states[new_order], padding[new_order]) for states, padding in encoder_out]
+        return [memory.reordered(new_order) for memory in encoder_out]
 
     def max_positions(self) -> int:
         return self._max_positions
@@ -79,30 +85,50 @@ class LstmDecoder(FairseqIncrementalDecoder):
         incremental_state: dict[str, Any] | None = None,
     ) -> tuple[Tensor, None]:
         """Tokens (batch, steps) -> logits (batch, steps, vocabulary); one step when searching."""
+        return self.output(self.features(prev_output_tokens, encoder_out, incremental_state)), None
+
+    def features(
+        self,
+        tokens: Tensor,
+        memories: list[Memory],
+        incremental_state: dict[str, Any] | None = None,
+    ) -> Tensor:
+        """Tokens (batch, steps) -> what `output` reads, (batch, steps, dim)."""
         if saved := self.get_incremental_state(incremental_state, "cell"):
-            state = saved["hidden"], saved["memory"]
-            prev_output_tokens = prev_output_tokens[:, -1:]
+            state, tokens = (saved["hidden"], saved["memory"]), tokens[:, -1:]
         else:
-            state = self.cell.start(encoder_out)
+            state = self.cell.start(memories)
+        steps = tokens.size(1)
+        step = self.cell.unrolled(memories, steps)
+        # A batch has few distinct tokens, so each is taken to the gates only once.
+        distinct, places = tokens.T.unique(return_inverse=True)
+        weight, bias = self.cell.token_weights()
+        inputs = functional.embedding(places, functional.linear(self.table(distinct), weight, bias))
+        project = RepeatedLinear(weight, steps) if self.training and self._sampling else None
         outputs: list[Tensor] = []
-        for embedding in self.table(prev_output_tokens).unbind(1):
-            if self.training and self._sampling and outputs:
-                embedding = self._sample(embedding, outputs[-1])
-            state = self.cell(embedding, state, encoder_out)
+        for token, gates in zip(tokens.T, inputs.unbind(), strict=True):
+            if project and outputs:
+                rows, predicted = self._sample(token, outputs[-1])
+                if len(rows):
+                    own = project(self.table(predicted)) + bias
+                    gates = gates.index_put((rows,), own.to(gates.dtype))
+            state = step(gates, state)
             outputs.append(state[0])
         self.set_incremental_state(
             incremental_state, "cell", {"hidden": state[0], "memory": state[1]}
         )
-        return self.output(self.hidden(self.dropout(torch.stack(outputs, 1)))), None
+        features: Tensor = self.hidden(self.dropout(torch.stack(outputs, 1)))
+        return features
 
-    def _sample(self, embedding: Tensor, last_output: Tensor) -> Tensor:
-        """Scheduled sampling: some rows read their last prediction and not the gold token."""
-        (rows,) = torch.where(torch.rand(len(embedding)) < self._sampling)
+    def _sample(self, gold: Tensor, last_output: Tensor) -> tuple[Tensor, Tensor]:
+        """Scheduled sampling: the rows that read a wrong last prediction, and those predictions."""
+        (rows,) = torch.where((torch.rand(len(gold)) < self._sampling).to(gold.device))
         # Autocast would cache these weights' casts without their gradients (PyTorch issue 65766).
-        with torch.no_grad(), torch.autocast(embedding.device.type, enabled=False):
+        with torch.no_grad(), torch.autocast(gold.device.type, enabled=False):
             states = last_output[rows].to(self.hidden.weight.dtype)
-            predicted = self.table(self.output(self.hidden(states)).argmax(1))
-        return embedding.index_put((rows,), predicted)
+            predicted = self.output(self.hidden(states)).argmax(1)
+        wrong = predicted != gold[rows]
+        return rows[wrong], predicted[wrong]
 
     def reorder_incremental_state(
         self, incremental_state: dict[str, Any], new_order: Tensor

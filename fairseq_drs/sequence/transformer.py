@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 import torch
 from fairseq.models import FairseqEncoder
-from fairseq.models.transformer import TransformerDecoderBase
 from fairseq.models.transformer.transformer_config import (
     DecoderConfig,
     EncDecBaseConfig,
@@ -21,8 +20,10 @@ from fairseq_drs.encoders.embedders import Batch
 from fairseq_drs.sequence.embedders import JoinedEmbedders
 from fairseq_drs.sequence.embedding import EmbedderFactory
 from fairseq_drs.sequence.inputs import SymbolInputs
+from fairseq_drs.sequence.memory import Memory
+from fairseq_drs.sequence.transformer_decoder import TransformerDecoder
 
-EncoderOutput = dict[str, list[Tensor]]
+_OUTPUT_LENGTH = 1.0  # Of a word vector in the output layer, whose input is normalised.
 _PADDING = 1  # The index that fairseq's position embeddings skip.
 
 
@@ -35,12 +36,11 @@ def transformer_parts(args: Namespace, inputs: SymbolInputs) -> tuple[nn.Module,
     encoder = TransformerEncoders(args, config, factory.encoder_inputs())
     table = factory.target_table()
     output = _bert_head(args.model_dim, table) if bert else None
-    decoder = TransformerDecoderBase(
-        config, inputs.dictionary(TARGET), table, output_projection=output
-    )
+    decoder = TransformerDecoder(config, inputs.dictionary(TARGET), table, output_projection=output)
     if bert:
         for module in (encoder.stacks, decoder.layers, decoder.embed_positions):
             module.apply(init_bert_params)
+    factory.start_output(decoder.output, _OUTPUT_LENGTH)
     return encoder, decoder
 
 
@@ -107,10 +107,10 @@ class EncoderStack(nn.Module):
             self.norm = nn.LayerNorm(dim)
 
     def forward(self, vectors: Tensor, padding: Tensor) -> Tensor:
-        """(batch, source, input), (batch, source) -> (source, batch, dim)."""
+        """(batch, source, input), (batch, source) -> (batch, source, dim)."""
         states: Tensor = self.project(vectors)
         if not self.layers:
-            return states.transpose(0, 1)
+            return states
         if self._learned:  # Positions past the last one share it.
             places = torch.arange(padding.size(1), device=padding.device)
             places = places.clamp(max=self._max_positions - 1) + _PADDING + 1
@@ -120,7 +120,7 @@ class EncoderStack(nn.Module):
         states = states.transpose(0, 1)
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=padding)
-        return states if self._learned else self.norm(states)
+        return (states if self._learned else self.norm(states)).transpose(0, 1)
 
     def upgrade_state_dict_named(self, state_dict: dict[str, Tensor], name: str) -> None:
         """Only official fairseq saves a buffer with sinusoids, and then insists on it."""
@@ -140,22 +140,16 @@ class TransformerEncoders(FairseqEncoder):
         self.source_dropout = nn.Dropout(args.source_dropout)
         self._max_positions: int = args.max_source_positions
 
-    def forward(self, sources: Mapping[str, Batch], **unused: Tensor) -> EncoderOutput:
+    def forward(self, sources: Mapping[str, Batch], **unused: Tensor) -> Memory:
         states, paddings = [], []
         for embed, stack in zip(self.inputs, self.stacks, strict=True):
             vectors, padding = embed(sources)
             states.append(stack(self.source_dropout(vectors), padding))
             paddings.append(padding)
-        return {
-            "encoder_out": [torch.cat(states)],
-            "encoder_padding_mask": [torch.cat(paddings, 1)],
-        }
+        return Memory(torch.cat(states, 1), torch.cat(paddings, 1))
 
-    def reorder_encoder_out(self, encoder_out: EncoderOutput, new_order: Tensor) -> EncoderOutput:
-        return {
-            "encoder_out": [encoder_out["encoder_out"][0][:, new_order]],
-            "encoder_padding_mask": [encoder_out["encoder_padding_mask"][0][new_order]],
-        }
+    def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
+        return encoder_out.reordered(new_order)
 
     def max_positions(self) -> int:
         return self._max_positions

@@ -112,6 +112,7 @@ class DrsDataset(WholeDataset):
         self.documents = [n for n in wanted if with_added or not self._parts[n].added]
         # Added documents have no target tokens, so batches are then measured in words.
         self._by_words = with_added and folder.has_added_parts
+        self._writes_tokens = not with_added
         self._sources = sources
         for each in sources.values():
             each.load(folder, self.split, self.documents)
@@ -143,6 +144,8 @@ class DrsDataset(WholeDataset):
         with data_utils.numpy_seed(self.seed + 1):
             if self._by_words or len(set(self.documents)) < len(self.documents):
                 shuffled = np.random.permutation(self.documents)
+                if self._writes_tokens:  # Padding a target costs far more than padding a source.
+                    shuffled = shuffled[np.argsort(self.dataset.tgt_sizes[shuffled], kind="stable")]
                 return shuffled[np.argsort(self.dataset.src_sizes[shuffled], kind="stable")]
             indices: np.ndarray = self.dataset.ordered_indices()
         return indices[np.isin(indices, self.documents)]

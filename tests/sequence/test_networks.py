@@ -1,6 +1,6 @@
 import pytest
 import torch
-from commands import TASK, tiny
+from commands import batch, build
 
 from fairseq_drs.sequence.embedders import EmbeddingTable
 
@@ -9,26 +9,6 @@ KINDS = [
     ("drs_transformer_2020", "lm+charcnn,char"),
     ("drs_transformer", "lm+word"),
 ]
-
-
-def build(data, arch, *flags):
-    import fairseq_drs.tasks  # noqa: F401, isort: skip
-    from fairseq import options, tasks
-    from fairseq.dataclass.utils import convert_namespace_to_omegaconf
-
-    arguments = [str(word) for word in (data, *TASK, *tiny(arch), *flags)]
-    cfg = convert_namespace_to_omegaconf(
-        options.parse_args_and_arch(options.get_training_parser(), arguments)
-    )
-    task = tasks.setup_task(cfg.task)
-    torch.manual_seed(0)
-    model = task.build_model(cfg.model).eval()
-    task.load_dataset("valid")
-    return cfg, model, task.dataset("valid")
-
-
-def batch(dataset, indices):
-    return dataset.collater([dataset[index] for index in indices])
 
 
 @pytest.mark.parametrize(("arch", "sources"), KINDS)
@@ -89,3 +69,18 @@ def test_long_embeddings_are_shortened_without_touching_the_weights():
     found = table(torch.tensor([[0, 1, 2]]))
     torch.testing.assert_close(found, torch.tensor([[[0, 0], [1.8, 2.4], [1, 1]]]))
     assert table.weight[1].tolist() == [6, 8]
+
+
+@pytest.mark.parametrize("arch", ["drs_transformer", "drs_transformer_2020"])
+def test_a_grown_decoder_starts_with_the_shallow_ones_outputs(arch, data):
+    _, shallow, dataset = build(data, arch, "--sources", "word", "--decoder-layers", 2)
+    with torch.no_grad():
+        for weight in shallow.parameters():
+            weight.add_(torch.randn_like(weight) / 5)
+    inputs = batch(dataset, range(4))["net_input"]
+    deep = build(data, arch, "--sources", "word", "--decoder-layers", 6, "--grow-decoder")[1]
+    deep.load_state_dict(shallow.state_dict())
+    torch.testing.assert_close(deep(**inputs)[0], shallow(**inputs)[0], atol=1e-3, rtol=0)
+    for flags in (["--decoder-layers", 6], ["--decoder-layers", 5, "--grow-decoder"]):
+        with pytest.raises((RuntimeError, KeyError)):
+            build(data, arch, "--sources", "word", *flags)[1].load_state_dict(shallow.state_dict())
