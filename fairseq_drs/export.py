@@ -12,7 +12,7 @@ from typing import Any
 from fairseq import checkpoint_utils
 
 from fairseq_drs.corpus.value import Drs
-from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER, TARGET
+from fairseq_drs.data.folder import MANIFEST, SOURCE, TAGGER_LAYERS, TARGET
 from fairseq_drs.data.locations import portable, resolved
 from fairseq_drs.encoders import bundle
 from fairseq_drs.encoders.inputs import revision_of
@@ -42,7 +42,7 @@ from fairseq_drs.tasks.parsing import open_task
 
 _UNFLAGGED = ("_name", "sources", "lm_pieces", "glove_dim", "fasttext_dim", *LEARNED)
 _TRAINING_ONLY = (
-    *("elmo", "glove", "fasttext", "target_glove"),
+    *("elmo", "glove", "fasttext", "target_glove", "output_glove", "grow_decoder"),
     *("start_from", "student_of", "partial_weight"),
 )
 
@@ -182,11 +182,11 @@ def _bring_data(inputs: SymbolInputs, folder: Path) -> None:
     (folder / DATA).mkdir()
     for path in filter(Path.exists, paths):
         shutil.copyfile(path, folder / DATA / path.name)
-    if "sem" in inputs.sources:
-        tagger = Tagger.load(source.path / TAGGER)
+    for layer in filter(inputs.sources.__contains__, TAGGER_LAYERS):
+        tagger = Tagger.load(source.tagger_file(layer))
         if Path(tagger.model.name).is_dir():
-            tagger.model.copy_to(copy := folder / DATA / "tagger-encoder")
+            tagger.model.copy_to(copy := folder / DATA / f"{layer}-encoder")
             tagger = replace(
                 tagger, model=replace(tagger.model, name=portable(str(copy), copy.parent))
             )
-        tagger.save(folder / DATA / TAGGER)
+        tagger.save(folder / DATA / source.tagger_file(layer).name)

@@ -10,7 +10,7 @@ from typing import Any
 from fairseq_drs.errors import DrsError
 
 INPUT_VERSION = 1
-CHECKPOINT_VERSIONS = {"format_version": 3, "input_version": INPUT_VERSION}
+CHECKPOINT_VERSIONS = {"format_version": 4, "input_version": INPUT_VERSION}
 
 
 def require_versions(task_state: Mapping[str, Any], checkpoint: object) -> None:

@@ -116,3 +116,10 @@ def uncollected() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+def usable_cores() -> int:
+    """How many cores this process may use, or fewer if ``OMP_NUM_THREADS`` says so."""
+    if (wanted := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return max(int(wanted), 1)
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -31,7 +31,7 @@ from fairseq_drs.model_folders.description import (
     choose,
     naming_damage,
 )
-from fairseq_drs.overlap import helped, sharing_cores, started, uncollected
+from fairseq_drs.overlap import helped, sharing_cores, started, uncollected, usable_cores
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.lines import line_documents, numbered_lines, paragraph_documents
 from fairseq_drs.text.pieces import Piece, pieces_of, whole
@@ -273,9 +273,7 @@ def load_once(origin: Origin) -> Parser:
 
 def _helpers() -> int:
     """The threads that run graphs beside Python's. A worker leaves the cores to its siblings."""
-    wanted = os.environ.get("OMP_NUM_THREADS", "")
-    cores = int(wanted) if wanted.isdecimal() else os.cpu_count() or 1
-    return 0 if multiprocessing.parent_process() else min(max(cores - 1, 0), _MOST_HELPERS)
+    return 0 if multiprocessing.parent_process() else min(usable_cores() - 1, _MOST_HELPERS)
 
 
 def limit_of(about: Description) -> Limit:

@@ -2,6 +2,6 @@
 
 import os
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 # fairseq takes the package for another one unless its path is spelled as Python spells it.
 PACKAGE = os.path.dirname(__file__)

@@ -49,7 +49,7 @@ def main() -> None:
                 print(text, file=texts)
                 drss.write(drs)
         measure("fairseq-drs", "prepare", scratch, output, "--target-units", args.target_units)
-        flags = preprocess_arguments(output, ["dev"], args.target_units)
+        flags = preprocess_arguments(output, ["dev"])
         measure("fairseq-preprocess", "--user-dir", Path(fairseq_drs.__file__).parent, *flags)
 
 

@@ -77,8 +77,8 @@ def process(command, *arguments, **options):
 
 def binarised(pmb, folder, **settings):
     prepared = prepare(pmb, folder, Preparation(**settings), SequenceTokens(), print).manifest
-    flags = preprocess_arguments(folder, prepared.splits, prepared.target_units)
-    fairseq("preprocess", *PLUGIN, *flags, "--thresholdtgt", 0)
+    flags = preprocess_arguments(folder, prepared.splits)
+    fairseq("preprocess", *PLUGIN, *flags)
     return folder / "bin"
 
 
@@ -142,3 +142,26 @@ def interactive(data, checkpoint, text, *flags):
         flags = ["--path", checkpoint, "--input", file.name, "--beam", 1, *flags]
         output = fairseq("interactive", data, *TASK, *flags)
     return re.findall(r"^D-\d+\t\S+\t\n(.*?)\n\n", output, re.MULTILINE | re.DOTALL)
+
+
+def build(data, arch, *flags):
+    """A tiny model with its settings, and the dev set."""
+    import torch
+
+    import fairseq_drs.tasks  # noqa: F401, isort: skip
+    from fairseq import options, tasks
+    from fairseq.dataclass.utils import convert_namespace_to_omegaconf
+
+    arguments = [str(word) for word in (data, *TASK, *tiny(arch), *flags)]
+    cfg = convert_namespace_to_omegaconf(
+        options.parse_args_and_arch(options.get_training_parser(), arguments)
+    )
+    task = tasks.setup_task(cfg.task)
+    torch.manual_seed(0)
+    model = task.build_model(cfg.model).eval()
+    task.load_dataset("valid")
+    return cfg, model, task.dataset("valid")
+
+
+def batch(dataset, indices):
+    return dataset.collater([dataset[index] for index in indices])

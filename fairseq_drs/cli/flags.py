@@ -124,11 +124,24 @@ def add_score_ill_formed(parser: ArgumentParser) -> None:
     parser.add_argument("--score-ill-formed", action="store_true", help=explanation)
 
 
-def add_training_text(parser: ArgumentParser) -> None:
-    """The corpora that a pointer learns from besides the PMB."""
+def add_long_ids(parser: ArgumentParser) -> None:
+    """The silver documents that make the long evaluation set."""
+    explanation = (
+        "hold out the long silver documents with these ids, one a line, and no random ones"
+    )
+    parser.add_argument("--long-ids", type=Path, metavar="FILE", help=explanation)
+
+
+def add_reserved(parser: ArgumentParser) -> None:
+    """The texts that no model may learn from."""
     parser.add_argument(
         "--reserved", type=Path, metavar="FILE", help="the keys of texts to keep out of training"
     )
+
+
+def add_training_text(parser: ArgumentParser) -> None:
+    """The corpora that a pointer learns from besides the PMB."""
+    add_reserved(parser)
     add = parser.add_argument_group("more English training text, for drs_pointer").add_argument
     add("--second-release", type=Path, metavar="PMB", help="a release in the other notation")
     add("--teacher", metavar="MODEL", help="a model that labels --unlabelled, and the trees' text")

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from fairseq_drs.cli.flags import (
     add_languages,
+    add_long_ids,
     add_notation,
     add_release,
     add_training_text,
@@ -19,8 +20,7 @@ from fairseq_drs.cli.terminal import note
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.prepare import Preparation, prepare
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.errors import DrsError
-from fairseq_drs.model_folders.description import POINTER, choose
+from fairseq_drs.model_folders.description import choose, require_teacher
 from fairseq_drs.parser import Parser
 from fairseq_drs.pointer.training.additions import RealText
 from fairseq_drs.pointer.training.teaching import Teacher
@@ -37,6 +37,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_languages(parser)
     add_notation(parser)
     add("--train-parts", default="gold", help="such as gold,silver,bronze (default: gold)")
+    add("--silver", type=Path, metavar="FOLDER", help="more silver data, from `fairseq-drs silver`")
+    add("--long-silver", action="store_true", help="hold out 128 long silver documents, as a split")
+    add_long_ids(parser)
     add(
         "--target-units",
         choices=SUBWORDS,
@@ -81,11 +84,10 @@ def _share(text: str) -> float:
 
 
 def _teacher(model: str) -> Teacher:
-    _, about, _ = choose(model, "en")
+    choose(model, "en")  # A missing model is reported before any work is done.
 
     def parse(texts: Sequence[str], release: Release) -> Iterable[Drs]:
-        if about.kind != POINTER or about.releases.get(release.notation) != release.name:
-            raise DrsError(f"--teacher {model}: is no pointer that writes PMB {release.name}.")
+        require_teacher(model, "en", release)
         notation = release.notation
         parser = Parser.load(model, lang="en", notation=notation, anaphora=False, bf16=True)
         yield from tqdm(parser.stream(texts), "teacher", len(texts), disable=None)
@@ -103,10 +105,13 @@ def run(args: Namespace) -> None:
         args.vocab_size,
         args.notation,
         args.reserved,
+        args.silver,
+        args.long_silver or bool(args.long_ids),
+        args.long_ids,
     )
     files = (args.second_release, args.drss, args.trees, args.labels, args.senses, args.coreference)
     teacher = _teacher(args.teacher) if args.teacher else None
     additions = RealText(note, *files, args.unlabelled, teacher, args.compose, args.lower_case)
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)
-    flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits, args.target_units)
+    flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits)
     print(f"Binarise it with:\n  fairseq-preprocess {shlex.join(['--user-dir', PACKAGE, *flags])}")

@@ -3,10 +3,12 @@
 Run again with the same flags, it goes on where it stopped.
 """
 
-import json
+import math
 import shlex
-from argparse import ArgumentParser, Namespace
+import time
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from fairseq_drs.cli import flags
@@ -16,13 +18,11 @@ from fairseq_drs.data import pmb
 from fairseq_drs.data.download import archive_name, download
 from fairseq_drs.drs.releases import RELEASE_NAMES
 from fairseq_drs.errors import DrsError
-from fairseq_drs.outputs import write_lines
 from fairseq_drs.recipes.plan import Plan
 from fairseq_drs.recipes.recipe import Recipe, locate, read_recipe, shipped_names
+from fairseq_drs.recipes.reports import write_reports
 from fairseq_drs.recipes.steps import run_step
-from fairseq_drs.report import page
-from fairseq_drs.report.comparison import Options, as_data, compare
-from fairseq_drs.report.tables import as_csv, as_latex
+from fairseq_drs.tagging.tagger_file import About
 from fairseq_drs.textfiles import read_lines
 from fairseq_drs.version import PACKAGE
 
@@ -31,8 +31,8 @@ _RESOURCES = {
     "fasttext": ("FILE", "fastText vectors"),
     "elmo": ("FOLDER", "ELMo vectors, as SPLIT.hdf5"),
     "tags": ("FOLDER", "tags, as SPLIT.LAYER or SPLIT.conllu"),
-    "tagger": ("FILE", "a semantic tagger from `fairseq-drs tagger`"),
 }
+_UNFINISHED = 3  # The exit status when --minutes are over.
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,7 +49,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="FOLDER", help="default: runs/RECIPE-RELEASE-LANG")
     for name, (kind, content) in _RESOURCES.items():
         add(f"--{name}", type=Path, metavar=kind, help=content)
+    add(
+        "--tagger",
+        type=Path,
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="taggers from `fairseq-drs tagger`, for sem or ccg tags",
+    )
     flags.add_training_text(parser)
+    flags.add_long_ids(parser)
     add("--test", action="store_true", help="also parse the test sets, and report on them")
     add("--small", action="store_true", help="use each architecture's _small twin")
     for command in ("train", "generate"):
@@ -67,34 +77,50 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FLAGS",
         help="more for the export of a pointer, as in --export-flags='--calibrate dev.sbn'",
     )
+    add("--minutes", type=_minutes, help="stop after this long; the same command then goes on")
     add("-v", "--verbose", action="store_true", help="show fairseq's log, and keep no file of it")
     add("--dry-run", action="store_true", help="print the commands, and run none")
     add("--show", action="store_true", help="print the recipe's file, to read or to copy")
 
 
-def run(args: Namespace) -> None:
+def _minutes(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise ArgumentTypeError(f"{text!r} is not a number above 0")
+
+
+def run(args: Namespace) -> int:
+    deadline = time.monotonic() + 60 * (args.minutes or math.inf)
     path = locate(args.recipe)
     if args.show:
         print("\n".join(read_lines(path)))
-        return
+        return 0
     plan = _plan(read_recipe(path), args)
     steps = plan.steps()
     if plan.recipe.target_glove and not args.glove:
         note("warning: without --glove, target concepts start at random, unlike in the paper.")
+    elif plan.recipe.output_glove and not args.glove:
+        note("warning: without --glove, the output layer starts at random, and learns more slowly.")
     for part in plan.absent_parts():
         note(f"warning: there is no {part} training data, so this recipe trains without it.")
     if args.dry_run:
         print("\n".join(map(str, steps)))
-        return
+        return 0
+    places = [plan.output, plan.pmb.folder, Path(PACKAGE)]
     for step in steps:
-        run_step(step, plan.output, [plan.output, plan.pmb.folder, Path(PACKAGE)], args.verbose)
-    for split in plan.splits:
-        _report(plan, split)
+        if not run_step(step, plan.output, places, args.verbose, deadline):
+            note(f"The time is over, in {step.name}. Run the same command again to go on.")
+            return _UNFINISHED
+    for page, report in write_reports(plan):
+        print(f"\n{page.stem.removeprefix('report-')}: {page}")
+        print_summary(report)
+    return 0
 
 
-def _training_text(args: Namespace) -> Iterator[str]:
+def _training_text(args: Namespace) -> Iterator[tuple[str, list[str]]]:
     if model := args.teacher:
-        yield from ("--teacher", str(Path(model).resolve()) if Path(model).is_dir() else model)
+        yield "--teacher", [str(Path(model).resolve()) if Path(model).is_dir() else model]
     for name in (
         "reserved",
         "second_release",
@@ -104,12 +130,16 @@ def _training_text(args: Namespace) -> Iterator[str]:
         "senses",
         "coreference",
         "unlabelled",
+        "long_ids",
     ):
         if given := vars(args)[name]:
-            yield f"--{name.replace('_', '-')}"
-            yield from (
-                str(path.resolve()) for path in (given if isinstance(given, list) else [given])
-            )
+            paths = given if isinstance(given, list) else [given]
+            yield f"--{name.replace('_', '-')}", [str(path.resolve()) for path in paths]
+
+
+def _layer_of(tagger: Path, dry_run: bool) -> str:
+    """A dry run may name a tagger that is not trained yet, which is taken for a semantic one."""
+    return "sem" if dry_run and not tagger.exists() else About.read(tagger).layer
 
 
 def _plan(recipe: Recipe, args: Namespace) -> Plan:
@@ -141,23 +171,11 @@ def _plan(recipe: Recipe, args: Namespace) -> Plan:
         args.lang,
         output.resolve(),
         resources,
+        {_layer_of(path, args.dry_run): path.resolve() for path in args.tagger},
         [split for split in held_out if args.test or split.startswith(("dev", pmb.UNSEEN))],
         args.train_flags,
         args.generate_flags,
         args.small,
-        list(_training_text(args)),
+        dict(_training_text(args)),
         args.export_flags,
     )
-
-
-def _report(plan: Plan, split: str) -> None:
-    runs = {s.name: [plan.parses(s, split, seed) for seed in plan.seeds] for s in plan.systems}
-    published = plan.recipe.published.get((plan.release, ",".join(plan.languages), split), {})
-    report = compare(runs, plan.gold(split), Options(plan.release, published=published))
-    path = plan.output / f"report-{split}.html"
-    write_lines(path, [page.render(report)])
-    write_lines(path.with_suffix(".json"), [json.dumps(as_data(report))])
-    write_lines(path.with_suffix(".csv"), [as_csv(report)])
-    write_lines(path.with_suffix(".tex"), [as_latex(report)])
-    print(f"\n{split}: {path}")
-    print_summary(report)

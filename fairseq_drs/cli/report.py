@@ -45,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help=f"the page (default: {DEFAULT_PAGE}, unless --json)")
     add("--csv", metavar="FILE", help="also write the main table as CSV")
     add("--latex", metavar="FILE", help="also write the main table as LaTeX")
+    add("--ignore-senses", action="store_true", help="take any sense of a lemma as right")
     flags.add_smatch_rules(parser)
     flags.add_score_ill_formed(parser)
     flags.add_input_layout(parser, with_gold=True)
@@ -81,6 +82,7 @@ def run(args: Namespace) -> None:
         score_ill_formed=args.score_ill_formed,
         layout=args.input_layout,
         gold_layout=args.gold_layout,
+        ignore_senses=args.ignore_senses,
     )
     report = compare(systems, args.gold, options)
     warn(report["warnings"])
@@ -111,7 +113,7 @@ def print_summary(report: Json) -> None:
     print(table(page.score_rows(report)))
     if report["comparisons"]:
         print("\n" + table(page.significance_rows(report), text_columns=2))
-    print(f"\nPMB {report['release']}\n{report['signature']}")
+    print("", *report["notes"], f"PMB {report['release']}", report["signature"], sep="\n")
 
 
 def _systems(args: Namespace) -> dict[str, list[str]]:

@@ -1,9 +1,10 @@
-"""Train a semantic tagger on gold tags and the raw text that they belong to."""
+"""Train a tagger on gold semantic tags or CCG categories, and the raw text that they belong to."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_drs.cli.flags import add_language, at_least
+from fairseq_drs.data.folder import TAGGER_LAYERS
 from fairseq_drs.outputs import check_output
 
 
@@ -13,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     pair = ("TAGS", "RAW")
     add("--train", nargs=2, metavar=pair, required=True, help="gold tags, and the text's lines")
     add("--dev", nargs=2, metavar=pair, help="the same, to measure accuracy on")
+    add("--layer", choices=TAGGER_LAYERS, default="sem", help="the tags to learn (default: sem)")
     add_language(parser)
     add("--lm", default="google-bert/bert-base-cased", help="the encoder (default: %(default)s)")
     add("--folds", type=at_least(2), default=5, help="folds of cross-validation (default: 5)")
@@ -22,8 +24,8 @@ def run(args: Namespace) -> None:
     check_output(args.output, [*args.train, *(args.dev or ()), *Path(args.lm).glob("*")], "OUTPUT")
     from fairseq_drs.tagging.training import TaggedText, accuracy, train_tagger
 
-    train = TaggedText.read(args.train[0], args.train[1], args.lang)
-    dev = TaggedText.read(args.dev[0], args.dev[1], args.lang) if args.dev else None
+    train = TaggedText.read(args.train[0], args.train[1], args.lang, args.layer)
+    dev = TaggedText.read(args.dev[0], args.dev[1], args.lang, args.layer) if args.dev else None
     tagger = train_tagger(train, args.lm, args.folds)
     tagger.save(args.output)
     if dev:

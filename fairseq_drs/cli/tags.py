@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_drs.data.folder import TAG_LAYERS, DataFolder
-from fairseq_drs.errors import DrsError
 from fairseq_drs.tagging.layers import import_tags
 
 
@@ -26,11 +25,9 @@ def run(args: Namespace) -> None:
     folder = DataFolder.open(args.data)
     if args.split:
         import_tags(folder, args.layer, dict(args.split))
-    elif args.layer == "sem":
+    else:
         from fairseq_drs.tagging.training import tag_folder
 
-        tag_folder(folder, args.tagger)
-    else:
-        raise DrsError(f"a tagger gives sem tags, not {args.layer}.")
+        tag_folder(folder, args.layer, args.tagger)
     tagged = [name for name, split in folder.manifest.splits.items() if args.layer in split.tags]
     print(f"{args.data} has {args.layer} tags for {', '.join(tagged)}.")

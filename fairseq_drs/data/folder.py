@@ -20,11 +20,11 @@ from fairseq_drs.records import DamageError, record_of, versioned
 from fairseq_drs.text.sentences import Sentence
 from fairseq_drs.textfiles import read_lines
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "drs.json"
 SOURCE, TARGET = "src", "tgt"
 TAG_LAYERS = ("pos", "sem", "lem", "dep", "ccg")
-TAGGER = "tagger.safetensors"
+TAGGER_LAYERS = ("sem", "ccg")  # Those of the PMB that a tagger can learn.
 ADDED = "added"  # The suffix of the file with the labels of added documents, one a line.
 COREFERENCE = "coref"  # And of that with the documents for a head for anaphora.
 
@@ -97,6 +97,7 @@ class DataFolder:
             raise DrsError(f"{file}: damaged ({error}). Prepare the data again.") from error
 
     def save_manifest(self) -> None:
+        self.manifest.format_version = FORMAT_VERSION
         write_lines(self.path / MANIFEST, [json.dumps(asdict(self.manifest), indent=2)])
 
     @property
@@ -157,6 +158,11 @@ class DataFolder:
     def subword_file(self, side: str) -> Path:
         return self.path / f"subwords.{side}.model"
 
+    def tagger_file(self, layer: str) -> Path:
+        return self.path / (
+            "tagger.safetensors" if layer == "sem" else f"tagger.{layer}.safetensors"
+        )
+
     def lines(self, split: str, suffix: str) -> list[str]:
         lines = list(read_lines(self.file(split, suffix)))
         self._check_count(split, suffix, len(lines))
@@ -191,14 +197,21 @@ class DataFolder:
         """All that were prepared or binarised here. A user may keep others beside them."""
         suffixes = ("raw", SOURCE, TARGET, "clf", ADDED, COREFERENCE, *TAG_LAYERS)
         paths = [self.file(split, end) for split in self.manifest.splits for end in suffixes]
-        patterns = (MANIFEST, TAGGER, "dict.*.txt", "subwords.*.model", f"*.{SOURCE}-{TARGET}.*")
+        patterns = (
+            MANIFEST,
+            "tagger*.safetensors",
+            "dict.*.txt",
+            "subwords.*.model",
+            f"*.{SOURCE}-{TARGET}.*",
+        )
         return paths + [path for pattern in patterns for path in self.path.glob(pattern)]
 
     def copy_to(self, destination: Path) -> None:
         """Copy all that training and generation need besides the binarised files."""
         if destination.resolve() == self.path.resolve():
             return
-        paths = [self.subword_file(SOURCE), self.subword_file(TARGET), self.path / TAGGER]
+        paths = [self.subword_file(SOURCE), self.subword_file(TARGET)]
+        paths += map(self.tagger_file, TAGGER_LAYERS)
         paths += [self.dictionary_file(name) for name in ("char", "piece", *TAG_LAYERS)]
         paths += [self.file("train", suffix) for suffix in (ADDED, COREFERENCE)]
         for name, split in self.manifest.splits.items():

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from fairseq_drs.corpus.layouts import id_of
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs
-from fairseq_drs.data import pmb
+from fairseq_drs.data import long_silver, pmb, silver
 from fairseq_drs.data.folder import (
     ADDED,
     COREFERENCE,
@@ -49,6 +49,9 @@ class Preparation:
     vocabulary_size: int = 25_000
     notation: str | None = None
     reserved: Path | None = None
+    silver: Path | None = None  # A folder of model-labelled DRSs, in the first language.
+    long_silver: bool = False  # Whether to hold out long silver documents.
+    long_ids: Path | None = None  # Which ones may be, by their ids.
 
 
 class Tokens(Protocol):
@@ -86,6 +89,7 @@ class _File(NamedTuple):
     path: Path
     part: str
     language: str
+    only: frozenset[str] | None = None  # The keys of the texts to take, unless it is all.
 
 
 def prepare(
@@ -113,12 +117,24 @@ def prepare(
     notation = SBN if first.suffix == ".sbn" else CLAUSES
     release = get_release(settings.release, notation) if settings.release else pmb.release_of(first)
     report(f"PMB {release.name}, {', '.join(languages)}")
+    if settings.silver:
+        labelled = silver.file_in(settings.silver, notation)
+        if not labelled.is_file():
+            raise DrsError(f"{labelled}: no such file. `fairseq-drs silver` writes it.")
+        inputs["train"].append(_File(labelled, "silver", languages[0]))
 
     manifest = Manifest(release.name, {}, settings.source_units, settings.target_units)
     manifest.notation = SBN if notation == SBN else manifest.notation
     reserved = read_keys(settings.reserved) if settings.reserved else set()
-    if additions:
-        reserved.update(map(key_of, [*additions.held_out(), *source.held_out_texts(languages)]))
+    if additions or settings.silver:
+        held_out = [*(additions.held_out() if additions else ()), *source.held_out_texts(languages)]
+        reserved.update(map(key_of, held_out))
+    if settings.long_silver:
+        files = [file for file in inputs["train"] if file[1:3] == ("silver", languages[0])]
+        paths = (file.path for file in files)
+        keys = long_silver.choose(paths, languages[0], release, settings.long_ids)
+        inputs[long_silver.SPLIT] = [file._replace(only=keys) for file in files]
+        reserved |= keys
     trained: set[str | None] = set()
     with _staged(output) as scratch:
         folder = DataFolder(scratch, manifest)
@@ -187,13 +203,15 @@ def _write_split(
         writing(folder.file(split, TARGET)) as targets,
         writing(folder.file(split, "clf")) as golds,
     ):
-        for path, part, language in inputs:
+        for path, part, language, only in inputs:
             total = ill_formed = left_out = 0
             # Held-out sets stay whole, so that outputs line up with the official files.
             action = "dropped" if split == "train" else "kept, scoring zero"
             for text, drs in pmb.documents(path):
                 if drs.notation != release.notation:
                     raise DrsError(f"{path}: is not in {NOTATION_NAMES[release.notation]}.")
+                if only is not None and key_of(text) not in only:
+                    continue
                 if split == "train" and reserved and key_of(text) in reserved:
                     left_out += 1
                     continue
@@ -216,7 +234,7 @@ def _write_split(
                 report(f"{split}: {left_out:,} texts of {path} are reserved (dropped)")
             if left_out and not total:
                 raise DrsError(f"{path}: all its texts are reserved, or are dev or test texts.")
-            if ill_formed == total and not split.startswith(pmb.UNSEEN):
+            if ill_formed == total and only is None and not split.startswith(pmb.UNSEEN):
                 raise DrsError(f"{path}: no DRS in it is well-formed in PMB {release.name}.")
             kept = total - ill_formed if split == "train" else total
             report(f"{split}: {kept:,} documents from {path}; {ill_formed:,} ill-formed ({action})")

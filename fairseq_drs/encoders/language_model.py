@@ -133,6 +133,11 @@ class LanguageModel:
             tokenizer = AutoTokenizer.from_pretrained(
                 **self._origin, add_prefix_space=True, split_special_tokens=True
             )
+            if not hasattr(tokenizer, "backend_tokenizer"):
+                raise DrsError(
+                    f"{self.name}: has no tokenizer of the `tokenizers` library, which is needed "
+                    "to find each word's pieces. For characters, add the source char or charcnn."
+                )
             if len(tokenizer) <= len(tokenizer.all_special_tokens):
                 raise FileNotFoundError("it has no tokenizer files.")
         return tokenizer

@@ -11,7 +11,7 @@ from typing import Any
 
 from fairseq_drs import migration
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.drs.releases import BY_NOTATION
+from fairseq_drs.drs.releases import BY_NOTATION, Release
 from fairseq_drs.errors import DrsError
 from fairseq_drs.model_folders import checksums
 from fairseq_drs.model_versions import INPUT_VERSION, require_inputs
@@ -20,7 +20,7 @@ from fairseq_drs.records import DamageError, record_of, versioned
 from fairseq_drs.text.function_words import LANGUAGES
 from fairseq_drs.textfiles import FilePath, read_lines
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 POINTER, SEQUENCE = "pointer", "sequence"
 DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
 HEAD = "anaphora.safetensors"
@@ -104,16 +104,28 @@ def shipped_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{DESCRIPTION}"))
 
 
+def default_model(language: str | None) -> str:
+    """The shipped model that reads a language unless another is named."""
+    return "en-small" if language in (None, "en") else "multilingual"
+
+
 def choose(model: FilePath | None, language: str | None) -> tuple[Path, Description, str]:
     """A model's folder and description, and the language. Either name may imply the other."""
-    if model is None:
-        model = "en-small" if language in (None, "en") else "multilingual"
+    model = default_model(language) if model is None else model
     folder = _locate(model)
     about = Description.read(folder)
     if language is not None and language not in about.languages:
         known = ", ".join(about.languages)
         raise DrsError(f"the model {model} was trained on {known}, not on {language}.")
     return folder, about, language or about.languages[0]
+
+
+def require_teacher(model: FilePath | None, language: str, release: Release) -> None:
+    """Refuse a model that cannot label text for this release."""
+    folder, about, _ = choose(model, language)
+    if about.kind != POINTER or about.releases.get(release.notation) != release.name:
+        name = model or folder.name
+        raise DrsError(f"--teacher {name}: is no pointer that writes PMB {release.name}.")
 
 
 def open_whole(model: FilePath) -> tuple[Path, Description]:

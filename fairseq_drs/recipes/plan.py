@@ -1,13 +1,16 @@
 """From a recipe to the ordinary commands that carry it out."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from fairseq_drs.data.folder import TAG_LAYERS
+from fairseq_drs.data import long_silver
+from fairseq_drs.data.folder import TAG_LAYERS, TAGGER_LAYERS
 from fairseq_drs.data.pmb import Pmb
 from fairseq_drs.errors import DrsError
+from fairseq_drs.model_folders.description import default_model
+from fairseq_drs.overlap import usable_cores
 from fairseq_drs.presets import PRESETS
 from fairseq_drs.recipes.recipe import Recipe, Stage, System
 from fairseq_drs.recipes.steps import Step
@@ -26,6 +29,8 @@ _ADDED_PARTS = {
     "--compose": "composed",
     "--lower-case": "lowered",
 }
+_MOST_TEACHERS = 8  # With more processes, the one that writes their parses cannot keep up.
+_FOR_TEACHER = ("--teacher", "--unlabelled")
 # The same batches on any number of GPUs, and a log that a progress bar can follow.
 _FOR_TRAINING = ("--share-batch", "--log-format", "simple", "--log-interval", "10")
 
@@ -41,12 +46,13 @@ class Plan:
     release: str
     languages: Sequence[str]
     output: Path
-    resources: Mapping[str, Path]  # Any of glove, fasttext, elmo, tags and tagger.
+    resources: Mapping[str, Path]  # Any of glove, fasttext, elmo and tags.
+    taggers: Mapping[str, Path]  # By the layer that each gives.
     splits: Sequence[str]  # The held-out splits to parse and report on.
     train_flags: Sequence[str] = ()
     generate_flags: Sequence[str] = ()
     small: bool = False
-    training_text: Sequence[str] = ()  # More flags for `prepare`.
+    training_text: Mapping[str, Sequence[str]] = field(default_factory=dict)  # By flag.
     export_flags: Sequence[str] = ()  # For the pointer, and not for its head.
 
     def steps(self) -> list[Step]:
@@ -63,11 +69,13 @@ class Plan:
     def parses(self, system: System, split: str, seed: int) -> Path:
         return self.output / "parses" / split / system.name / f"seed{seed}.txt"
 
-    def gold(self, split: str) -> Path:
-        """The official file, or for several languages the copy that `prepare` made."""
-        if len(self.languages) == 1:
-            return self.pmb.require(self.languages[0], "gold", split)
-        return self._prepared(self.systems[0]) / f"{split}.clf"
+    @property
+    def reported_splits(self) -> list[str]:
+        return [*self.splits, *self._long_split(self.systems[0])]
+
+    def _long_split(self, system: System) -> list[str]:
+        is_held_out = "--long-silver" in system.prepare or "--long-ids" in self.training_text
+        return [long_silver.SPLIT] * is_held_out
 
     def absent_parts(self) -> list[str]:
         """The optional ones that a recipe with published figures has to do without."""
@@ -75,7 +83,23 @@ class Plan:
         optional = {part[:-1] for stage in stages for part in stage.parts if part[-1] == "?"}
         return sorted(optional - {part for stage in stages for part in self._parts(stage)})
 
+    @property
+    def makes_silver(self) -> bool:
+        """Whether a teacher's parses become silver data. For a pointer, `prepare` takes them."""
+        architectures = (_last_value(system.train, "--arch") for system in self.systems)
+        is_taught = not self.training_text.keys().isdisjoint(_FOR_TEACHER)
+        return is_taught and "drs_pointer" not in architectures
+
+    @property
+    def teacher(self) -> str:
+        """The name of the model that labels text."""
+        (model,) = self.training_text.get("--teacher", [default_model(self.languages[0])])
+        return Path(model).name
+
     def _has(self, part: str) -> bool:
+        return self._is_released(part) or (part == "silver" and self.makes_silver)
+
+    def _is_released(self, part: str) -> bool:
         return any(self.pmb.file(each, part, "train").exists() for each in self.languages)
 
     def _parts(self, stage: Stage) -> list[str]:
@@ -84,11 +108,22 @@ class Plan:
 
     def _trained(self, system: System, stage: Stage) -> list[str]:
         """The release's parts that the stage names, and all that are added."""
-        given = {*system.prepare, *self.training_text}
+        given = {*system.prepare, *self._added_text()}
         added = (part for flag, part in _ADDED_PARTS.items() if flag in given)
         return list(dict.fromkeys([*self._parts(stage), *added]))
 
-    def _prepared(self, system: System) -> Path:
+    def _text_flags(self, names: Iterable[str]) -> list[str]:
+        given = (name for name in names if name in self.training_text)
+        return [word for name in given for word in (name, *self.training_text[name])]
+
+    def _added_text(self) -> list[str]:
+        """The flags that tell `prepare` of more training text."""
+        if not self.makes_silver:
+            return self._text_flags(self.training_text)
+        others = (name for name in self.training_text if name not in _FOR_TEACHER)
+        return [*self._text_flags(others), "--silver", str(self.output / "silver")]
+
+    def prepared(self, system: System) -> Path:
         name = "-".join(re.findall(r"\w+", " ".join(system.prepare))) or "words"
         return self.output / "data" / name
 
@@ -116,22 +151,24 @@ class Plan:
         return self.resources[name]
 
     def _data_steps(self, system: System) -> Iterator[Step]:
-        prepared = self._prepared(system)
+        prepared = self.prepared(system)
         parts = list(dict.fromkeys(p for stage in self.recipe.stages for p in self._parts(stage)))
         parts.sort(key=lambda part: (*_BEST_FIRST, part).index(part))
-        self.pmb.training_sets(self.languages, parts)
         notation = ["--notation", self.pmb.notation] if self.pmb.notation else []
+        if self.makes_silver:
+            yield self._silver_step(parts, notation)
+            parts = [part for part in parts if part != "silver" or self._is_released(part)]
+        self.pmb.training_sets(self.languages, parts)
         yield Step(
             f"prepare-{prepared.name}",
             ["fairseq-drs", "prepare", str(self.pmb.folder), str(prepared), *notation]
             + ["--release", self.release, "--lang", ",".join(self.languages)]
-            + ["--train-parts", ",".join(parts), *system.prepare, *self.training_text],
+            + ["--train-parts", ",".join(parts), *system.prepare, *self._added_text()],
         )
-        held_out = self.pmb.held_out_splits(self.languages)
-        units = _last_value(system.prepare, "--target-units") or "word"
+        held_out = [*self.pmb.held_out_splits(self.languages), *self._long_split(system)]
         yield Step(
             f"binarise-{prepared.name}",
-            ["fairseq-preprocess", *PLUGIN, *preprocess_arguments(prepared, held_out, units)],
+            ["fairseq-preprocess", *PLUGIN, *preprocess_arguments(prepared, held_out)],
             redone=prepared / "bin",
         )
         for layer in filter(TAG_LAYERS.__contains__, self._sources(system)):
@@ -141,12 +178,31 @@ class Plan:
                 advice=f"The text to tag is in {prepared}, as SPLIT.raw and SPLIT.src. ",
             )
 
+    def _silver_step(self, parts: Sequence[str], notation: Sequence[str]) -> Step:
+        if "--unlabelled" not in self.training_text:
+            raise DrsError("--teacher needs --unlabelled, the text that it is to label.")
+        if "silver" not in parts:
+            raise DrsError(f"{self.recipe.path}: no stage trains on silver data.")
+        return Step(
+            "silver",
+            ["fairseq-drs", "silver", str(self.pmb.folder), str(self.output / "silver"), *notation]
+            + ["--release", self.release, "--lang", self.languages[0], *self.recipe.silver]
+            + self._text_flags([*_FOR_TEACHER, "--reserved"]),
+            unrecorded=("--jobs", str(min(usable_cores(), _MOST_TEACHERS))),
+        )
+
     def _tags(self, system: System, layer: str) -> Iterator[str]:
-        if layer == "sem" and ("tagger" in self.resources or "tags" not in self.resources):
-            yield from ("--tagger", str(self._resource("tagger", system)))
+        if layer in self.taggers:
+            yield from ("--tagger", str(self.taggers[layer]))
             return
+        if layer in TAGGER_LAYERS and "tags" not in self.resources:
+            raise DrsError(f"the system {system.name} needs --tagger, with one for {layer} tags.")
         folder = self._resource("tags", system)
-        for split in ("train", *self.pmb.held_out_splits(self.languages)):
+        for split in (
+            "train",
+            *self.pmb.held_out_splits(self.languages),
+            *self._long_split(system),
+        ):
             lines, columns = folder / f"{split}.{layer}", folder / f"{split}.conllu"
             if not lines.exists() and columns.exists():
                 lines = columns
@@ -159,9 +215,11 @@ class Plan:
         words = _last_value(system.prepare, "--target-units") in (None, "word")
         if self.recipe.target_glove and words and "glove" in self.resources and not self.small:
             yield from ("--target-glove", str(self.resources["glove"]))
+        if self.recipe.output_glove and "glove" in self.resources:
+            yield from ("--output-glove", str(self.resources["glove"]))
 
     def _run_steps(self, system: System, seed: int) -> Iterator[Step]:
-        data = [str(self._prepared(system) / "bin"), *_TASK]
+        data = [str(self.prepared(system) / "bin"), *_TASK]
         data += ["--vector-cache", str(self.output / "vectors")]
         name = f"{system.name}-seed{seed}"
         start: list[str] = []
@@ -177,7 +235,7 @@ class Plan:
                 + [*self._vector_flags(system), *self._flags(system, stage)],
                 unrecorded=_FOR_TRAINING,
             )
-        for split in self.splits:
+        for split in self.reported_splits:
             yield Step(
                 f"generate-{name}-{split}",
                 ["fairseq-generate", *data, "--path", str(best), "--gen-subset", split]
@@ -190,7 +248,7 @@ class Plan:
         with_head = "--coreference" in self.training_text
         if not (with_head or self.recipe.export or self.export_flags):
             return
-        data, folder = str(self._prepared(system) / "bin"), str(self.output / "model" / system.name)
+        data, folder = str(self.prepared(system) / "bin"), str(self.output / "model" / system.name)
         stage = [stage for stage in self.recipe.stages if not stage.continues][-1]
         runs = self.output / "models"
         pointer = runs / f"{system.name}-seed{self.seeds[0]}" / stage.name / self.recipe.checkpoint

@@ -8,8 +8,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from threading import TIMEOUT_MAX, Timer
+from typing import Any, TextIO
 
 from tqdm import tqdm
 
@@ -17,15 +19,32 @@ from fairseq_drs.drawing.text import printable
 
 _EPOCH = re.compile(r"begin training epoch (\d+)")
 _UPDATES = re.compile(r"epoch \d+: +(\d+) / (\d+) ")
-_VECTORS = re.compile(r"(encoder vectors|tagger): .*\| (\d+)/(\d+) ")
+_VECTORS = re.compile(r"(encoder vectors|tagger|teacher): .*\| (\d+)/(\d+) ")
 _VALIDATED = re.compile(r"epoch 0*(\d+) \| valid on '(.*?)' subset .*\| f1 ([\d.]+)")
 _GENERATED = re.compile(r"^Generate (\S+) with .*\| f1 ([\d.]+)")
 _NOTICE = re.compile(r"\| WARNING \| [\w.]+ \| (.{1,200})|(caching the vectors of .* MB)\.")
 _PAUSE = 0.2  # Seconds between looks at the log.
 
 
+@contextmanager
+def running(
+    command: Sequence[str], deadline: float, **options: Any
+) -> Iterator[subprocess.Popen[bytes]]:
+    """A command's process, which ends at the deadline or when this one is told to."""
+    with subprocess.Popen(command, **options) as process:
+        timer = Timer(min(deadline - time.monotonic(), TIMEOUT_MAX), process.terminate)
+        timer.start()
+        try:
+            yield process
+        except SystemExit:  # SIGTERM. Ctrl-C reaches the command by itself.
+            process.terminate()
+            raise
+        finally:
+            timer.cancel()
+
+
 def run_logged(
-    command: Sequence[str], heading: str, log: Path, inherited: Sequence[int]
+    command: Sequence[str], heading: str, log: Path, inherited: Sequence[int], deadline: float
 ) -> tuple[int, str]:
     """The command's exit status, and its last words.
 
@@ -39,22 +58,18 @@ def run_logged(
     ):
         print(heading, file=sink, flush=True)
         source.seek(0, os.SEEK_END)
-        with subprocess.Popen(command, stdout=sink, stderr=sink, pass_fds=inherited) as process:
-            try:
-                last = display.follow(_lines_until_exit(source, process))
-            except SystemExit:  # SIGTERM. Ctrl-C reaches the command by itself.
-                process.terminate()
-                raise
+        with running(command, deadline, stdout=sink, stderr=sink, pass_fds=inherited) as process:
+            last = display.follow(_lines_until_exit(source, process))
     return process.returncode, f"{last.removeprefix('error: ').rstrip('.')}. " if last else ""
 
 
 def _lines_until_exit(source: TextIO, process: subprocess.Popen[bytes]) -> Iterator[str]:
-    rest, running = "", True
-    while running:
-        running = process.poll() is None
+    rest, alive = "", True
+    while alive:
+        alive = process.poll() is None
         *lines, rest = (rest + source.read()).split("\n")
         yield from lines
-        time.sleep(_PAUSE * running)
+        time.sleep(_PAUSE * alive)
     yield rest
 
 

@@ -14,6 +14,7 @@ _KEYS = {
     "recipe": {
         "seeds",
         "default",
+        "silver",
         "prepare",
         "train",
         "train outside english",
@@ -22,6 +23,7 @@ _KEYS = {
         "export",
         "checkpoint",
         "target glove",
+        "output glove",
     },
     "stage": {"parts", "parts without gold", "train", "train without silver", "continues"},
 }
@@ -60,12 +62,14 @@ class Recipe:
     systems: Mapping[str, System]
     groups: Mapping[str, list[str]]
     default: list[str]
+    silver: list[str]  # Flags for having a teacher label text.
     outside_english: list[str]
     generate: list[str]
     anaphora: list[str]  # Flags for training the head.
     export: list[str]  # With any, the first seed becomes a model folder.
     checkpoint: str  # The name of the file of a run that later steps take.
     target_glove: bool
+    output_glove: bool
     published: Mapping[tuple[str, ...], Mapping[str, float]]  # By release, language and split.
 
     def select(self, names: Sequence[str]) -> list[System]:
@@ -158,12 +162,14 @@ def _build(path: Path, file: configparser.ConfigParser) -> Recipe:
         systems,
         {name: words("groups", name) for name in sections("groups").get("", ())},
         words("recipe", "default") or list(systems),
+        words("recipe", "silver"),
         words("recipe", "train outside english"),
         words("recipe", "generate"),
         words("recipe", "anaphora"),
         words("recipe", "export"),
         f"checkpoint_{kept}.pt",
         file.getboolean("recipe", "target glove", fallback=False),
+        file.getboolean("recipe", "output glove", fallback=False),
         {
             tuple(key.split()): {name: float(value) for name, value in figures.items()}
             for key, figures in sections("published").items()

@@ -3,8 +3,8 @@
 import os
 import shlex
 import shutil
-import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,7 @@ from filelock import lock_descriptor
 
 from fairseq_drs.errors import DrsError
 from fairseq_drs.outputs import write_lines
-from fairseq_drs.recipes.progress import run_logged
+from fairseq_drs.recipes.progress import run_logged, running
 from fairseq_drs.textfiles import read_lines
 
 _MODULES = {
@@ -42,8 +42,13 @@ class Step:
         return shlex.join(self.words)
 
 
-def run_step(step: Step, output: Path, places: Sequence[Path], verbose: bool = False) -> None:
-    """Run a step unless it is done. `places` are folders that may move between runs."""
+def run_step(
+    step: Step, output: Path, places: Sequence[Path], verbose: bool, deadline: float
+) -> bool:
+    """Run a step unless it is done. False if the `deadline`, by `time.monotonic`, stopped it.
+
+    `places` are folders that may move between runs.
+    """
     done = output / "steps" / f"{step.name}.done"
     record = " ".join(step.command)
     for number, place in enumerate(places):
@@ -64,7 +69,7 @@ def run_step(step: Step, output: Path, places: Sequence[Path], verbose: bool = F
                     "Name another --output, or remove that file to run it again."
                 )
             print(f"# done before: {step.name}", flush=True)
-            return
+            return True
         if step.redone:
             shutil.rmtree(step.redone, ignore_errors=True)
         program, *arguments = step.words
@@ -73,14 +78,18 @@ def run_step(step: Step, output: Path, places: Sequence[Path], verbose: bool = F
         inherited = [lock.fileno()] if os.name == "posix" else []
         if verbose:
             print(f"$ {step}", flush=True)
-            status, cause = subprocess.run(command, pass_fds=inherited).returncode, ""
+            with running(command, deadline, pass_fds=inherited) as process:
+                status, cause = process.wait(), ""
         else:
             log = output / "logs" / f"{step.name}.log"
             print(f"# {step.name}, logged in {log}", flush=True)
-            status, cause = run_logged(command, f"$ {step}", log, inherited)
+            status, cause = run_logged(command, f"$ {step}", log, inherited, deadline)
+        if status and time.monotonic() >= deadline:
+            return False
         if status:
             raise DrsError(
                 f"{program} stopped with status {status}. {cause}{step.advice}"
                 "Run the recipe again to go on from this step."
             )
         write_lines(done, [record])
+        return True

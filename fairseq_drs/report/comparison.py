@@ -7,11 +7,14 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from fairseq_drs.corpus import files
 from fairseq_drs.corpus.corpus import read_against
+from fairseq_drs.errors import DrsError
 from fairseq_drs.report import subsets
 from fairseq_drs.report.boxes import boxes
-from fairseq_drs.report.statistics import SIGNIFICANCE_LEVEL, randomisation_test, spread
+from fairseq_drs.report.statistics import SIGNIFICANCE_LEVEL, randomisation_test, slope, spread
 from fairseq_drs.scoring import details
 from fairseq_drs.scoring.alignment import Alignment
 from fairseq_drs.scoring.breakdown import commonest_senses
@@ -42,6 +45,8 @@ class Options:
     score_ill_formed: bool = False
     layout: str | None = None
     gold_layout: str | None = None
+    ignore_senses: bool = False
+    notes: Sequence[str] = ()  # What a reader of the figures has to know.
 
 
 @dataclass
@@ -89,7 +94,11 @@ def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options
     corpora, gold = read_against(every_run, gold_file, options.layout, options.gold_layout)
     release = gold.release(options.release, corpora)
     rules = Rules.usual(release, options.corrected, options.score_ill_formed, options.count_repeats)
+    if options.ignore_senses and rules.smatch:
+        raise DrsError("--ignore-senses is for clauses, and these DRSs are in SBN.")
+    rules = rules._replace(ignore_senses=options.ignore_senses)
     texts = subsets.texts_of(gold, options.text)
+    lengths = subsets.lengths_of(texts or [])
     phenomena = subsets.by_phenomenon(options.tags, gold) if options.tags else {}
     commonest = commonest_senses(files.stream(options.train)) if options.train else None
     references = sides(gold, rules)
@@ -127,6 +136,7 @@ def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options
             "difference": fmean(s.f1 for s in second.scores) - fmean(s.f1 for s in first.scores),
             "p": p,
             "significant": p < SIGNIFICANCE_LEVEL,
+            "slope": slope(lengths, np.subtract(second.mean_f1, first.mean_f1)),
             "most_different": [
                 each for each in examples([first, second], gaps) if gaps[each["document"] - 1]
             ],
@@ -139,14 +149,19 @@ def compare(runs: Mapping[str, Sequence[FilePath]], gold_file: FilePath, options
         "signature": signature(rules),
         "trials": options.trials,
         "seed": options.seed,
+        "notes": list(options.notes),
         "warnings": gold_warnings(references, gold, rules) + _run_warnings(systems),
         "systems": [
-            {**_summary(system, rules, commonest, options), **extremes(system)}
+            {
+                **_summary(system, rules, commonest, options),
+                "slope": slope(lengths, system.mean_f1),
+                **extremes(system),
+            }
             for system in systems
         ],
         "comparisons": [pair(*two) for two in combinations(systems, 2)],
         "phenomena": _grouped(phenomena, systems),
-        "lengths": _grouped(subsets.by_length(texts) if texts else {}, systems),
+        "lengths": _grouped(subsets.by_length(lengths) if texts else {}, systems),
     }
 
 

@@ -39,6 +39,7 @@ def render(report: Json) -> str:
     body = [
         tag("h1", title),
         _note(f"{report['documents']:,} documents of {report['gold']}, PMB {report['release']}."),
+        *map(_note, report["notes"]),
         *(tag("p", warning, class_="warning") for warning in report["warnings"]),
         tag("nav", *(join([tag("a", name, href=f"#{name.lower()}"), " "]) for name in sections)),
         *(
@@ -151,8 +152,22 @@ def _lengths(report: Json) -> Iterator[Markup]:
         yield tag(
             "details", tag("summary", "As a table"), _groups("words", report["lengths"], report)
         )
+        yield from _regressions(report)
     else:
         yield _note("This needs the sentences: give --text.")
+
+
+def _regressions(report: Json) -> Iterator[Markup]:
+    slopes = [(system["name"], system["slope"]) for system in report["systems"]]
+    slopes += [(" − ".join(pair["systems"][::-1]), pair["slope"]) for pair in report["comparisons"]]
+    rows = [
+        [name, f"{fit['per_word']:+.2f}", f"{fit['standard_error']:.2f}", f"{fit['p']:.3f}"]
+        for name, fit in slopes
+        if fit
+    ]
+    if rows:
+        yield table(["regression on length", "F1 for each word", "standard error", "p"], rows)
+        yield _note("The row of a difference says whether one system loses more to length.")
 
 
 def _confusions(report: Json) -> Iterator[Markup]:

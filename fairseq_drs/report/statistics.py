@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean, stdev
 
 import numpy as np
-from scipy.special import stdtrit
+from numpy.typing import ArrayLike
+from scipy.special import stdtr, stdtrit
 
 from fairseq_drs.scoring.details import Json
 from fairseq_drs.scoring.scores import Score
@@ -21,6 +22,22 @@ def spread(values: Sequence[float]) -> Json:
     margin = float(stdtrit(runs - 1, 0.975)) * deviation / runs**0.5
     interval = [mean - margin, mean + margin]
     return {"mean": mean, "deviation": deviation, "interval": interval, "runs": list(values)}
+
+
+def slope(lengths: Sequence[int], scores: ArrayLike) -> Json | None:
+    """The least-squares change in a document's score for each further word, with its two-sided p.
+
+    Given the differences between two systems' scores, this tests whether one of them loses more to
+    length than the other. Without three documents and two lengths there is no answer.
+    """
+    if len(lengths) < 3 or len(set(lengths)) < 2:
+        return None
+    words, freedom = np.subtract(lengths, fmean(lengths)), len(lengths) - 2
+    centred = np.subtract(scores, np.mean(np.asarray(scores)))
+    change = float(words @ centred / (words @ words))
+    error = float(np.square(centred - change * words).sum() / freedom / (words @ words)) ** 0.5
+    p = 2 * float(stdtr(freedom, -abs(change) / error)) if error else float(not change)
+    return {"per_word": change, "standard_error": error, "p": p}
 
 
 def randomisation_test(

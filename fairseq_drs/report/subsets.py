@@ -53,13 +53,17 @@ def by_phenomenon(path: FilePath, gold: Corpus) -> dict[str, list[int]]:
     return {"all sentences": list(range(len(tags))), **groups}
 
 
-def by_length(texts: Sequence[str]) -> dict[str, list[int]]:
+def lengths_of(texts: Sequence[str]) -> list[int]:
+    """The number of words in each."""
+    return [len(re.findall(r"\S*\w\S*", text)) for text in texts]
+
+
+def by_length(lengths: Sequence[int]) -> dict[str, list[int]]:
     """Documents by their number of words. A rare length joins its neighbour."""
-    lengths = [len(re.findall(r"\S*\w\S*", text)) for text in texts]
     documents = defaultdict(list)
     for index, length in enumerate(lengths):
         documents[length].append(index)
-    smallest = max(min(_SMALLEST_GROUP, len(texts) // 4), len(texts) // 40)
+    smallest = max(min(_SMALLEST_GROUP, len(lengths) // 4), len(lengths) // 40)
     groups: list[list[int]] = [[]]
     for length in sorted(documents):
         if groups[-1] and len(groups[-1]) >= smallest:

@@ -24,6 +24,11 @@ class Side(NamedTuple):
     fault: Fault | None
     scored: ScoredFacts
 
+    @property
+    def is_failure(self) -> bool:
+        """Whether it is ill-formed, or is the placeholder that a parser writes for such a DRS."""
+        return bool(self.fault) or self.drs.is_placeholder
+
 
 class Alignment(NamedTuple):
     """A prediction and its gold, with their best match."""

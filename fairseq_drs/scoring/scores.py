@@ -21,7 +21,8 @@ class Score(Total):
 
     Attributes:
         documents: The counts of each document.
-        ill_formed: The numbers, from 1, of the ill-formed predictions.
+        ill_formed: The numbers, from 1, of the ill-formed predictions. A placeholder is one,
+            since it stands for an output that could not be repaired.
         unproven: For each document whose search ran out of budget, its number and the most
             clauses that could match. Its `matched` is then a lower bound.
         release: The PMB release whose rules were used.
@@ -113,7 +114,7 @@ def summarise(alignments: Sequence[Alignment], rules: Rules) -> Score:
         sum(counts.predicted for counts in documents),
         sum(counts.gold for counts in documents),
         documents,
-        tuple(number for number, each in numbered if each.predicted.fault),
+        tuple(number for number, each in numbered if each.predicted.is_failure),
         {n: a.match.upper_bound for n, a in numbered if a.match.gap},
         rules.release.name,
         signature(rules),

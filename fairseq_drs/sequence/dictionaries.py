@@ -13,7 +13,7 @@ from torch import Tensor
 
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
 from fairseq_drs.errors import BUGS, DrsError
-from fairseq_drs.sequence.subwords import subwords_of
+from fairseq_drs.sequence.subwords import MIN_FREQUENCY, subwords_of
 
 _PACKED = 1 << 30  # Not the size of the dictionary, to which --remove-bpe adds as it prints.
 
@@ -52,6 +52,7 @@ class DrsDictionary(Dictionary):
             cls.add_file_to_dictionary(str(path), dictionary, str.split, workers)
             if path.suffix[1:] == TARGET:
                 pieces = subwords_of(folder, TARGET).vocabulary()
+                threshold = threshold if threshold > 0 else _usual_threshold(folder)
         dictionary.finalize(threshold, size, padding_factor=1)
         # A held-out token may be split into a piece that no training token is.
         for piece in pieces:
@@ -86,3 +87,13 @@ class DrsDictionary(Dictionary):
     def string(self, tensor: Tensor, *args: Any, **kwargs: Any) -> str:
         packed = torch.is_tensor(tensor) and tensor.dim() == 1 and self.unpack_text(tensor)
         return packed or str(super().string(tensor, *args, **kwargs))
+
+
+def _usual_threshold(folder: DataFolder) -> int:
+    """How often a target word must occur to get a place in the dictionary.
+
+    The 2020 paper drops rare words from its silver data, where there are very many. In gold data
+    alone most concepts are rare, and dropping them would only limit recall.
+    """
+    parts = {part.name for part in folder.manifest.splits["train"].parts if not part.added}
+    return MIN_FREQUENCY if folder.units(TARGET) == "word" and parts - {"gold"} else 1

@@ -8,7 +8,7 @@ from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.outputs import write_lines
-from fairseq_drs.sequence.subwords import MIN_FREQUENCY, SUBWORDS, subwords_of
+from fairseq_drs.sequence.subwords import SUBWORDS, subwords_of
 from fairseq_drs.sequence.target import tokens_of
 from fairseq_drs.textfiles import read_lines
 
@@ -43,13 +43,12 @@ def _learn_vocabularies(folder: DataFolder, size: int) -> None:
         folder.write_dictionary("piece", Counter(pieces))
 
 
-def preprocess_arguments(prepared: Path, splits: Iterable[str], target_units: str) -> list[str]:
-    """The flags with which `fairseq-preprocess` binarises a folder as the papers did."""
+def preprocess_arguments(prepared: Path, splits: Iterable[str]) -> list[str]:
+    """The flags with which `fairseq-preprocess` binarises a prepared folder."""
     tests = [str(prepared / split) for split in splits if split not in ("train", "dev")]
     return [
         *("--task", "drs_parsing", "-s", SOURCE, "-t", TARGET),
         *("--trainpref", str(prepared / "train"), "--validpref", str(prepared / "dev")),
         *(("--testpref", ",".join(tests)) if tests else ()),
-        *(("--thresholdtgt", str(MIN_FREQUENCY)) if target_units == "word" else ()),
         *("--destdir", str(prepared / "bin")),
     ]

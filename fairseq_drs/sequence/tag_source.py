@@ -5,7 +5,7 @@ from functools import cached_property
 
 import torch
 
-from fairseq_drs.data.folder import TAGGER, DataFolder
+from fairseq_drs.data.folder import TAGGER_LAYERS, DataFolder
 from fairseq_drs.errors import DrsError
 from fairseq_drs.sequence.dictionaries import DrsDictionary
 from fairseq_drs.sequence.sources import Symbols
@@ -50,7 +50,7 @@ class Tags(Symbols):
     def require_raw_text(self) -> None:
         origins = [split.tags.get(self._layer) for split in self._folder.manifest.splits.values()]
         if FROM_TAGGER not in origins:
-            tagger = " Or add a tagger with `fairseq-drs tags`." if self._layer == "sem" else ""
+            tagger = " Or add a tagger with `fairseq-drs tags`." * (self._layer in TAGGER_LAYERS)
             raise DrsError(
                 f"this model needs {self._layer} tags, which raw text cannot give. Prepare the "
                 f"sentences as a test set, and use fairseq-generate.{tagger}"
@@ -58,7 +58,7 @@ class Tags(Symbols):
 
     @cached_property
     def _tagger(self) -> Tagger:
-        return Tagger.load(self._folder.path / TAGGER)
+        return Tagger.load(self._folder.tagger_file(self._layer))
 
     def split(self, sentence: Sentence) -> Sequence[Sequence[str]]:
         if sentence.origin is None:

@@ -1,4 +1,4 @@
-"""A semantic tagger: small classifiers over a frozen language model's vectors.
+"""A tagger of semantic tags or CCG categories: small classifiers over a frozen encoder.
 
 There is one classifier for each fold of the training sentences, trained on the other folds. A
 sentence that the tagger was trained on is tagged by the one classifier that never saw it, so a
@@ -14,8 +14,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
@@ -24,10 +23,10 @@ from fairseq_drs.data.locations import resolved
 from fairseq_drs.encoders.language_model import LanguageModel
 from fairseq_drs.errors import DrsError
 from fairseq_drs.outputs import replacing
-from fairseq_drs.records import DamageError, record_of, versioned
+from fairseq_drs.records import record_of
+from fairseq_drs.tagging.tagger_file import About, naming_damage
 from fairseq_drs.text.sentences import Sentence
 
-FORMAT_VERSION = 1
 _HIDDEN = 256
 _EPOCHS = 10
 _BATCH_WORDS = 128
@@ -58,14 +57,6 @@ def _word_vectors(
 
 
 @dataclass(frozen=True)
-class _About:
-    format_version: int
-    model: LanguageModel
-    tags: Sequence[str]
-    folds: int
-
-
-@dataclass(frozen=True)
 class Tagger:
     """Linear classifiers over a frozen encoder, with one for each fold of its training text."""
 
@@ -73,6 +64,7 @@ class Tagger:
     tags: Sequence[str]
     classifiers: nn.ModuleList
     seen: frozenset[int]
+    layer: str
 
     @classmethod
     def train(
@@ -82,6 +74,7 @@ class Tagger:
         model: LanguageModel,
         folds: int,
         device: torch.device,
+        layer: str,
     ) -> Tagger:
         numbers = {tag: n for n, tag in enumerate(sorted({t for line in tags for t in line}))}
         vectors = torch.cat(list(_word_vectors(model, sentences, device)))
@@ -98,7 +91,8 @@ class Tagger:
                 if (fold_of == fold).all():
                     raise DrsError(f"{len(sentences)} sentences are too few for {folds} folds.")
                 _fit(classifier, vectors[fold_of != fold], targets[fold_of != fold])
-        return cls(model, list(numbers), classifiers.eval(), frozenset(map(_key, sentences)))
+        seen = frozenset(map(_key, sentences))
+        return cls(model, list(numbers), classifiers.eval(), seen, layer)
 
     @torch.no_grad()
     def tag(self, sentences: Sequence[Sentence], device: torch.device) -> list[list[str]]:
@@ -114,29 +108,22 @@ class Tagger:
         return lines
 
     def save(self, path: Path) -> None:
-        about = _About(FORMAT_VERSION, self.model, self.tags, len(self.classifiers))
+        about = About(asdict(self.model), self.tags, len(self.classifiers), self.layer)
         tensors = {**self.classifiers.state_dict(), "seen": torch.tensor(sorted(self.seen))}
         with replacing(path) as scratch:
             save_file(tensors, scratch, {"tagger": json.dumps(asdict(about))})
 
     @classmethod
     def load(cls, path: Path) -> Tagger:
-        try:
-            with safe_open(path, "pt") as file:
-                text = (file.metadata() or {}).get("tagger", "")
-                tensors = {name: file.get_tensor(name) for name in file.keys()}
-            about = record_of(_About, versioned(text, path, FORMAT_VERSION))
-        except (OSError, SafetensorError, DamageError) as error:
-            cause = (
-                "it is not a file from `fairseq-drs tagger`" if path.exists() else "no such file"
-            )
-            raise DrsError(f"{path}: cannot load this tagger: {cause}.") from error
-        model = replace(about.model, name=resolved(about.model.name, path.parent))
+        about = About.read(path)
+        with naming_damage(path):
+            model, tensors = record_of(LanguageModel, about.model), load_file(path)
+        model = replace(model, name=resolved(model.name, path.parent))
         seen = frozenset(tensors.pop("seen").tolist())
         with torch.device("meta"):
             classifiers = _classifiers(about.folds, model.dimensions, len(about.tags))
         classifiers.load_state_dict(tensors, assign=True)
-        return cls(model, about.tags, classifiers.eval(), seen)
+        return cls(model, about.tags, classifiers.eval(), seen, about.layer)
 
 
 def _fit(classifier: nn.Module, vectors: Tensor, targets: Tensor) -> None:

@@ -1,4 +1,4 @@
-"""Training, measuring and applying the semantic tagger on files."""
+"""Training, measuring and applying a tagger on files."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import torch
 
-from fairseq_drs.data.folder import TAGGER, DataFolder
+from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.errors import DrsError
 from fairseq_drs.tagging.files import Tagged
 from fairseq_drs.tagging.layers import FROM_TAGGER, documents_in, on_our_words, store_tags
 from fairseq_drs.tagging.tagger import Tagger
@@ -22,11 +23,12 @@ class TaggedText(NamedTuple):
 
     sentences: list[Sentence]
     documents: list[Tagged]
+    layer: str
 
     @classmethod
-    def read(cls, tags: FilePath, raw: FilePath, language: str) -> TaggedText:
+    def read(cls, tags: FilePath, raw: FilePath, language: str, layer: str) -> TaggedText:
         sentences = [tokenize(line, language) for line in read_lines(raw) if line.strip()]
-        return cls(sentences, documents_in(tags, "sem", sentences))
+        return cls(sentences, documents_in(tags, layer, sentences), layer)
 
 
 def _device() -> torch.device:
@@ -37,9 +39,8 @@ def train_tagger(text: TaggedText, encoder: str, folds: int) -> Tagger:
     """Train a tagger on the encoder's middle layers."""
     name = os.path.abspath(encoder) if os.path.isdir(encoder) else encoder
     tags = list(map(on_our_words, text.documents, text.sentences))
-    return Tagger.train(
-        text.sentences, tags, LanguageModel(name, layers="middle"), folds, _device()
-    )
+    model = LanguageModel(name, layers="middle")
+    return Tagger.train(text.sentences, tags, model, folds, _device(), text.layer)
 
 
 def accuracy(tagger: Tagger, text: TaggedText) -> tuple[int, int]:
@@ -54,11 +55,13 @@ def accuracy(tagger: Tagger, text: TaggedText) -> tuple[int, int]:
     return right, total
 
 
-def tag_folder(folder: DataFolder, path: Path) -> None:
+def tag_folder(folder: DataFolder, layer: str, path: Path) -> None:
     """Tag every split, and keep the tagger in the folder for raw text."""
     tagger = Tagger.load(path)
+    if tagger.layer != layer:
+        raise DrsError(f"{path}: this tagger gives {tagger.layer} tags, not {layer}.")
     tags = {
         split: tagger.tag(folder.sentences(split), _device()) for split in folder.manifest.splits
     }
-    tagger.save(folder.path / TAGGER)
-    store_tags(folder, "sem", tags, FROM_TAGGER)
+    tagger.save(folder.tagger_file(layer))
+    store_tags(folder, layer, tags, FROM_TAGGER)

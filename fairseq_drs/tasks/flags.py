@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from importlib.util import find_spec
 from pathlib import Path
 
 from fairseq import checkpoint_utils
@@ -13,6 +14,7 @@ from fairseq_drs.pointer.training.adapting import FIXED, SIZES
 from fairseq_drs.presets import PRESETS
 
 _COMPONENTS = ("optimizer", "lr_scheduler", "criterion")
+_TENSORBOARDS = ("tensorboardX", "tensorboard")  # fairseq writes with either.
 _HIGHER_IS_BETTER = ("f1", "precision", "recall", "accuracy")
 _LOWER_IS_BETTER = ("loss", "nll_loss", "ppl", "ill_formed")
 _REFUSED = {
@@ -46,6 +48,8 @@ def settle(args: Namespace, given: set[str]) -> None:
     plain = {name.removeprefix("memory_efficient_") for name in given}
     if len(plain & {"fp16", "bf16", "amp"}) > 1:
         raise DrsError("give only one of --fp16, --bf16 and --amp.")
+    if getattr(args, "tensorboard_logdir", None) and not any(map(find_spec, _TENSORBOARDS)):
+        raise DrsError("--tensorboard-logdir needs tensorboardX: pip install '.[tensorboard]'.")
     if "cpu" in given and "distributed_world_size" in vars(args).keys() - given:
         args.distributed_world_size = 1  # fairseq counts the GPUs even so.
     if getattr(args, "arch", None) in PRESETS:

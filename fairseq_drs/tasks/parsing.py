@@ -25,6 +25,7 @@ from fairseq_drs.devices import has_fast_bf16
 from fairseq_drs.encoders.sources import collate
 from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.commands import read_interactive_input_cleanly
+from fairseq_drs.fairseq_patches.hydra_flags import as_flags
 from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
 from fairseq_drs.outputs import check_output
 from fairseq_drs.pointer.stored import LEARNED
@@ -126,6 +127,7 @@ class DrsParsingTask(FairseqTask):
     # Models and checkpoints
 
     def build_model(self, cfg: Namespace, from_checkpoint: bool = False) -> Any:
+        cfg = as_flags(cfg)
         if not str(getattr(cfg, "_name", "")).startswith("drs_"):
             raise DrsError("the task drs_parsing needs an --arch whose name starts with drs_.")
         cfg.from_checkpoint = from_checkpoint

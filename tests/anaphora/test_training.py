@@ -28,7 +28,7 @@ def prepared(pmb, tmp_path_factory):
         path.write_text(content)
     assert main(list(map(str, ["prepare", pmb, folder / "data", "--coreference", *files]))) == 0
     splits = DataFolder.open(folder / "data").manifest.splits
-    fairseq("preprocess", *PLUGIN, *preprocess_arguments(folder / "data", splits, "word"))
+    fairseq("preprocess", *PLUGIN, *preprocess_arguments(folder / "data", splits))
     return folder / "data/bin"
 
 

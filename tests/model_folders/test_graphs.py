@@ -123,7 +123,7 @@ def test_a_student_learns_from_a_teacher(folder, pmb, encoder, cli, tmp_path):
     prepared = DataFolder.open(data)
     assert prepared.lines("train", "raw")[-2:] == ["Omar opened a window.", "He sang."]
     assert prepared.manifest.splits["train"].parts[-1].documents == 2
-    fairseq("preprocess", *PLUGIN, *preprocess_arguments(data, prepared.manifest.splits, "word"))
+    fairseq("preprocess", *PLUGIN, *preprocess_arguments(data, prepared.manifest.splits))
     flags = ["--lm", encoder, "--train-parts", "taught", "--lr", 0.02, "--warmup-updates", 1]
     flags += ["--max-update", 80, "--dropout", 0, "--source-dropout", 0, "--disable-validation"]
     last = train(data / "bin", tmp_path, "drs_pointer", *flags, "--save-interval", 1000)

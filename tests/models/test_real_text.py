@@ -29,7 +29,7 @@ def added(pmb, sbn_pmb, tmp_path_factory):
     flags += ["--compose", 4, "--lower-case", 0.2]
     assert main(list(map(str, ["prepare", pmb, folder / "data", *flags]))) == 0
     splits = DataFolder.open(folder / "data").manifest.splits
-    fairseq("preprocess", *PLUGIN, *preprocess_arguments(folder / "data", splits, "word"))
+    fairseq("preprocess", *PLUGIN, *preprocess_arguments(folder / "data", splits))
     return folder / "data/bin"
 
 
@@ -154,7 +154,7 @@ def test_an_english_teacher_starts_a_model_that_learns_from_german_trees(
     assert status == 2 and "its sentences are German" in message
     assert cli("prepare", sbn_pmb, tmp_path / "data", "--lang", "en,de", "--trees", trees)[0] == 0
     splits, data = DataFolder.open(tmp_path / "data").manifest.splits, tmp_path / "data/bin"
-    fairseq("preprocess", *PLUGIN, *preprocess_arguments(data.parent, splits, "word"))
+    fairseq("preprocess", *PLUGIN, *preprocess_arguments(data.parent, splits))
     flags = ["--arch", "drs_pointer", "--student-of", model, *QUICK]
     flags += ["--lm", encoder, "--lm-layers", "1,2"]
     flags += ["--save-dir", tmp_path, "--save-interval", 1000, "--dropout", 0, "--max-update", 150]

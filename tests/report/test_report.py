@@ -5,7 +5,7 @@ import pytest
 from browser import shown_by_chromium
 from examples import GOLD, TWO
 
-from fairseq_drs.report.statistics import spread
+from fairseq_drs.report.statistics import slope, spread
 
 HOSTILE = "<script>document.title='run'</script> & <img src=x> \"quoted\""
 
@@ -100,3 +100,15 @@ def test_in_a_browser_the_page_is_whole_and_sentences_stay_text(cli, arguments, 
     assert not {"script", "img", "i", "b", "link"} & set(page.tags)
     assert "src" not in page.attributes
     assert (page.tags.count("section"), page.tags.count("polyline")) == (7, 2)
+
+
+def test_the_regression_on_length_equals_scipys():
+    from scipy.stats import linregress
+
+    lengths, scores = [3, 5, 5, 8, 13, 21], [100, 90, 95, 70, 80, 55]
+    expected = linregress(lengths, scores)
+    assert list(slope(lengths, scores).values()) == pytest.approx(
+        [expected.slope, expected.stderr, expected.pvalue]
+    )
+    assert slope(lengths, [0] * 6)["p"] == 1
+    assert slope([4, 4, 4], [1, 2, 3]) is slope([1, 2], [1, 2]) is slope([], [1, 2, 3]) is None

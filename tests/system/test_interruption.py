@@ -51,7 +51,7 @@ def test_preparation(pmb, tmp_path, monkeypatch):
 
 def test_binarisation(pmb, tmp_path):
     assert main(["prepare", str(pmb), str(tmp_path / "data")]) == 0
-    flags = [*PLUGIN, *preprocess_arguments(tmp_path / "data", ["dev"], "word")]
+    flags = [*PLUGIN, *preprocess_arguments(tmp_path / "data", ["dev"])]
     dev = (tmp_path / "data/dev.tgt").rename(tmp_path / "dev.tgt")
     # Without this file it stops after writing the dictionaries, as if killed there.
     assert process("fairseq-preprocess", *flags).stderr.endswith("dev.tgt: no such file.\n")

@@ -163,13 +163,17 @@ def test_every_recipe(pmb, sbn_pmb, texts, encoder, on_two_workers, cli, tmp_pat
     recipes = {
         "2020": ([], [*tiny("drs_lstm_bert_char_1enc"), *short]),
         "2023": ([], [*tiny("drs_transformer"), "--max-target-positions", 120]),
+        "2020-cpu": ([], [*tiny("drs_lstm_bert_char_2enc"), *short]),
+        "2023-cpu": ([], [*tiny("drs_transformer_8x512"), "--max-target-positions", 120]),
+        "2023-gpu": ([], [*tiny("drs_transformer_nopt_8x512"), "--num-workers", 0]),
         "small": (["--system", "bert"], [*tiny("drs_lstm_bert_small"), *short]),
         "pointer": ([], pointer),
         "real-text": (texts, pointer),
         "student": (texts, student),
         "multilingual": (["--lang", "en,de"], student),
     }
-    assert sorted(recipes) == shipped_names()
+    # The systems and the stage of 2020-long are those of 2020.
+    assert sorted([*recipes, "2020-long"]) == shipped_names()
     commands, expected = {}, {}
     for recipe, (flags, train) in recipes.items():
         more = f"--train-flags={shlex.join(map(str, [*train, '--lm', encoder]))}"
@@ -204,4 +208,4 @@ def test_every_recipe(pmb, sbn_pmb, texts, encoder, on_two_workers, cli, tmp_pat
                 ]
             if command[0] != "fairseq-generate":
                 commands[name] = command
-    assert on_two_workers(commands) == expected and len(expected) == 11
+    assert on_two_workers(commands) == expected and len(expected) == 17

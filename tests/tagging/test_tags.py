@@ -68,7 +68,7 @@ def test_training_sentences_are_tagged_by_a_classifier_that_never_saw_them(encod
     sentences = [tokenize(f"the {letter}", "en") for letter in "abcdefghijkl"]
     tags = [["DEF", sentence.words[1].upper()] for sentence in sentences]
     device = torch.device("cpu")
-    Tagger.train(sentences * 60, tags * 60, LanguageModel(str(encoder)), 3, device).save(
+    Tagger.train(sentences * 60, tags * 60, LanguageModel(str(encoder)), 3, device, "sem").save(
         tmp_path / "t"
     )
     tagger = Tagger.load(tmp_path / "t")
