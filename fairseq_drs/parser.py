@@ -14,14 +14,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.installation import require, require_fairseq
+from fairseq_drs.base.overlap import helped, sharing_cores, started, uncollected, usable_cores
+from fairseq_drs.base.textfiles import FilePath
 from fairseq_drs.corpus.notations import in_notation
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, placed, with_text
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.encoders.hub import NotDownloadedError
-from fairseq_drs.errors import DrsError
-from fairseq_drs.installation import require, require_fairseq
-from fairseq_drs.model_folders import checksums
-from fairseq_drs.model_folders.description import (
+from fairseq_drs.parsers.encoders.hub import NotDownloadedError
+from fairseq_drs.parsers.model_folders import checksums
+from fairseq_drs.parsers.model_folders.description import (
     DATA,
     DESCRIPTION,
     POINTER,
@@ -31,13 +33,11 @@ from fairseq_drs.model_folders.description import (
     choose,
     naming_damage,
 )
-from fairseq_drs.overlap import helped, sharing_cores, started, uncollected, usable_cores
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.lines import line_documents, numbered_lines, paragraph_documents
 from fairseq_drs.text.pieces import Piece, pieces_of, whole
 from fairseq_drs.text.sentences import BY_SENTENCE, WHOLE, Limit, Sentence, tokenize
-from fairseq_drs.textfiles import FilePath
-from fairseq_drs.wordnet import lexicon
+from fairseq_drs.text.wordnet import lexicon
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
 _SHORT_TEXT = 400  # Characters. A longer text counts as several.
@@ -313,7 +313,7 @@ def _load_graphs(folder: Path, about: Description, origin: Origin) -> Decode:
     with uncollected(), helped(min(_helpers(), 1)):
         # Reading files needs little of Python's lock, and importing all of it.
         verified = started(partial(checksums.verify, folder, about.checksums))
-        from fairseq_drs.pointer.traced.runtime import load_graphs
+        from fairseq_drs.parsers.pointer.traced.runtime import load_graphs
 
         verified()
         loading = started(partial(load_graphs, folder, about, origin.exact))
@@ -325,8 +325,8 @@ def _load_graphs(folder: Path, about: Description, origin: Origin) -> Decode:
 def _load_pointer(folder: Path, about: Description, origin: Origin) -> Decode:
     lemmatiser = ["simplemma"] * (about.languages != ["en"])
     require("this model, or this device,", "torch", "transformers", "peft", *lemmatiser)
-    from fairseq_drs.devices import choose_device, encoder_dtype
-    from fairseq_drs.pointer.loading import load_pointer
+    from fairseq_drs.parsers.devices import choose_device, encoder_dtype
+    from fairseq_drs.parsers.pointer.loading import load_pointer
 
     chosen = choose_device(origin.device)
     return load_pointer(
@@ -336,9 +336,9 @@ def _load_pointer(folder: Path, about: Description, origin: Origin) -> Decode:
 
 def _load_sequence(folder: Path, about: Description, origin: Origin) -> Decode:
     require_fairseq("this model")
-    import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
-    from fairseq_drs.devices import choose_device
-    from fairseq_drs.sequence.parsing import SequenceDecoder
+    import fairseq_drs.fairseq_patches.registration  # noqa: F401 (first, to keep fairseq quiet)
+    from fairseq_drs.parsers.devices import choose_device
+    from fairseq_drs.parsers.sequence.parsing import SequenceDecoder
     from fairseq_drs.tasks.parsing import open_task
 
     chosen = choose_device(origin.device)

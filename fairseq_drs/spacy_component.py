@@ -12,9 +12,9 @@ from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
 from fairseq_drs.corpus import json_lines
+from fairseq_drs.corpus.formats import render
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.clauses import CLAUSES
-from fairseq_drs.formats import render
 from fairseq_drs.meaning.values import Entity, Event
 from fairseq_drs.parser import CHUNK_TEXTS, Parser
 from fairseq_drs.text.document import Document

@@ -10,7 +10,7 @@ from build_lexicon import lemmas_of
 from build_synsets import PARTS_OF_SPEECH, entries
 from transformers import AutoModel, AutoTokenizer
 
-from fairseq_drs.wordnet.glosses import DIM, GLOSSES, STEPS
+from fairseq_drs.text.wordnet.glosses import DIM, GLOSSES, STEPS
 
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _PIECES, _AT_ONCE = 40, 64

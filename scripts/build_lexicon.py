@@ -8,8 +8,8 @@ from pathlib import Path
 
 from build_synsets import PARTS_OF_SPEECH, entries
 
-from fairseq_drs.wordnet.lexicon import LEXICON
-from fairseq_drs.wordnet.relations import RELATIONS, SIGNS
+from fairseq_drs.text.wordnet.lexicon import LEXICON
+from fairseq_drs.text.wordnet.relations import RELATIONS, SIGNS
 
 Key = tuple[str, str]  # A part of speech, and an offset in its data file.
 _SENSE_KEY_TYPES = dict(zip("12345", "nvara", strict=True))

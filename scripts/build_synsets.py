@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from fairseq_drs.wordnet.synsets import TABLE
+from fairseq_drs.text.wordnet.synsets import TABLE
 
 PARTS_OF_SPEECH = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from build_synsets import PARTS_OF_SPEECH, entries
 
-from fairseq_drs.textfiles import read_lines
-from fairseq_drs.wordnet.translations import TRANSLATIONS, key_of
+from fairseq_drs.base.textfiles import read_lines
+from fairseq_drs.text.wordnet.translations import TRANSLATIONS, key_of
 
 LANGUAGES = {"deu:lemma": "de", "ita:lemma": "it", "nld:lemma": "nl"}
 MOST = 6  # Concepts of a lemma.

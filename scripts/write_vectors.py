@@ -5,7 +5,7 @@ from pathlib import Path
 
 import spacy
 
-from fairseq_drs.outputs import write_lines
+from fairseq_drs.base.outputs import write_lines
 
 
 def main() -> None:

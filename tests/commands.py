@@ -15,7 +15,7 @@ from unittest import mock
 from examples import ROOT
 
 from fairseq_drs.data.prepare import Preparation, prepare
-from fairseq_drs.sequence.preparation import SequenceTokens, preprocess_arguments
+from fairseq_drs.parsers.sequence.preparation import SequenceTokens, preprocess_arguments
 
 PLUGIN = ["--user-dir", str(ROOT / "fairseq_drs")]
 TASK = [*PLUGIN, "--task", "drs_parsing"]

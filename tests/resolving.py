@@ -3,13 +3,13 @@
 import numpy as np
 
 from fairseq_drs import check
-from fairseq_drs.anaphora import resolver
-from fairseq_drs.anaphora.discourse import Discourse
-from fairseq_drs.anaphora.mentions import mentions_of
-from fairseq_drs.anaphora.options import Options
-from fairseq_drs.anaphora.stored import HeadSettings
 from fairseq_drs.corpus.value import drs_of, with_text
 from fairseq_drs.drs.releases import get_release
+from fairseq_drs.parsers.anaphora import resolver
+from fairseq_drs.parsers.anaphora.discourse import Discourse
+from fairseq_drs.parsers.anaphora.mentions import mentions_of
+from fairseq_drs.parsers.anaphora.options import Options
+from fairseq_drs.parsers.anaphora.stored import HeadSettings
 from fairseq_drs.text.segments import segments_of
 from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
 

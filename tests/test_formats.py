@@ -5,7 +5,7 @@ import pytest
 from examples import HOSTILE_NAMES, OTTER, anchored, named, said, sbn
 
 from fairseq_drs import loads, render
-from fairseq_drs.formats import FORMATS
+from fairseq_drs.corpus.formats import FORMATS
 
 BARKED = anchored(
     "A dog barked.",

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from fairseq_drs.overlap import ahead, sharing_cores, started, uncollected
+from fairseq_drs.base.overlap import ahead, sharing_cores, started, uncollected
 
 
 def test_a_helper_starts_at_once_and_whoever_waits_takes_the_next_call():

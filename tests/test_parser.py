@@ -89,7 +89,9 @@ def test_any_damaged_field_is_named_or_does_no_harm(name, tmp_path):
 
 
 def test_a_bug_is_not_reported_as_a_damaged_folder(monkeypatch):
-    monkeypatch.setattr("fairseq_drs.pointer.loading.read_weights", lambda *_: {}["misspelt"])
+    monkeypatch.setattr(
+        "fairseq_drs.parsers.pointer.loading.read_weights", lambda *_: {}["misspelt"]
+    )
     with pytest.raises(KeyError, match="misspelt"):
         Parser.load(FOLDERS / "sbn")
 
@@ -117,7 +119,7 @@ def state():
     logs = logging.root.level, logging.root.handlers[:]
     return sys.excepthook, logs, warnings.filters[:], allowed
 before = state()
-import fairseq_drs.registration
+import fairseq_drs.fairseq_patches.registration
 print(state() == before)
 """
     assert process("python", "-c", program).stdout.splitlines()[-1] == "True"

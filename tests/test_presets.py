@@ -4,8 +4,8 @@ import pytest
 import torch
 from commands import TASK, parsed, tiny
 
-from fairseq_drs.encoders.embedders import LayerMix
-from fairseq_drs.presets import PRESETS
+from fairseq_drs.parsers.encoders.embedders import LayerMix
+from fairseq_drs.parsers.presets import PRESETS
 
 
 def build(data, arch, *flags):

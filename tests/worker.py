@@ -13,7 +13,7 @@ import torch
 from commands import fairseq
 from torch import distributed
 
-import fairseq_drs.registration  # noqa: F401
+import fairseq_drs.fairseq_patches.registration  # noqa: F401
 from fairseq_drs.cli.main import main
 
 

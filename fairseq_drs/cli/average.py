@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from fairseq_drs.outputs import check_output
+from fairseq_drs.base.outputs import check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:

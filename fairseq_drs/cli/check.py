@@ -7,7 +7,7 @@ from dataclasses import asdict
 from fairseq_drs.cli import flags
 from fairseq_drs.corpus.checking import describe, problems_in
 from fairseq_drs.corpus.corpus import Corpus
-from fairseq_drs.drawing.text import printable
+from fairseq_drs.drs.drawing.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

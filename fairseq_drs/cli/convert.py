@@ -5,15 +5,15 @@ The exit status is 1 if a DRS could not be written. It is reported, and its plac
 
 from argparse import ArgumentParser, Namespace
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import check_output, writing
+from fairseq_drs.base.textfiles import STANDARD_STREAM
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.corpus.checking import describe, problems_in
 from fairseq_drs.corpus.corpus import Corpus
+from fairseq_drs.corpus.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.errors import DrsError
-from fairseq_drs.formats import FORMATS, PENMAN, Writer
-from fairseq_drs.outputs import check_output, writing
-from fairseq_drs.textfiles import STANDARD_STREAM
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,14 +5,14 @@ import pickle
 from argparse import ArgumentParser, Namespace
 from concurrent.futures import ProcessPoolExecutor
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.markup import tag
+from fairseq_drs.base.outputs import check_output, replacing, write_lines
 from fairseq_drs.cli.flags import add_release, at_least
 from fairseq_drs.cli.terminal import counts_table, note, side_by_side, warn
 from fairseq_drs.corpus.corpus import Corpus, read_against
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import releases_named_in
-from fairseq_drs.errors import DrsError
-from fairseq_drs.markup import tag
-from fairseq_drs.outputs import check_output, replacing, write_lines
 from fairseq_drs.scoring.alignment import Alignment, align, side
 from fairseq_drs.scoring.baseline import baseline_drs
 from fairseq_drs.scoring.breakdown import counts_by_label

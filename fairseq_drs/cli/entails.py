@@ -12,22 +12,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import NamedTuple
 
-from fairseq_drs import inference
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import STANDARD_STREAM, display_name, is_blank
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.hints import language_hint
 from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.terminal import note
-from fairseq_drs.corpus import files
+from fairseq_drs.corpus import files, inference
 from fairseq_drs.corpus.corpus import read_against
+from fairseq_drs.corpus.formats import render
+from fairseq_drs.corpus.inference import Inference
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.pairs import Columns, read_pairs
-from fairseq_drs.drawing.text import printable
-from fairseq_drs.errors import DrsError
-from fairseq_drs.formats import render
-from fairseq_drs.inference import Inference
+from fairseq_drs.drs.drawing.text import printable
 from fairseq_drs.logic import doubts
 from fairseq_drs.parser import Parser
-from fairseq_drs.textfiles import STANDARD_STREAM, display_name, is_blank
 
 _REASONS = {
     inference.TIMEOUT: "timeout: the prover ran out of time",

@@ -27,9 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    import fairseq_drs.registration  # noqa: F401 (first, to keep fairseq quiet)
-    from fairseq_drs.export import export
-    from fairseq_drs.pointer.training.calibrating import HeldOut
+    import fairseq_drs.fairseq_patches.registration  # noqa: F401 (first, to keep fairseq quiet)
+    from fairseq_drs.parsers.pointer.training.calibrating import HeldOut
+    from fairseq_drs.training.export import export
 
     held_out = HeldOut(args.calibrate, args.trees, args.labels)
     export(args.checkpoints, args.data, args.output, args.half, held_out, args.int8)

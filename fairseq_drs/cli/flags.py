@@ -4,12 +4,12 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
+from fairseq_drs.base.textfiles import STANDARD_STREAM
 from fairseq_drs.corpus.files import INPUT_LAYOUTS
 from fairseq_drs.corpus.layouts import LAYOUTS
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import RELEASE_NAMES
 from fairseq_drs.text.function_words import LANGUAGES
-from fairseq_drs.textfiles import STANDARD_STREAM
 
 
 def add_release(parser: ArgumentParser, default: str) -> None:

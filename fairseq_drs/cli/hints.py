@@ -5,11 +5,11 @@ from threading import Lock
 
 from tqdm import tqdm
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.cli.terminal import note
-from fairseq_drs.errors import DrsError
-from fairseq_drs.reading.transcripts import turn_of
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.languages import NAMES, likeliest_language
+from fairseq_drs.text.reading.transcripts import turn_of
 from fairseq_drs.text.wrapping import WrapWatcher
 
 _SAMPLE = 20  # The documents from which the language is told.

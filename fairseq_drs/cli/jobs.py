@@ -9,10 +9,10 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.corpus.value import Drs
-from fairseq_drs.errors import DrsError
 from fairseq_drs.parser import Origin, Parser, load_once
 from fairseq_drs.text.pieces import Piece
 

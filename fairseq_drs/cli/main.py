@@ -10,10 +10,10 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.installation import require, require_fairseq
+from fairseq_drs.base.version import PACKAGE, __version__
 from fairseq_drs.cli.terminal import note
-from fairseq_drs.errors import DrsError
-from fairseq_drs.installation import require, require_fairseq
-from fairseq_drs.version import PACKAGE, __version__
 
 COMMANDS = {
     "parse": "parse text into DRSs",

@@ -11,22 +11,22 @@ from itertools import chain
 
 from tqdm import tqdm
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import check_output, writing
+from fairseq_drs.base.textfiles import STANDARD_STREAM
 from fairseq_drs.cli import flags, sources
 from fairseq_drs.cli.hints import Hints
 from fairseq_drs.cli.jobs import Parsed, parsing
 from fairseq_drs.cli.streaming import Chunks
+from fairseq_drs.corpus.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.corpus.value import placed
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.errors import DrsError
-from fairseq_drs.formats import FORMATS, PENMAN, Writer
-from fairseq_drs.model_folders.description import choose, files_of
-from fairseq_drs.outputs import check_output, writing
 from fairseq_drs.parser import CHUNK_TEXTS, Origin, limit_of, weight_of
-from fairseq_drs.reading.files import TEXT
+from fairseq_drs.parsers.model_folders.description import choose, files_of
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.pieces import pieces_of
+from fairseq_drs.text.reading.files import TEXT
 from fairseq_drs.text.sentences import Limit
-from fairseq_drs.textfiles import STANDARD_STREAM
 
 
 def add_arguments(parser: ArgumentParser) -> None:

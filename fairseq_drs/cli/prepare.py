@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from fairseq_drs.base.version import PACKAGE
 from fairseq_drs.cli.flags import (
     add_languages,
     add_long_ids,
@@ -20,13 +21,12 @@ from fairseq_drs.cli.terminal import note
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.prepare import Preparation, prepare
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.model_folders.description import choose, require_teacher
 from fairseq_drs.parser import Parser
-from fairseq_drs.pointer.training.additions import RealText
-from fairseq_drs.pointer.training.teaching import Teacher
-from fairseq_drs.sequence.preparation import SequenceTokens, preprocess_arguments
-from fairseq_drs.sequence.subwords import SUBWORDS
-from fairseq_drs.version import PACKAGE
+from fairseq_drs.parsers.model_folders.description import choose, require_teacher
+from fairseq_drs.parsers.pointer.training.additions import RealText
+from fairseq_drs.parsers.pointer.training.teaching import Teacher
+from fairseq_drs.parsers.sequence.preparation import SequenceTokens, preprocess_arguments
+from fairseq_drs.parsers.sequence.subwords import SUBWORDS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

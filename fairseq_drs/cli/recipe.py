@@ -11,20 +11,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import read_lines
+from fairseq_drs.base.version import PACKAGE
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.report import print_summary
 from fairseq_drs.cli.terminal import note
 from fairseq_drs.data import pmb
 from fairseq_drs.data.download import archive_name, download
 from fairseq_drs.drs.releases import RELEASE_NAMES
-from fairseq_drs.errors import DrsError
-from fairseq_drs.recipes.plan import Plan
-from fairseq_drs.recipes.recipe import Recipe, locate, read_recipe, shipped_names
-from fairseq_drs.recipes.reports import write_reports
-from fairseq_drs.recipes.steps import run_step
-from fairseq_drs.tagging.tagger_file import About
-from fairseq_drs.textfiles import read_lines
-from fairseq_drs.version import PACKAGE
+from fairseq_drs.parsers.tagging.tagger_file import About
+from fairseq_drs.training.recipes.plan import Plan
+from fairseq_drs.training.recipes.recipe import Recipe, locate, read_recipe, shipped_names
+from fairseq_drs.training.recipes.reports import write_reports
+from fairseq_drs.training.recipes.steps import run_step
 
 _RESOURCES = {
     "glove": ("FILE", "GloVe vectors"),

@@ -6,17 +6,17 @@ from argparse import ArgumentParser, Namespace
 from itertools import islice
 from pathlib import Path
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import check_output, write_lines
+from fairseq_drs.base.textfiles import STANDARD_STREAM, read_lines
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.terminal import note, table, warn
 from fairseq_drs.corpus import files
 from fairseq_drs.corpus.folders import possible_drs_files
-from fairseq_drs.errors import DrsError
-from fairseq_drs.outputs import check_output, write_lines
-from fairseq_drs.report import page
-from fairseq_drs.report.comparison import Options, as_data, compare
-from fairseq_drs.report.tables import as_csv, as_latex
 from fairseq_drs.scoring.details import Json
-from fairseq_drs.textfiles import STANDARD_STREAM, read_lines
+from fairseq_drs.scoring.report import page
+from fairseq_drs.scoring.report.comparison import Options, as_data, compare
+from fairseq_drs.scoring.report.tables import as_csv, as_latex
 
 DEFAULT_PAGE = "report.html"
 

@@ -3,12 +3,12 @@
 import json
 from argparse import ArgumentParser, Namespace
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.terminal import counts_table, side_by_side, warn
 from fairseq_drs.corpus import files
 from fairseq_drs.corpus.corpus import read_against
-from fairseq_drs.errors import DrsError
 from fairseq_drs.scoring import details
 from fairseq_drs.scoring.alignment import Alignment, align, side
 from fairseq_drs.scoring.breakdown import commonest_senses

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import check_output
+from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.cli import flags
 from fairseq_drs.cli.jobs import parsing
 from fairseq_drs.data import pmb, silver
 from fairseq_drs.data.reserved import key_of, read_keys
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.errors import DrsError
-from fairseq_drs.model_folders.description import require_teacher
-from fairseq_drs.outputs import check_output
 from fairseq_drs.parser import CHUNK_TEXTS, Origin
+from fairseq_drs.parsers.model_folders.description import require_teacher
 from fairseq_drs.text.pieces import Piece
-from fairseq_drs.textfiles import read_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:

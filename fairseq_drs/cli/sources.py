@@ -5,14 +5,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import STANDARD_STREAM
 from fairseq_drs.cli.hints import Hints
 from fairseq_drs.cli.terminal import note
-from fairseq_drs.errors import DrsError
-from fairseq_drs.reading import files
-from fairseq_drs.reading.fields import Fields
-from fairseq_drs.reading.reader import Reader
+from fairseq_drs.text.reading import files
+from fairseq_drs.text.reading.fields import Fields
+from fairseq_drs.text.reading.reader import Reader
 from fairseq_drs.text.written_dates import ORDERS, date_of
-from fairseq_drs.textfiles import STANDARD_STREAM
 
 
 def add_arguments(parser: ArgumentParser) -> None:

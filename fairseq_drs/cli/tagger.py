@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from fairseq_drs.base.outputs import check_output
 from fairseq_drs.cli.flags import add_language, at_least
 from fairseq_drs.data.folder import TAGGER_LAYERS
-from fairseq_drs.outputs import check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_output(args.output, [*args.train, *(args.dev or ()), *Path(args.lm).glob("*")], "OUTPUT")
-    from fairseq_drs.tagging.training import TaggedText, accuracy, train_tagger
+    from fairseq_drs.parsers.tagging.training import TaggedText, accuracy, train_tagger
 
     train = TaggedText.read(args.train[0], args.train[1], args.lang, args.layer)
     dev = TaggedText.read(args.dev[0], args.dev[1], args.lang, args.layer) if args.dev else None

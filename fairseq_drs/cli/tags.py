@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_drs.data.folder import TAG_LAYERS, DataFolder
-from fairseq_drs.tagging.layers import import_tags
+from fairseq_drs.parsers.tagging.layers import import_tags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def run(args: Namespace) -> None:
     if args.split:
         import_tags(folder, args.layer, dict(args.split))
     else:
-        from fairseq_drs.tagging.training import tag_folder
+        from fairseq_drs.parsers.tagging.training import tag_folder
 
         tag_folder(folder, args.layer, args.tagger)
     tagged = [name for name, split in folder.manifest.splits.items() if args.layer in split.tags]

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-from fairseq_drs.drawing.text import printable, width_of
+from fairseq_drs.drs.drawing.text import printable, width_of
 from fairseq_drs.scoring.alignment import Alignment
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.differences import differences

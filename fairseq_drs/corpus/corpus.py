@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import STANDARD_STREAM, FilePath, display_name, read_lines
 from fairseq_drs.corpus import files
 from fairseq_drs.corpus.folders import name_in
 from fairseq_drs.corpus.layouts import id_of
@@ -15,8 +17,6 @@ from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.detection import detect_release
 from fairseq_drs.drs.releases import NOTATION_NAMES, Release, get_release
-from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import STANDARD_STREAM, FilePath, display_name, read_lines
 
 Documents = Drs | Iterable[Drs] | FilePath
 _ADVICE = {

@@ -8,16 +8,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import writing
+from fairseq_drs.base.textfiles import FilePath, clean_lines, display_name, read_lines
 from fairseq_drs.corpus import json_lines, layouts
 from fairseq_drs.corpus.folders import drs_files
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, require_drs
 from fairseq_drs.drs.clauses import CLAUSES, SBN, Clause, is_concept
 from fairseq_drs.drs.releases import ALL_OPERATORS
 from fairseq_drs.drs.sbn.tokens import CONCEPT, SEPARATORS
-from fairseq_drs.errors import DrsError
-from fairseq_drs.outputs import writing
 from fairseq_drs.text.spans import one_line
-from fairseq_drs.textfiles import FilePath, clean_lines, display_name, read_lines
 
 MAX_CLAUSES = 200_000
 INPUT_LAYOUTS = (CLAUSES, *layouts.LAYOUTS, layouts.CSV, json_lines.JSON)

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import FilePath
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import FilePath
 
 _SUFFIXES = {CLAUSES: ".clf", SBN: ".sbn"}
 _NEUTRAL = (".drs", ".txt")  # Taken only where there is no file of the others.

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.records import DamageError, record_of
 from fairseq_drs.corpus.value import Drs, with_text
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Link
 from fairseq_drs.drs.sbn.tokens import items_of
-from fairseq_drs.errors import DrsError
-from fairseq_drs.records import DamageError, record_of
 from fairseq_drs.text.document import Document, with_fields
 from fairseq_drs.text.function_words import LANGUAGES
 from fairseq_drs.text.spans import Place, Span

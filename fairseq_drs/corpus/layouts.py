@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile, groupby
 
+from fairseq_drs.base.textfiles import unquoted
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.sbn.tokens import is_head, items_of
 from fairseq_drs.text.spans import one_line
-from fairseq_drs.textfiles import unquoted
 
 LAYOUTS = ("line", "seq2seq", "split", "multiline")
 CSV = "csv"  # An id, a comma and the DRS, as UD-Boxer writes. It is only read.

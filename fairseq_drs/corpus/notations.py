@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fairseq_drs.conversion.graphs import in_clauses, in_sbn
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, drs_of, require_drs
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.errors import DrsError
+from fairseq_drs.drs.conversion.graphs import in_clauses, in_sbn
 
 
 def convert(drs: Drs, to: str) -> Drs:

@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any
 
-from fairseq_drs.conversion.graphs import in_clauses
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.drs.clauses import CLAUSES, NO_PARSE, SBN, Clause
+from fairseq_drs.drs.conversion.graphs import in_clauses
 from fairseq_drs.drs.detection import fitting_release
 from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Graph, Link, node_of
 from fairseq_drs.drs.sbn import items as sbn
 from fairseq_drs.drs.sbn_nodes import items_of_graph, nodes_of
-from fairseq_drs.errors import DrsError
 from fairseq_drs.meaning.values import Entity, Event
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.pieces import Piece
@@ -128,7 +128,7 @@ class Drs:
 
     def _repr_svg_(self) -> str | None:
         """For notebooks, which show the clauses of a DRS that cannot be drawn."""
-        from fairseq_drs.drawing import figure, svg
+        from fairseq_drs.drs.drawing import figure, svg
 
         try:
             return str(svg.draw([figure.figure_of(self.clause_graph)]))

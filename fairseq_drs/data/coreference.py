@@ -8,11 +8,11 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.data.treebanks import Token, blocks_of, tree_of
-from fairseq_drs.errors import DrsError
 from fairseq_drs.text.function_words import FUNCTION_WORDS
 from fairseq_drs.text.sentences import joined
-from fairseq_drs.textfiles import read_lines
 
 _GAP_COLUMNS = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref".split()
 _ENTITY_HEADER = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)")

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import scratch_folder
 from fairseq_drs.drs.releases import RELEASES
-from fairseq_drs.errors import DrsError
-from fairseq_drs.outputs import scratch_folder
 
 OFFICIAL_SITE = "https://pmb.let.rug.nl/releases/"
 _TIMEOUT_SECONDS = 60

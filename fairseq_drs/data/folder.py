@@ -10,15 +10,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import replacing, write_lines
+from fairseq_drs.base.records import DamageError, record_of, versioned
+from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.corpus import files, layouts
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import Release, get_release
-from fairseq_drs.errors import DrsError
-from fairseq_drs.outputs import replacing, write_lines
-from fairseq_drs.records import DamageError, record_of, versioned
 from fairseq_drs.text.sentences import Sentence
-from fairseq_drs.textfiles import read_lines
 
 FORMAT_VERSION = 4
 MANIFEST = "drs.json"

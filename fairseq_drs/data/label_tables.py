@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import read_lines, unquoted
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import read_lines, unquoted
 
 _SUREST = 4  # The highest confidence of a vote.
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.corpus.layouts import id_of
 from fairseq_drs.data import pmb
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wellformed import find_fault
-from fairseq_drs.errors import DrsError
 from fairseq_drs.text.sentences import tokenize
-from fairseq_drs.textfiles import read_lines
 
 SPLIT = "long-silver"
 _TOKENS = range(15, 51)

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import LONGEST_LINE, display_name, is_blank, read_lines, unquoted
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import LONGEST_LINE, display_name, is_blank, read_lines, unquoted
 
 # What SICK, SNLI, MNLI, RTE and their like call the two columns, in letters and digits alone.
 _TITLES = [

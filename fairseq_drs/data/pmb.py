@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.corpus import files
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.detection import detect_release
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import read_lines
 
 UNSEEN = "unseen"
 _ANCHOR_CHECKS = 20

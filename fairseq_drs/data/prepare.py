@@ -9,6 +9,9 @@ from typing import NamedTuple, Protocol
 
 from filelock import FileLock, Timeout
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import is_scratch, scratch_folder, write_lines, writing
+from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.corpus.layouts import id_of
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs
 from fairseq_drs.data import long_silver, pmb, silver
@@ -28,10 +31,7 @@ from fairseq_drs.data.reserved import key_of, read_keys
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import NOTATION_NAMES, Release, get_release
 from fairseq_drs.drs.wellformed import find_fault
-from fairseq_drs.errors import DrsError
-from fairseq_drs.outputs import is_scratch, scratch_folder, write_lines, writing
 from fairseq_drs.text.sentences import tokenize
-from fairseq_drs.textfiles import read_lines
 
 Report = Callable[[str], None]
 _LOCK = "lock"

@@ -4,8 +4,8 @@ import hashlib
 import re
 from pathlib import Path
 
-from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import read_lines
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import read_lines
 
 
 def key_of(text: str) -> str:

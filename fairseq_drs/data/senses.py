@@ -10,11 +10,11 @@ from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.data.treebanks import blocks_of
-from fairseq_drs.errors import DrsError
 from fairseq_drs.text.sentences import joined
-from fairseq_drs.textfiles import read_lines
-from fairseq_drs.wordnet import lexicon
+from fairseq_drs.text.wordnet import lexicon
 
 _COLUMNS = 5
 _KINDS_OF_SYNSET = dict(zip("12345", "nvars", strict=True))  # As a sense key numbers them.

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from fairseq_drs.base.outputs import writing
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.pmb_order import in_pmb_order
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wellformed import find_fault
-from fairseq_drs.outputs import writing
 
 
 def new_texts(lines: Iterable[str], barred: set[str], longest: int | None) -> list[str]:

@@ -6,8 +6,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_drs.errors import DrsError
-from fairseq_drs.textfiles import read_lines
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.textfiles import read_lines
 
 ROOT = -1
 _LONGEST = 500  # Sentences in a document.

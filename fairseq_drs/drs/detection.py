@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.drs.clauses import SBN, SENSES, Written
 from fairseq_drs.drs.releases import RELEASES, SBN_RELEASES, Release, get_release, releases_named_in
 from fairseq_drs.drs.sbn.tokens import SEPARATORS
 from fairseq_drs.drs.wellformed import find_fault
-from fairseq_drs.errors import DrsError
 
 
 def detect_release(

@@ -7,9 +7,9 @@ Types: ``b`` a box, ``x`` a referent, ``c`` a constant, ``t`` a referent or a co
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.drs.clauses import CLAUSES, SBN, Clause, is_concept
 from fairseq_drs.drs.sbn import tokens
-from fairseq_drs.errors import DrsError
 
 _COMPARISONS = "EQU NEQ APX LES LEQ TPR TAB TIN SZP SZN SXP SXN STI STO SY1 SY2 SXY"
 _ROLES = """Affector Agent Asset Attribute Beneficiary Cause Causer ClockTime Co-Agent Co-Patient

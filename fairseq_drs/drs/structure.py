@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.graph import BoxLink, Graph, Predicate, Referent, Role
 from fairseq_drs.drs.releases import NESTING
-from fairseq_drs.errors import DrsError
 
 PRESUPPOSITION = "PRESUPPOSITION"
 # These only say how a box bears on the discourse. What it holds is asserted with the rest.

@@ -13,10 +13,10 @@ from fairseq.dataclass.utils import omegaconf_no_object_check
 from fairseq.file_io import PathManager
 from fairseq.trainer import Trainer
 
-from fairseq_drs import migration
-from fairseq_drs.errors import BUGS, DrsError
+from fairseq_drs.base.errors import BUGS, DrsError
+from fairseq_drs.base.outputs import remove_leftovers, replacing
 from fairseq_drs.fairseq_patches.patching import replaces, running_command
-from fairseq_drs.outputs import remove_leftovers, replacing
+from fairseq_drs.parsers import migration
 
 CHECKPOINT_FILE = "checkpoint_file"  # The key under which a loaded task state names its file.
 _MODEL_FLAGS = "model_flags"

@@ -13,10 +13,10 @@ from typing import Any
 
 from fairseq.data.indexed_dataset import MMapIndexedDataset
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import write_lines
+from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.fairseq_patches.patching import replaces, running_command
-from fairseq_drs.outputs import write_lines
-from fairseq_drs.textfiles import read_lines
 
 
 def _is_fairseq_command() -> bool:

@@ -6,8 +6,8 @@ from typing import Any
 
 from fairseq import models, tasks, utils
 
+from fairseq_drs.base.version import PACKAGE
 from fairseq_drs.fairseq_patches.patching import replaces
-from fairseq_drs.version import PACKAGE
 
 _PACKAGE = Path(PACKAGE)
 

@@ -7,7 +7,7 @@ from fairseq.dataclass.utils import omegaconf_no_object_check
 from fairseq.models import ARCH_MODEL_REGISTRY
 from omegaconf import OmegaConf
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 
 
 def as_flags(model: Any) -> Any:

@@ -15,7 +15,7 @@ from fairseq.distributed import utils as distributed_utils
 from fairseq.models import distributed_fairseq_model
 from torch.multiprocessing.spawn import ProcessExitedException, spawn
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.fairseq_patches.patching import replaces
 
 logger = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.wordnet import lexicon, relations
+from fairseq_drs.text.wordnet import lexicon, relations
 
 _HAPPENINGS = (4, 11, 22)  # WordNet's topics for acts, events and processes.
 _UNITS = "unit_of_measurement.n.01 time_unit.n.01 time_period.n.01 percent.n.01".split()

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_drs.wordnet import lexicon
+from fairseq_drs.text.wordnet import lexicon
 
 TABLE = Path(__file__).with_name("veridicality.tsv")
 CLAUSE, PASSIVE_CLAUSE, OBJECT_VERB, PASSIVE_VERB = "that", "was that", "object to", "was to"

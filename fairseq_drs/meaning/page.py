@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fairseq_drs.drawing import svg
+from fairseq_drs.base.markup import Markup, join, tag
+from fairseq_drs.drs.drawing import svg
 from fairseq_drs.drs.graph import Graph
-from fairseq_drs.markup import Markup, join, tag
 from fairseq_drs.meaning.entities import entities_of
 from fairseq_drs.meaning.events import events_of
 from fairseq_drs.meaning.facts import Facts

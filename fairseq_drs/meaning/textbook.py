@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import chain, count
 from typing import NamedTuple
 
-from fairseq_drs.drawing import figure
-from fairseq_drs.drawing.figure import Frame, Line, Row
 from fairseq_drs.drs.clauses import is_constant
+from fairseq_drs.drs.drawing import figure
+from fairseq_drs.drs.drawing.figure import Frame, Line, Row
 from fairseq_drs.drs.graph import Graph
 from fairseq_drs.logic.index import NOW
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope

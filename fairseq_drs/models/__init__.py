@@ -1,3 +1,3 @@
 """The registered architectures."""
 
-import fairseq_drs.registration  # noqa: F401
+import fairseq_drs.fairseq_patches.registration  # noqa: F401

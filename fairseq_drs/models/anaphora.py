@@ -13,12 +13,12 @@ from fairseq.logging import metrics
 from fairseq.models import BaseFairseqModel, register_model, register_model_architecture
 from torch import Tensor
 
-from fairseq_drs.anaphora.loss import antecedent_loss, chain_scores
-from fairseq_drs.anaphora.mentions import Kind
-from fairseq_drs.anaphora.network import MentionScorer
-from fairseq_drs.anaphora.stored import HEAD_VERSION, HeadSettings
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.models.base import positive
+from fairseq_drs.parsers.anaphora.loss import antecedent_loss, chain_scores
+from fairseq_drs.parsers.anaphora.mentions import Kind
+from fairseq_drs.parsers.anaphora.network import MentionScorer
+from fairseq_drs.parsers.anaphora.stored import HEAD_VERSION, HeadSettings
 
 # Pairs also learn to decide alone: at parse time the entities before an anaphor have errors.
 _WITHOUT_CHAINS = 0.5

@@ -8,7 +8,7 @@ from fairseq.models import register_model_architecture
 import fairseq_drs.models.lstm
 import fairseq_drs.models.pointer
 import fairseq_drs.models.transformer  # noqa: F401
-from fairseq_drs.presets import PRESETS, Settings
+from fairseq_drs.parsers.presets import PRESETS, Settings
 
 _MODELS = {"lstm": "drs_lstm", "transformer": "drs_transformer", "pointer": "drs_pointer_network"}
 

@@ -9,9 +9,9 @@ from typing import Any
 from fairseq.models import FairseqEncoderDecoderModel
 from torch import Tensor, nn
 
-from fairseq_drs.encoders.embedders import Batch
-from fairseq_drs.errors import DrsError
-from fairseq_drs.sequence.inputs import SymbolInputs
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.parsers.encoders.embedders import Batch
+from fairseq_drs.parsers.sequence.inputs import SymbolInputs
 
 
 def positive(text: str) -> int:

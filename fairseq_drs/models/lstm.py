@@ -8,7 +8,7 @@ from typing import Any
 from fairseq.models import register_model
 
 from fairseq_drs.models.base import DrsModel, inputs_of, positive
-from fairseq_drs.sequence.lstm import lstm_parts
+from fairseq_drs.parsers.sequence.lstm import lstm_parts
 
 
 @register_model("drs_lstm")

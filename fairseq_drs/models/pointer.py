@@ -13,22 +13,22 @@ from fairseq.criterions.cross_entropy import CrossEntropyCriterion, CrossEntropy
 from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor
 
-from fairseq_drs.encoders.embedders import Batch
-from fairseq_drs.encoders.language_model import MIX
-from fairseq_drs.encoders.pieces import MEAN, SHAPED
-from fairseq_drs.encoders.sources import ContextualVectors
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.records import record_of
 from fairseq_drs.models.base import add_common_args, inputs_of, positive
-from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION
-from fairseq_drs.pointer.network.lemma_space import LemmaSpace
-from fairseq_drs.pointer.network.scorer import LATEST_NETWORK, PointerNetwork, Sizes
-from fairseq_drs.pointer.network.torch_runtime import Encode
-from fairseq_drs.pointer.stored import Setup
-from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
-from fairseq_drs.pointer.training import adapting
-from fairseq_drs.pointer.training.corpus import TrainingCorpus
-from fairseq_drs.pointer.training.losses import batch_loss
-from fairseq_drs.records import record_of
+from fairseq_drs.parsers.encoders.embedders import Batch
+from fairseq_drs.parsers.encoders.language_model import MIX
+from fairseq_drs.parsers.encoders.pieces import MEAN, SHAPED
+from fairseq_drs.parsers.encoders.sources import ContextualVectors
+from fairseq_drs.parsers.pointer.candidates.proposer import LATEST_VERSION
+from fairseq_drs.parsers.pointer.network.lemma_space import LemmaSpace
+from fairseq_drs.parsers.pointer.network.scorer import LATEST_NETWORK, PointerNetwork, Sizes
+from fairseq_drs.parsers.pointer.network.torch_runtime import Encode
+from fairseq_drs.parsers.pointer.stored import Setup
+from fairseq_drs.parsers.pointer.thresholds import FOR_NEW_MODELS
+from fairseq_drs.parsers.pointer.training import adapting
+from fairseq_drs.parsers.pointer.training.corpus import TrainingCorpus
+from fairseq_drs.parsers.pointer.training.losses import batch_loss
 
 
 @register_model("drs_pointer_network")

@@ -9,10 +9,10 @@ from typing import Any
 from fairseq.models import register_model
 from torch import Tensor
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.models.base import DrsModel, inputs_of, positive
-from fairseq_drs.sequence.growing import grow
-from fairseq_drs.sequence.transformer import transformer_parts
+from fairseq_drs.parsers.sequence.growing import grow
+from fairseq_drs.parsers.sequence.transformer import transformer_parts
 
 logger = logging.getLogger(__name__)
 

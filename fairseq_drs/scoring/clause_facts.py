@@ -9,7 +9,7 @@ from fairseq_drs.drs.clauses import Clause, is_concept, is_constant
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.scoring.facts import Fact, ScoredFacts
 from fairseq_drs.scoring.rules import Rules
-from fairseq_drs.wordnet.synsets import synset
+from fairseq_drs.text.wordnet.synsets import synset
 
 _SYMMETRIC = frozenset({"EQU", "NEQ", "APX", "TAB"})
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.version import __version__
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.errors import DrsError
-from fairseq_drs.version import __version__
 
 
 class Rules(NamedTuple):

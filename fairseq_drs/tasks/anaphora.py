@@ -13,21 +13,21 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
 from omegaconf import II, MISSING
 
-from fairseq_drs.anaphora.checkpoints import encoder_record, verify_checkpoint
-from fairseq_drs.anaphora.dataset import AnaphoraDataset
-from fairseq_drs.anaphora.examples import MarkedDocument, from_line
-from fairseq_drs.anaphora.stored import HEAD_VERSION
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.data.coreference import Coreferent
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.locations import resolved
-from fairseq_drs.encoders.sources import ContextualVectors
-from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE
 from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
-from fairseq_drs.model_folders.description import POINTER, naming_damage, open_whole
-from fairseq_drs.model_versions import CHECKPOINT_VERSIONS
-from fairseq_drs.pointer.loading import encoder_of, load_pointer
-from fairseq_drs.presets import ANAPHORA
+from fairseq_drs.parsers.anaphora.checkpoints import encoder_record, verify_checkpoint
+from fairseq_drs.parsers.anaphora.dataset import AnaphoraDataset
+from fairseq_drs.parsers.anaphora.examples import MarkedDocument, from_line
+from fairseq_drs.parsers.anaphora.stored import HEAD_VERSION
+from fairseq_drs.parsers.encoders.sources import ContextualVectors
+from fairseq_drs.parsers.model_folders.description import POINTER, naming_damage, open_whole
+from fairseq_drs.parsers.model_versions import CHECKPOINT_VERSIONS
+from fairseq_drs.parsers.pointer.loading import encoder_of, load_pointer
+from fairseq_drs.parsers.presets import ANAPHORA
 from fairseq_drs.tasks.checkpoints import without_absolute_paths
 from fairseq_drs.tasks.flags import starting_checkpoint
 from fairseq_drs.text.segments import segments_of

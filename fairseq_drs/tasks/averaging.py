@@ -7,9 +7,9 @@ import torch
 from fairseq import checkpoint_utils
 from omegaconf import OmegaConf
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE, as_plain_data, save
-from fairseq_drs.model_versions import CHECKPOINT_VERSIONS
+from fairseq_drs.parsers.model_versions import CHECKPOINT_VERSIONS
 
 
 def average(paths: Sequence[str], output: str) -> None:

@@ -4,10 +4,10 @@ import os
 from argparse import Namespace
 from typing import Any
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.fairseq_patches.checkpoints import CHECKPOINT_FILE
-from fairseq_drs.model_versions import CHECKPOINT_VERSIONS, require_versions
-from fairseq_drs.sequence.inputs import SymbolInputs
+from fairseq_drs.parsers.model_versions import CHECKPOINT_VERSIONS, require_versions
+from fairseq_drs.parsers.sequence.inputs import SymbolInputs
 
 _DATA_SETTINGS = ("release", "notation", "tokenizer", "target_units")
 

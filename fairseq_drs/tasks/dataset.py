@@ -13,9 +13,9 @@ from fairseq.data import (
     data_utils,
 )
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder, shape_of
-from fairseq_drs.encoders.sources import Source, collate
-from fairseq_drs.errors import DrsError
+from fairseq_drs.parsers.encoders.sources import Source, collate
 
 _MOST_REPEATS = 100
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from fairseq import checkpoint_utils
 from fairseq.utils import split_paths
 
-from fairseq_drs.errors import DrsError
-from fairseq_drs.outputs import check_output
-from fairseq_drs.pointer.training.adapting import FIXED, SIZES
-from fairseq_drs.presets import PRESETS
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import check_output
+from fairseq_drs.parsers.pointer.training.adapting import FIXED, SIZES
+from fairseq_drs.parsers.presets import PRESETS
 
 _COMPONENTS = ("optimizer", "lr_scheduler", "criterion")
 _TENSORBOARDS = ("tensorboardX", "tensorboard")  # fairseq writes with either.

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import torch
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.errors import DrsError
-from fairseq_drs.pointer.network.torch_runtime import TorchRuntime, as_array
-from fairseq_drs.pointer.parsing import PointerParser
-from fairseq_drs.sequence.dictionaries import DrsDictionary
-from fairseq_drs.sequence.relative import SEPARATOR
+from fairseq_drs.parsers.pointer.network.torch_runtime import TorchRuntime, as_array
+from fairseq_drs.parsers.pointer.parsing import PointerParser
+from fairseq_drs.parsers.sequence.dictionaries import DrsDictionary
+from fairseq_drs.parsers.sequence.relative import SEPARATOR
 
 FINISHED = "DRS: "  # Starts a hypothesis that spells a DRS itself, and not in a model's notation.
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from fairseq_drs.corpus import files
 from fairseq_drs.corpus.value import Drs, with_text
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.sequence.relative import SEPARATOR
-from fairseq_drs.sequence.target import TargetCodec
+from fairseq_drs.parsers.sequence.relative import SEPARATOR
+from fairseq_drs.parsers.sequence.target import TargetCodec
 from fairseq_drs.tasks.generator import FINISHED
 
 

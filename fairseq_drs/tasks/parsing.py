@@ -18,21 +18,21 @@ from fairseq.utils import apply_to_sample
 from omegaconf import II, MISSING
 from torch import Tensor
 
+from fairseq_drs.base.errors import DrsError
+from fairseq_drs.base.outputs import check_output
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.folder import SOURCE, TARGET, DataFolder
 from fairseq_drs.data.locations import portable, resolved
-from fairseq_drs.devices import has_fast_bf16
-from fairseq_drs.encoders.sources import collate
-from fairseq_drs.errors import DrsError
 from fairseq_drs.fairseq_patches.commands import read_interactive_input_cleanly
 from fairseq_drs.fairseq_patches.hydra_flags import as_flags
 from fairseq_drs.fairseq_patches.parsing_flags import settle_flags
-from fairseq_drs.outputs import check_output
-from fairseq_drs.pointer.stored import LEARNED
-from fairseq_drs.sequence.dictionaries import DrsDictionary
-from fairseq_drs.sequence.hypotheses import Hypotheses, HypothesisReader
-from fairseq_drs.sequence.inputs import SymbolInputs
-from fairseq_drs.sequence.target import TargetCodec
+from fairseq_drs.parsers.devices import has_fast_bf16
+from fairseq_drs.parsers.encoders.sources import collate
+from fairseq_drs.parsers.pointer.stored import LEARNED
+from fairseq_drs.parsers.sequence.dictionaries import DrsDictionary
+from fairseq_drs.parsers.sequence.hypotheses import Hypotheses, HypothesisReader
+from fairseq_drs.parsers.sequence.inputs import SymbolInputs
+from fairseq_drs.parsers.sequence.target import TargetCodec
 from fairseq_drs.tasks import checkpoints, evaluation, flags
 from fairseq_drs.tasks.dataset import DrsDataset, WholeDataset
 from fairseq_drs.tasks.generator import PointerGenerator, is_pointer_ensemble, refuse_search_flags

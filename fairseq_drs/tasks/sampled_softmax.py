@@ -19,7 +19,7 @@ from fairseq.criterions.label_smoothed_cross_entropy import (
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 
 FREQUENT, SAMPLED = 64, 192  # A dictionary has its most frequent tokens first.
 

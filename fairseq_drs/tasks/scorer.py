@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from fairseq.dataclass import FairseqDataclass
 from fairseq.scoring import BaseScorer, register_scorer
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.tasks.evaluation import Tally
 from fairseq_drs.tasks.outputs import GeneratedSplit
 

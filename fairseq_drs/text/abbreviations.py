@@ -4,7 +4,7 @@ from functools import cache
 
 from fairseq_drs.text.english import is_word
 from fairseq_drs.text.function_words import FUNCTION_WORDS, LANGUAGES
-from fairseq_drs.wordnet import lexicon
+from fairseq_drs.text.wordnet import lexicon
 
 _NUMERIC = " #NUMERIC_ONLY#"
 

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from fairseq_drs.base.textfiles import is_invisible
 from fairseq_drs.text.spans import Span
-from fairseq_drs.textfiles import is_invisible
 
 _APOSTROPHE = re.compile(
     r"APOSTROPHE$|SINGLE .*QUOTATION MARK|^(REVERSED |MODIFIER LETTER )?PRIME$|SALTILLO$"

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from fairseq_drs.base.textfiles import COLOUR_CODE
 from fairseq_drs.text.characters import Plain
 from fairseq_drs.text.spans import Place
 from fairseq_drs.text.written_dates import date_of
-from fairseq_drs.textfiles import COLOUR_CODE
 
 
 @dataclass(frozen=True)

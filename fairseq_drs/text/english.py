@@ -4,7 +4,7 @@ import re
 
 from fairseq_drs.text.characters import Plain
 from fairseq_drs.text.function_words import FUNCTION_WORDS
-from fairseq_drs.wordnet import lexicon
+from fairseq_drs.text.wordnet import lexicon
 
 _AUXILIARIES = "ai are ca could did do does had has have is might must need sha should was were wo"
 _HOSTS = {

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice
 
+from fairseq_drs.base.textfiles import is_blank
 from fairseq_drs.text.characters import plain
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.english import differs_with_hyphen, is_word
-from fairseq_drs.textfiles import is_blank
 
 _BROKEN = re.compile(r"([^\W\d_]{1,60})([-\u2010\xad])$")
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,60}")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from fairseq_drs.base.textfiles import MOST_COMPOSED, is_blank
 from fairseq_drs.text.boundaries import sentence_places
 from fairseq_drs.text.characters import Plain
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.sentences import BLANK_LINE, BY_SENTENCE, tokenize
 from fairseq_drs.text.spans import Place, Span
-from fairseq_drs.textfiles import MOST_COMPOSED, is_blank
 
 _WINDOW = 5000  # Characters that are cut into sentences at a time.
 _GAP = re.compile(r"\s{20,}")

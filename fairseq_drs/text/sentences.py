@@ -11,11 +11,11 @@ from functools import cache, lru_cache
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from fairseq_drs.base.textfiles import MOST_COMPOSED
 from fairseq_drs.text.abbreviations import is_abbreviation
 from fairseq_drs.text.characters import Plain, plain
 from fairseq_drs.text.english import with_apostrophes
 from fairseq_drs.text.spans import Span
-from fairseq_drs.textfiles import MOST_COMPOSED
 
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")

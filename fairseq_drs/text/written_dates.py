@@ -3,7 +3,7 @@
 import datetime
 import re
 
-from fairseq_drs.errors import DrsError
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.text.dates import month_of
 from fairseq_drs.text.function_words import LANGUAGES
 

@@ -7,9 +7,9 @@ from coreference import CONLL_2012, CONLLU, GAP
 from examples import said
 
 from fairseq_drs import DrsError, loads
-from fairseq_drs.anaphora.examples import MarkedDocument, as_line, from_line
-from fairseq_drs.anaphora.pmb_links import links_of
 from fairseq_drs.data.coreference import read_coreference
+from fairseq_drs.parsers.anaphora.examples import MarkedDocument, as_line, from_line
+from fairseq_drs.parsers.anaphora.pmb_links import links_of
 
 
 def read(content, folder):

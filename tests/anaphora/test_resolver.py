@@ -7,7 +7,7 @@ from examples import said
 from resolving import he, linked, read, resolved, thing, verb
 
 from fairseq_drs import entails, loads, score
-from fairseq_drs.anaphora.features import Reading, Table
+from fairseq_drs.parsers.anaphora.features import Reading, Table
 
 WHISTLING = parse(
     "A man walks. He whistles.",
@@ -249,7 +249,7 @@ def test_they_is_no_sum_of_a_person_and_a_thing():
     ],
 )
 def test_a_pronoun_agrees_with_its_noun(word, concept, fitting):
-    from fairseq_drs.anaphora.agreement import unfit_for
+    from fairseq_drs.parsers.anaphora.agreement import unfit_for
     from fairseq_drs.text.pronouns import PRONOUNS
 
     pronouns = ("he", "she", "it", "they")

@@ -11,7 +11,7 @@ from coreference import CONLL_2012, CONLLU, GAP
 from fairseq_drs import DrsError, Parser, check
 from fairseq_drs.cli.main import main
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.sequence.preparation import preprocess_arguments
+from fairseq_drs.parsers.sequence.preparation import preprocess_arguments
 
 TEXT = "Anna opened the door. She laughed."
 STORY = "#begin document (a); part 0\n" + "".join(

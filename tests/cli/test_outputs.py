@@ -8,9 +8,9 @@ import pytest
 from examples import TWO
 
 from fairseq_drs import DrsError
+from fairseq_drs.base.outputs import replacing, write_lines, writing
 from fairseq_drs.data.prepare import Preparation, prepare
-from fairseq_drs.outputs import replacing, write_lines, writing
-from fairseq_drs.sequence.preparation import SequenceTokens
+from fairseq_drs.parsers.sequence.preparation import SequenceTokens
 
 
 @pytest.fixture(autouse=True)

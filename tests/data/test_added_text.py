@@ -4,11 +4,11 @@ import re
 import pytest
 from real_text import SENSES, conllu
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.data.senses import read_senses
 from fairseq_drs.data.treebanks import read_trees
-from fairseq_drs.errors import DrsError
 
 
 def saved(tmp_path, text, name="file"):

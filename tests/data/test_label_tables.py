@@ -5,8 +5,8 @@ from real_text import ARGUMENTS, FACTUALITY, SUPERSENSES, conllu
 
 from fairseq_drs import DrsError
 from fairseq_drs.data.label_tables import Argument, Factuality, Supersense
-from fairseq_drs.pointer.training.added import as_line, from_line
-from fairseq_drs.pointer.training.additions import labelled_trees
+from fairseq_drs.parsers.pointer.training.added import as_line, from_line
+from fairseq_drs.parsers.pointer.training.additions import labelled_trees
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from commands import PLUGIN, binarised, fairseq, process
 
 from fairseq_drs import DrsError
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.sequence.target import TargetCodec
+from fairseq_drs.parsers.sequence.target import TargetCodec
 from fairseq_drs.text.sentences import carry_over, locate, tokenize
 
 

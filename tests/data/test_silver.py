@@ -15,7 +15,7 @@ from fairseq_drs.data.pmb import documents
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.drs.pmb_order import in_pmb_order
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.sequence.relative import encode
+from fairseq_drs.parsers.sequence.relative import encode
 
 TEXTS = ["The old dog slept.", "Tom bought a car.", "She is not happy.", "Tom bought a bike."]
 LONG = "Anna opened the door and then Omar carried a box to the old house near the river ."

@@ -8,7 +8,7 @@ import pytest
 from examples import DEV_FILES, HOSTILE_NAMES, TWO, drs, named, random_well_formed, two
 
 from fairseq_drs import Drs, DrsError, load, render
-from fairseq_drs.drawing.text import printable, width_of
+from fairseq_drs.drs.drawing.text import printable, width_of
 
 NEGATED = """\
 ┌─ b1 ────────────────┐

@@ -9,7 +9,7 @@ from fairseq_drs.drs import repair as repairing
 from fairseq_drs.drs.boxes import BoxOrder
 from fairseq_drs.drs.releases import RELEASES
 from fairseq_drs.drs.repair import _break_each_tangle, _break_loops
-from fairseq_drs.sequence import relative
+from fairseq_drs.parsers.sequence import relative
 
 
 def repair(broken, release):

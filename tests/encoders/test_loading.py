@@ -2,7 +2,7 @@ import pytest
 from hub import skipping_without_the_hub
 
 from fairseq_drs import DrsError
-from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.parsers.encoders.language_model import LanguageModel
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 import torch
 
 from fairseq_drs import DrsError
-from fairseq_drs.encoders import vector_cache
-from fairseq_drs.encoders.language_model import LanguageModel
-from fairseq_drs.encoders.vector_cache import VectorCache
-from fairseq_drs.encoders.word_vectors import read_word_vectors
+from fairseq_drs.parsers.encoders import vector_cache
+from fairseq_drs.parsers.encoders.language_model import LanguageModel
+from fairseq_drs.parsers.encoders.vector_cache import VectorCache
+from fairseq_drs.parsers.encoders.word_vectors import read_word_vectors
 
 CPU = torch.device("cpu")
 LINES = ["the cat .", "", "not \u200b here", "a " * 150 + "end", "[SEP] ."]

@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from examples import ROOT
 
-from fairseq_drs.model_versions import INPUT_VERSION
-from fairseq_drs.pointer.candidates import english
-from fairseq_drs.pointer.candidates.proposer import RULES
+from fairseq_drs.parsers.model_versions import INPUT_VERSION
+from fairseq_drs.parsers.pointer.candidates import english
+from fairseq_drs.parsers.pointer.candidates.proposer import RULES
 from fairseq_drs.text.sentences import tokenize
 
 RECORDED = json.loads(Path(__file__).with_name("inputs.json").read_text("utf-8"))

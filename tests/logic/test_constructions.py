@@ -6,7 +6,8 @@ from itertools import count
 import pytest
 from examples import said, sbn
 
-from fairseq_drs import entails, inference
+from fairseq_drs import entails
+from fairseq_drs.corpus import inference
 
 YES, NO, OPEN = "entailment", "contradiction", "unknown"
 

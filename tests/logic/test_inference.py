@@ -86,7 +86,7 @@ def test_no_pair_ends_a_run(cli, monkeypatch, tmp_path):
     def failing(premise, *rest):
         return {}["x"] if "cat" in str(premise) else entails(premise, *rest)
 
-    monkeypatch.setattr("fairseq_drs.inference.entails", failing)
+    monkeypatch.setattr("fairseq_drs.corpus.inference.entails", failing)
     (tmp_path / "p").write_text("cat.n.01\tdog.n.01\npoodle.n.01\tdog.n.01\n")
     status, output, message = cli("entails", "--drs", "--pairs", tmp_path / "p")
     assert (status, output) == (1, "unknown\terror\nentailment\n") and "p:1: KeyError" in message

@@ -13,11 +13,11 @@ from commands import PLUGIN, fairseq, process, train
 from fairseq_drs import DrsError, Parser, check
 from fairseq_drs.cli.main import main
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.encoders import bundle
-from fairseq_drs.model_folders.description import Description
-from fairseq_drs.pointer.loading import load_pointer
-from fairseq_drs.pointer.traced.runtime import load_graphs
-from fairseq_drs.sequence.preparation import preprocess_arguments
+from fairseq_drs.parsers.encoders import bundle
+from fairseq_drs.parsers.model_folders.description import Description
+from fairseq_drs.parsers.pointer.loading import load_pointer
+from fairseq_drs.parsers.pointer.traced.runtime import load_graphs
+from fairseq_drs.parsers.sequence.preparation import preprocess_arguments
 
 TEXTS = [
     "Anna opened the door.",

@@ -10,8 +10,8 @@ from commands import binarised, generate, interactive, saved, train
 
 from fairseq_drs import DrsError, check, load, loads
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.presets import PRESETS
-from fairseq_drs.recipes.recipe import locate, read_recipe
+from fairseq_drs.parsers.presets import PRESETS
+from fairseq_drs.training.recipes.recipe import locate, read_recipe
 
 LSTM, TRANSFORMER = "drs_lstm_bert", "drs_transformer_2020"
 SHORT = ("--max-len-b", 12)

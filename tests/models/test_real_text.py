@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save_file
 from fairseq_drs import DrsError, Parser, check
 from fairseq_drs.cli.main import main
 from fairseq_drs.data.folder import DataFolder
-from fairseq_drs.sequence.preparation import preprocess_arguments
+from fairseq_drs.parsers.sequence.preparation import preprocess_arguments
 
 QUICK = ["--lr", 0.01, "--warmup-updates", 1, "--disable-validation"]
 
@@ -101,7 +101,7 @@ def test_one_folder_writes_both_notations_itself(model, cli, tmp_path):
 
 
 def test_a_sentence_of_120_words_is_parsed_whole(model):
-    from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
+    from fairseq_drs.parsers.pointer.thresholds import FOR_NEW_MODELS
     from fairseq_drs.text.segments import segments_of
     from fairseq_drs.text.sentences import tokenize
 

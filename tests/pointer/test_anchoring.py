@@ -3,10 +3,10 @@
 import pytest
 
 from fairseq_drs import loads
-from fairseq_drs.pointer.candidates import english
-from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, RULES
-from fairseq_drs.pointer.sbn_targets import sbn_to_graph
-from fairseq_drs.pointer.training.anchoring import Aligner, Unaligned
+from fairseq_drs.parsers.pointer.candidates import english
+from fairseq_drs.parsers.pointer.candidates.proposer import LATEST_VERSION, RULES
+from fairseq_drs.parsers.pointer.sbn_targets import sbn_to_graph
+from fairseq_drs.parsers.pointer.training.anchoring import Aligner, Unaligned
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
 

@@ -10,10 +10,10 @@ import pytest
 from fairseq_drs import check, convert, dumps, loads
 from fairseq_drs.corpus.value import drs_of, with_text
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.pointer.decoding.assembly import Choice, Scored
-from fairseq_drs.pointer.decoding.documents import assemble
-from fairseq_drs.pointer.labels import MAIN, Kind, Label
-from fairseq_drs.pointer.target_graph import Edge
+from fairseq_drs.parsers.pointer.decoding.assembly import Choice, Scored
+from fairseq_drs.parsers.pointer.decoding.documents import assemble
+from fairseq_drs.parsers.pointer.labels import MAIN, Kind, Label
+from fairseq_drs.parsers.pointer.target_graph import Edge
 from fairseq_drs.text.words import Text
 
 BOXES = {

@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from fairseq_drs.pointer.candidates import bridge
-from fairseq_drs.pointer.candidates.candidate import HeldOut
-from fairseq_drs.pointer.candidates.cognates import cognates
-from fairseq_drs.pointer.candidates.inventory import Inventory
-from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, Proposer
+from fairseq_drs.parsers.pointer.candidates import bridge
+from fairseq_drs.parsers.pointer.candidates.candidate import HeldOut
+from fairseq_drs.parsers.pointer.candidates.cognates import cognates
+from fairseq_drs.parsers.pointer.candidates.inventory import Inventory
+from fairseq_drs.parsers.pointer.candidates.proposer import LATEST_VERSION, Proposer
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
 

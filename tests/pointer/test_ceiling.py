@@ -1,7 +1,7 @@
 """Gold DRS, to targets, to assembly. docs/figures.md has these figures."""
 
 import pytest
-from benchmark_ceiling import ceiling
+from benchmarks.ceiling import ceiling
 
 
 def test_the_sample_corpus_survives_whole(pmb):

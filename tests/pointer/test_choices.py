@@ -4,21 +4,21 @@ import numpy as np
 import pytest
 
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.pointer import patterns, role_sets
-from fairseq_drs.pointer.arrays import NodeBatch, Proposals
-from fairseq_drs.pointer.decoding.assembly import Choice
-from fairseq_drs.pointer.decoding.edges import (
+from fairseq_drs.parsers.pointer import patterns, role_sets
+from fairseq_drs.parsers.pointer.arrays import NodeBatch, Proposals
+from fairseq_drs.parsers.pointer.decoding.assembly import Choice
+from fairseq_drs.parsers.pointer.decoding.edges import (
     allowed_roles,
     choose_edges,
     role_table,
     without_impossible_dates,
 )
-from fairseq_drs.pointer.decoding.slots import slots_of
-from fairseq_drs.pointer.labels import Label
-from fairseq_drs.pointer.offers import Offer
-from fairseq_drs.pointer.runtime import PairChances, SlotChances
-from fairseq_drs.pointer.target_graph import Edge
-from fairseq_drs.pointer.thresholds import FOR_NEW_MODELS
+from fairseq_drs.parsers.pointer.decoding.slots import slots_of
+from fairseq_drs.parsers.pointer.labels import Label
+from fairseq_drs.parsers.pointer.offers import Offer
+from fairseq_drs.parsers.pointer.runtime import PairChances, SlotChances
+from fairseq_drs.parsers.pointer.target_graph import Edge
+from fairseq_drs.parsers.pointer.thresholds import FOR_NEW_MODELS
 
 ROLES = ["Agent", "Agent+Patient", "Name", "Theme", "="]
 CONCEPT, CONSTANT = 0, 1

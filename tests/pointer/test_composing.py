@@ -11,9 +11,9 @@ from fairseq_drs.corpus.value import drs_of
 from fairseq_drs.data import pmb
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.drs.wellformed import find_fault
-from fairseq_drs.pointer.candidates.english import propose
-from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, RULES
-from fairseq_drs.pointer.composing import (
+from fairseq_drs.parsers.pointer.candidates.english import propose
+from fairseq_drs.parsers.pointer.candidates.proposer import LATEST_VERSION, RULES
+from fairseq_drs.parsers.pointer.composing import (
     constructions,
     ellipsis,
     nouns,
@@ -21,12 +21,12 @@ from fairseq_drs.pointer.composing import (
     subjects,
     values,
 )
-from fairseq_drs.pointer.composing.composer import Composer
-from fairseq_drs.pointer.composing.phrases import Phrase
-from fairseq_drs.pointer.decoding.assembly import Choice, Scored
-from fairseq_drs.pointer.decoding.documents import assemble
-from fairseq_drs.pointer.labels import Label
-from fairseq_drs.pointer.training.added import graph_of
+from fairseq_drs.parsers.pointer.composing.composer import Composer
+from fairseq_drs.parsers.pointer.composing.phrases import Phrase
+from fairseq_drs.parsers.pointer.decoding.assembly import Choice, Scored
+from fairseq_drs.parsers.pointer.decoding.documents import assemble
+from fairseq_drs.parsers.pointer.labels import Label
+from fairseq_drs.parsers.pointer.training.added import graph_of
 from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.text.words import Text
 

@@ -6,8 +6,8 @@ import pytest
 from fairseq_drs import convert, loads
 from fairseq_drs.corpus.value import drs_of
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.pointer.calibration import Calibration
-from fairseq_drs.pointer.decoding.coverage import uncovered
+from fairseq_drs.parsers.pointer.calibration import Calibration
+from fairseq_drs.parsers.pointer.decoding.coverage import uncovered
 from fairseq_drs.scoring.verdicts import verdicts
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize

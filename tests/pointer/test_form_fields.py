@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from fairseq_drs.drs.forms import Form
-from fairseq_drs.pointer.decoding.forms import fields_of
-from fairseq_drs.pointer.traits import TRAITS, columns_of
+from fairseq_drs.parsers.pointer.decoding.forms import fields_of
+from fairseq_drs.parsers.pointer.traits import TRAITS, columns_of
 
 NAMES = tuple(TRAITS)
 WIDTH = sum(map(len, TRAITS.values()))

@@ -3,24 +3,24 @@
 import pytest
 from real_text import conllu
 
-from fairseq_drs.anaphora.agreement import genders_of
 from fairseq_drs.data.treebanks import read_trees
-from fairseq_drs.pointer import patterns
-from fairseq_drs.pointer.candidates import dictionary
-from fairseq_drs.pointer.training.added import Tree
-from fairseq_drs.pointer.training.trees.languages import (
+from fairseq_drs.parsers.anaphora.agreement import genders_of
+from fairseq_drs.parsers.pointer import patterns
+from fairseq_drs.parsers.pointer.candidates import dictionary
+from fairseq_drs.parsers.pointer.training.added import Tree
+from fairseq_drs.parsers.pointer.training.trees.languages import (
     DROPS_SUBJECT,
     OPENS_CONDITION,
     REPORTS,
     in_english,
 )
-from fairseq_drs.pointer.training.trees.target import tree_target
-from fairseq_drs.pointer.training.trees.variations import varied
-from fairseq_drs.pointer.training.trees.words import MEETS
+from fairseq_drs.parsers.pointer.training.trees.target import tree_target
+from fairseq_drs.parsers.pointer.training.trees.variations import varied
+from fairseq_drs.parsers.pointer.training.trees.words import MEETS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.text.values import values_with_parts
-from fairseq_drs.wordnet.translations import concepts_of
+from fairseq_drs.text.wordnet.translations import concepts_of
 
 
 def concepts(text, word, language):

@@ -7,16 +7,16 @@ import pytest
 from examples import random_well_formed
 
 from fairseq_drs import Parser
-from fairseq_drs.anaphora import resolver
 from fairseq_drs.drs.boxes import BoxOrder
 from fairseq_drs.drs.graph import Referent, Scaffold
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.model_folders.description import choose
-from fairseq_drs.pointer.arrays import Proposals
-from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT
-from fairseq_drs.pointer.candidates.proposer import RULES, Proposer
-from fairseq_drs.pointer.offers import Offers
-from fairseq_drs.pointer.stored import Setup
+from fairseq_drs.parsers.anaphora import resolver
+from fairseq_drs.parsers.model_folders.description import choose
+from fairseq_drs.parsers.pointer.arrays import Proposals
+from fairseq_drs.parsers.pointer.candidates.candidate import NOTHING_HELD_OUT
+from fairseq_drs.parsers.pointer.candidates.proposer import RULES, Proposer
+from fairseq_drs.parsers.pointer.offers import Offers
+from fairseq_drs.parsers.pointer.stored import Setup
 from fairseq_drs.scoring.sparse import Sparse
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize

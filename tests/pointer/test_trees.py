@@ -7,20 +7,20 @@ import pytest
 import torch
 from real_text import ARGUMENTS, FACTUALITY, conllu
 
-from fairseq_drs.pointer.arrays import Proposals
-from fairseq_drs.pointer.candidates import english
-from fairseq_drs.pointer.candidates.candidate import NOTHING_HELD_OUT
-from fairseq_drs.pointer.candidates.inventory import NONE, ROOT, SLOTS, Inventory
-from fairseq_drs.pointer.candidates.proposer import LATEST_VERSION, RULES
-from fairseq_drs.pointer.labels import Label
-from fairseq_drs.pointer.network.scorer import Links, edge_normaliser
-from fairseq_drs.pointer.training.additions import labelled_trees
-from fairseq_drs.pointer.training.trees import roles
-from fairseq_drs.pointer.training.trees.links import Count, Part
-from fairseq_drs.pointer.training.trees.losses import link_loss
-from fairseq_drs.pointer.training.trees.target import tree_target
-from fairseq_drs.pointer.training.trees.words import Need, listed_fits
-from fairseq_drs.pointer.traits import TRAITS
+from fairseq_drs.parsers.pointer.arrays import Proposals
+from fairseq_drs.parsers.pointer.candidates import english
+from fairseq_drs.parsers.pointer.candidates.candidate import NOTHING_HELD_OUT
+from fairseq_drs.parsers.pointer.candidates.inventory import NONE, ROOT, SLOTS, Inventory
+from fairseq_drs.parsers.pointer.candidates.proposer import LATEST_VERSION, RULES
+from fairseq_drs.parsers.pointer.labels import Label
+from fairseq_drs.parsers.pointer.network.scorer import Links, edge_normaliser
+from fairseq_drs.parsers.pointer.training.additions import labelled_trees
+from fairseq_drs.parsers.pointer.training.trees import roles
+from fairseq_drs.parsers.pointer.training.trees.links import Count, Part
+from fairseq_drs.parsers.pointer.training.trees.losses import link_loss
+from fairseq_drs.parsers.pointer.training.trees.target import tree_target
+from fairseq_drs.parsers.pointer.training.trees.words import Need, listed_fits
+from fairseq_drs.parsers.pointer.traits import TRAITS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
 

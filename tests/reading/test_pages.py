@@ -3,7 +3,7 @@
 import pytest
 
 from fairseq_drs import DrsError, read
-from fairseq_drs.reading import pages
+from fairseq_drs.text.reading import pages
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from browser import shown_by_chromium
 from examples import GOLD, TWO
 
-from fairseq_drs.report.statistics import slope, spread
+from fairseq_drs.scoring.report.statistics import slope, spread
 
 HOSTILE = "<script>document.title='run'</script> & <img src=x> \"quoted\""
 

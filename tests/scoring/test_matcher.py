@@ -2,7 +2,7 @@ import random
 from itertools import permutations
 
 import pytest
-from benchmark_score import joined
+from benchmarks.score import joined
 from examples import GOLD, disguised, drs, random_drs
 
 from fairseq_drs import Drs, DrsError, load, score

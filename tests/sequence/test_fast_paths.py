@@ -8,8 +8,8 @@ from commands import batch, build
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 import fairseq_drs.tasks  # noqa: F401
-from fairseq_drs.sequence.attentive_lstm import BiLstm, DoubleCell, SingleCell
-from fairseq_drs.sequence.memory import Memory
+from fairseq_drs.parsers.sequence.attentive_lstm import BiLstm, DoubleCell, SingleCell
+from fairseq_drs.parsers.sequence.memory import Memory
 from fairseq_drs.tasks import sampled_softmax
 
 TRANSFORMERS = ["drs_transformer", "drs_transformer_2020"]

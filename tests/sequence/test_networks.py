@@ -2,7 +2,7 @@ import pytest
 import torch
 from commands import batch, build
 
-from fairseq_drs.sequence.embedders import EmbeddingTable
+from fairseq_drs.parsers.sequence.embedders import EmbeddingTable
 
 KINDS = [
     ("drs_lstm_bert_small", "lm+charcnn,char,word"),

@@ -6,9 +6,9 @@ from examples import GOLD, drs, random_drs, two
 
 from fairseq_drs import score
 from fairseq_drs.drs.releases import RELEASES
-from fairseq_drs.sequence import relative
-from fairseq_drs.sequence.subwords import SUBWORDS
-from fairseq_drs.sequence.target import TargetCodec
+from fairseq_drs.parsers.sequence import relative
+from fairseq_drs.parsers.sequence.subwords import SUBWORDS
+from fairseq_drs.parsers.sequence.target import TargetCodec
 
 
 def test_the_notation():
@@ -60,7 +60,7 @@ def test_gold_survives_subwords_and_binarisation(release, units, shared, tmp_pat
     from commands import binarised
 
     from fairseq_drs.data.folder import DataFolder
-    from fairseq_drs.sequence.dictionaries import DrsDictionary
+    from fairseq_drs.parsers.sequence.dictionaries import DrsDictionary
     from fairseq_drs.tasks.dataset import load_binarised
 
     gold = tmp_path / "pmb/en/gold"

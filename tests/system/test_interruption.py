@@ -7,9 +7,9 @@ import torch
 from commands import PLUGIN, process, train
 
 from fairseq_drs.cli.main import main
-from fairseq_drs.encoders import vector_cache
-from fairseq_drs.encoders.language_model import LanguageModel
-from fairseq_drs.sequence.preparation import preprocess_arguments
+from fairseq_drs.parsers.encoders import vector_cache
+from fairseq_drs.parsers.encoders.language_model import LanguageModel
+from fairseq_drs.parsers.sequence.preparation import preprocess_arguments
 
 
 def killed_states(action, folder, monkeypatch):

@@ -17,7 +17,7 @@ def test_the_wheel_has_every_file_and_the_one_command(tmp_path):
     assert process("python", "-c", program, cwd=source).returncode == 0
     with zipfile.ZipFile(path := next(tmp_path.glob("fairseq_drs-*.whl"))) as wheel:
         wheel.extractall(installed := tmp_path / "installed")
-        assert expected | {"fairseq_drs/wordnet/data/LICENSE"} <= set(wheel.namelist())
+        assert expected | {"fairseq_drs/text/wordnet/data/LICENSE"} <= set(wheel.namelist())
         scripts = wheel.read(next(n for n in wheel.namelist() if n.endswith("entry_points.txt")))
     assert scripts.decode().split("\n\n") == [
         "[console_scripts]\nfairseq-drs = fairseq_drs.cli.main:main",

@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from fairseq_drs import Parser
-from fairseq_drs.wordnet import synsets
+from fairseq_drs.text.wordnet import synsets
 
 POSIX_ONLY = set("fcntl grp posix pty pwd resource syslog termios tty".split())
 LIGHT = ROOT / "tests/formats/2/folders/light"
@@ -40,7 +40,7 @@ def test_prepare_runs_without_fcntl(pmb, tmp_path):
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a clone")
 def test_a_clone_with_autocrlf_has_the_same_bytes(tmp_path):
-    names = ["fairseq_drs/wordnet/data/synsets.txt", ".ci/run", "tests/formats/2/data/dev.raw"]
+    names = ["fairseq_drs/text/wordnet/data/synsets.txt", ".ci/run", "tests/formats/2/data/dev.raw"]
     names += ["fairseq_drs/pretrained/en-small/encoder/config.json"]
     checkout = ["git", "-c", "core.autocrlf=true", "checkout-index", f"--prefix={tmp_path}/"]
     subprocess.run([*checkout, *names], cwd=ROOT, check=True)
@@ -55,7 +55,7 @@ def test_a_table_that_got_crlf_anyway_gives_the_same_synsets(tmp_path, monkeypat
 
 
 def test_graphs_take_the_32_bit_integers_of_an_old_numpy(monkeypatch):
-    from fairseq_drs.pointer.traced.session import Session
+    from fairseq_drs.parsers.pointer.traced.session import Session
 
     parser, call = Parser.load(LIGHT), Session.start
     expected = parser.parse("He laughed. He sang.")
@@ -107,7 +107,7 @@ def without_training(*arguments, python=sys.version_info[:2]):
     program = f"""
 import sys
 sys.modules.update(dict.fromkeys("fairseq torch transformers peft scipy huggingface_hub".split()))
-from fairseq_drs import installation
+from fairseq_drs.base import installation
 installation.sys = type("sys", (), {{"version_info": {python}}})
 import fairseq_drs.__main__
 """

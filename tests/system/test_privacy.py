@@ -8,7 +8,7 @@ import pytest
 from commands import process
 
 from fairseq_drs import Parser
-from fairseq_drs.encoders.language_model import LanguageModel
+from fairseq_drs.parsers.encoders.language_model import LanguageModel
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")

@@ -15,7 +15,7 @@ from coreference import CONLLU
 from examples import ROOT
 
 from fairseq_drs import Parser
-from fairseq_drs.recipes.recipe import locate, read_recipe, shipped_names
+from fairseq_drs.training.recipes.recipe import locate, read_recipe, shipped_names
 
 
 def commands(cli, *arguments):

@@ -135,7 +135,7 @@ def test_a_parse_does_not_depend_on_its_batch(model, shipped):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_nor_does_that_of_web_text(model, shipped, shared):
-    """`scripts/benchmark_batches.py` tries more."""
+    """`scripts/benchmarks/batches.py` tries more."""
     texts = [text for _, text, _ in read_trees(shared / "corpora/ewt/dev.conllu")][-40:]
     assert shipped(model).parse(texts) == list(map(shipped(model).parse, texts))
 
@@ -161,7 +161,8 @@ def test_16_bits_are_no_default_and_only_used_where_faster(features, fast, monke
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features, raising=False)
     chosen = []
     monkeypatch.setattr(
-        "fairseq_drs.pointer.loading.load_pointer", lambda *a: chosen.append(a[-1]) or Mock()
+        "fairseq_drs.parsers.pointer.loading.load_pointer",
+        lambda *a: chosen.append(a[-1]) or Mock(),
     )
     for options in ({}, {"bf16": True}):
         Parser.load("en", device="cpu", **options)

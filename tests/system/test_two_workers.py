@@ -17,8 +17,8 @@ from coreference import CONLL_2012, CONLLU, GAP
 from examples import ROOT
 from real_text import SENSES, conllu
 
-from fairseq_drs.presets import PRESETS
-from fairseq_drs.recipes.recipe import shipped_names
+from fairseq_drs.parsers.presets import PRESETS
+from fairseq_drs.training.recipes.recipe import shipped_names
 
 STORED = ROOT / "tests/formats/2/folders"
 BRIEF = ["--max-update", 3, "--max-epoch", 0, "--batch-size", 2]

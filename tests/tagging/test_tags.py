@@ -2,9 +2,9 @@ import pytest
 import torch
 
 from fairseq_drs import DrsError
-from fairseq_drs.encoders.language_model import LanguageModel
-from fairseq_drs.tagging.layers import documents_in, on_our_words
-from fairseq_drs.tagging.tagger import Tagger
+from fairseq_drs.parsers.encoders.language_model import LanguageModel
+from fairseq_drs.parsers.tagging.layers import documents_in, on_our_words
+from fairseq_drs.parsers.tagging.tagger import Tagger
 from fairseq_drs.text.sentences import tokenize
 
 SENTENCES = [tokenize("Jo isn't in. Go!", "en"), tokenize("Ab zum Tor", "de")]

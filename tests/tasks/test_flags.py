@@ -17,7 +17,7 @@ from omegaconf import OmegaConf
 
 import fairseq_drs.tasks  # noqa: F401
 from fairseq_drs import DrsError, loads
-from fairseq_drs.presets import PINNED_ENCODERS
+from fairseq_drs.parsers.presets import PINNED_ENCODERS
 
 
 @pytest.fixture(scope="module")
@@ -225,7 +225,7 @@ def test_training_flags_work(flags, data, tmp_path):
 
 def test_validate_uses_the_cache_that_training_made(pointer, data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("fairseq_drs.encoders.vector_cache.VectorCache._write", None)
+    monkeypatch.setattr("fairseq_drs.parsers.encoders.vector_cache.VectorCache._write", None)
     flags = ["--path", pointer, "--batch-size", 4, "--log-format", "simple"]
     with mock.patch("fairseq_cli.validate.reset_logging"):
         fairseq("validate", data, *TASK, *flags)

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from benchmark_sentences import measure
+from benchmarks.sentences import measure
 
 from fairseq_drs.text.pieces import sentence_spans
 

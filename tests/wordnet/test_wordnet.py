@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from commands import process
 
-from fairseq_drs.wordnet import lexicon
-from fairseq_drs.wordnet.lexicon import LEXICON
-from fairseq_drs.wordnet.synsets import TABLE, synset
-from fairseq_drs.wordnet.translations import TRANSLATIONS
+from fairseq_drs.text.wordnet import lexicon
+from fairseq_drs.text.wordnet.lexicon import LEXICON
+from fairseq_drs.text.wordnet.synsets import TABLE, synset
+from fairseq_drs.text.wordnet.translations import TRANSLATIONS
 
 
 def test_synonyms_share_a_synset_and_unknown_senses_stay():

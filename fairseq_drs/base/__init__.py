@@ -1,0 +1,1 @@
+"""What every other package needs: errors, versions, threads, and reading and writing files."""

@@ -1,0 +1,24 @@
+"""What the light install lacks, and how to get it."""
+
+import sys
+from importlib.util import find_spec
+
+from fairseq_drs.base.errors import DrsError
+
+
+def require(purpose: str, *packages: str) -> None:
+    """Raise a `DrsError` that says how to install those that are missing."""
+    if missing := " ".join(name for name in packages if not find_spec(name)):
+        raise DrsError(f"{purpose} needs more than the light install. Run: pip install {missing}")
+
+
+def require_fairseq(purpose: str) -> None:
+    """The same for all that training takes."""
+    if find_spec("fairseq"):
+        return
+    if sys.version_info >= (3, 13):
+        raise DrsError(
+            f"{purpose} needs fairseq, which does not run on Python 3.13 or later. "
+            "Install fairseq-drs under Python 3.10, 3.11 or 3.12 for that."
+        )
+    raise DrsError(f"{purpose} needs fairseq and torch. In a clone, run: pip install .")

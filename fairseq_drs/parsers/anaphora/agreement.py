@@ -1,0 +1,45 @@
+"""Which pronouns can stand for a noun: in English by what it can name, and elsewhere by gender."""
+
+from functools import lru_cache
+
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.text.pronouns import Agreement
+from fairseq_drs.text.wordnet import lexicon
+
+# WordNet's topics. "Person" and "someone" are among its most general nouns.
+_GENERAL, _ANIMAL, _GROUP, _PERSON = 3, 5, 14, 18
+_GENDERS = frozenset([Agreement.MALE, Agreement.FEMALE])
+
+PLURAL = "plural"
+# The grammatical genders of the nouns that a pronoun can stand for. Italian "suo" shows none.
+_BY_GENDER = {
+    "de": "masculine er ihn ihm sein seine seinem seinen seiner seines;"
+    "feminine sie ihr ihre ihrem ihren ihrer ihres;"
+    "neuter es ihm sein seine seinem seinen seiner seines;"
+    "plural sie ihnen ihr ihre ihrem ihren ihrer ihres",
+    "it": "masculine lui egli esso lo gli l'; feminine lei ella essa la le l';"
+    "plural loro essi esse li le gli",
+    "nl": "common hij hem ze zij haar zijn; neuter het zijn; plural ze zij hen hun",
+}
+
+
+@lru_cache(maxsize=1 << 8)
+def genders_of(pronoun: str, language: str) -> frozenset[str]:
+    """None, if the pronoun shows none."""
+    rows = map(str.split, filter(None, _BY_GENDER.get(language, "").split(";")))
+    return frozenset(gender for gender, *words in rows if pronoun in words)
+
+
+@lru_cache(maxsize=1 << 11)
+def unfit_for(word: str, concept: str) -> frozenset[Agreement]:
+    """`word` is a common noun in lower case. Any of its senses counts, as a parser may err."""
+    stems = [each for each in lexicon.stems(word, "n") if lexicon.has(each, "n")]
+    if not stems:
+        return frozenset()
+    lemma = Concept.of(concept).lemma.rpartition("_")[2]
+    if word not in stems or lemma in set(stems) - {word} or word == "people":
+        return _GENDERS | {Agreement.NEUTER}
+    topics = {lexicon.describe(sense.synset).topic for sense in lexicon.senses(word, "n")}
+    if topics & {_GENERAL, _ANIMAL, _PERSON}:
+        return frozenset()
+    return _GENDERS if _GROUP in topics else _GENDERS | {Agreement.PLURAL}

@@ -1,0 +1,136 @@
+"""What a parsed document talks about, and what its graph says of each thing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import filterfalse
+from os.path import commonprefix
+from typing import NamedTuple
+
+from fairseq_drs.drs.clauses import SBN, is_constant
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.drs.graph import Graph, Predicate, Role
+from fairseq_drs.drs.structure import PRESUPPOSITION
+from fairseq_drs.parsers.anaphora.reach import Boxes, Path
+from fairseq_drs.text.spans import Span
+
+ANAPHORIC = "ANA"
+PERSONS = ('"speaker"', '"hearer"')
+_NO_THINGS = ("time.n.08", "quantity.n.01", "measure.n.02", "proposition.n.01")
+_DESCRIBING = ("Role", "Title")
+
+
+class Thing(NamedTuple):
+    """A noun or a pronoun that brought a referent."""
+
+    referent: str
+    concept: str
+    box: str
+    span: Span
+    chance: float
+
+
+class Discourse:
+    """A graph as resolution sees it. All its tables are by referent.
+
+    The farmer of "a person with the role of a farmer" is no thing, but one of the person's
+    `descriptions`, and what is said of it is said of the person.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.boxes = graph, Boxes(graph)
+        self.names: dict[str, str] = {}
+        self.persons: set[str] = set()  # Those that are, or take in, the speaker or the hearer.
+        self.members: dict[str, list[str]] = defaultdict(list)  # As in "Tom and Mary".
+        self.equal: dict[str, set[str]] = defaultdict(set)
+        self.roles: dict[str, list[Role]] = defaultdict(list)  # Those that start or end at it.
+        self.descriptions: dict[str, list[Concept]] = defaultdict(list)
+        self._bearers = {r.target: r.source for r in graph.roles if r.label in _DESCRIBING}
+        for role in graph.roles:
+            self._add(role)
+        self.verbs = {p.referent: p for p in graph.predicates if p.concept.pos == "v" and p.span}
+        nouns: dict[str, Predicate] = {}
+        for each in graph.predicates:
+            if each.span and each.concept.pos == "n" and not is_constant(each.referent):
+                self.descriptions[self._bearer(each.referent)].append(each.concept)
+                nouns.setdefault(each.referent, each)
+        things = (
+            Thing(referent, str(concept), box, span, chance or 0.0)
+            for box, concept, referent, span, chance in nouns.values()
+            if span and self._bearers.get(referent) not in nouns
+        )
+        self.things = {
+            each.referent: each
+            for each in sorted(things, key=lambda each: each.span)
+            if each.concept not in _NO_THINGS
+        }
+
+    def _bearer(self, referent: str) -> str:
+        return self._bearers.get(referent, referent)
+
+    def _add(self, role: Role) -> None:
+        source, target = map(self._bearer, role.terms)
+        if role.label == "Name" and is_constant(target):
+            self.names[source] = target.strip('"').lower()
+        elif role.label in ("EQU", "Sub") and target in PERSONS:
+            self.persons.add(source)
+        elif role.label in ("EQU", ANAPHORIC) and not self.boxes.path(role.box):
+            self.equal[source].add(target)
+            self.equal[target].add(source)
+        elif source != target:
+            role = role._replace(source=source, target=target)
+            for term in filterfalse(is_constant, role.terms):
+                self.roles[term].append(role)
+            if role.label == "Sub" and not is_constant(target):
+                self.members[source].append(target)
+
+    def parts(self, referent: str) -> list[Role]:
+        """The roles that it has with verbs."""
+        return [r for r in self.roles[referent] if r.target == referent and r.source in self.verbs]
+
+    def neighbours(self, referent: str) -> set[str]:
+        return {term for role in self.roles[referent] for term in role.terms} - {referent}
+
+    def fellows(self, referent: str) -> set[str]:
+        """What has another role with one of its verbs, and is not said to be it."""
+        beside = self._beside(referent, copula=False)
+        return {each for each in beside if each in self.things or each in PERSONS}
+
+    def predicated(self, referent: str) -> set[str]:
+        """What it is said to be, or is said to be it, in "X is a Y" or an apposition."""
+        return self._beside(referent, copula=True) | self.equal[referent]
+
+    def sharing(self, referent: str) -> set[str]:
+        """What has the same role with one of its verbs."""
+        return {other.target for own, other in self._others(referent) if own.label == other.label}
+
+    def joined(self, referent: str) -> set[str]:
+        """The other members of its groups."""
+        groups = (role.source for role in self.roles[referent] if role.target == referent)
+        return {each for group in groups for each in self.members[group]} - {referent}
+
+    def _others(self, referent: str) -> Iterator[tuple[Role, Role]]:
+        for own in self.parts(referent):
+            for other in self.roles[own.source]:
+                if other.source == own.source and other.target != referent:
+                    yield own, other
+
+    def _beside(self, referent: str, copula: bool) -> set[str]:
+        return {
+            other.target
+            for own, other in self._others(referent)
+            if other.label != own.label and copula == self._is_copula(own, other)
+        }
+
+    def _is_copula(self, one: Role, other: Role) -> bool:
+        """One under a negation or a modal identifies nothing."""
+        verb, sides = self.verbs[one.source], {one.label, other.label} == {"Theme", "Co-Theme"}
+        return sides and verb.concept.lemma == "be" and not self.boxes.path(verb.box)
+
+    def is_presupposed(self, thing: Thing) -> bool:
+        return self.boxes.links.get(thing.box, ("", ""))[1] == PRESUPPOSITION
+
+    def position(self, thing: Thing) -> Path:
+        """Where its referent is used. A presupposed one stands apart, but SBN marks none."""
+        uses = [] if self.graph.notation == SBN else self.roles[thing.referent]
+        boxes = [role.box for role in uses if not is_constant(role.target)] or [thing.box]
+        return tuple(commonprefix(list(map(self.boxes.path, boxes))))

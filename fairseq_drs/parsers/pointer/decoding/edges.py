@@ -1,0 +1,184 @@
+"""Choosing edges: for a pair of nodes, the likeliest roles that their kinds allow, or none."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from fairseq_drs.drs.clauses import SBN
+from fairseq_drs.drs.releases import Release
+from fairseq_drs.parsers.pointer import role_sets
+from fairseq_drs.parsers.pointer.arrays import NodeBatch
+from fairseq_drs.parsers.pointer.candidates.inventory import SLOTS
+from fairseq_drs.parsers.pointer.decoding.assembly import Choice
+from fairseq_drs.parsers.pointer.labels import CONCEPT, CONSTANT, SEGMENT, Kind
+from fairseq_drs.parsers.pointer.runtime import Allowed, PairChances
+from fairseq_drs.parsers.pointer.target_graph import SAME, Edge
+from fairseq_drs.parsers.pointer.thresholds import Thresholds
+
+Edges = list[tuple[Edge, float]]  # With their chances.
+ANAPHORIC = (SAME, "ANA")
+_CERTAIN = 0.99999  # Above this, rounding errors would decide which of two edges comes first.
+_UNIQUE = frozenset(
+    "Agent Theme Patient Experiencer Stimulus Recipient Pivot Topic Co-Theme Name".split()
+)
+_VALUES = frozenset("YearOfCentury MonthOfYear DayOfMonth DayOfWeek ClockTime Name Unit".split())
+# A constant's form in each role of a date. X is an unknown digit, and ? a question.
+_FORMS = {
+    role: re.compile(rf"{form}|X+|\?")
+    for role, form in {
+        "ClockTime": r"[\dX]{1,2}(:[\dX]{2})+",
+        "DayOfWeek": "[a-z]+day",
+        "DayOfMonth": r"0?[1-9]|[12]\d|3[01]",
+        "MonthOfYear": "0?[1-9]|1[012]",
+        "YearOfCentury": r"-?[\dX]+",
+    }.items()
+}
+
+
+def allowed_roles(nodes: NodeBatch, table: np.ndarray) -> Allowed:
+    """Which roles may join each pair of nodes, by their kinds."""
+    kinds = _kinds(nodes)
+    return Allowed(kinds[:, :, None] * (len(Kind) + 1) + kinds[:, None], table)
+
+
+def role_table(roles: Sequence[str], release: Release) -> np.ndarray:
+    """The table of `Allowed`."""
+    by_kind = np.zeros((len(Kind) + 1, len(Kind) + 1, len(roles)), bool)
+    terms = slice(Kind.CONCEPT, Kind.CONSTANT + 1)
+    ends: dict[str | None, tuple[slice | int, slice | int]] = {
+        "tt": (terms, terms),
+        "tc": (terms, Kind.CONSTANT),
+        "b": (Kind.BOX, Kind.BOX),
+        None: (Kind.CONCEPT, Kind.CONCEPT),
+    }
+    if release.notation == SBN:
+        ends = {"tt": (Kind.CONCEPT, terms)}
+    for number, label in enumerate(roles):
+        by_kind[..., number] = True
+        for _, role, backward, _ in role_sets.split(Edge(1, label, 0)):
+            types, fits = release.operators.get(role), np.zeros(by_kind.shape[:2], bool)
+            if (types or role == SAME) and types in ends and role != SEGMENT.name:
+                fits[ends[types]] = True
+            by_kind[..., number] &= fits.T if backward else fits
+    return by_kind.reshape(-1, len(roles))
+
+
+def _kinds(nodes: NodeBatch) -> np.ndarray:
+    """Padding is a last kind, which allows nothing."""
+    return np.where(nodes.padding, len(Kind), np.array(SLOTS)[nodes.slot])
+
+
+@lru_cache(maxsize=4)
+def _anaphoric_and_others(roles: tuple[str, ...]) -> np.ndarray:
+    """(roles, 2): 1 in the column of its group."""
+    return np.array([(role in ANAPHORIC, role not in ANAPHORIC) for role in roles], np.float32)
+
+
+def choose_edges(
+    chances: PairChances, nodes: NodeBatch, roles: Sequence[str], thresholds: Thresholds
+) -> list[Edges]:
+    """Each sentence's edges, the likeliest first."""
+    groups = _anaphoric_and_others(tuple(roles))
+    sums = chances.roles.reshape(-1, len(roles)) @ groups
+    same, others = sums.T.reshape(2, *chances.parents.shape)
+    forward = same + others
+    linked = (forward + forward.swapaxes(1, 2)) * (1 - np.eye(forward.shape[1], dtype=np.float32))
+    if separate := thresholds.separate:
+        taken = separate.pairs(linked, thresholds.edge, thresholds.only_edge)
+        needed = np.zeros_like(taken)
+    else:
+        # That "it" is the car says nothing yet of what is done with it.
+        others = (others + others.swapaxes(1, 2)) * (same + same.swapaxes(1, 2) < thresholds.edge)
+        needed = _connecting(others, _kinds(nodes), thresholds)
+        taken = (linked > thresholds.edge) | needed
+        chances.roles[needed] *= groups[:, 1]
+    pairs = np.argwhere(taken)
+    rows, sources, targets = pairs.T
+    there, back = chances.roles[rows, sources, targets], chances.roles[rows, targets, sources]
+    columns = (pairs, there.argmax(1), there.max(1), chances.in_target_box[rows, sources, targets])
+    likelier_way = there.max(1) > back.max(1)
+    edges: list[Edges] = [[] for _ in forward]
+    for (row, source, target), role, chance, in_target_box in zip(
+        *(column[likelier_way].tolist() for column in columns), strict=True
+    ):
+        found = role_sets.split(Edge(source, roles[role], target, in_target_box))
+        edges[row] += [(edge, chance) for edge in found]
+    if not separate:
+        edges = [
+            _relabelled(_values_once(each), chances.roles[row], roles, thresholds)
+            for row, each in enumerate(edges)
+        ]
+    return [
+        _without_doubtful_repeats(each, thresholds.repeated_role, needed[row])
+        for row, each in enumerate(edges)
+    ]
+
+
+def without_impossible_dates(edges: Edges, nodes: Sequence[Choice]) -> Edges:
+    """Silver data has clock times such as 32. A word that is read so is better left uncovered."""
+    return [
+        (edge, chance)
+        for edge, chance in edges
+        if edge.label not in _FORMS
+        or (value := nodes[edge.target].label).kind != CONSTANT
+        or _FORMS[edge.label].fullmatch(value.name)
+    ]
+
+
+def _values_once(edges: Edges) -> Edges:
+    """A date or a name is said of one thing. If two claim it, the likelier has it."""
+    owners: dict[int, int] = {}
+    return [
+        (edge, chance)
+        for edge, chance in sorted(edges, key=lambda pair: -pair[1])
+        if edge.label not in _VALUES or owners.setdefault(edge.target, edge.source) == edge.source
+    ]
+
+
+def _relabelled(
+    edges: Edges, chances: np.ndarray, roles: Sequence[str], thresholds: Thresholds
+) -> Edges:
+    """Where a verb has a role twice, the less likely participant gets its next best one."""
+    found, seen = [], set()
+    for edge, chance in sorted(edges, key=lambda pair: -pair[1]):
+        if edge[:2] in seen and edge.label in _UNIQUE and chance <= thresholds.repeated_role:
+            own = chances[edge.source, edge.target]
+            free = own * [(edge.source, role) not in seen and "+" not in role for role in roles]
+            if free.sum() > 1 - own.sum():
+                edge, chance = edge._replace(label=roles[free.argmax()]), float(free.max())
+        found.append((edge, chance))
+        seen.add(edge[:2])
+    return found
+
+
+def _connecting(linked: np.ndarray, kinds: np.ndarray, thresholds: Thresholds) -> np.ndarray:
+    """The pairs of each spanning forest, so that no participant and no constant is left alone."""
+    terms, joining = kinds <= Kind.CONSTANT, thresholds.joining_edge
+    chances = np.triu(linked * (terms[:, :, None] & terms[:, None]), 1)
+    best = chances >= np.minimum(chances.max(2, keepdims=True), chances.max(1, keepdims=True)) / 100
+    best &= chances > min(thresholds.only_edge, joining)
+    order = np.argsort(-chances[best], kind="stable")
+    concepts = [{n for n, kind in enumerate(row) if kind == CONCEPT} for row in kinds.tolist()]
+    forests = [{node: {node} for node in range(kinds.shape[1])} for _ in kinds]
+    needed = np.zeros(linked.shape, bool)
+    for row, one, other in np.argwhere(best)[order].tolist():
+        if (parts := forests[row])[one] is parts[other]:
+            continue
+        # A concept with only its own name or value takes no part in anything yet.
+        alone = min(len(parts[one] & concepts[row]), len(parts[other] & concepts[row])) < 2
+        if linked[row, one, other] > (thresholds.only_edge if alone else joining):
+            needed[row, one, other] = needed[row, other, one] = True
+            parts |= dict.fromkeys(both := parts[one] | parts[other], both)
+    return needed
+
+
+def _without_doubtful_repeats(edges: Edges, threshold: float, needed: np.ndarray) -> Edges:
+    """Each pair is scored alone, so a verb can have got two agents."""
+    kept, seen = [], set()
+    for edge, chance in sorted(edges, key=lambda pair: -pair[1]):
+        if edge[:2] not in seen or chance > threshold or needed[edge.source, edge.target]:
+            kept.append((edge, chance))
+        seen.add(edge[:2])
+    return sorted(kept, key=lambda pair: (-min(pair[1], _CERTAIN), pair[0].label, pair[0]))

@@ -1,0 +1,22 @@
+"""The graphs of a model folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairseq_drs.parsers.model_folders.description import GRAPHS
+
+ENCODING, QUICK_ENCODING, READING, LINKING, HEAD = "encode", "encode-int8", "read", "link", "head"
+
+
+def path_of(folder: Path, graph: str) -> Path:
+    """Where a model folder keeps this graph."""
+    return folder / GRAPHS / f"{graph}.onnx"
+
+
+@dataclass(frozen=True)
+class Graphs:
+    """What ``model.json`` says of a folder's ONNX graphs."""
+
+    weights: dict[str, list[str]]  # For each graph, the names of those that it takes.
+    padding: int  # The encoder's piece for it.
+    positions: int  # The most that the encoder has.

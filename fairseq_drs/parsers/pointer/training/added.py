@@ -1,0 +1,75 @@
+"""The labels of added documents, as a data folder stores them: a graph, a tree or senses."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fairseq_drs.corpus.value import Drs
+from fairseq_drs.data.label_tables import Argument, Factuality, Supersense
+from fairseq_drs.data.senses import MarkedSense
+from fairseq_drs.data.treebanks import Token
+from fairseq_drs.drs.clauses import SBN
+from fairseq_drs.drs.releases import Release
+from fairseq_drs.parsers.pointer.labels import Label
+from fairseq_drs.parsers.pointer.sbn_targets import sbn_to_graph
+from fairseq_drs.parsers.pointer.target_graph import Edge, TargetGraph, TargetNode, to_graph
+
+GOLD, SILVER, DERIVED = "gold", "silver", "derived"  # The last is made from gold ones.
+LONG = "long"  # The part with a model's DRSs of long texts.
+FOREIGN = "foreign"  # The part with the trees of other languages than English.
+TAUGHT = "taught"  # The part that a teacher labelled.
+
+
+class Whole(NamedTuple):
+    """A text's whole graph."""
+
+    graph: TargetGraph
+    notation: str
+    quality: str
+    starts: Sequence[int | None] = ()  # Where each node's word starts in the text, if known.
+
+
+class Tree(NamedTuple):
+    """A text's dependency tree, which says only part of its graph, and what tables add to it."""
+
+    tokens: Sequence[Token]
+    arguments: Sequence[Argument] = ()
+    factuality: Sequence[Factuality] = ()
+    supersenses: Sequence[Supersense] = ()
+
+
+class Senses(NamedTuple):
+    """The concepts of some of a text's words."""
+
+    senses: Sequence[MarkedSense]
+
+
+Labels = Whole | Tree | Senses
+
+
+def graph_of(drs: Drs, release: Release) -> TargetGraph:
+    """What the pointer should predict for a DRS in either notation."""
+    return sbn_to_graph(drs) if release.notation == SBN else to_graph(drs, release)
+
+
+def as_line(labels: Labels) -> str:
+    """A line of a split's ``.added`` file."""
+    fields = labels._asdict()
+    if isinstance(labels, Whole):
+        graph = fields.pop("graph")
+        nodes = [(node.label.text, node.place, node.parent) for node in graph.nodes]
+        fields = {"nodes": nodes, "edges": graph.edges, **fields}
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def from_line(line: str) -> Labels:
+    """The inverse of `as_line`."""
+    fields = json.loads(line)
+    if "tokens" in fields:
+        kinds = zip(Tree._fields, (Token, Argument, Factuality, Supersense), strict=True)
+        return Tree(*([kind(*each) for each in fields.get(name, ())] for name, kind in kinds))
+    if "senses" in fields:
+        return Senses([MarkedSense(*sense) for sense in fields["senses"]])
+    nodes = [TargetNode(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
+    graph = TargetGraph(nodes, [Edge(*edge) for edge in fields["edges"]])
+    return Whole(graph, fields["notation"], fields["quality"], fields.get("starts", ()))

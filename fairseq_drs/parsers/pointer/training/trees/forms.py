@@ -1,0 +1,152 @@
+"""The traits of each word, and how far its phrase reaches."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fairseq_drs.data.treebanks import ROOT
+from fairseq_drs.parsers.pointer.training.targets import IGNORED
+from fairseq_drs.parsers.pointer.training.trees.syntax import NOMINAL, Syntax
+from fairseq_drs.parsers.pointer.traits import GENDER, HAPPENED, TRAITS
+
+_IN_A_PHRASE = (
+    """det amod compound nummod nmod flat fixed goeswith advmod obl case cc conj""".split()
+)
+_GENDERS = {"Gender=Masc": "masculine", "Gender=Fem": "feminine", "Gender=Neut": "neuter"}
+_GENDERS["Gender=Com"] = "common"
+_OF_A_CLAUSE = "nsubj csubj cop aux obj iobj obl xcomp ccomp advcl advmod expl compound:prt".split()
+
+
+class FormTarget(NamedTuple):
+    """What a tree and its tables say of each word."""
+
+    classes: np.ndarray  # (words, traits), in the order of `TRAITS`.
+    happened: np.ndarray  # (words, 2): the weights of no and of yes.
+    pointers: np.ndarray  # (words, 3): the first and last word of its phrase, and its head.
+
+
+def form_target(syntax: Syntax) -> FormTarget:
+    """A copula has the traits of its predicate, since in a DRS either can be the event."""
+    words = range(len(syntax.words))
+    classes, happened = np.full((len(words), len(TRAITS)), IGNORED), np.zeros((len(words), 2), "f")
+    pointers = []
+    for word, token in enumerate(syntax.tokens):
+        own = token.head if syntax.is_a(word, "cop") else word
+        values = _of_event(syntax, own) | _of_noun(syntax, word)
+        values |= {"tag": token.tag, "relation": token.relation.partition(":")[0]}
+        for column, (name, known) in enumerate(TRAITS.items()):
+            if name != HAPPENED:
+                value = values.get(name)
+                classes[word, column] = known.index(value) if value in known else 0
+        if fact := syntax.factuality.get(own):
+            happened[word] = fact.weight * (1 - fact.chance), fact.weight * fact.chance
+        covered = _extent(syntax, word)
+        pointers.append((min(covered), max(covered), token.head % (len(words) + 1)))
+    return FormTarget(classes, happened, np.array(pointers))
+
+
+def _is_event(syntax: Syntax, word: int) -> bool:
+    token = syntax.tokens[word]
+    verb = token.tag == "VERB" or token.tag == "AUX" and syntax.is_predicate(word)
+    return verb or bool(syntax.dependents(word, "cop", "nsubj"))
+
+
+def _of_event(syntax: Syntax, word: int) -> dict[str, object]:
+    if not _is_event(syntax, word):
+        return {}
+    own = word
+    while syntax.shares_auxiliaries(own) and not syntax.dependents(own, "aux"):
+        own = syntax.tokens[own].head
+    helpers = syntax.dependents(own, "aux", "cop")
+    ongoing = any(syntax.has(w, "VerbForm=Part", "Tense=Pres") for w in (word, *helpers))
+    aspects = ["perfect"] * ("have" in map(syntax.lemma, helpers)) + ["progressive"] * ongoing
+    return {
+        "mood": _mood(syntax, word),
+        "aspect": " ".join(aspects) or "simple",
+        "voice": "passive" if syntax.is_passive(word) else "active",
+    }
+
+
+def _mood(syntax: Syntax, word: int) -> str:
+    """A question asks about its complements too, but not about its relative clauses."""
+    head, finite = syntax.tokens[word].head, syntax.finite_word(word)
+    if _asks(syntax, word):
+        return "question"
+    if finite is not None and syntax.has(finite, "Mood=Imp"):
+        return "command"
+    if head != ROOT and syntax.is_a(word, "conj", "xcomp", "ccomp"):
+        above = _mood(syntax, head)
+        if above == "question" or syntax.shares_auxiliaries(word):
+            return above
+    return "statement"
+
+
+def _asks(syntax: Syntax, word: int) -> bool:
+    """By its question mark, or, as people often leave that out, by an auxiliary that opens it."""
+    if any("?" in syntax.words[each] for each in syntax.dependents(word, "punct")):
+        return True
+    finite, subjects = syntax.finite_word(word), syntax.dependents(word, "nsubj", "expl")
+    if finite is None or finite == word or not subjects or finite > subjects[0]:
+        return False
+    main = syntax.is_a(word, "root", "parataxis") and syntax.has(finite, "Mood=Ind")
+    return main and (finite == 0 or syntax.has(0, "PronType=Int"))
+
+
+def _of_noun(syntax: Syntax, word: int) -> dict[str, object]:
+    if syntax.tokens[word].tag not in NOMINAL[:3]:
+        return {}
+    features = [] if syntax.is_english else syntax.tokens[word].features.split("|")
+    return {
+        "definite": syntax.is_definite(word),
+        "plural": syntax.has(word, "Number=Plur"),
+        GENDER: next(filter(None, map(_GENDERS.get, features)), None),
+    }
+
+
+def _extent(syntax: Syntax, word: int) -> list[int]:
+    """A noun's phrase stops at a relative clause, an apposition or a further conjunct."""
+    token = syntax.tokens[word]
+    if syntax.is_a(word, "cop"):
+        return _clause(syntax, token.head) + _extent(syntax, token.head)
+    if syntax.is_a(word, "case") and token.head > word:  # "Under the table" can be a place.
+        return [word, *_phrase(syntax, token.head)]
+    if syntax.is_a(word, "cc") and syntax.is_a(token.head, "conj"):
+        if syntax.joiner(first := syntax.tokens[token.head].head) == word:
+            return [each for member in syntax.conjuncts(first) for each in _phrase(syntax, member)]
+    if token.tag in ("VERB", "AUX") and not syntax.is_a(word, "amod", "compound"):
+        return _clause(syntax, word)
+    if token.tag == "ADJ" and syntax.dependents(word, "cop"):
+        return _clause(syntax, word) + _phrase(syntax, word)
+    # The noun of "three years ago" stands for all of it.
+    measures = syntax.is_a(word, "obl") and not syntax.dependents(word, "case")
+    return _phrase(syntax, token.head if measures and _is_adverb(syntax, token.head) else word)
+
+
+def _is_adverb(syntax: Syntax, word: int) -> bool:
+    return syntax.tokens[word].tag == "ADV" and not syntax.is_predicate(word)
+
+
+def _clause(syntax: Syntax, word: int) -> list[int]:
+    own = set(syntax.dependents(word, *_OF_A_CLAUSE))
+    inside = [each for each, path in enumerate(syntax.paths) if own.intersection(path)]
+    return [word, *(each for each in inside if not syntax.is_a(each, "punct"))]
+
+
+def _phrase(syntax: Syntax, word: int) -> list[int]:
+    inside, found = set(_modifiers(syntax, word, top=True)), [word]
+    for step in (-1, 1):
+        place = word + step
+        while 0 <= place < len(syntax.words) and (place in inside or syntax.is_a(place, "punct")):
+            found += [place] * (place in inside)
+            place += step
+    return found
+
+
+def _modifiers(syntax: Syntax, word: int, top: bool) -> Iterator[int]:
+    barred = ["case", "cc", "conj"] * top
+    if top and syntax.tokens[word].tag in NOMINAL and syntax.dependents(word, "cop"):
+        barred += ["advmod", "obl"]  # They belong to the clause.
+    for child in syntax.dependents(word, *_IN_A_PHRASE):
+        if not syntax.is_a(child, *barred) and not syntax.dependents(child, "nsubj"):
+            yield from (child, *_modifiers(syntax, child, top=False))

@@ -1,0 +1,1 @@
+"""Whole runs of training: recipes, and the export of their checkpoints."""
