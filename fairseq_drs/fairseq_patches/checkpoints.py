@@ -16,7 +16,7 @@ from fairseq.trainer import Trainer
 from fairseq_drs.base.errors import BUGS, DrsError
 from fairseq_drs.base.outputs import remove_leftovers, replacing
 from fairseq_drs.fairseq_patches.patching import replaces, running_command
-from fairseq_drs.parsers import migration
+from fairseq_drs.parsers.migration.files import CHECKPOINT_CLASSES, update_checkpoint
 
 CHECKPOINT_FILE = "checkpoint_file"  # The key under which a loaded task state names its file.
 _MODEL_FLAGS = "model_flags"
@@ -34,7 +34,7 @@ def _load_naming_the_file(
     **kwargs: Any,
 ) -> Any:
     try:
-        with torch.serialization.safe_globals(list(migration.CHECKPOINT_CLASSES)):
+        with torch.serialization.safe_globals(list(CHECKPOINT_CLASSES)):
             state = original(path, arg_overrides, *args, **kwargs)
     except BUGS:
         raise
@@ -45,7 +45,7 @@ def _load_naming_the_file(
         with omegaconf_no_object_check():
             state["cfg"].model = Namespace(**state.pop(_MODEL_FLAGS) | (arg_overrides or {}))
     if "format_version" in state.get("task_state", ()):  # It is one of ours.
-        migration.checkpoint(state)
+        update_checkpoint(state)
         state["cfg"].model.overridden = list(arg_overrides or ())
     state.setdefault("task_state", {})[CHECKPOINT_FILE] = str(path)
     return state

@@ -1,92 +1,96 @@
 """A stored model is right only with the inputs that it was trained on.
 
-These tests fail on any change to the code that makes them. If the change alters no input, record
-the new digest in `inputs.json`. If it does, stored models must keep the old behaviour: raise
-`INPUT_VERSION`, or add a version of the candidates, and keep the old one in `migration.py`.
+These tests compare the words, sentences, candidates and features of varied texts with recorded
+ones. If a change makes them differ, stored models must keep the old behaviour: raise
+`INPUT_VERSION`, or add a version of the candidates or the head, and keep the old one in `migration`.
 """
 
-import ast
 import hashlib
 import json
+import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from examples import ROOT
 
+from fairseq_drs import Parser
 from fairseq_drs.parsers.model_versions import INPUT_VERSION
 from fairseq_drs.parsers.pointer.candidates import english
-from fairseq_drs.parsers.pointer.candidates.proposer import RULES
-from fairseq_drs.text.sentences import tokenize
+from fairseq_drs.parsers.pointer.candidates.inventory import Inventory
+from fairseq_drs.parsers.pointer.candidates.proposer import RULES, Proposer
+from fairseq_drs.text.segments import segments_of
+from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
 
-RECORDED = json.loads(Path(__file__).with_name("inputs.json").read_text("utf-8"))
-ENTRIES = ["pointer.candidates.proposer", "text.segments", "text.sentences"]
-HEAD = ("anaphora.first.pairs", "anaphora.mentions", "anaphora.features", "anaphora.chains")
-FEEDING = ("text.", "pointer.candidates.", "wordnet.", "migration", *HEAD)
-
-
-def tree_of(module):
-    path = ROOT / "fairseq_drs" / f"{module.replace('.', '/')}.py"
-    return ast.parse(path.read_text("utf-8")) if path.is_file() else None
+HERE = Path(__file__).parent
+RECORDED = json.loads((HERE / "inputs.json").read_text("utf-8"))
+LEMMAS = ["dog", "germany", "seven", "house"]  # What every foreign word is said to be near.
 
 
-def feeding_modules():
-    found, waiting = set(), [*ENTRIES, *HEAD]
-    while waiting:
-        module = waiting.pop().removeprefix("fairseq_drs.")
-        if module not in found and module.startswith(FEEDING) and (tree := tree_of(module)):
-            found.add(module)
-            for node in ast.walk(tree):
-                if isinstance(node, ast.ImportFrom):
-                    waiting += [node.module, *(f"{node.module}.{n.name}" for n in node.names)]
-    return found
+def digest(value):
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
-def code_of(node):
-    """Without comments, docstrings, imports and types, and alike on each Python."""
-    if isinstance(node, list):
-        for each in node:
-            yield from code_of(each)
-    elif not isinstance(node, ast.AST):
-        yield ascii(node)
-    elif not is_inert(node):
-        yield type(node).__name__
-        for name, value in ast.iter_fields(node):
-            if name not in ("annotation", "returns", "type_params"):
-                yield from code_of(value)
+def shuffled_text(lang):
+    """The recorded words of a language in seeded orders, which reach far more cases than prose."""
+    words, draw = RECORDED["words"][lang].split(), random.Random(1)
+    return " ".join(words + [word for _ in range(3) for word in draw.sample(words, len(words))])
 
 
-def is_inert(node):
-    if isinstance(node, ast.Expr):
-        return isinstance(node.value, ast.Constant)
-    return isinstance(node, ast.Import | ast.ImportFrom) or getattr(node, "value", None) == ""
+def segments(lang):
+    return list(segments_of(tokenize(shuffled_text(lang), lang, BY_SENTENCE), 40))
 
 
-def digest(tree):
-    return hashlib.sha256(" ".join(code_of(tree)).encode()).hexdigest()[:16]
+def candidates(lang, version):
+    proposer = Proposer(version, Inventory((), (), (), {}, lemmas=LEMMAS))
+    near = [(number, 0.9 - number / 10) for number in range(len(LEMMAS))]
+    found = (proposer.propose(each, [near] * len(each.words)) for each in segments(lang))
+    return digest([[(*each[:2], each.label.text, each.features) for each in row] for row in found])
 
 
-def candidates(text, version):
-    sentence = tokenize(text, "en")
-    found = english.propose(sentence.words, sentence.spaced, RULES[int(version)])
-    return hashlib.sha256(ascii([tuple(each) for each in found]).encode()).hexdigest()[:16]
+def head_inputs(folder):
+    """The features that a stored model's head gets for the mentions of a story."""
+    pointer, calls = Parser.load(HERE / folder, exact=True)._decode.__self__, []
+    run = pointer.resolver.head
+
+    def head(vectors, **features):
+        calls.append({name: values.tolist() for name, values in features.items()})
+        return run(vectors=vectors, **features)
+
+    replace(pointer, resolver=replace(pointer.resolver, head=head)).parse(
+        [tokenize(RECORDED["story"], "en")]
+    )
+    assert calls
+    return digest(calls)
 
 
-def test_the_code_that_makes_inputs_is_that_of_their_version():
-    found = {module: digest(tree_of(module)) for module in feeding_modules()}
-    assert {"text.values", "text.function_words"} <= set(found)
-    assert (INPUT_VERSION, found) == (RECORDED["input_version"], RECORDED["code"])
+def test_the_recorded_inputs_are_of_this_version():
+    assert INPUT_VERSION == RECORDED["input_version"]
 
 
-def test_a_digest_follows_the_code_and_not_its_comments():
-    plain = digest(ast.parse("WORDS = ['a', 'the']"))
-    assert plain == digest(ast.parse('"""Articles."""\nWORDS = ["a", "the"]  # Two.'))
-    assert plain != digest(ast.parse("WORDS = ['a', 'an', 'the']"))
+@pytest.mark.parametrize("lang", RECORDED["words"])
+def test_words_and_sentences(lang):
+    assert (
+        digest([tuple(map(list, each[:3])) for each in segments(lang)])
+        == RECORDED["segments"][lang]
+    )
+
+
+@pytest.mark.parametrize("version", RULES)
+@pytest.mark.parametrize("lang", RECORDED["words"])
+def test_candidates_and_their_features(lang, version):
+    assert candidates(lang, version) == RECORDED["candidates"][lang][str(version)]
+
+
+@pytest.mark.parametrize("folder", RECORDED["heads"])
+def test_the_features_of_each_head_for_anaphora(folder):
+    assert head_inputs(folder) == RECORDED["heads"][folder]
 
 
 @pytest.mark.parametrize("text", RECORDED["texts"])
 def test_a_text_gives_its_recorded_words_and_candidates(text):
     """A new release of the tokeniser, or of the reader of numbers, shows here."""
-    expected = RECORDED["texts"][text]
+    expected, sentence = RECORDED["texts"][text], tokenize(text, "en")
     assert " ".join(tokenize(text, expected["lang"]).words) == expected["words"]
     for version, recorded in expected["candidates"].items():
-        assert candidates(text, version) == recorded
+        found = english.propose(sentence.words, sentence.spaced, RULES[int(version)])
+        assert digest([tuple(each) for each in found]) == recorded

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import getitem
 
@@ -11,12 +11,10 @@ import numpy as np
 from fairseq_drs.base.overlap import Later
 from fairseq_drs.drs.graph import Graph, Link
 from fairseq_drs.drs.releases import Release
-from fairseq_drs.parsers.anaphora import options
 from fairseq_drs.parsers.anaphora.chains import Chain
 from fairseq_drs.parsers.anaphora.constraints import PERSON, Anchor, Binding, anchor_of, reaches
 from fairseq_drs.parsers.anaphora.discourse import Discourse
 from fairseq_drs.parsers.anaphora.features import Reading, topic_of
-from fairseq_drs.parsers.anaphora.first import options as first_options
 from fairseq_drs.parsers.anaphora.linking import Coreference, Editor, editor_of
 from fairseq_drs.parsers.anaphora.mentions import GENDERS, Article, Kind, Mention, mentions_of
 from fairseq_drs.parsers.anaphora.options import Head, Options
@@ -36,6 +34,7 @@ class Resolver:
 
     head: Head
     settings: HeadSettings
+    scored: Callable[[Sequence[Reading], Head], Iterable[Iterable[Options]]]
 
     def resolve(self, documents: Sequence[Parsed], release: Release) -> Later[list[Graph]]:
         """A graph's links are the parser's own guesses."""
@@ -44,7 +43,7 @@ class Resolver:
             mentions = mentions_of(discourse := Discourse(graph), segments)
             readings.append(Reading(discourse, segments, mentions, vectors))
         open_ones = {n: each for n, each in enumerate(readings) if _leaves_choice(each)}
-        scored = self._scored(list(open_ones.values()))
+        scored = self.scored(list(open_ones.values()), self.head) if open_ones else ()
 
         def finish() -> list[Graph]:
             found = dict(zip(open_ones, scored, strict=True))
@@ -54,14 +53,6 @@ class Resolver:
             ]
 
         return finish
-
-    def _scored(self, documents: Sequence[Reading]) -> Iterable[Iterable[Options]]:
-        if self.settings.head_version > 1:
-            return options.scored(documents, self.head) if documents else ()
-        return (
-            first_options.scored(mentions, segments, vectors, discourse.graph.links, self.head)
-            for discourse, segments, mentions, vectors in documents
-        )
 
 
 def _leaves_choice(document: Reading) -> bool:

@@ -16,7 +16,7 @@ from fairseq_drs.base.textfiles import FilePath, read_lines
 from fairseq_drs.base.version import PACKAGE
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import BY_NOTATION, Release
-from fairseq_drs.parsers import migration
+from fairseq_drs.parsers.migration.files import update_description
 from fairseq_drs.parsers.model_folders import checksums
 from fairseq_drs.parsers.model_versions import INPUT_VERSION, require_inputs
 from fairseq_drs.text.function_words import LANGUAGES
@@ -67,7 +67,7 @@ class Description:
         path = folder / DESCRIPTION
         with naming_damage(folder):
             fields = versioned("\n".join(read_lines(path)), path, FORMAT_VERSION)
-            migration.description(fields)
+            update_description(fields)
             about = record_of(cls, fields)
             require_inputs(about.input_version, path)
             if about.kind not in (POINTER, SEQUENCE):

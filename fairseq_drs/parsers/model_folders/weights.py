@@ -8,7 +8,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from fairseq_drs.base.errors import DrsError
-from fairseq_drs.parsers import migration
+from fairseq_drs.parsers.migration.files import update_weights
 from fairseq_drs.parsers.model_folders.description import DESCRIPTION, WEIGHTS
 
 
@@ -27,7 +27,7 @@ def _load(path: Path) -> dict[str, Tensor]:
         tensors = load_file(path)
     except (OSError, SafetensorError) as error:
         raise DrsError(f"{path}: cannot load these weights: {error}") from error
-    migration.weights(tensors)
+    update_weights(tensors)
     return tensors
 
 

@@ -14,12 +14,11 @@ from fairseq_drs.base.overlap import Later
 from fairseq_drs.base.records import DamageError, record_of
 from fairseq_drs.data.locations import resolved
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.parsers.anaphora.first.network import WordScorer
-from fairseq_drs.parsers.anaphora.network import MentionScorer
-from fairseq_drs.parsers.anaphora.resolver import Resolver
 from fairseq_drs.parsers.anaphora.stored import HeadSettings
 from fairseq_drs.parsers.encoders.language_model import LanguageModel
 from fairseq_drs.parsers.encoders.tuning import Tuning
+from fairseq_drs.parsers.migration import heads
+from fairseq_drs.parsers.migration.first_head.network import network_of
 from fairseq_drs.parsers.model_folders.description import DATA, HEAD, WEIGHTS, Description
 from fairseq_drs.parsers.model_folders.weights import member_weights, read_weights
 from fairseq_drs.parsers.pointer.network.lemma_space import LemmaSpace
@@ -107,17 +106,16 @@ def load_pointer(
     resolver = None
     if about.anaphora:
         head = load_head(folder, about.anaphora, model.dimensions)
-        resolver = Resolver(partial(_later, head.to(device)), HeadSettings.read(about.anaphora))
+        resolver = heads.resolver_of(
+            partial(_later, head.to(device)), HeadSettings.read(about.anaphora)
+        )
     return PointerParser(TorchRuntime(networks, encode, space, untuned), setup, release, resolver)
 
 
-def load_head(
-    folder: Path, settings: dict[str, Any], dimensions: int
-) -> WordScorer | MentionScorer:
+def load_head(folder: Path, settings: dict[str, Any], dimensions: int) -> nn.Module:
     """A head for anaphora, over vectors of this many dimensions."""
-    known = HeadSettings.read(settings)
     with torch.random.fork_rng(devices=[]):
-        head = (WordScorer if known.head_version == 1 else MentionScorer)(dimensions, known)
+        head = network_of(dimensions, HeadSettings.read(settings))
     read_weights(folder / HEAD, [head])
     return head.eval()
 

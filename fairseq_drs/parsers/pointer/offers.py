@@ -52,8 +52,7 @@ class Offers:
         found = self._proposer.propose(segment, near)
         proposals = Proposals.of(found, self._inventory, NOTHING_HELD_OUT)
         names = {n for n, each in enumerate(found) if _NAME in each.features}
-        wordnets = RULES[self._proposer.version].wordnets
-        guesses = {n for n, each in enumerate(found) if wordnets and is_guess(each)}
+        guesses = {n for n, each in enumerate(found) if is_guess(each)}
         return Offer([each.label.text for each in found], proposals, names, guesses)
 
     def _senses_of(self, word: str) -> _Senses:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fairseq_drs.parsers.migration import SeparateChoices
+from fairseq_drs.parsers.migration.choices import SeparateChoices
 
 
 @dataclass(frozen=True)

@@ -34,18 +34,19 @@ _WELL_KNOWN = 60  # A word with this weight in the glossary needs no other sourc
 _GLOSSES, _LEAST_SHARE = 5, 0.02
 _NEAREST = 2
 _VOUCHING = ("wordnet ", "word glossed", "lemma glossed", "cognate ")
-_SEPARATORS = str.maketrans(".,", ",.")
 
 Neighbours = Sequence[Sequence[tuple[int, float]]]  # For each word, lemmas' numbers and cosines.
 Glosses = dict[str, Counter[str]]
 
 
-def glossary_keys(words: Sequence[str], place: int, language: str, lemmas: bool) -> dict[str, str]:
+def glossary_keys(
+    words: Sequence[str], place: int, language: str, rules: CandidateRules
+) -> dict[str, str]:
     """By their kinds: the word itself, and then what its other forms share."""
     word = words[place].lower()
     keys = {"word": f"{language} {word}"}
-    if lemmas:
-        keys["lemma"] = f"{language} {dictionary.lemmas_at(words, place, language)[0][0]}="
+    for lemma, _ in rules.lemmas_at(words, place, language)[:1]:
+        keys["lemma"] = f"{language} {lemma}="
     return keys | ({"stem": f"{language} {word[:_STEM]}-"} if len(word) >= _STEM else {})
 
 
@@ -65,9 +66,7 @@ def propose_constants(
     for place, word in enumerate(words):
         sources = [(lemmas[n], f"translated {rank}") for rank, (n, _) in enumerate(near[place][:3])]
         if word[0].isdigit():
-            sources = [
-                (word.rstrip(".").translate(_SEPARATORS), "decimal comma")
-            ] * rules.translates_values
+            sources = rules.respellings(word)
         for translation, how in sources if word[0].isalnum() else ():
             for label, features in _constants_of(translation, rules):
                 candidate = Candidate(place, place, label, (*features, how))
@@ -78,14 +77,17 @@ def propose_constants(
 @lru_cache(maxsize=1 << 12)
 def _constants_of(lemma: str, rules: CandidateRules) -> list[Proposal]:
     found = [each[2:] for each in english.propose([lemma], [False], rules, "en")]
-    if not rules.translates_values:
-        found = [(label, features) for label, features in found if "reading" not in features[0]]
+    found = [(label, features) for label, features in found if rules.is_translated(features)]
     proper = any(lexicon.describe(sense.synset).proper for sense in lexicon.senses(lemma, "n")[:1])
     return [(label, features) for label, features in found if proper or "name" not in features]
 
 
 def propose_concepts(
-    segment: Segment, near: Neighbours, inventory: Inventory, held_out: HeldOut, wordnets: bool
+    segment: Segment,
+    near: Neighbours,
+    inventory: Inventory,
+    held_out: HeldOut,
+    rules: CandidateRules,
 ) -> list[Candidate]:
     """English concepts for the words of another language."""
     words, language = segment.words, segment.language
@@ -98,11 +100,11 @@ def propose_concepts(
             continue
         glosses = {
             kind: Counter(inventory.glossary.get(key)) - held_out.glosses.get(key, Counter())
-            for kind, key in glossary_keys(words, place, language, wordnets).items()
+            for kind, key in glossary_keys(words, place, language, rules).items()
         }
         evidence, own = _from_glossary(glosses), glosses["word"]
         known = f"known {min(magnitude(own.total()), 7)}"
-        listed = _from_wordnet(words, place, language, own) if wordnets else {}
+        listed = _from_wordnet(words, place, language, own, rules)
         if own.total() < _WELL_KNOWN:
             # Where a wordnet has the word, only the nearest lemmas are worth weighing.
             for rank, (number, cosine) in enumerate(near[place][: _NEAREST if listed else None]):
@@ -129,7 +131,7 @@ def propose_concepts(
                     entry = entry or ("outside the wordnet",) * bool(listed)
                     features = (*features, *reasons, f"sense glossed {glossed}", *entry)
                     found.append(Candidate(place, place, label, features))
-        lemma = dictionary.lemma_of(words[place], language) if wordnets else word
+        lemma = rules.lemma_of(words[place], language)
         if lemma.isalpha() and lemma not in evidence:
             for label in (Label.of(f"{lemma}.{pos}.01") for pos in "nva"):
                 features = (
@@ -142,13 +144,13 @@ def propose_concepts(
 
 
 def _from_wordnet(
-    words: Sequence[str], place: int, language: str, glosses: Counter[str]
+    words: Sequence[str], place: int, language: str, glosses: Counter[str], rules: CandidateRules
 ) -> dict[Label, tuple[str, ...]]:
     """A word that the training data knows well gets only its likeliest concepts."""
     found: dict[Label, tuple[str, ...]] = {}
-    if concept := dictionary.REPORTING[language].get(words[place].lower()):
+    if concept := rules.reporting(words[place].lower(), language):
         found[Label.of(concept)] = ("wordnet reporting",)
-    for lemma, how in dictionary.lemmas_at(words, place, language):
+    for lemma, how in rules.lemmas_at(words, place, language):
         concepts = translations.concepts_of(lemma, language)
         few = how != dictionary.PARTICLE and glosses.total() >= _WELL_KNOWN
         for rank, label in enumerate(map(Label.of, concepts[: _NEAREST if few else None])):

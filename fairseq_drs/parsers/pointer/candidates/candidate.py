@@ -19,13 +19,19 @@ class Candidate(NamedTuple):
 
 
 class CandidateRules(NamedTuple):
-    """What differs between the versions of the candidates."""
+    """The parts of proposing that have changed between versions. `proposer` has today's."""
 
+    # The values that start at a word: the last word, the kind and the constant of each.
     values_at: Callable[[Sequence[str], int, str], Iterable[tuple[int, str, str]]]
-    unit_signs: bool = True  # Whether a sign like % proposes its word.
-    translates_values: bool = False  # Whether a word also proposes its translations' values.
-    split_values: bool = False  # Whether "per cent" is a unit, and "a day and a half" has 1.5.
-    wordnets: bool = False  # Whether other languages have lemmas, and their wordnets' concepts.
+    unit_signs: frozenset[str]  # The signs, like %, that propose their word.
+    # Readers of English values in several parts, as "per cent" or "a day and a half".
+    split_values: tuple[Callable[[Sequence[str], int], Iterable[tuple[int, Proposal]]], ...]
+    respellings: Callable[[str], list[tuple[str, str]]]  # Of a foreign word that is in digits.
+    is_translated: Callable[[tuple[str, ...]], bool]  # Whether a translation's constant counts.
+    # What a foreign word is looked up by in its wordnet, and the concept of a word like "laut".
+    lemma_of: Callable[[str, str], str]
+    lemmas_at: Callable[[Sequence[str], int, str], list[tuple[str, str]]]
+    reporting: Callable[[str, str], str | None]
 
 
 class HeldOut(NamedTuple):

@@ -29,7 +29,7 @@ _CONTRACTED = {"'s": "be have", "'m": "be", "'re": "be", "'ve": "have", "'d": "h
 _CONTRACTED |= {"isn": "be", "aren": "be", "wasn": "be", "weren": "be", "hasn": "have"}
 _CONTRACTED |= {"haven": "have", "hadn": "have", "needn": "need"}
 _POSSESSIVES = frozenset("my your his her its our their".split())
-_UNITS = {"%": "percent", "$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "°": "degree"}
+UNITS = {"%": "percent", "$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "°": "degree"}
 _UNWRITABLE = re.compile(r'["\s\x00-\x1f\x7f-\x9f]')  # In a field of a clause.
 
 
@@ -57,17 +57,15 @@ def in_context(
     """What each word proposes besides its `own_concepts`."""
     lower, cases = [word.lower() for word in words], "".join(map(_case, words))
     written = [word if word.isalpha() else _UNWRITABLE.sub("", word) for word in lower]
-    english, splits = language is None, rules.split_values and language is None
+    english = language is None
     for first, word in enumerate(lower):
         proposed = _phrases(lower, first) if english else []
-        if rules.unit_signs and word in _UNITS:
+        if word in rules.unit_signs:
             proposed += _symbols(lower, first)
         for last, kind, value in rules.values_at(lower, first, language or "en"):
             proposed.append((last, _of_value(kind, value)))
-        if splits and first and _is_number(lower[first - 1]):
-            proposed += _units(lower, first)
-        if splits and "half" in lower[first + 4 : first + 8]:
-            proposed += _with_half(lower, first)
+        for read in rules.split_values if english else ():
+            proposed += read(lower, first)
         proposed += _names(words, written, spaced, cases, first)
         found: Found = {}
         for last, (label, features) in proposed:
@@ -236,21 +234,25 @@ def _ancestry(synset: str) -> tuple[str, ...]:
 
 def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
     """A unit's sign gives its word: a concept in SBN, and a constant in clauses."""
-    unit = _UNITS[words[first]]
+    unit = UNITS[words[first]]
     yield first, (Label.of(f'"{unit}"'), ("symbol",))
     yield from ((first, proposal) for proposal in senses(unit, "n", "symbol"))
 
 
-def _units(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
-    """A unit of two words, as a constant."""
-    for last, (label, _) in _phrases(words, first):
+def units(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
+    """A unit of two words after a number, as a constant."""
+    for last, (label, _) in (
+        _phrases(words, first) if first and _is_number(words[first - 1]) else ()
+    ):
         if label.pos == "n" and last == first + 1:
             yield last, (Label.of(f'"{label.name.replace("_", "~")}"'), ("unit of two words",))
 
 
-def _with_half(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
+def with_half(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
     """A number whose half comes after its unit."""
-    for last, value in with_later_half(words, first):
+    for last, value in (
+        with_later_half(words, first) if "half" in words[first + 4 : first + 8] else ()
+    ):
         yield last, (Label.of(f'"{value}"'), ("reading half later", "reading numbers"))
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from fairseq_drs.parsers import migration
-from fairseq_drs.parsers.pointer.candidates import bridge, english
+from fairseq_drs.parsers.migration.candidates import OLDER_RULES
+from fairseq_drs.parsers.pointer.candidates import bridge, dictionary, english
 from fairseq_drs.parsers.pointer.candidates.candidate import (
     NOTHING_HELD_OUT,
     Candidate,
@@ -12,17 +12,23 @@ from fairseq_drs.parsers.pointer.candidates.candidate import (
 )
 from fairseq_drs.parsers.pointer.candidates.inventory import Inventory
 from fairseq_drs.text.segments import Segment
-from fairseq_drs.text.values import values_at, values_with_parts
+from fairseq_drs.text.values import values_with_parts
 
 # A model's weights belong to the candidates and features that it was trained with. A change to
-# either takes a new version, and the old ones stay for the models that state them.
-RULES = {
-    1: CandidateRules(migration.values_at, unit_signs=False, translates_values=True),
-    2: CandidateRules(values_at),
-    3: CandidateRules(values_at, split_values=True),
-    4: CandidateRules(values_with_parts, split_values=True, wordnets=True),
-}
-LATEST_VERSION = max(RULES)
+# either takes a new version, and `migration` keeps the old one for the models that state it.
+LATEST_VERSION = 4
+_LATEST = CandidateRules(
+    values_with_parts,
+    frozenset(english.UNITS),
+    (english.units, english.with_half),
+    respellings=lambda digits: [],
+    is_translated=lambda features: "reading" not in features[0],
+    lemma_of=dictionary.lemma_of,
+    lemmas_at=dictionary.lemmas_at,
+    reporting=lambda word, language: dictionary.REPORTING[language].get(word),
+)
+RULES = {version: _LATEST._replace(**old) for version, old in OLDER_RULES.items()}
+RULES[LATEST_VERSION] = _LATEST
 
 
 class Proposer(NamedTuple):
@@ -37,8 +43,8 @@ class Proposer(NamedTuple):
         """`near` has each word's nearest English lemmas, unless the words are English."""
         found = self.without_glossary(segment, near)
         if segment.language != "en":
-            wordnets = RULES[self.version].wordnets
-            found += bridge.propose_concepts(segment, near, self.inventory, held_out, wordnets)
+            rules = RULES[self.version]
+            found += bridge.propose_concepts(segment, near, self.inventory, held_out, rules)
         return found
 
     def without_glossary(self, segment: Segment, near: bridge.Neighbours) -> list[Candidate]:

@@ -12,18 +12,14 @@ from fairseq_drs.parsers.pointer import role_sets
 from fairseq_drs.parsers.pointer.arrays import NodeBatch
 from fairseq_drs.parsers.pointer.candidates.inventory import SLOTS
 from fairseq_drs.parsers.pointer.decoding.assembly import Choice
-from fairseq_drs.parsers.pointer.labels import CONCEPT, CONSTANT, SEGMENT, Kind
+from fairseq_drs.parsers.pointer.decoding.choices import Edges, choices_of
+from fairseq_drs.parsers.pointer.labels import CONSTANT, SEGMENT, Kind
 from fairseq_drs.parsers.pointer.runtime import Allowed, PairChances
 from fairseq_drs.parsers.pointer.target_graph import SAME, Edge
 from fairseq_drs.parsers.pointer.thresholds import Thresholds
 
-Edges = list[tuple[Edge, float]]  # With their chances.
 ANAPHORIC = (SAME, "ANA")
 _CERTAIN = 0.99999  # Above this, rounding errors would decide which of two edges comes first.
-_UNIQUE = frozenset(
-    "Agent Theme Patient Experiencer Stimulus Recipient Pivot Topic Co-Theme Name".split()
-)
-_VALUES = frozenset("YearOfCentury MonthOfYear DayOfMonth DayOfWeek ClockTime Name Unit".split())
 # A constant's form in each role of a date. X is an unknown digit, and ? a question.
 _FORMS = {
     role: re.compile(rf"{form}|X+|\?")
@@ -82,18 +78,11 @@ def choose_edges(
     """Each sentence's edges, the likeliest first."""
     groups = _anaphoric_and_others(tuple(roles))
     sums = chances.roles.reshape(-1, len(roles)) @ groups
-    same, others = sums.T.reshape(2, *chances.parents.shape)
-    forward = same + others
+    grouped, choices = sums.T.reshape(2, *chances.parents.shape), choices_of(thresholds)
+    forward = grouped[0] + grouped[1]
     linked = (forward + forward.swapaxes(1, 2)) * (1 - np.eye(forward.shape[1], dtype=np.float32))
-    if separate := thresholds.separate:
-        taken = separate.pairs(linked, thresholds.edge, thresholds.only_edge)
-        needed = np.zeros_like(taken)
-    else:
-        # That "it" is the car says nothing yet of what is done with it.
-        others = (others + others.swapaxes(1, 2)) * (same + same.swapaxes(1, 2) < thresholds.edge)
-        needed = _connecting(others, _kinds(nodes), thresholds)
-        taken = (linked > thresholds.edge) | needed
-        chances.roles[needed] *= groups[:, 1]
+    taken, needed = choices.pairs(linked, grouped, _kinds(nodes), thresholds)
+    chances.roles[needed] *= groups[:, 1]
     pairs = np.argwhere(taken)
     rows, sources, targets = pairs.T
     there, back = chances.roles[rows, sources, targets], chances.roles[rows, targets, sources]
@@ -105,14 +94,13 @@ def choose_edges(
     ):
         found = role_sets.split(Edge(source, roles[role], target, in_target_box))
         edges[row] += [(edge, chance) for edge in found]
-    if not separate:
-        edges = [
-            _relabelled(_values_once(each), chances.roles[row], roles, thresholds)
-            for row, each in enumerate(edges)
-        ]
     return [
-        _without_doubtful_repeats(each, thresholds.repeated_role, needed[row])
-        for row, each in enumerate(edges)
+        _without_doubtful_repeats(
+            choices.revised(found, chances.roles[row], roles, thresholds),
+            thresholds.repeated_role,
+            needed[row],
+        )
+        for row, found in enumerate(edges)
     ]
 
 
@@ -125,53 +113,6 @@ def without_impossible_dates(edges: Edges, nodes: Sequence[Choice]) -> Edges:
         or (value := nodes[edge.target].label).kind != CONSTANT
         or _FORMS[edge.label].fullmatch(value.name)
     ]
-
-
-def _values_once(edges: Edges) -> Edges:
-    """A date or a name is said of one thing. If two claim it, the likelier has it."""
-    owners: dict[int, int] = {}
-    return [
-        (edge, chance)
-        for edge, chance in sorted(edges, key=lambda pair: -pair[1])
-        if edge.label not in _VALUES or owners.setdefault(edge.target, edge.source) == edge.source
-    ]
-
-
-def _relabelled(
-    edges: Edges, chances: np.ndarray, roles: Sequence[str], thresholds: Thresholds
-) -> Edges:
-    """Where a verb has a role twice, the less likely participant gets its next best one."""
-    found, seen = [], set()
-    for edge, chance in sorted(edges, key=lambda pair: -pair[1]):
-        if edge[:2] in seen and edge.label in _UNIQUE and chance <= thresholds.repeated_role:
-            own = chances[edge.source, edge.target]
-            free = own * [(edge.source, role) not in seen and "+" not in role for role in roles]
-            if free.sum() > 1 - own.sum():
-                edge, chance = edge._replace(label=roles[free.argmax()]), float(free.max())
-        found.append((edge, chance))
-        seen.add(edge[:2])
-    return found
-
-
-def _connecting(linked: np.ndarray, kinds: np.ndarray, thresholds: Thresholds) -> np.ndarray:
-    """The pairs of each spanning forest, so that no participant and no constant is left alone."""
-    terms, joining = kinds <= Kind.CONSTANT, thresholds.joining_edge
-    chances = np.triu(linked * (terms[:, :, None] & terms[:, None]), 1)
-    best = chances >= np.minimum(chances.max(2, keepdims=True), chances.max(1, keepdims=True)) / 100
-    best &= chances > min(thresholds.only_edge, joining)
-    order = np.argsort(-chances[best], kind="stable")
-    concepts = [{n for n, kind in enumerate(row) if kind == CONCEPT} for row in kinds.tolist()]
-    forests = [{node: {node} for node in range(kinds.shape[1])} for _ in kinds]
-    needed = np.zeros(linked.shape, bool)
-    for row, one, other in np.argwhere(best)[order].tolist():
-        if (parts := forests[row])[one] is parts[other]:
-            continue
-        # A concept with only its own name or value takes no part in anything yet.
-        alone = min(len(parts[one] & concepts[row]), len(parts[other] & concepts[row])) < 2
-        if linked[row, one, other] > (thresholds.only_edge if alone else joining):
-            needed[row, one, other] = needed[row, other, one] = True
-            parts |= dict.fromkeys(both := parts[one] | parts[other], both)
-    return needed
 
 
 def _without_doubtful_repeats(edges: Edges, threshold: float, needed: np.ndarray) -> Edges:

@@ -6,6 +6,7 @@ import numpy as np
 
 from fairseq_drs.parsers.pointer.candidates.inventory import CANDIDATE_SLOTS, NONE, ROOT, SLOTS
 from fairseq_drs.parsers.pointer.decoding.assembly import Choice
+from fairseq_drs.parsers.pointer.decoding.choices import choices_of
 from fairseq_drs.parsers.pointer.decoding.slots import Slots
 from fairseq_drs.parsers.pointer.labels import CONCEPT, CONSTANT, MAIN, SOMETHING, Label
 from fairseq_drs.parsers.pointer.offers import Offer
@@ -30,9 +31,7 @@ def choose_nodes(segment: Segment, offer: Offer, slots: Slots, setup: Setup) -> 
     choices, rows = [Choice(MAIN, None, 1.0)], [(end, len(SLOTS) - 1, ROOT, -1)]
     reach = [-1] * CANDIDATE_SLOTS  # The last word that a chosen candidate covers.
     guessed: list[Span] = []
-    taken, rescued = slots.taken[:end], [False] * end
-    if thresholds.separate:
-        taken, rescued = thresholds.separate.slots(slots.filled[:end])
+    taken, rescued = choices_of(thresholds).slots(slots.filled[:end], slots.taken[:end])
     places = taken.nonzero()
     columns = (each.tolist() for each in (*places, slots.best[places], slots.chance[places]))
     for word, slot, best, chance in zip(*columns, strict=True):

@@ -32,9 +32,7 @@ from fairseq_drs.text.wordnet import glosses
 _SILVER_MARK = 0.25  # The size of the pattern that tells silver sentences apart.
 # The scores of a pair of nodes: as child and parent, for the box of its clause, and for each role.
 _PARENT, _IN_TARGET_BOX, FIRST_ROLE = range(3)
-# From version 3 on, candidates have their glosses, and nodes attend to the words.
-NETWORKS = (2, 3)
-LATEST_NETWORK = max(NETWORKS)
+LATEST_NETWORK = 3
 _EMPTY_AT_FIRST = 6.0  # The score of an empty slot. Untrained words would else fill all of theirs.
 
 
@@ -88,11 +86,9 @@ class PointerNetwork(nn.Module):
         super().__init__()
         dim, small = sizes.model_dim, sizes.pointer_dim
 
-        if sizes.network_version not in NETWORKS:
+        if sizes.network_version != LATEST_NETWORK:
             raise DrsError("this model's network needs a newer fairseq-drs.")
         self.buckets = Distances(tuple(sizes.distance_bounds))
-
-        self.sees_words = sizes.network_version > 2
 
         def layers(count: int, context: bool) -> nn.ModuleList:
             shape = (dim, sizes.ffn_dim, sizes.attention_heads, self.buckets.kinds, sizes.dropout)
@@ -112,9 +108,8 @@ class PointerNetwork(nn.Module):
         self.label_scores = nn.Linear(dim, 2 * len(inventory.labels) + len(SLOTS))
         nn.init.normal_(self.features.weight, std=0.05)
         nn.init.constant_(self.label_scores.bias[-len(SLOTS) + CANDIDATE_SLOTS :], _EMPTY_AT_FIRST)
-        self.glosses = nn.Linear(glosses.DIM, small, bias=False) if self.sees_words else None
-        if self.glosses:
-            nn.init.normal_(self.glosses.weight, std=0.02)
+        self.glosses = nn.Linear(glosses.DIM, small, bias=False)
+        nn.init.normal_(self.glosses.weight, std=0.02)
         traits = inventory.traits
         self.forms = FormScorer(dim, traits, self.buckets.kinds) if traits else None
         kinds = torch.tensor([Label.of(label).kind if label else -1 for label in inventory.labels])
@@ -130,7 +125,7 @@ class PointerNetwork(nn.Module):
         self.labels = nn.Embedding(len(inventory.labels), dim)
         self.slots = nn.Embedding(len(SLOTS), dim)
         self.candidate_input = nn.Linear(small, dim)
-        self.node_layers = layers(sizes.decoder_layers, self.sees_words)
+        self.node_layers = layers(sizes.decoder_layers, context=True)
         self.node_norm = nn.LayerNorm(dim)
         self.ends = nn.Linear(dim, 4 * small)
         self.distances = nn.Embedding(self.buckets.kinds, small)
@@ -142,8 +137,8 @@ class PointerNetwork(nn.Module):
         self.pattern_scores = nn.Linear(dim, len(PATTERNS))
         nn.init.normal_(self.notations.weight, std=0.5)
         nn.init.zeros_(self.pattern_scores.weight)
-        for name, layer in self.named_children():
-            layer.requires_grad_(name not in sizes.frozen_layers)
+        for name, weight in self.named_parameters():
+            weight.requires_grad_(set(name.split(".")).isdisjoint(sizes.frozen_layers))
 
     def read(
         self,
@@ -165,9 +160,8 @@ class PointerNetwork(nn.Module):
         """(candidates, pointer dim): the sum of each one's features, and its gloss."""
         like = self.features.weight
         bags: Tensor = self.features(*_tensors((batch.features, batch.offsets), like.device))
-        if self.glosses:
-            bags = bags + self.glosses(torch.as_tensor(glosses.vectors_of(batch.synsets)).to(like))
-        return bags
+        gloss: Tensor = self.glosses(torch.as_tensor(glosses.vectors_of(batch.synsets)).to(like))
+        return bags + gloss
 
     def describe(self, read: WordScores) -> FormScores:
         """Only for a network whose inventory has traits."""
@@ -235,11 +229,9 @@ class PointerNetwork(nn.Module):
             + self.candidate_input(functional.embedding(candidate + 1, chosen))
         )
         states = states + self.notations(read.sbn).chunk(2, 1)[1].unsqueeze(1)
-        relations, context = self.buckets.between(word, word, read.ends), None
-        if self.sees_words:
-            places = _places(read.words)
-            to_words = self.buckets.between(word, places, read.ends)
-            context = Context(read.words, to_words, places > read.ends.unsqueeze(1))
+        relations, places = self.buckets.between(word, word, read.ends), _places(read.words)
+        to_words = self.buckets.between(word, places, read.ends)
+        context = Context(read.words, to_words, places > read.ends.unsqueeze(1))
         for layer in self.node_layers:
             states = layer(states, relations, padding, context)
         source, gate, target, value = self.ends(self.dropout(self.node_norm(states))).chunk(4, 2)

@@ -11,11 +11,11 @@ from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.overlap import Later
 from fairseq_drs.base.records import DamageError, checked, record_of
 from fairseq_drs.drs.releases import get_release
-from fairseq_drs.parsers.anaphora.resolver import Resolver
 from fairseq_drs.parsers.anaphora.stored import HeadSettings
 from fairseq_drs.parsers.encoders import bundle
 from fairseq_drs.parsers.encoders.batching import equal_lengths
 from fairseq_drs.parsers.encoders.pieces import SHAPED, Pieces, Splitter, shapes_of, word_weights
+from fairseq_drs.parsers.migration import heads
 from fairseq_drs.parsers.model_folders.description import ENCODER, HEAD, WEIGHTS, Description
 from fairseq_drs.parsers.pointer.arrays import CandidateBatch, NodeBatch
 from fairseq_drs.parsers.pointer.parsing import PointerParser
@@ -98,7 +98,7 @@ class GraphRuntime:
     def nearest(
         self, sentences: Sequence[Sequence[str]], vectors: Sequence[np.ndarray], language: str
     ) -> list[Near]:
-        raise DamageError("it has graphs, which only a model of English can")
+        raise DamageError("it has ONNX files, but ONNX export supports English only")
 
     def read(
         self, vectors: Sequence[np.ndarray], candidates: CandidateBatch, sbn: bool
@@ -153,6 +153,6 @@ def load_graphs(folder: Path, about: Description, exact: bool) -> PointerParser:
     if about.anaphora:
         weights = {k.removeprefix("0."): v for k, v in bundle.read_arrays(folder / HEAD).items()}
         head = Session(folder, graphs, stored.HEAD, weights)
-        resolver = Resolver(head.start, HeadSettings.read(about.anaphora))
+        resolver = heads.resolver_of(head.start, HeadSettings.read(about.anaphora))
     runtime = GraphRuntime(folder, about, graphs, exact)
     return PointerParser(runtime, setup, get_release(about.release, about.notation), resolver)

@@ -6,14 +6,13 @@ import warnings
 from collections.abc import Collection, Sequence
 from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
 from torch import Tensor, nn
 
 from fairseq_drs.base.outputs import replacing
-from fairseq_drs.parsers.anaphora.first.network import WordScorer
-from fairseq_drs.parsers.anaphora.network import MentionScorer
 from fairseq_drs.parsers.encoders import bundle
 from fairseq_drs.parsers.encoders.language_model import LanguageModel
 from fairseq_drs.parsers.pointer.network.passes import FirstPass, SecondPass
@@ -76,7 +75,7 @@ def write_passes(folder: Path, networks: Sequence[PointerNetwork]) -> dict[str, 
     return {name: _save(each, stored.path_of(folder, name), names) for name, each in graphs.items()}
 
 
-def write_head(folder: Path, head: WordScorer | MentionScorer) -> dict[str, list[str]]:
+def write_head(folder: Path, head: Any) -> dict[str, list[str]]:
     """Trace the head for anaphora, and return the names of the weights that it takes."""
     inputs = head.sample_inputs()
     graph = _traced(head, inputs, [1] * len(inputs))

@@ -15,7 +15,7 @@ from fairseq_drs.parsers.pointer.candidates.bridge import (
     glossary_keys,
     is_guess,
 )
-from fairseq_drs.parsers.pointer.candidates.candidate import Candidate
+from fairseq_drs.parsers.pointer.candidates.candidate import Candidate, CandidateRules
 from fairseq_drs.parsers.pointer.candidates.cognates import SIMILAR, similarity
 from fairseq_drs.parsers.pointer.labels import BARE, Kind, Label
 from fairseq_drs.parsers.pointer.network.lemma_space import LemmaSpace
@@ -96,7 +96,11 @@ def affinity(
 
 
 def glosses_of(
-    sentence: Sentence, graph: TargetGraph, anchors: Sequence[Anchor], weight: int, lemmas: bool
+    sentence: Sentence,
+    graph: TargetGraph,
+    anchors: Sequence[Anchor],
+    weight: int,
+    rules: CandidateRules,
 ) -> Glosses:
     """What one aligned document adds to the glossary."""
     labels = defaultdict(list)
@@ -106,7 +110,7 @@ def glosses_of(
     for place, word in enumerate(sentence.words):
         for label in labels.get(place, [NO_CONCEPT]) if word[0].isalpha() else ():
             if label == NO_CONCEPT or is_in_wordnet(Label.of(label).name):
-                for key in glossary_keys(sentence.words, place, sentence.language, lemmas).values():
+                for key in glossary_keys(sentence.words, place, sentence.language, rules).values():
                     glosses[key][label] += weight
     return glosses
 

@@ -48,9 +48,7 @@ class Example(NamedTuple):
     def glosses(self, version: int) -> bridge.Glosses:
         """What it adds to the glossary of that version of the candidates."""
         weight = 1 if self.silver else bridge.GOLD_WEIGHT
-        return bridging.glosses_of(
-            self.sentence, self.graph, self.anchors, weight, RULES[version].wordnets
-        )
+        return bridging.glosses_of(self.sentence, self.graph, self.anchors, weight, RULES[version])
 
     def anchored(self, anchors: Sequence[Anchor]) -> Example:
         if (language := self.sentence.language) != "en":

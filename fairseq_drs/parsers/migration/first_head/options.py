@@ -6,13 +6,20 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from fairseq_drs.drs.graph import Link
-from fairseq_drs.parsers.anaphora.first.pairs import Referring
+from fairseq_drs.parsers.anaphora.features import Reading
 from fairseq_drs.parsers.anaphora.mentions import Article, Kind, Mention
 from fairseq_drs.parsers.anaphora.options import ANAPHORS_AT_ONCE, Head, Options
+from fairseq_drs.parsers.migration.first_head.pairs import Referring
 from fairseq_drs.text.segments import Segment
 
 
-def scored(
+def scored(documents: Sequence[Reading], head: Head) -> Iterator[Iterator[Options]]:
+    """For each document, the options of each of its mentions."""
+    for discourse, segments, mentions, vectors in documents:
+        yield _options(mentions, segments, vectors, discourse.graph.links, head)
+
+
+def _options(
     mentions: Sequence[Mention],
     segments: Sequence[Segment],
     vectors: Sequence[np.ndarray],

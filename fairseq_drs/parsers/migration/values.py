@@ -1,87 +1,8 @@
-"""All that only older stored formats need. It runs as a folder or a checkpoint is opened.
-
-Format 2 did not state its inputs' version. Format 1 also had another pointer, which a later format
-can hold too if it was exported or adapted since. That one is today's with some weights at zero, but
-for how it chose its nodes and read its numbers. Never change those two.
-"""
+"""Numbers, dates and times, as version 1 of the candidates reads them."""
 
 import re
-from argparse import Namespace
-from collections.abc import Iterator, MutableMapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import Any
-
-Fields = MutableMapping[str, Any]
-CHECKPOINT_CLASSES = [Namespace]  # Format 1 holds its flags in one. Safe loading allows no other.
-_PATTERNS = 256  # The ways to fill some of a word's eight slots.
-
-
-def description(fields: Fields) -> None:
-    """Bring the content of a ``model.json`` up to date."""
-    architecture, settings = fields.get("architecture"), fields.get("settings")
-    if fields["format_version"] == 1:
-        fields["kind"] = "pointer" if architecture == "drs_pointer" else "sequence"
-    if fields["format_version"] < 3 and isinstance(settings, dict):
-        fields["input_version"] = 1
-        _settings(settings, str(architecture))
-
-
-def checkpoint(state: Fields) -> None:
-    """Bring a loaded checkpoint of this plugin up to date."""
-    task, flags = state["task_state"], vars(state["cfg"].model)
-    if task["format_version"] < 3:
-        task["input_version"] = 1
-        _settings(flags, flags["arch"])
-        weights(state["model"])
-
-
-def _settings(flags: Fields, architecture: str) -> None:
-    flags.setdefault("freezes_unused", False)  # Format 1's optimiser has a state for every weight.
-    if "lstm" in architecture and flags.get("decoder_cells") is None:
-        flags["decoder_cells"] = 2
-    if architecture == "drs_pointer" and flags.get("network_version", 1) == 1:
-        flags.setdefault("candidate_version", 1)
-        flags["network_version"], flags["distance_bounds"] = 2, [0, 1, 2, 3, 4, 6, 9, 14]
-        flags["frozen_layers"] = ["notations", "pattern_scores"]
-        old = {"edge": 0.5, "only_edge": 0.1, "repeated_role": 0.9, "longest_segment": 60}
-        flags["thresholds"] = old | {"joining_edge": 0.0, "separate": asdict(SeparateChoices())}
-
-
-def weights(tensors: Fields) -> None:
-    """Give each pointer among these torch weights the layers that it did not have."""
-    for name in [each for each in tensors if each.endswith("network.pair_scores.weight")]:
-        prefix = name.removesuffix("pair_scores.weight")
-        like = tensors.get(f"{prefix}input.bias")
-        if like is not None and f"{prefix}notations.weight" not in tensors:
-            tensors.pop(f"{prefix}standardiser.batches", None)
-            tensors[f"{prefix}notations.weight"] = like.new_zeros(2, 2 * len(like))
-            tensors[f"{prefix}pattern_scores.weight"] = like.new_zeros(_PATTERNS, len(like))
-            tensors[f"{prefix}pattern_scores.bias"] = like.new_zeros(_PATTERNS)
-
-
-@dataclass(frozen=True)
-class SeparateChoices:
-    """Decides each slot, and each pair of nodes, alone. The arrays are numpy's."""
-
-    node: float = 0.5
-
-    def slots(self, filled: Any) -> tuple[Any, Any]:
-        """(words, slots) -> which to fill, and which words get a concept just to have a node."""
-        taken = filled > self.node
-        # Trained on short sentences, the network underrates the nodes of long ones.
-        least = min(max(2 * 0.65 ** len(filled), 0.002), 0.3)
-        rescued = ~taken[:, :4].any(1) & (filled[:, 0] > least)
-        taken[:, 0] |= rescued
-        return taken, rescued
-
-    def pairs(self, linked: Any, edge: float, only_edge: float) -> Any:
-        """(batch, nodes, nodes) -> which get an edge. A node that would have none gets its best."""
-        only = (linked == linked.max(2, keepdims=True)) & (linked > only_edge)
-        return (linked > edge) | only | only.swapaxes(1, 2)
-
-
-# Numbers, dates and times, as version 1 of the candidates reads them.
 
 _LONGEST = 9  # In words, as in "nine hundred and ninety-nine thousand two hundred and one".
 

@@ -4,10 +4,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fairseq_drs.parsers.anaphora.first.pairs import FEATURE_VALUES, PAIR_FEATURES, WORD_FEATURES
 from fairseq_drs.parsers.anaphora.layers import Features
+from fairseq_drs.parsers.anaphora.network import MentionScorer
 from fairseq_drs.parsers.anaphora.stored import HeadSettings
 from fairseq_drs.parsers.encoders.standardiser import Standardiser
+from fairseq_drs.parsers.migration.first_head.pairs import (
+    FEATURE_VALUES,
+    PAIR_FEATURES,
+    WORD_FEATURES,
+)
 
 
 class WordScorer(nn.Module):
@@ -50,3 +55,8 @@ class WordScorer(nn.Module):
         words = torch.zeros(4, self.input.in_features), torch.zeros(4, WORD_FEATURES).long()
         features = torch.zeros(3, PAIR_FEATURES).long()
         return *words, torch.tensor([2, 3]), places, places.clone(), features
+
+
+def network_of(dimensions: int, settings: HeadSettings) -> nn.Module:
+    """The layers of a stored head of either version, without their weights."""
+    return (WordScorer if settings.head_version == 1 else MentionScorer)(dimensions, settings)
