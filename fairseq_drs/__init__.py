@@ -18,6 +18,7 @@ from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.scores import Score, score
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.reading.reader import read
+from fairseq_drs.text.words import Word
 
 __all__ = [
     "Counts",
@@ -30,6 +31,7 @@ __all__ = [
     "Parser",
     "Problem",
     "Score",
+    "Word",
     "check",
     "convert",
     "dump",

@@ -38,6 +38,7 @@ from fairseq_drs.text.lines import line_documents, numbered_lines, paragraph_doc
 from fairseq_drs.text.pieces import Piece, pieces_of, whole
 from fairseq_drs.text.sentences import BY_SENTENCE, WHOLE, Limit, Sentence, tokenize
 from fairseq_drs.text.wordnet import lexicon
+from fairseq_drs.text.words import Text, Word
 
 CHUNK_TEXTS = 256  # Enough to fill batches of like lengths, and few enough to bound the memory.
 _SHORT_TEXT = 400  # Characters. A longer text counts as several.
@@ -352,6 +353,13 @@ _LOADERS = {POINTER: _load_pointer, SEQUENCE: _load_sequence}
 @cache
 def _default_parser(lang: str) -> Parser:
     return Parser.load(lang=lang)
+
+
+def _shipped_tree(text: str, lang: str) -> tuple[Word, ...]:
+    return _default_parser(lang).parse(text).words
+
+
+Text.borrow = _shipped_tree
 
 
 def parse(text: str, lang: str = "en") -> Drs:

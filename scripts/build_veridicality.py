@@ -6,13 +6,13 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from fairseq_drs.logic import word_classes
+from fairseq_drs.logic import signatures
 
 FRAMES = {
-    "NP Ved that S": word_classes.CLAUSE,
-    "NP was Ved that S": word_classes.PASSIVE_CLAUSE,
-    "NP Ved NP to VP": word_classes.OBJECT_VERB,
-    "NP was Ved to VP": word_classes.PASSIVE_VERB,
+    "NP Ved that S": signatures.CLAUSE,
+    "NP was Ved that S": signatures.PASSIVE_CLAUSE,
+    "NP Ved NP to VP": signatures.OBJECT_VERB,
+    "NP was Ved to VP": signatures.PASSIVE_VERB,
 }
 CREDIT = (
     "# Means of MegaVeridicality 2.1 (White, Rudinger, Rawlins and Van Durme 2018), CC BY-SA 4.0."
@@ -22,7 +22,7 @@ CREDIT = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ratings", type=Path, help="with verb, frame and veridicalitynorm")
-    parser.add_argument("--output", type=Path, default=word_classes.TABLE)
+    parser.add_argument("--output", type=Path, default=signatures.TABLE)
     args = parser.parse_args()
     ratings = defaultdict(list)
     with args.ratings.open(encoding="utf-8", newline="") as file:

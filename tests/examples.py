@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 
 from fairseq_drs import Drs, check, loads
-from fairseq_drs.text.function_words import LANGUAGES
+from fairseq_drs.text.word_classes import LANGUAGES
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"

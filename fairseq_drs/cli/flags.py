@@ -9,7 +9,7 @@ from fairseq_drs.corpus.files import INPUT_LAYOUTS
 from fairseq_drs.corpus.layouts import LAYOUTS
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import RELEASE_NAMES
-from fairseq_drs.text.function_words import LANGUAGES
+from fairseq_drs.text.word_classes import LANGUAGES
 
 
 def add_release(parser: ArgumentParser, default: str) -> None:

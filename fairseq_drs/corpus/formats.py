@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.corpus import json_lines, tables
+from fairseq_drs.corpus.conllu import CONLLU, as_conllu
 from fairseq_drs.corpus.files import formatted
 from fairseq_drs.corpus.json_lines import JSON
 from fairseq_drs.corpus.notations import in_notation, placeholder_for, text_of
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 DRAWINGS, LOGICS = ("box", "svg", "latex"), ("tptp", "fol")
 PENMAN, HTML = "penman", "html"
-FORMATS = (CLAUSES, SBN, JSON, PENMAN, *tables.COLUMNS, HTML, *DRAWINGS, *LOGICS)
+FORMATS = (CLAUSES, SBN, JSON, PENMAN, CONLLU, *tables.COLUMNS, HTML, *DRAWINGS, *LOGICS)
 _CAPTION = 100  # Characters.
 
 
@@ -30,7 +31,7 @@ def render(drs: Drs, format: str, *, plain: bool = False) -> str:
     """A DRS in any format of ``fairseq-drs parse``.
 
     Args:
-        format: ``clauses``, ``sbn``, ``json``, ``penman``, ``events``, ``entities``,
+        format: ``clauses``, ``sbn``, ``json``, ``penman``, ``conllu``, ``events``, ``entities``,
             ``html``, ``box``, ``svg``, ``latex``, ``tptp`` or ``fol``.
         plain: Draw as a textbook does: with presuppositions merged, and no tenses or senses.
 
@@ -90,6 +91,8 @@ class Writer:
             from fairseq_drs.meaning import page
 
             text = page.article(None if drs.is_placeholder else drs.clause_graph, drs.document)
+        elif self._format == CONLLU:
+            text = as_conllu(drs, self._count + 1)
         elif self._format == PENMAN:
             text = self._penman(drs)
         else:

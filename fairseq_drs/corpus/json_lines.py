@@ -13,8 +13,9 @@ from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Link
 from fairseq_drs.drs.sbn.tokens import items_of
 from fairseq_drs.text.document import Document, with_fields
-from fairseq_drs.text.function_words import LANGUAGES
 from fairseq_drs.text.spans import Place, Span
+from fairseq_drs.text.word_classes import LANGUAGES
+from fairseq_drs.text.words import Text, Word
 from fairseq_drs.text.written_dates import date_of
 
 JSON = "json"
@@ -42,6 +43,17 @@ class _Form:
 
 
 @dataclass(frozen=True)
+class _Word:
+    text: str
+    start: int
+    end: int
+    lemma: str
+    tag: str
+    head: int | None
+    relation: str
+
+
+@dataclass(frozen=True)
 class _Record:
     clauses: list[str]
     text: str | None = None
@@ -51,6 +63,7 @@ class _Record:
     uncovered: Sequence[list[int]] = ()
     links: Sequence[_Link] = ()
     forms: Sequence[_Form] = ()
+    words: Sequence[_Word] = ()
     sbn: str | None = None
     lang: str | None = None
     line: int | None = None
@@ -84,6 +97,7 @@ def as_line(drs: Drs, clauses: Drs, line: int) -> str:
         "uncovered": drs.uncovered,
         "links": [each._asdict() | {"confidence": round(each.confidence, 3)} for each in drs.links],
         "forms": [{k: v for k, v in e._asdict().items() if v is not None} for e in drs.forms],
+        **({"words": [word._asdict() for word in drs.own_words]} if drs.own_words else {}),
         **({"sbn": str(drs)} if drs.notation == SBN else {}),
     }
     kept = with_fields(_OWN_KEYS, about.fields).items()
@@ -96,7 +110,10 @@ def read(lines: Iterable[str], name: str, usual: str) -> Iterator[Drs]:
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                record = record_of(_Record, fields := json.loads(line), "the line")
+                fields = json.loads(line)
+                if isinstance(fields, dict) and not isinstance(fields.get("words", []), list):
+                    fields["document_words"] = fields.pop("words")  # A field that 0.2.0 kept.
+                record = record_of(_Record, fields, "the line")
                 drs = replace(_drs(record, usual), document=_document(record, fields))
                 yield replace(drs, lines=(number,) * max(len(drs.clauses), 1))
         except (json.JSONDecodeError, RecursionError, DamageError) as error:
@@ -140,6 +157,7 @@ def _drs(record: _Record, usual: str) -> Drs:
         uncovered=tuple(map(span, record.uncovered)),
         links=tuple(Link(span(e.anaphor), span(e.antecedent), e.confidence) for e in record.links),
         forms=tuple(Form(span(e.span), span(e.phrase), *astuple(e)[2:]) for e in record.forms),
+        own_words=_words(record) or None,
         place=None if None in ends else Place(*ends),
         offset=record.offset,
     )
@@ -147,3 +165,17 @@ def _drs(record: _Record, usual: str) -> Drs:
         items = tuple(items_of(record.sbn.split()))
         drs = replace(drs, clauses=items, notation=SBN, spans=(), confidences=())
     return drs if record.text is None else with_text(drs, record.text, record.lang)
+
+
+def _words(record: _Record) -> tuple[Word, ...]:
+    """They must stand in the order of the text, and each sentence's must make one tree."""
+    words = tuple(Word(**vars(word)) for word in record.words)
+    starts = [0, *(word.start for word in words), len(record.text or "")]
+    if starts != sorted(starts) or any(not w.start <= w.end <= starts[-1] for w in words):
+        raise DamageError("its words are not in the order of the text")
+    if any(word.head is not None and not 0 <= word.head < len(words) for word in words):
+        raise DamageError("a word's head is no word")
+    sentences = Text("", "en", words).sentences
+    if [word.place for sentence in sentences for word in sentence] != list(range(len(words))):
+        raise DamageError("its words do not make a tree for each sentence")
+    return words

@@ -20,7 +20,7 @@ from fairseq_drs.meaning.values import Entity, Event
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.pieces import Piece
 from fairseq_drs.text.spans import Place, Span, one_line
-from fairseq_drs.text.words import Text
+from fairseq_drs.text.words import Text, Word
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Drs:
         lang: The language that a parser read, such as ``"en"``; else None.
         forms: What a parser says of each word that brought a node: its ``span`` and ``phrase``,
             and ``happened``, ``mood``, ``aspect``, ``voice``, ``definite``, ``plural`` and ``tag``.
+        own_words: The `words`, if its parser gave them; else None.
     """
 
     clauses: tuple[Clause, ...]
@@ -68,6 +69,7 @@ class Drs:
     offset: int = field(default=0, compare=False, repr=False)
     lang: str | None = field(default=None, compare=False, repr=False)
     forms: tuple[Form, ...] = field(default=(), compare=False, repr=False)
+    own_words: tuple[Word, ...] | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return (" " if self.notation == SBN else "\n").join(map(" ".join, self.clauses))
@@ -75,6 +77,14 @@ class Drs:
     def __getstate__(self) -> dict[str, Any]:
         """The graphs would triple a pickle, and follow from the rest."""
         return {name: value for name, value in vars(self).items() if not name.endswith("graph")}
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        """The words of `text`, with a dependency tree for each sentence. Empty without a text.
+
+        If its parser gave no tree, the shipped model for its language parses the text for one.
+        """
+        return () if self.is_placeholder else Text(self.text or "", self.lang, self.own_words).words
 
     def events(self) -> list[Event]:
         """Who did what, in the order of the text.
@@ -156,7 +166,8 @@ class Drs:
             nodes = tuple(
                 node_of(c, release, *each) for c, each in zip(self.clauses, known, strict=False)
             )
-        text = Text(self.text or "", self.lang)
+        # Without spans, no node could be tied to a word.
+        text = Text(self.text or "", self.lang, self.own_words if any(self.spans) else ())
         return Graph(
             nodes, self.notation, text, self.confidence, self.links, self.uncovered, self.forms
         )
@@ -193,6 +204,7 @@ def drs_of(graph: Graph, old_style: bool = False) -> Drs:
         uncovered=graph.uncovered,
         links=graph.links,
         forms=graph.forms,
+        own_words=graph.text.parsed or None,
     )
     vars(drs)["graph"] = graph
     return drs

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.textfiles import read_lines
-from fairseq_drs.data.treebanks import Token, blocks_of, tree_of
-from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.data.treebanks import TreebankWord, blocks_of, tree_of
 from fairseq_drs.text.sentences import joined
+from fairseq_drs.text.word_classes import FUNCTION_WORDS
 
 _GAP_COLUMNS = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref".split()
 _ENTITY_HEADER = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)")
@@ -136,7 +136,7 @@ def _id_field(fields: Sequence[str], place: str) -> int:
     raise DrsError(f"{place}: global.Entity names no field eid or GRP, which says who is meant.")
 
 
-def _head_in_tree(tokens: Sequence[Token], places: Sequence[int]) -> tuple[int, int]:
+def _head_in_tree(tokens: Sequence[TreebankWord], places: Sequence[int]) -> tuple[int, int]:
     """A mention that is no subtree has several roots. A noun is then its head before any other."""
     roots = [n for n in places if tokens[n].head not in places]
     head = min(roots, key=lambda n: (*_HEADS, tokens[n].tag).index(tokens[n].tag))

@@ -15,7 +15,7 @@ _COLUMNS = 10
 ConlluRow = tuple[int, list[str]]  # A line's number and its columns.
 
 
-class Token(NamedTuple):
+class TreebankWord(NamedTuple):
     """A word of a dependency tree, with its place in the text."""
 
     start: int
@@ -36,7 +36,7 @@ def blocks_of(path: Path) -> Iterator[list[tuple[int, str]]]:
             yield list(lines)
 
 
-def read_trees(path: Path) -> Iterator[tuple[str, str, list[Token]]]:
+def read_trees(path: Path) -> Iterator[tuple[str, str, list[TreebankWord]]]:
     """The ``sent_id``, the text and the tokens of each sentence in a CoNLL-U file."""
     for block in blocks_of(path):
         names = (re.fullmatch(r"#\s*sent_id\s*=(.*)", line) for _, line in block)
@@ -56,7 +56,7 @@ def read_documents(path: Path) -> Iterator[str]:
     yield from [" ".join(sentences)] * bool(sentences)
 
 
-def tree_of(block: Sequence[tuple[int, str]], path: Path) -> tuple[str, list[Token]]:
+def tree_of(block: Sequence[tuple[int, str]], path: Path) -> tuple[str, list[TreebankWord]]:
     """The text and the tokens of one sentence's numbered lines."""
     rows = [(number, line.rstrip().split("\t")) for number, line in block if line[0] != "#"]
     for number, columns in rows:
@@ -89,7 +89,7 @@ def _text_of(rows: Sequence[ConlluRow]) -> tuple[str, list[tuple[int, int]]]:
 
 def _tokens(
     words: Sequence[ConlluRow], spans: Sequence[tuple[int, int]], path: Path
-) -> list[Token]:
+) -> list[TreebankWord]:
     places = {columns[0]: place for place, (_, columns) in enumerate(words)}
     tokens = []
     for (number, columns), span in zip(words, spans, strict=True):
@@ -98,7 +98,9 @@ def _tokens(
             raise DrsError(f"{path}:{number}: the head {head[:20]!r} is no word of this sentence.")
         links = (link.partition(":") for link in enhanced.split("|"))
         heads = [(places[other], name) for other, _, name in links if other in places]
-        tokens.append(Token(*span, lemma, tag, features, places.get(head, ROOT), relation, heads))
+        tokens.append(
+            TreebankWord(*span, lemma, tag, features, places.get(head, ROOT), relation, heads)
+        )
     for place, (number, _) in enumerate(words):
         for _ in tokens:
             place = place if place == ROOT else tokens[place].head

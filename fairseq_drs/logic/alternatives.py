@@ -3,25 +3,24 @@
 A "turbofan or fanjet" is one thing, and what comes "in red or blue" comes in both.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic.index import TIME, Index
 from fairseq_drs.logic.rewriting import own_phrase
 from fairseq_drs.logic.scopes import Atom, Operator, Scope
-from fairseq_drs.text.word_lists import WordClass as Is
-from fairseq_drs.text.words import Word
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.words import Token
 
 
-def dissolve_phrases(index: Index) -> dict[Word, set[str]]:
+def dissolve_phrases(index: Index) -> dict[Token, set[str]]:
     """Only a disjunction of clauses stays, and a negated one denies each part.
 
     Returns each other "or", with the referents that it may join.
     """
     ors = [word for word in index.words() if word.is_a(Is.OR)] if index.is_worded else []
-    names = [name for name in index.concepts if not index.is_a(name, TIME)] if ors else []
-    heads = {index.text.word_at(end - 1): name for name in names for _, end in index.spans[name]}
-    phrasal = {word: joined for word in ors if (joined := _joined(index, word, heads))}
+    at = index.by_word() if ors else {}
+    phrasal = {word: joined for word in ors if (joined := _joined(index, word, at))}
     for scope in list(index.reading.top.walk())[::-1] if ors else ():
         for each in [c for c in scope.complexes if c.operator is Operator.OR and c.span]:
             later = (word for word in ors if each.span and word.span[1] > each.span[0])
@@ -43,25 +42,25 @@ def dissolve_phrases(index: Index) -> dict[Word, set[str]]:
     return phrasal
 
 
-def _joined(index: Index, word: Word, heads: dict[Word, str]) -> set[str]:
-    """Nothing, if it joins clauses. Too many referents only make the text say less."""
-    sentence = [each for each in index.text.sentences[word.sentence] if each in heads]
-    before = [each for each in sentence if each.place < word.place][::-1]
-    after = [each for each in sentence if each.place > word.place]
-    found = {heads[each] for each in after if index.phrase(each.span)[0] <= after[0].span[0]}
-    if before and after and index.pos(heads[before[0]]) == index.pos(heads[after[0]]) == "a":
-        found = {heads[after[0]]}  # The noun of "a red or blue car" belongs to both.
-    governors = {head for name in found for _, head in index.roles_to(name)}
-    verbs = index.tensed & (found | governors.intersection(map(heads.get, after)))
-    if verbs and before and not index.tensed.isdisjoint(map(heads.get, before)):
-        # In "directed or acted in films", the first verb may share the second's object.
-        count = len(index.roles(heads[before[0]]))
-        if index.pos(heads[before[0]]) != "v" or all(len(index.roles(v)) <= count for v in verbs):
-            return set()
-    for pos in {index.pos(name) for name in found}:
-        alike = [each for each in before if index.pos(heads[each]) == pos]
-        listed = [each for each in alike if each.after.form == "," and pos == "n"]
-        found.update(heads[each] for each in before[:1] + alike[:1] + listed)
+def _joined(index: Index, word: Token, at: Mapping[Token, list[str]]) -> set[str]:
+    """The referents that an "or" joins, unless it joins clauses. Too many only make it say less."""
+    last = word.head or word
+    first = last.head or last
+    conjuncts = [first, last, *first.dependents("conj")]
+    clauses = [part for part in conjuncts if part.is_verbal or part.dependents("cop")]
+    # In "directed or acted in films", the first verb may share the second's object.
+    shares = first.is_verbal and len(first.dependents("obj", "obl")) < len(
+        last.dependents("obj", "obl")
+    )
+    finite = all(
+        not index.tensed.isdisjoint(
+            name for part in (clause, *clause.dependents("cop")) for name in at[part]
+        )
+        for clause in clauses
+    )
+    if last in clauses and first in clauses and finite and (last.dependents("nsubj") or not shares):
+        return set()
+    found = {name for part in conjuncts for name in at[part]}
     links = [link for name in found for link in index.roles_to(name)]
     return found.union(*(index.targets(head, role) for role, head in links))
 

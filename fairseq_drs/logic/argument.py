@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from fairseq_drs.drs.graph import Graph
 from fairseq_drs.logic import (
+    adjectives,
     alternatives,
     attitudes,
     definites,
-    modifiers,
+    functions,
     orders,
-    places,
     simplifying,
 )
 from fairseq_drs.logic.axioms import axioms_for
@@ -24,7 +24,7 @@ from fairseq_drs.logic.rewriting import restore_connectives
 from fairseq_drs.logic.sameness import abbreviate
 from fairseq_drs.logic.scopes import Reading, Scope
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.word_classes import WordClass as Is
 
 
 class Fact(NamedTuple):
@@ -98,12 +98,12 @@ def _spell_out(index: Index, worded: bool, believed: bool, ordering: bool) -> li
     ors = alternatives.dissolve_phrases(index)
     simplifying.roles_to_nouns(index)
     attitudes.enclose_contents(index)
-    read = orders.order_events(index, believed and not ordering) + modifiers.withhold_heads(index)
+    read = orders.order_events(index, believed and not ordering) + adjectives.withhold_heads(index)
     simplifying.collections_to_members(index)
-    words = places.dates_to_events(index, worded)
+    words = functions.dates_to_events(index, worded)
     read += [word.span for word in words]
     if worded:
-        words += places.name_places(index)
+        words += functions.name_functions(index)
         keep_lost_words(index, {*words, *(index.text.word_at(start) for start, _ in read)})
     alternatives.withhold_each(index, ors.values())
     read += [word.span for word in ors if not word.is_a(Is.NEGATION)]
@@ -112,7 +112,7 @@ def _spell_out(index: Index, worded: bool, believed: bool, ordering: bool) -> li
 
 
 def _interpret(index: Index, believed: bool) -> Quantities:
-    modifiers.tie_to_nouns(index)
+    adjectives.tie_to_nouns(index)
     simplifying.groups_to_members(index)
     simplifying.without_existentials(index)
     quantities = Quantities(index, believed)
@@ -122,7 +122,7 @@ def _interpret(index: Index, believed: bool) -> Quantities:
     attitudes.draw_implications(index)
     simplifying.without_empty_concepts(index)
     if believed and index.text.lists(Is.AGENT_PREPOSITION):
-        places.give_passives_subjects(index)
+        functions.give_passives_subjects(index)
     return quantities
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.logic import word_classes
+from fairseq_drs.logic import signatures
+from fairseq_drs.logic.functions import DATE_PARTS, OBJECT, SUBJECT
 from fairseq_drs.logic.index import Index
-from fairseq_drs.logic.places import DATE_PARTS, OBJECT, SUBJECT
 from fairseq_drs.logic.rewriting import COMPLEMENTS, complements, enclose
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
-from fairseq_drs.logic.word_classes import Signature
-from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.logic.signatures import Signature
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
 
 
 def enclose_contents(index: Index) -> None:
@@ -44,7 +45,7 @@ def _other_complements(index: Index) -> Iterator[Atom]:
             ):
                 yield Atom(role, (head, other))
             elif role in COMPLEMENTS and kinds[1:] == "n" and index.is_indefinite(other):
-                if word_classes.of_nouns(index.lemma(head)) and (index.start(other) or 0) >= (
+                if signatures.of_nouns(index.lemma(head)) and (index.start(other) or 0) >= (
                     index.start(head) or 0
                 ):
                     yield Atom(role, (head, other))
@@ -68,7 +69,7 @@ def draw_implications(
         content, signature = condition.scopes[0], _signature(index, verb, condition.scopes[0])
         if signature.affirmed is not None and (not negated or signature.is_two_way):
             scope.complexes.append(_implied(index, condition, signature.affirmed))
-        if signature.affirmed is False or index.lemma(verb) in word_classes.DISPUTING:
+        if signature.affirmed is False or is_lemma_of(index.lemma(verb), Is.DISPUTING):
             # Who refused to leave early need not have refused to leave.
             inverted = Scope(scope, complexes=[Complex(Operator.NOT, [content])])
             scope.complexes[place] = condition._replace(scopes=[inverted])
@@ -105,21 +106,22 @@ def _signature(index: Index, verb: str, content: Scope) -> Signature:
     bare = [name for name in index.in_order(names) or names if index.pos(name) == "v"][:1]
     if index.text.string and index.text.language != "en" or not index.concept(verb):
         return Signature()
-    if names and not any(map(index.is_event, names)) and word_classes.of_nouns(lemma):
-        return Signature(False if lemma in word_classes.EXCLUDING else None)
-    between = index.text.words_in(index.start(verb) or 0, index.start(bare[0]) or 0) if bare else ()
-    finite = not bare or (bare[0] in index.tensed and not index.is_infinitive(bare[0]))
-    finite = finite or any(word.is_a(Is.DEMONSTRATIVE) for word in between)
-    after = index.last_word(verb).after  # "Proved to her that" has a clause all the same.
-    if finite and not (after.is_a(Is.INFINITIVE) and (after.after.is_a(Is.BE) or not between)):
-        return word_classes.of_clauses(lemma, index.pos(verb) == "a" or index.is_passive(verb))
+    if names and not any(map(index.is_event, names)) and signatures.of_nouns(lemma):
+        return Signature(False if is_lemma_of(lemma, Is.EXCLUDING) else None)
+    first = index.word(bare[0]).predicate if bare else index.text.nothing
+    finite = not bare or bare[0] in index.tensed or first.has(Is.COMPLEMENTISER, "mark")
+    # The complement of "proved to be right" has no verb of its own.
+    if finite and not any(
+        word.is_infinitive for word in (first, *index.word(verb).dependents("xcomp"))
+    ):
+        return signatures.of_clauses(lemma, index.pos(verb) == "a" or index.is_passive(verb))
     objects = [
         each for each in index.targets(verb, OBJECT) if is_constant(each) or each not in names
     ]
     if bare and not index.targets(bare[0], SUBJECT, "Agent") and not index.is_passive(bare[0]):
         owners = objects or index.targets(verb, SUBJECT)
         content.atoms += [Atom(SUBJECT, (bare[0], each)) for each in owners]
-    if bare and lemma in word_classes.IMPLICATIVE:  # Who managed on Monday did it on Monday.
+    if bare and is_lemma_of(lemma, Is.IMPLICATIVE):  # Who managed on Monday did it on Monday.
         setting = (each for each in index.roles(verb) if each[0] in ("Time", *DATE_PARTS))
         content.atoms += [Atom(role, (bare[0], other)) for role, other in setting]
-    return word_classes.of_verbs(lemma, bool(objects), index.pos(verb) == "a")
+    return signatures.of_verbs(lemma, bool(objects), index.pos(verb) == "a")

@@ -6,15 +6,8 @@ from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic import (
-    knowledge,
-    modifiers,
-    orders,
-    places,
-    quantifiers,
-    simplifying,
-    word_classes,
-)
+from fairseq_drs.logic import knowledge, orders, quantifiers, simplifying
+from fairseq_drs.logic.adjectives import RELATIVE_TO
 from fairseq_drs.logic.formulas import (
     ACCESSIBLE,
     Connection,
@@ -27,11 +20,13 @@ from fairseq_drs.logic.formulas import (
     predicate,
     whenever,
 )
+from fairseq_drs.logic.functions import DATE_PARTS, OBJECT, OF, OWNER, PREPOSITION, SUBJECT
 from fairseq_drs.logic.index import PERSON, Index
-from fairseq_drs.logic.places import OBJECT, OF, OWNER, PREPOSITION, SUBJECT
 from fairseq_drs.logic.quantifiers import Bound
 from fairseq_drs.logic.scopes import Operator
 from fairseq_drs.logic.simplifying import PAST, PRESENT, UNFINISHED, WAS
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
 
 _WORLD = "w1"
 _ANYTHING = ("entity.n.01", "thing.n.12")
@@ -71,7 +66,7 @@ def axioms_for(sides: Sequence[Index], bounds: Collection[Bound]) -> Iterator[Ax
     compared = {c for atom in atoms if len(atom.terms) == 2 and (c := atom.concept)}
     yield from _comparing(compared, concepts)
     yield from _counting(sorted(bounds)[:_MOST_BOUNDS])
-    years = {(a.label, a.terms[1]) for a in atoms if a.label.endswith(places.DATE_PARTS[0])}
+    years = {(a.label, a.terms[1]) for a in atoms if a.label.endswith(DATE_PARTS[0])}
     yield from _dating(years)
     for order in labels & {orders.BEFORE, "TPR", "LES"}:
         yield from _strict_order(order)
@@ -106,7 +101,7 @@ def _lexical(
             yield _rule(_holds(other, "x1"), _holds(one, "x1"), basis=f"{one} implies {other}")
     for each in set(_ANYTHING) & labels:
         yield Axiom(Quantification("all", (_WORLD, "x1"), _holds(each, "x1")))
-    roles = ["Attribute", *(each for each in labels if each.startswith(modifiers.RELATIVE_TO))]
+    roles = ["Attribute", *(each for each in labels if each.startswith(RELATIVE_TO))]
     # A black and white dog shows that these two do not exclude each other.
     alike = ({i.lemma(s) for s in i.targets(n, "Attribute")} for i in sides for n in i.concepts)
     together = {pair for lemmas in alike for pair in permutations(lemmas, 2)}
@@ -131,7 +126,7 @@ def _lexical(
 
 
 def _doer(noun: Concept, verb: Concept) -> Iterator[Axiom]:
-    tense = PAST if verb.lemma in word_classes.MAKING else PRESENT
+    tense = PAST if is_lemma_of(verb.lemma, Is.MAKING) else PRESENT
     done = [_holds(verb, "e1"), _holds(tense, "e1"), _holds(SUBJECT, "e1", "x1")]
     done.append(_holds(OBJECT, "e1", "x2"))
     doer, basis = (_holds(noun, "x1"), _holds(OF, "x1", "x2")), f"{noun} is made from {verb}"
@@ -171,7 +166,7 @@ def _opposed_events(premise: Index, claim: Index) -> Iterator[Axiom]:
         roles = [sorted(role for role, _ in index.roles(name)) for index, name, _ in sides]
         if roles[0] != roles[1] or not roles[0]:
             continue
-        dated = any(role in places.DATE_PARTS or role == "Time" for role in roles[0])
+        dated = any(role in DATE_PARTS or role == "Time" for role in roles[0])
         told = [_holds(index.concepts[name][0], e) for index, name, e in sides]
         for n, role in enumerate(each for each in roles[0] if each != "Manner"):
             told += [_holds(role, e, f"x{n + 1}") for *_, e in sides]
@@ -243,9 +238,5 @@ def _dating(years: Collection[tuple[str, str]]) -> Iterator[Axiom]:
     valid = [each for each in years if is_constant(each[1]) and each[1][1:-1].isdecimal()]
     for (one, first), (other, second) in permutations(valid, 2):
         side = "before" if int(first[1:-1]) < int(second[1:-1]) else "after"
-        if (
-            first != second
-            and other.startswith(f"{side}-")
-            and one in (other, places.DATE_PARTS[0])
-        ):
+        if first != second and other.startswith(f"{side}-") and one in (other, DATE_PARTS[0]):
             yield _rule(_holds(other, "e1", constant(second)), _holds(one, "e1", constant(first)))

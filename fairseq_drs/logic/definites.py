@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from fairseq_drs.logic.index import PERSON, Index
 from fairseq_drs.logic.scopes import Atom, atom_of
-from fairseq_drs.text.word_lists import WordClass as Is
-from fairseq_drs.text.word_lists import lists_of
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
 
 _PEOPLE = ("male.n.02", "female.n.02", PERSON)
 
@@ -56,8 +56,8 @@ def _names(index: Index, name: str) -> list[str]:
 def _parts(index: Index, name: str) -> list[str]:
     """Its words, without dots or a last one like "Inc"."""
     words = name.strip('"').lower().replace(".", "").replace(" ", "~").split("~")
-    forms = lists_of(index.text.language).get(Is.LEGAL_FORM, ())
-    return words[:-1] if len(words) > 1 and (words[-1],) in forms else words
+    forms = members(index.text.language, Is.LEGAL_FORM)
+    return words[:-1] if len(words) > 1 and words[-1] in forms else words
 
 
 def _bearers(premise: Index, claim: Index, name: str) -> Iterator[str]:
@@ -75,10 +75,8 @@ def _bearers(premise: Index, claim: Index, name: str) -> Iterator[str]:
 def _described(premise: Index, claim: Index, name: str) -> Iterator[str]:
     """What the same words describe, or else all that "the man" can be, such as "a tall man"."""
     words, others = claim.mention(name).lower(), premise.reading.top.referents
-    opening = (
-        claim.text.word_at(claim.phrase(claim.spans[name][0])[0]) if claim.spans[name] else None
-    )
-    near = (opening, opening.before) if opening else ()
+    noun = claim.word(name)
+    near = [noun, *noun.dependents("det", "amod", "nummod")]
     if claim.pos(name) not in ("n", "") or any(w.is_a(Is.INDEFINITE) or w.is_number for w in near):
         return
     same = [each for each in others if words in map(str.lower, premise.mentions(each))]

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import count, pairwise
+from itertools import count
 from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import is_constant
@@ -13,8 +13,8 @@ from fairseq_drs.drs.structure import DISCOURSE, PRESUPPOSITION
 from fairseq_drs.logic.index import NOW, VAGUE, Index
 from fairseq_drs.logic.scopes import Atom, Operator
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
-from fairseq_drs.text.words import AMOUNTS, BOUNDS, Word
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.words import AMOUNTS, Token
 
 LOST, QUESTION, COMMAND = "lost word", "question", "command"
 UNPARSED = "00"  # The sense of a concept that stands for a lost word.
@@ -35,7 +35,7 @@ class Doubt(NamedTuple):
 
     reason: str
     span: Span | None  # Of the words that it rests on. None is all of a DRS without a text.
-    word: Word | None = None
+    word: Token | None = None
 
 
 def doubts_of(index: Index) -> Iterator[Doubt]:
@@ -52,9 +52,10 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
             yield Doubt(LOST, word.span, word)
     yield from (Doubt(LOST, word.span, word) for word in _lost_complementisers(index))
     for cue in text.cues(Is.AT_MOST, Is.LESS_THAN):  # Unless it is read as a number's bound.
-        if text.word_at(cue.span[1] - 1).is_before_a_number or not cue.first.is_a(Is.PREPOSITION):
-            yield Doubt(LOST, cue.span, cue.first)
-    operators, opening = _operators_by_sentence(index), {c.first for c in text.cues(Is.RECIPROCAL)}
+        if cue in text.bounds.values() or not cue.words[0].is_a(Is.PREPOSITION):
+            yield Doubt(LOST, cue.span, cue.words[0])
+    operators = _operators_by_sentence(index)
+    opening = {cue.words[0] for cue in text.cues(Is.RECIPROCAL)}
     values = {s for terms, own in index.value_spans.items() if _is_value(terms[-1]) for s in own}
     for word in index.words() if index.is_worded else ():
         for kind, wanted in _OPERATORS.items():
@@ -68,44 +69,29 @@ def _is_value(term: str) -> bool:
     return is_constant(term) and term != NOW
 
 
-def _lost_complementisers(index: Index) -> Iterator[Word]:
+def _lost_complementisers(index: Index) -> Iterator[Token]:
     """In "did not reply that she left", a leaving that nothing encloses would be asserted."""
-    verbs = index.in_order(filter(index.is_event, index.concepts))
-    for head, verb in pairwise(verbs):
-        word = index.last_word(head).after
-        word = word.after if word.is_a(Is.NEGATION) else word
-        opens = word.is_a(Is.DEMONSTRATIVE) and word.is_a(Is.RELATIVE) and verb in index.tensed
-        if opens and word.sentence == index.sentence_of(verb) and not index.roles_to(verb):
-            if index.reading.homes[verb] in index.reading.homes[head].path():
-                yield word
+    at = index.by_word()
+    for verb in index.in_order(index.tensed):
+        clause, homes = index.word(verb).predicate, index.reading.homes
+        if clause.relation == "ccomp" and clause.head and not index.roles_to(verb):
+            if any(homes[verb] in homes[head].path() for head in at[clause.head]):
+                yield from (w for w in clause.dependents("mark") if w.is_a(Is.COMPLEMENTISER))
 
 
-def keep_lost_words(index: Index, read: Collection[Word]) -> None:
-    """A word of which the parse says nothing becomes a mark on the referent beside it."""
+def keep_lost_words(index: Index, read: Collection[Token]) -> None:
+    """A word of which the parse says nothing becomes a mark on the nearest referent above it."""
     said = {*read, *(w for span in _said(index) for w in index.text.words_in(*span))}
-    for cue in (cue for word in index.words() if (cue := word.ending(*BOUNDS, *AMOUNTS))):
-        if cue.kind in AMOUNTS or index.text.word_at(cue.span[1] - 1).is_before_a_number:
-            said.update(index.text.words_in(*cue.span))
+    for cue in (*index.text.cues(*AMOUNTS), *index.text.bounds.values()):
+        said.update(cue.words)
     for standard in (x for name in index.concepts for x in index.targets(name, "Co-Theme")):
-        before = (index.text.word_at(index.phrase(s)[0]).before for s in index.spans[standard])
-        said.update(word for word in before if word.is_a(Is.THAN))
-    referents = defaultdict(list)
-    for name in index.concepts:
-        for span in index.spans[name]:
-            referents[index.sentence_at(span[0])].append((span, name))
+        marks = (index.text.head_of(span).preposition for span in index.spans[standard])
+        said.update(word for word in marks if word and word.is_a(Is.THAN))
+    at = index.by_word()
     for word in (word for word in index.words() if word not in said and _counts(word)):
-        near = referents[word.sentence]
-        if word.is_stranded_particle or word.is_a(Is.SUBORDINATOR):
-            near = [each for each in near if index.pos(each[1]) == "v"] or near
-        earlier = word.is_stranded_particle
-        _, host = min(
-            near,
-            key=lambda each: (
-                (each[0][1] <= word.span[0]) != earlier,
-                abs(each[0][0] - word.span[0]),
-            ),
-            default=(None, ""),
-        )
+        # A copula has the referent of its clause, if the predicate has none.
+        near = (part for above in word.path() for part in (above, *above.dependents("cop", "flat")))
+        host = next((at[part][0] for part in near if at[part]), "")
         name = index.new_referent("x", index.reading.homes.get(host, index.reading.top))
         index.spans[name] = [word.span]
         link = [Atom("Manner" if index.pos(host) == "v" else "Attribute", (host, name))] * bool(
@@ -135,7 +121,7 @@ def _said(index: Index) -> Iterator[Span]:
             yield node.span
 
 
-def _counts(word: Word) -> bool:
+def _counts(word: Token) -> bool:
     if word.is_mark:
         return any(unicodedata.category(each) == "So" for each in word.form)
     if word.is_a(Is.PREPOSITION, Is.TELLING):

@@ -6,7 +6,7 @@ from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.index import NOW, TIME, Index
 from fairseq_drs.logic.rewriting import own_phrase
 from fairseq_drs.logic.scopes import Atom, Scope
-from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.word_classes import WordClass as Is
 
 _LAST_VERBS = 4  # Among which what is left out is looked for.
 
@@ -22,9 +22,11 @@ def restore_verbs(index: Index) -> None:
         last = [each for each in near if index.sentence_of(each) == index.sentence_of(near[-1])]
         finite = [each for each in last if index.targets(each, "Time")]
         if len(finite) == 1 and (subject := _subject(index, finite[0])):
-            words = index.text.words[index.word(finite[0]).place : index.word(event).place]
+            words = index.word(finite[0]).subtree(lambda w: w.relation not in ("nsubj", "conj"))
             # In "sold his car, and Ann did too", it is open whose car Ann sold.
-            if not any(word.is_a(Is.QUANTIFIER, Is.POSSESSIVE, Is.REFLEXIVE) for word in words):
+            if not any(
+                word.is_a(Is.QUANTIFIER, Is.THIRD_POSSESSIVE, Is.REFLEXIVE) for word in words
+            ):
                 _repeat(index, finite[0], subject, event)
 
 
@@ -38,23 +40,15 @@ def _is_elided(index: Index, event: str) -> bool:
 
 
 def _subject(index: Index, verb: str) -> tuple[str, str] | None:
-    """The role and the filler of the one participant that stands before a verb."""
-    start = index.start(verb) or 0
+    """The role and the filler of a verb's subject, if just one participant is that."""
+    subject = index.word(verb).subject
     found = [
         (role, other)
         for role, other in _participants(index, verb)
-        if other in ('"speaker"', '"hearer"')
-        or (index.pos(other) == "n" and any(each < start for each, _ in index.spans[other]))
+        for span in (index.value_spans[verb, other] if is_constant(other) else index.spans[other])
+        if index.text.head_of(span).top("cc").top("flat", "compound", "appos", "conj") is subject
     ]
-    nearest = [each for each in found if not _follows(index, each[1], verb)]
-    return nearest[0] if len(nearest) == 1 else None
-
-
-def _follows(index: Index, name: str, verb: str) -> bool:
-    """Whether the word of it that is nearest to the verb comes after that."""
-    start = index.start(verb) or 0
-    gaps = [each - start for each, _ in index.spans[name]]
-    return bool(gaps) and min(gaps, key=abs) > 0
+    return found[0] if len(set(found)) == 1 else None
 
 
 def _repeat(index: Index, verb: str, subject: tuple[str, str], event: str) -> None:

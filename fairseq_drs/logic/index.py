@@ -9,9 +9,9 @@ from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Node, Predicate, Role
 from fairseq_drs.logic.scopes import Atom, Reading, Scope, atom_of
+from fairseq_drs.text.phrases import phrase_of
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
-from fairseq_drs.text.words import Text, Word
+from fairseq_drs.text.words import Text, Token
 
 NOW, TIME, PERSON = '"now"', "time.n.08", "person.n.01"
 MEASURE = "measure.n.02"
@@ -77,13 +77,17 @@ class RoleIndex:
     def start(self, name: str) -> int | None:
         return self.spans[name][0][0] if self.spans[name] else None
 
-    def word(self, name: str) -> Word:
-        """A referent's first word. One without any gets the first of the text."""
-        return self.text.word_at(self.start(name) or 0)
+    def word(self, name: str) -> Token:
+        """The head of a referent's first mention. One without any gets an empty word."""
+        return self.text.head_of(self.spans[name][0]) if self.spans[name] else self.text.nothing
 
-    def last_word(self, name: str) -> Word:
-        """The last word of a referent's first mention."""
-        return self.text.word_at(self.spans[name][0][1] - 1 if self.spans[name] else 0)
+    def by_word(self) -> dict[Token, list[str]]:
+        """The referents, other than times, by the head of each of their mentions."""
+        found = defaultdict(list)
+        for name in self.concepts:
+            for span in self.spans[name] if not self.is_a(name, TIME) else ():
+                found[self.text.head_of(span)].append(name)
+        return found
 
     def in_order(self, names: Iterable[str]) -> list[str]:
         """The referents that have words, in the order of the text."""
@@ -132,7 +136,7 @@ class Index(RoleIndex):
             for x in s.referents
         ]
 
-    def words(self) -> Iterator[Word]:
+    def words(self) -> Iterator[Token]:
         """Of the sentences that are still in use."""
         return (word for words in self.sentences for word in words)
 
@@ -141,9 +145,9 @@ class Index(RoleIndex):
         return self.forms.get(self.spans[name][0]) if self.spans[name] else None
 
     def phrase(self, span: Span) -> Span:
-        """A noun with its determiners and modifiers, as far as the parser said."""
-        form = self.forms.get(span)
-        return form.phrase if form and form.tag not in ("VERB", "AUX") else span
+        """A noun with its determiners and modifiers. A verb stands alone."""
+        start, end = span if (word := self.text.head_of(span)).is_verbal else phrase_of(word)
+        return min(start, span[0]), max(end, span[1])
 
     def mentions(self, name: str) -> list[str]:
         return [self.text.shown(self.phrase(span)) for span in self.spans[name]]
@@ -152,20 +156,11 @@ class Index(RoleIndex):
         return next(iter(self.mentions(name)), self.lemma(name))
 
     def is_passive(self, verb: str) -> bool:
-        form = self.form(verb)
-        return (
-            form.voice == "passive"
-            if form
-            else bool(self.spans[verb]) and self.word(verb).is_passive
-        )
+        return form.voice == "passive" if (form := self.form(verb)) else self.word(verb).is_passive
 
     def is_infinitive(self, name: str) -> bool:
         """As in "to leave", "to be seen" and "to be right"."""
-        before = self.word(name).before
-        helped = before.is_a(Is.BE, Is.AUXILIARY)
-        verbal = self.pos(name) == "v" or (helped and self.pos(name) == "a")
-        opening = before.before if helped else before
-        return verbal and bool(self.spans[name]) and opening.is_a(Is.INFINITIVE)
+        return self.pos(name) in ("v", "a") and self.word(name).is_infinitive
 
     def is_indefinite(self, name: str) -> bool:
         return name not in self.reading.definites and not self.targets(name, "Name")

@@ -1,17 +1,17 @@
 """Comparatives and the order of times, as relations that axioms can then tie together."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import product
 
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.rewriting import enclose
 from fairseq_drs.logic.scopes import Atom, Operator
 from fairseq_drs.logic.simplifying import is_progressive
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
+from fairseq_drs.text.words import Token
 
 MORE, AS = "more~", "as~"  # Before an adjective's lemma.
 BEFORE = "before"
@@ -52,31 +52,27 @@ def order_events(index: Index, wary: bool) -> list[Span]:
 
     Who died before he finished did not finish, so with `wary` such a clause is not asserted.
     """
-    unreached = {}
-    verbs = sorted(
-        (s, n) for n in index.concepts if index.is_event(n) and (s := index.start(n)) is not None
-    )
-    words, read, pairs, homes = index.text.words, [], [], index.reading.homes
-    parts = [word for word in words if not word.before.form or word.before.form == ";"]
-    ends = [*(word.span[0] for word in parts), len(index.text.string)]
-    for word in words:
-        then = word.is_a(Is.THEN) and word.place > 0 and not word.before.form
-        if not then and not word.is_a(Is.BEFORE, Is.AFTER):
-            continue
-        part = bisect_right(ends, word.span[0])
-        # "Then" goes back to the sentence before its own.
-        limits = ends[max(part - 1 - then, 0)], word.span[0], ends[part]
-        first, middle, last = (bisect_left(verbs, (place,)) for place in limits)
-        earlier, later = (
-            [n for _, n in each] for each in (verbs[first:middle], verbs[middle:last])
+    unreached, read, pairs, homes = {}, [], [], index.reading.homes
+    at = {word: list(filter(index.is_event, names)) for word, names in index.by_word().items()}
+
+    def events(clause: Token | None) -> list[str]:
+        return (
+            [e for w in (clause, *clause.dependents("cop")) for e in at.get(w, ())]
+            if clause
+            else []
         )
-        found = [earlier[-1], *later[:1]] if earlier else [] if then else later[1::-1]
-        if (
-            len(found) == 2
-            and found[1] in index.tensed
-            and (then or not word.after.is_number)
-            and homes[found[0]] is homes[found[1]]
+
+    for word in index.text.tokens:
+        found = []
+        if word.is_a(Is.BEFORE, Is.AFTER) and word.relation == "mark" and word.head:
+            found = events(word.head.head)[:1] + events(word.head)[:1]
+        elif (
+            word.is_a(Is.THEN) and word.sentence and word is index.text.sentences[word.sentence][0]
         ):
+            # "Then" goes back to the last event of the sentence before its own.
+            earlier = [e for w in index.text.sentences[word.sentence - 1] for e in at.get(w, ())]
+            found = earlier[-1:] + events(word.head)[:1]
+        if len(found) == 2 and found[1] in index.tensed and homes[found[0]] is homes[found[1]]:
             order = "after" if word.is_a(Is.AFTER) else BEFORE
             if any(_lasts(index, each) for each in found):
                 pairs.append(Atom(f"{order}_lasting", tuple(found)))
@@ -97,7 +93,5 @@ def order_events(index: Index, wary: bool) -> list[Span]:
 def _lasts(index: Index, event: str) -> bool:
     """Whether an event lasts. Of two that do, one can be both before the other and after it."""
     bare = len([role for role, _ in index.roles(event) if not role.startswith(("Time", "TIN"))]) < 2
-    activity = index.lemma(event) in word_classes.ACTIVITIES and (
-        bare or index.lemma(event) == "be"
-    )
+    activity = is_lemma_of(index.lemma(event), Is.ACTIVITY) and (bare or index.lemma(event) == "be")
     return activity or index.pos(event) != "v" or is_progressive(index, event)

@@ -15,8 +15,8 @@ from fairseq_drs.logic.knowledge import is_countable
 from fairseq_drs.logic.rewriting import Enclosing, own_phrase
 from fairseq_drs.logic.scopes import Atom, Complex, Operator
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
-from fairseq_drs.text.words import Cue, Word
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.words import Cue, Token
 
 AT_LEAST, MORE, AT_MOST, LESS, EXACTLY, ABOUT = "at_least more at_most less exactly about".split()
 MANY, FEW, MOST, SOME = "many few most some".split()
@@ -24,7 +24,6 @@ MANY, FEW, MOST, SOME = "many few most some".split()
 _KINDS = {Is.AT_MOST: AT_MOST, Is.AT_LEAST: AT_LEAST, Is.LESS_THAN: LESS, Is.MORE_THAN: MORE}
 _KINDS |= {Is.EXACTLY: EXACTLY, Is.ABOUT: ABOUT}
 _KINDS |= {Is.SOME: SOME, Is.FEW: FEW, Is.MOST: MOST, Is.MANY: MANY}
-_MOST_MODIFIERS = 3  # Words between a quantifier and its noun.
 _DEEPEST = 2  # Quantities that are compared with further quantities.
 # For the quantity as the first argument, and as the second.
 _COMPARISONS = {"LES": (LESS, MORE), "LEQ": (AT_MOST, AT_LEAST), "APX": (ABOUT, ABOUT)}
@@ -109,6 +108,9 @@ class Quantities:
         self.words += [cue.span] if cue else []
         return _KINDS[cue.kind] if cue else None
 
+    def _bound(self, number: Token) -> str | None:
+        return self._read(self._index.text.bounds.get(number))
+
     def _said_of(self, name: str) -> list[tuple[str, Decimal | None]]:
         index = self._index
         if index.lemma(name) == "quantity":
@@ -121,40 +123,34 @@ class Quantities:
         numbers: list[tuple[str, Decimal | None]] = []
         for kind, value, spans in values:
             if is_number(value):
-                said = self._read(index.text.word_at(spans[0][0]).bound) if spans else None
+                said = self._bound(index.text.word_at(spans[0][0])) if spans else None
                 numbers.append((said or kind, Decimal(value[1:-1])))
         if numbers:  # Two bare ones, as in "three to four", are no amount.
             return list(dict.fromkeys(numbers)) * (len({n for k, n in numbers if k == SOME}) < 2)
-        modifiers = (each for each in index.neighbours(name) if index.pos(each) != "v")
-        starts = sorted({s for each in (name, *modifiers) if (s := index.start(each)) is not None})
-        own = index.start(name) or 0
-        runs = ((start, index.text.words_in(start, own)) for start in starts if start <= own)
-        near = [
-            index.text.word_at(start)
-            for start, run in runs
-            if len(run) <= _MOST_MODIFIERS
-            and not any(each.is_mark or each.is_a(Is.OWNING) for each in run)
-        ]
-        for one in (word.before for word in near):  # Parsers take "one" for an article.
-            if one.is_a(Is.ONE) and not one.looks_plural:
+        noun = index.word(name)
+        for one in noun.dependents("nummod", "det"):  # Parsers take "one" for an article.
+            if one.is_a(Is.ONE):
                 self.words.append(one.span)
-                return [(self._read(one.bound) or SOME, Decimal(1))]
-        said = self._read(next(filter(None, (word.amount for word in near)), None))
-        said = said or self._little(name, near, bool(values))
+                return [(self._bound(one) or SOME, Decimal(1))]
+        said = self._read(index.text.amounts.get(noun))
+        said = said or self._little(name, noun, bool(values))
         vague = [{'"+"': MANY, '"-"': FEW}.get(value) for _, value, _ in values]
         said = said or (vague[0] if vague and not index.text.string else None)
         return [(said, None)] if said else []
 
-    def _little(self, name: str, words: list[Word], measured: bool) -> str | None:
+    def _little(self, name: str, noun: Token, measured: bool) -> str | None:
         """In "little water" and "a little water" it is an amount, and in "a little dog" a size."""
         index = self._index
-        for word in words:
-            if cue := word.before.ending(Is.LITTLE):
-                before, singular = cue.first.before, index.word(name).form == index.lemma(name)
-                bare = singular and not before.is_a(Is.SINGULAR_DETERMINER)
+        for word in noun.dependents("amod", "det", "advmod"):
+            if word.is_a(Is.LITTLE):
+                determiners = [*noun.dependents("det", "nmod"), *word.dependents("det")]
+                counted = any(
+                    d.is_a(Is.SINGULAR_DETERMINER) or d.has(Is.OWNING, "case") for d in determiners
+                )
+                bare = noun.form == index.lemma(name) and not counted
                 mass = bare and not is_countable(index.concept(name))
-                if mass or (measured and before.is_a(Is.INDEFINITE_ARTICLE)):
-                    self.words.append(word.before.span)
+                if mass or (measured and any(d.is_a(Is.INDEFINITE_ARTICLE) for d in determiners)):
+                    self.words.append(word.span)
                     return FEW if bare else SOME
         return None
 

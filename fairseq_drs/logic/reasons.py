@@ -72,11 +72,4 @@ def _predicates(formula: Formula) -> Iterator[str]:
 
 def _joined(index: Index, spans: Collection[Span]) -> list[Span]:
     """Words that only function words keep apart are one span."""
-    found: list[Span] = []
-    for start, end in sorted(spans):
-        near = found and index.sentence_at(found[-1][0]) == index.sentence_at(start)
-        if near and all(word.is_function_word for word in index.text.words_in(found[-1][1], start)):
-            found[-1] = found[-1][0], max(found[-1][1], end)
-        else:
-            found.append((start, end))
-    return found
+    return index.text.joined(spans, lambda gap: all(word.is_function_word for word in gap))

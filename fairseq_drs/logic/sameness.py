@@ -13,8 +13,8 @@ from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.scopes import Atom, Complex, Scope
 from fairseq_drs.logic.simplifying import TENSES
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
-from fairseq_drs.text.words import AMOUNTS, BOUNDS, Word
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.words import Token
 
 SAYS = "Says"
 _SHORTEST, _MOST_TRIED = 2, 60  # In words. A longer run is only tried whole.
@@ -27,7 +27,7 @@ _CAPS = (Is.EXACTLY, Is.AT_MOST, Is.LESS_THAN, Is.FEW)
 class _Phrase:
     """What some words bring to a reading. `shared` are its referents that other words use."""
 
-    def __init__(self, index: Index, words: Sequence[Word]) -> None:
+    def __init__(self, index: Index, words: Sequence[Token]) -> None:
         self.index, self.words, self.span = index, words, (words[0].span[0], words[-1].span[1])
         mentions = {n: [s for s in index.spans[n] if self._holds(s)] for n in index.live()}
         self.ends = {name: spans[0][1] for name, spans in mentions.items() if spans}
@@ -70,18 +70,26 @@ class _Phrase:
 
     def stands_alone(self) -> bool:
         """ "The mayor left" is no phrase of "A friend of the mayor left"."""
-        index, first, last = self.index, self.words[0], self.words[-1]
+        index, inside = self.index, set(self.words)
         spans = (span for name in index.live() for span in index.spans[name])
         if any(a < bound < b for a, b in spans for bound in self.span):
             return False
-        if first.before.ending(*AMOUNTS, *BOUNDS, Is.REVERSING) or not self._closed:
+        cues = (
+            cue
+            for word in inside
+            for cue in (index.text.amounts.get(word), index.text.bounds.get(word))
+        )
+        outside = [word for above in self.words for word in above.children if word not in inside]
+        if any(cue and not inside.issuperset(cue.words) for cue in cues) or not self._closed:
+            return False
+        if any(word.is_a(Is.REVERSING) for word in outside):
             return False
         links = [atom.terms for _, atom in self.atoms if len(atom.referents) == 2]
         if any(not self._own.issuperset(each) and links.count(each) > 1 for each in links):
             return False  # In "Tom loves himself", "Tom loves" brings one of the two.
         if self._leaving and any(w.is_a(*_NOT_UPWARD) or w.ending(*_CAPS) for w in self.words):
             return False
-        if first.before.is_a(Is.AND, Is.OR) or last.after.is_a(Is.AND, Is.OR):
+        if any(word.relation in ("cc", "conj") for word in outside):
             roles = {(atom.label, atom.terms[0]) for _, atom in self.atoms}
             if any((atom.label, atom.terms[0]) in roles for atom in self._leaving):
                 return False
@@ -113,7 +121,9 @@ class _Phrase:
         )
         verbs = [name for name in names if self.index.pos(name) == "v"][:1]
         marked = any(atom.label in TENSES and [*atom.terms] == verbs for _, atom in self.atoms)
-        whole = not self.words[0].before.form and self.words[-1].after.is_mark
+        sentence = self.index.text.sentences[self.words[0].sentence]
+        rest = [word for word in sentence if word.place > self.words[-1].place]
+        whole = sentence[0] is self.words[0] and all(word.is_mark for word in rest[:1])
         opening = self.words[0].is_a(Is.RELATIVE) or self.index.pos(next(iter(names), "")) in "vr"
         return verbs if not whole and (opening or not marked) else []
 
@@ -166,7 +176,7 @@ def abbreviate(premise: Index, claim: Index, check_time: Callable[[], None]) -> 
     return found
 
 
-def _runs(premise: Index, claim: Index) -> Iterator[tuple[list[Word], list[Word]]]:
+def _runs(premise: Index, claim: Index) -> Iterator[tuple[list[Token], list[Token]]]:
     """A run takes in the verb before it, if that differs only in its form."""
     sides = [
         [word for words in index.sentences for word in words if word.form not in tuple(".!\"'")]

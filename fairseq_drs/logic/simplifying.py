@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from itertools import permutations, product
 
 from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import MEASURE, NOW, PERSON, PERSONS, TIME, Index
 from fairseq_drs.logic.scopes import Atom
-from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
 
 PAST, PRESENT, FUTURE = "past", "present", "future"
 _EMPTY = ("entity.n.01", "thing.n.12", "event.v.01")
 UNFINISHED, WAS = "past_ongoing", "Past-is"
 TENSES = (PAST, PRESENT, FUTURE, UNFINISHED)
-_UNDER_WAY = word_classes.STARTING | word_classes.GOING_ON
-_NEAR = 30  # Characters from a word like "group" to the noun that it is a group of.
 _AIMS = ("Object", "Theme", "Patient", "Result", "Product", "Destination", "Prep-to", "Path")
 
 
@@ -81,7 +79,7 @@ def tenses_to_events(index: Index, believed: bool) -> None:
             form, own = index.form(name), tense(name)
             unreal = form and concept.pos == "v" and (form.happened or 1) < 0.5 and own != FUTURE
             if not (unreal and homes[name] is top and (believed or name not in marks)):
-                begun = index.lemma(governors.get(name, "")) in _UNDER_WAY
+                begun = is_lemma_of(index.lemma(governors.get(name, "")), Is.STARTING, Is.GOING_ON)
                 yield Atom(
                     UNFINISHED if own == PAST and _is_unfinished(index, name, begun) else own,
                     atom.terms,
@@ -115,8 +113,8 @@ def _is_unfinished(index: Index, event: str, begun: bool) -> bool:
         if begun or is_progressive(index, event)
         else False
     )
-    dying = index.lemma(event) not in word_classes.ACTIVITIES and changing
-    ongoing = begun or (index.spans[event] and index.word(event).is_past_progressive)
+    dying = not is_lemma_of(index.lemma(event), Is.ACTIVITY) and changing
+    ongoing = begun or (is_progressive(index, event) and index.word(event).has(Is.PAST_BE, "aux"))
     return bool(ongoing and (dying or aimed))
 
 
@@ -159,9 +157,9 @@ def _is_joint(index: Index, event: str, role: str) -> bool:
     listing = (each.is_a(Is.AND) or each.form == "," for each in index.words())
     return bool(
         any(index.targets(each, "Quantity") for each in near if each not in own)
-        or any(index.lemma(each) in word_classes.JOINTLY for each in (event, *near))
+        or any(is_lemma_of(index.lemma(each), Is.JOINTLY) for each in (event, *near))
         or any(index.is_a(each, MEASURE) for each in own)  # "3 hours and 18 minutes"
-        or (index.lemma(event) in word_classes.JOINT and not index.targets(event, "Object"))
+        or (is_lemma_of(index.lemma(event), Is.JOINT) and not index.targets(event, "Object"))
         or (role == "Theme" and word.is_a(Is.SINGULAR_BE))  # "Fish and chips is a dish"
         or role == "Prep-between"
         or (index.is_worded and index.text.lists(Is.AND) and not any(listing))
@@ -172,7 +170,7 @@ def without_existentials(index: Index) -> None:
     """In "There is a man in the park" it is the man who is there, and not an event of being."""
     themes = {}
     for name in index.concepts:
-        roles, there = dict(index.roles(name)), index.word(name).is_existential
+        roles, there = dict(index.roles(name)), index.word(name).predicate.has(Is.THERE, "expl")
         if index.lemma(name) == "be" and "Theme" in roles and "Co-Theme" not in roles:
             if not is_constant(roles["Theme"]) and (there or roles.keys() <= {"Theme", "Location"}):
                 themes[name] = roles["Theme"]
@@ -224,11 +222,10 @@ def collections_to_members(index: Index) -> None:
     wholes = {
         name: other
         for name in index.concepts
-        if index.lemma(name) in word_classes.COLLECTIONS and index.pos(name) == "n"
-        for _, end in index.spans[name][:1]
-        if index.last_word(name).after.is_a(Is.OF)
-        for other in index.in_order(index.neighbours(name))[::-1]  # So that the nearest stays.
-        if index.pos(other) == "n" and 0 < (index.start(other) or 0) - end < _NEAR
+        if is_lemma_of(index.lemma(name), Is.COLLECTION) and index.pos(name) == "n"
+        for other in index.neighbours(name)
+        if index.pos(other) == "n" and index.word(other).head is index.word(name)
+        if index.word(other).has(Is.OF, "case")
         if index.reading.homes[other] is index.reading.homes[name]
         if set(index.targets(name, "Quantity")) <= {other}  # Two groups of men are not two men.
     }

@@ -8,7 +8,7 @@ from fairseq_drs.meaning.times import tense_of
 from fairseq_drs.meaning.values import Status
 from fairseq_drs.text.calendar import DateWords, date_words, is_year
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
+from fairseq_drs.text.word_classes import WordClass as Is
 
 _PARTS = ("YearOfCentury", "MonthOfYear", "DayOfMonth")
 _MOST_BEFORE = 80  # Words before an event in which a year sets the scene.
@@ -20,20 +20,29 @@ def date_of(
     """In ISO form, as far as it is known."""
     if not facts.spans[name]:
         return _of_values(facts, name)
-    said = date_words([facts.text.words_in(*span) for span in phrases])
+    said = date_words([_with_preposition(facts, span) for span in phrases], facts.text.language)
     if said and today and not said.shift and not said.way:
         # After "in 1990", "in May" is no month of the document's own year.
         place = facts.word(name).place
-        earlier = facts.text.words[max(place - _MOST_BEFORE, 0) : place]
+        earlier = facts.text.tokens[max(place - _MOST_BEFORE, 0) : place]
         years = [
             int(word.form)
             for word in earlier
             if word.sentence >= facts.sentence_of(name) - 1
-            and word.before.is_a(Is.PLACING)
-            and is_year(word)
+            and is_year(word.form)
+            and word.has(Is.PLACING, "case")
         ]
         today = today if years[-1:] in ([], [today.year]) else None
     return said.iso(today, way) if said else None
+
+
+def _with_preposition(facts: Facts, phrase: Span) -> list[str]:
+    marks = facts.text.head_of(phrase).dependents("case")
+    words = facts.text.words_in(min([phrase, *(mark.span for mark in marks)])[0], phrase[1])
+    return [
+        facts.text.shown(word.span) if word.is_capitalised and word.form.isalpha() else word.form
+        for word in words
+    ]
 
 
 def way_of(facts: Facts, name: str, status: Status, holder: str | None) -> int:

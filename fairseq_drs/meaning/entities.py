@@ -9,7 +9,6 @@ from fairseq_drs.drs.graph import Graph
 from fairseq_drs.logic.index import PERSONS
 from fairseq_drs.meaning.amounts import Amount, amount_of
 from fairseq_drs.meaning.facts import Facts
-from fairseq_drs.meaning.phrases import is_pronoun, phrase_at
 from fairseq_drs.meaning.values import Entity, Mention
 from fairseq_drs.text.spans import Span
 
@@ -126,7 +125,7 @@ class Entities:
         name = max(reversed(spelled), key=len, default=None)
         heads = sorted({(span, each) for each in (*names, *roles) for span in self._words(each)})
         phrases = [
-            (phrase_at(facts, each, span), is_pronoun(facts, each, span)) for span, each in heads
+            (facts.phrase(span), facts.is_pronoun(referent, span)) for span, referent in heads
         ]
         spans = _outermost([span for span, _ in phrases])
         mentions = tuple(Mention(facts.text.shown(span), *span) for span in spans)
@@ -148,7 +147,7 @@ class Entities:
         pairs = [(other, name) for _, other in self._facts.roles_to(name)]
         pairs += [(name, other) for _, other in self._facts.roles(name)]
         spans = (span for pair in pairs for span in self._facts.value_spans[pair])
-        return [span for span in spans if is_pronoun(self._facts, name, span)]
+        return [span for span in spans if self._facts.is_pronoun(name, span)]
 
 
 def _length(span: Span) -> int:

@@ -10,10 +10,10 @@ from fairseq_drs.meaning.chances import Chances
 from fairseq_drs.meaning.dating import date_of, way_of
 from fairseq_drs.meaning.entities import VAGUE, Entities
 from fairseq_drs.meaning.facts import Facts
-from fairseq_drs.meaning.phrases import phrase_at
 from fairseq_drs.meaning.statuses import SPEAKERS, Statuses
 from fairseq_drs.meaning.times import tense_of, times_of
 from fairseq_drs.meaning.values import Entity, Event
+from fairseq_drs.text.phrases import phrase_of
 from fairseq_drs.text.spans import Span
 
 _CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree", "Part")
@@ -124,36 +124,16 @@ class _Events:
         names += [each for scope in content.walk() for each in scope.referents] if content else []
         if not names or not facts.spans[governor]:
             return []
-        here = facts.around(facts.spans[governor][0])
-        heads = [(each, span) for each in names for span in here.spans[each][:1]]
-        if found := self._found_phrases(heads, facts.spans[governor][0]):
-            return found
-        own = [span if facts.is_event(n) else phrase_at(facts, n, span) for n, span in heads]
-        verb = facts.spans[governor][0][0]
-        after = not own or max(own)[0] > verb
-        parts = []
-        for event in filter(facts.is_event, names):
-            for _, other in facts.roles(event):
-                spans = here.value_spans[event, other] if is_constant(other) else here.spans[other]
-                if spans and facts.spans[event] and other != governor:
-                    near = min(spans, key=lambda span: abs(span[0] - facts.spans[event][0][0]))
-                    parts.append(phrase_at(facts, other, near))
-        return [span for span in own + parts if (span[0] > verb) == after and span[0] != verb]
-
-    def _found_phrases(self, heads: list[tuple[str, Span]], verb: Span) -> list[Span]:
-        """As the parser gave them. Of a report's content, only the clauses count."""
-        facts = self._facts
-        clauses = [span for name, span in heads if facts.is_event(name)]
-        spans = [span for span in clauses or [span for _, span in heads] if span != verb]
-        if not (forms := [facts.forms[span] for span in spans if span in facts.forms]):
-            return []
-        widest = max(forms, key=lambda form: form.phrase[1] - form.phrase[0])
-        after = widest.span > verb
-        same_side = [form for form in forms if (form.span > verb) == after]
+        verb = facts.spans[governor][0]
+        heads = [(each, span) for each in names for span in facts.around(verb).spans[each][:1]]
+        # Of a report's content, only the clauses count.
+        spans = [span for each, span in heads if facts.is_event(each)] or [s for _, s in heads]
+        phrases = {span: phrase_of(facts.text.head_of(span)) for span in spans if span != verb}
+        widest = max(phrases, key=lambda span: phrases[span][1] - phrases[span][0], default=verb)
         # A phrase that holds the verb is that of a clause above it.
-        apart = (
-            form.phrase[0] >= verb[1] if after else form.phrase[1] <= verb[0] for form in same_side
-        )
         return [
-            form.phrase if own else form.span for form, own in zip(same_side, apart, strict=True)
+            part
+            for span, (start, end) in phrases.items()
+            if (span > verb) == (widest > verb)
+            for part in [span, *[(start, end)] * (start >= verb[1] or end <= verb[0])]
         ]

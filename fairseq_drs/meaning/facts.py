@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from fairseq_drs.drs.graph import Graph, Node
-from fairseq_drs.logic import word_classes
 from fairseq_drs.logic.index import Index, RoleIndex
 from fairseq_drs.logic.rewriting import complements, enclose, restore_connectives
 from fairseq_drs.logic.scopes import Atom, Operator, Reading
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
 
 
 class Facts(Index):
@@ -28,9 +29,9 @@ class Facts(Index):
     def _complements(self) -> Iterator[tuple[Atom, Operator]]:
         for link in complements(self):
             lemma = self.lemma(link.terms[0])
-            if lemma in word_classes.NEGATIVE_IMPLICATIVE | word_classes.DENYING:
+            if is_lemma_of(lemma, Is.NEGATIVE_IMPLICATIVE, Is.REFUSING):
                 yield link, Operator.NOT
-            elif lemma not in word_classes.IMPLICATIVE | word_classes.IMPLYING:
+            elif not is_lemma_of(lemma, Is.IMPLICATIVE, Is.IMPLYING):
                 yield link, Operator.CONTENT
 
     def around(self, span: Span) -> RoleIndex:
@@ -38,8 +39,13 @@ class Facts(Index):
         return self._sentences(self.sentence_at(span[0]))
 
     def is_verbal(self, span: Span) -> bool:
-        """Whether the parser took this word for a verb. Its tense or its "you" is no phrase."""
-        return span in self.forms and self.forms[span].tag in ("VERB", "AUX")
+        """Whether this is a verb. The tense or the "you" that a verb brings is no phrase."""
+        return self.text.head_of(span).is_verbal
+
+    def is_pronoun(self, name: str, span: Span) -> bool:
+        """Whether this mention is one function word, which is not the referent's own lemma."""
+        word, lemmas = self.text.word_at(span[0]), (c.lemma for c in self.concepts.get(name, ()))
+        return word.span == span and word.is_function_word and word.form not in lemmas
 
     def between(self, spans: Iterable[Span]) -> str | None:
         """The text from the first of these to the last."""

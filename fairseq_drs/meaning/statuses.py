@@ -1,11 +1,13 @@
 """What a text makes of an event, from its boxes and from what the parser said of its word."""
 
 from fairseq_drs.drs.forms import Form
-from fairseq_drs.logic import word_classes
+from fairseq_drs.logic import signatures
 from fairseq_drs.logic.scopes import Complex, Operator, Scope
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.times import tense_of
 from fairseq_drs.meaning.values import Status
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
 
 # A status that stands earlier here hides those after it.
 _STATUSES: dict[Operator, Status] = {
@@ -15,7 +17,6 @@ _STATUSES: dict[Operator, Status] = {
     Operator.OR: "possible",
     Operator.NECESSARILY: "necessary",
 }
-_IF = frozenset("if unless provided supposing wenn falls sofern se qualora als indien mits".split())
 SPEAKERS = ("Agent", "Experiencer", "Pivot", "Causer", "Attribute", "Theme", "Source")
 
 
@@ -40,7 +41,7 @@ class Statuses:
             return "questioned", holder
         if form.mood == "command" if form else self._is_command(name):
             return "negated" if Operator.NOT in operators else "commanded", holder
-        if self._facts.lemma(holder or "") in word_classes.DISPUTING and holder:
+        if is_lemma_of(self._facts.lemma(holder or ""), Is.DISPUTING) and holder:
             if Operator.NOT not in operators and self.of(holder)[0] in ("asserted", "reported"):
                 return "denied", holder
         return self._by_operators(name, operators, holder, form), holder
@@ -55,9 +56,13 @@ class Statuses:
             if condition.operator is Operator.CONTENT:
                 holder = self._attitude(condition.holder)
         lemmas = {facts.lemma(each) for each in facts.targets(name, "Manner", "Degree")}
-        false = facts.lemma(holder or "") in word_classes.COUNTERFACTIVE
-        operators += [Operator.NOT] * bool(lemmas & word_classes.PRIVATIVE or false)
-        operators += [Operator.POSSIBLY] * bool(lemmas & word_classes.NONCOMMITTAL)
+        false = is_lemma_of(facts.lemma(holder or ""), Is.COUNTERFACTIVE)
+        operators += [Operator.NOT] * (
+            false or any(is_lemma_of(lemma, Is.PRIVATIVE) for lemma in lemmas)
+        )
+        operators += [Operator.POSSIBLY] * any(
+            is_lemma_of(lemma, Is.NONCOMMITTAL) for lemma in lemmas
+        )
         if operators.count(Operator.NOT) % 2 == 0:
             operators = [each for each in operators if each is not Operator.NOT]
         return operators, holder
@@ -82,7 +87,7 @@ class Statuses:
         if happened is False and not reported and tense_of(facts, name) != "future":
             return "possible"
         passive = facts.pos(holder or "") == "a" or facts.is_passive(holder or "")
-        if holder and (known := word_classes.of_clauses(facts.lemma(holder), passive)).affirmed:
+        if holder and (known := signatures.of_clauses(facts.lemma(holder), passive)).affirmed:
             outer = self.of(holder)[0]
             if outer == "asserted" or (known.negated and outer != "reported"):
                 return "asserted"
@@ -95,7 +100,7 @@ class Statuses:
         while scope in self._within:
             condition, scope = self._within[scope]
             if condition.operator is Operator.IMPLIES and (span := condition.span):
-                if facts.text.shown(span).lower() in _IF or facts.is_verbal(span):
+                if facts.text.word_at(span[0]).is_a(Is.IF, Is.UNLESS) or facts.is_verbal(span):
                     return True
         return False
 

@@ -1,15 +1,14 @@
 """When an event is: its tense, and the words that say its time."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.index import NOW
 from fairseq_drs.meaning.facts import Facts
-from fairseq_drs.meaning.phrases import phrase_at
 from fairseq_drs.meaning.values import Tense
-from fairseq_drs.text.calendar import whole_date
+from fairseq_drs.text.calendar import is_part_of_date
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.words import Token
 
 _MOST_BETWEEN = 2  # Function words and marks between two parts of one time.
 _OF_A_TIME = ("NOUN", "PROPN", "NUM", "ADV", "ADJ", "SYM", "X")
@@ -29,47 +28,27 @@ def tense_of(facts: Facts, name: str) -> Tense | None:
 
 def times_of(facts: Facts, events: Sequence[str]) -> dict[str, list[Span]]:
     """The phrases that say when each is. "On Monday he left at five" has two."""
-    clauses = defaultdict(list)  # By sentence.
-    for name in facts.tensed.intersection(events):
-        if form := facts.form(name):
-            clauses[facts.sentence_of(name)].append((form.phrase, name))
+    clauses = {facts.word(name).predicate: name for name in facts.tensed.intersection(events)}
     found: dict[str, list[Span]] = {name: [] for name in events}
     for name in filter(facts.spans.get, events):
         for span in _phrases(facts, name):
-            span = whole_date(facts.text.words_in(*span)) or span
-            found[_owner(facts, name, span, clauses[facts.sentence_of(name)])].append(span)
-    return {name: _joined(facts, spans) for name, spans in found.items()}
+            found[_owner(facts, name, span, clauses)].append(span)
+    return {name: facts.text.joined(spans, _only_links) for name, spans in found.items()}
 
 
-def _owner(facts: Facts, event: str, time: Span, clauses: Sequence[tuple[Span, str]]) -> str:
+def _owner(facts: Facts, event: str, time: Span, clauses: Mapping[Token, str]) -> str:
     """A time stays in its clause: "the bridge, which opened in May", "said on Monday that"."""
-    around = [(end - start, name) for (start, end), name in clauses if start <= time[0] < end]
-    form, inner = facts.form(event), min(around, default=(0, event))[1]
-    if not form or inner == event:
-        return event
-    (start, end), other = form.phrase, facts.spans[inner][0][0]
-    below = start <= other < time[0] < end and facts.word(event).span[0] < other
-    above = other < time[0] < start and event in facts.tensed and _is_deeper(facts, event, inner)
-    return inner if below or above else event
+    verb, path = facts.word(event).predicate, facts.text.head_of(time).path()
+    clause = next((word for word in path if word in clauses or word is verb), verb)
+    is_below = verb in path and verb.place < clause.place
+    # Before its verb, as in "On Monday he said and did it", a time can be for both.
+    is_above = clause in verb.path() and clause.place < path[0].place < verb.place
+    is_above = is_above and event in facts.tensed and verb.relation == "ccomp"
+    return clauses[clause] if is_below or is_above else event
 
 
-def _is_deeper(facts: Facts, one: str, other: str) -> bool:
-    return facts.reading.homes[other] in facts.reading.homes[one].path()[1:]
-
-
-def _joined(facts: Facts, spans: Iterable[Span]) -> list[Span]:
-    phrases: list[Span] = []
-    for start, end in sorted(spans):
-        gap = facts.text.words_in(phrases[-1][1], start) if phrases else ()
-        if (
-            phrases
-            and len(gap) <= _MOST_BETWEEN
-            and all(w.is_mark or w.is_function_word for w in gap)
-        ):
-            phrases[-1] = phrases[-1][0], max(phrases[-1][1], end)
-        else:
-            phrases.append((start, end))
-    return phrases
+def _only_links(gap: Sequence[Token]) -> bool:
+    return len(gap) <= _MOST_BETWEEN and all(w.is_mark or w.is_function_word for w in gap)
 
 
 def _phrases(facts: Facts, name: str) -> Iterator[Span]:
@@ -78,17 +57,16 @@ def _phrases(facts: Facts, name: str) -> Iterator[Span]:
     for time in times:
         roles = here.roles(time) + here.roles_to(time)
         tense = any(other == NOW and role in ("TPR", "EQU") for role, other in roles)
-        spans = [span for span in here.spans[time] if span in facts.forms or not tense]
+        spans = list(here.spans[time])
         for role, other in roles:
             if is_constant(other):
                 spans += here.value_spans[time, other] if other != NOW or not tense else []
             elif role != "Time" and other not in times and not facts.is_event(other):
-                # A parser's phrase has its own parts, so only the tense leads to further ones.
-                times += [other] * (tense or not facts.forms)
-        for span in (span for span in spans if span not in facts.spans[name]):
-            if span not in facts.forms or facts.forms[span].tag in _OF_A_TIME:
-                yield (
-                    phrase_at(facts, time, span)
-                    if facts.forms or span in here.spans[time]
-                    else span
-                )
+                # A phrase has its own parts, so only the tense leads to further ones.
+                times += [other] * tense
+        for span in spans:
+            word = facts.text.head_of(span)
+            if span not in facts.spans[name] and word.tag in _OF_A_TIME:
+                while word.head and is_part_of_date(word) and is_part_of_date(word.head):
+                    word = word.head
+                yield from (facts.phrase(span), facts.phrase(word.span))

@@ -3,7 +3,7 @@
 from functools import cache
 
 from fairseq_drs.text.english import is_word
-from fairseq_drs.text.function_words import FUNCTION_WORDS, LANGUAGES
+from fairseq_drs.text.word_classes import FUNCTION_WORDS, LANGUAGES
 from fairseq_drs.text.wordnet import lexicon
 
 _NUMERIC = " #NUMERIC_ONLY#"

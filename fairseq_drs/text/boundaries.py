@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
 from fairseq_drs.text.english import is_speech_verb
-from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.text.word_classes import FUNCTION_WORDS
 
 _MARK = re.compile(r"[?!]|\.+")
 _NOTE = re.compile(r"\[ ([-\d,. ]+|[a-z] |note \d+ |(\w+ )+needed )\]")

@@ -3,13 +3,14 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from fairseq_drs.text import dates
 from fairseq_drs.text.numerals import CARDINAL, ORDINAL, numerals_at
-from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
-from fairseq_drs.text.words import Word
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
+from fairseq_drs.text.words import Token
 
 _DAYS = {Is.TWO_DAYS_BACK: -2, Is.YESTERDAY: -1, Is.TODAY: 0, Is.TOMORROW: 1, Is.TWO_DAYS_ON: 2}
 _WAYS = {Is.LAST: -1, Is.THIS: 0, Is.NEXT: 1}
@@ -17,6 +18,7 @@ _UNITS = (Is.DAY, Is.WEEK, Is.MONTH, Is.YEAR)
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _YEARS = range(1000, 3000)  # Any other number is far likelier to count something.
 _LEAP_YEARS = 8  # The most years from one 29 February to the next.
+_LONGEST_ENTRY = 3  # In words, as in "day before yesterday".
 _Part = tuple[str, Any]
 
 
@@ -80,126 +82,111 @@ class DateWords:
         return (today + datetime.timedelta(way * days)).isoformat()
 
 
-def date_words(phrases: Sequence[Sequence[Word]]) -> DateWords | None:
-    """None if the phrases give two dates, or only a limit, as "since May" does."""
+def date_words(phrases: Sequence[Sequence[str]], language: str) -> DateWords | None:
+    """What phrases say of a date. None if they give two, or only a limit, as "since May" does."""
     found: dict[str, Any] = {}
-    for name, value in (part for words in phrases if words for part in _parts(words)):
+    for name, value in (part for words in phrases for part in _Phrase(words, language).parts()):
         if name == "unplaced" or found.setdefault(name, value) != value:
             return None
     return DateWords(**found)
 
 
-def is_year(word: Word) -> bool:
-    """Whether it can be one."""
-    digits = len(word.form) == 4 and word.form.isascii() and word.form.isdecimal()
-    return digits and int(word.form) in _YEARS and not word.after.is_a(*_UNITS)
+def is_year(form: str) -> bool:
+    """Whether a word can be a year."""
+    return len(form) == 4 and form.isascii() and form.isdecimal() and int(form) in _YEARS
 
 
-def whole_date(words: Sequence[Word]) -> Span | None:
-    """The span of these words, with the rest of any date that they start or end within."""
-    if not words:
-        return None
-    first, last = words[0], words[-1]
-    for _ in range(2):
-        before = first.before.before if _links(first.before) else first.before
-        after = last.after.after if _links(last.after) else last.after
-        first = before if _are_one_date(before, first) else first
-        last = after if _are_one_date(last, after) else last
-    return first.span[0], last.span[1]
+def is_part_of_date(word: Token) -> bool:
+    """Whether a word can be the year, the month or the day of a date."""
+    language = word.text.language
+    named = word.tag != "AUX" and dates.month_of(word.form, language)
+    return bool(named or is_year(word.form) or _day(word.form, language))
 
 
-def _links(word: Word) -> bool:
-    return word.form in (",", ".") or word.is_a(Is.OF)
-
-
-def _are_one_date(one: Word, other: Word) -> bool:
-    def is_month(word: Word) -> bool:
-        language = word.text.language  # "May" has a capital in English, and "may" is no month.
-        named = word.is_capitalised or language != "en"
-        return bool(named and dates.month_of(word.form, language))
-
-    if is_month(one):
-        return is_year(other) or bool(_day(other) and (one.after == other or is_year(other.after)))
-    if _day(one):
-        return is_month(other) and one.after.form != "," or is_year(other) and is_month(one.before)
-    return False
-
-
-def _day(word: Word) -> int | None:
-    """The day of a month that it can be."""
-    numbers = numerals_at([word.form], 0, word.text.language) if word.form else []
+def _day(form: str, language: str) -> int | None:
+    """The day of a month that a word can be."""
+    numbers = numerals_at([form], 0, language) if form else []
     days = [n.value for n in numbers if n.kind in (CARDINAL, ORDINAL) and n.value in range(1, 32)]
-    return int(days[0]) if days and word.after.form != ":" else None
+    return int(days[0]) if days else None
 
 
-def _parts(words: Sequence[Word]) -> Iterator[_Part]:
-    if words[0].before.is_a(Is.PREPOSITION):
-        words = [words[0].before, *words]
-    left = list(words)
-    for word in reversed(words):
-        if word in left and (cue := word.ending(*_DAYS)):
-            left = [each for each in left if not cue.first.place <= each.place <= word.place]
-            yield "shift", (Is.DAY, _DAYS[cue.kind])
-    unit = next((kind for word in left for kind in _UNITS if word.is_a(kind)), None)
-    count = _count(left) if unit and any(word.is_a(Is.AGO) for word in left) else None
-    if unit and count:
-        left = [word for word in left if not word.is_a(Is.AGO) and not word.is_number]
-        yield "shift", (unit, -count)
-    for word in left:
-        if word.ending(Is.UNPLACING):
+class _Phrase:
+    """The words of one time, which are read in their order. Those that are used up become empty."""
+
+    def __init__(self, words: Sequence[str], language: str) -> None:
+        self._written, self._language = words, language
+        self._forms = [word.lower() for word in words]
+
+    def _at(self, place: int) -> str:
+        return self._forms[place] if 0 <= place < len(self._forms) else ""
+
+    def _is(self, place: int, *kinds: Is) -> bool:
+        return any(self._at(place) in members(self._language, kind) for kind in kinds)
+
+    def _entries(self, *kinds: Is) -> Iterator[tuple[Is, int, int]]:
+        """The class, the start and the end of each entry. The longer of two comes first."""
+        for length in range(_LONGEST_ENTRY, 0, -1):
+            for start in range(len(self._forms) - length + 1):
+                entry = "_".join(self._forms[start : start + length])
+                for kind in (kind for kind in kinds if entry in members(self._language, kind)):
+                    yield kind, start, start + length
+
+    def parts(self) -> Iterator[_Part]:
+        for kind, start, end in self._entries(*_DAYS):
+            self._forms[start:end] = [""] * (end - start)
+            yield "shift", (Is.DAY, _DAYS[kind])
+        if any(self._entries(Is.AGO)) and (shift := self._ago()):
+            yield "shift", shift
+            self._forms = [f * (f not in members(self._language, Is.AGO)) for f in self._forms]
+        if any(self._entries(Is.UNPLACING)):
             yield "unplaced", None
-        for kind, way in _WAYS.items():
-            if word.is_a(kind):
-                beside = [u for u in _UNITS[1:] if word.after.is_a(u) or word.before.is_a(u)]
-                yield ("shift", (beside[0], way)) if beside else ("way", way)
-        yield from _named(word, word is words[0])
-    yield from _in_digits(left)
+        for kind, place, _ in self._entries(*_WAYS):
+            beside = [u for u in _UNITS[1:] if self._is(place + 1, u) or self._is(place - 1, u)]
+            yield ("shift", (beside[0], _WAYS[kind])) if beside else ("way", _WAYS[kind])
+        for place, form in enumerate(self._forms):
+            yield from self._named(place) if form else ()
+            readings = set(dates.date_part_at(self._forms, place, self._language))
+            if is_year(form) and not self._is(place + 1, *_UNITS):
+                yield "year", int(form)
+            elif len(readings) == 1:  # Of 05/03/2019 in English, only the year is known.
+                yield next((name, int(value)) for name, value in readings)
 
-
-def _count(words: Sequence[Word]) -> int | None:
-    """Of "three days ago" or "a year ago", but not of "about" or "a few" of them."""
-    if any(word.ending(Is.ABOUT, Is.MORE_THAN, Is.LESS_THAN, Is.SOME, Is.MANY) for word in words):
+    def _ago(self) -> tuple[Is, int] | None:
+        """The shift of "three days ago" or "a year ago", but not of "about" or "a few" of them."""
+        if any(self._entries(Is.ABOUT, Is.MORE_THAN, Is.LESS_THAN, Is.SOME, Is.MANY)):
+            return None
+        for place, form in enumerate(self._forms):
+            numbers = numerals_at(self._forms, place, self._language) if form else []
+            counts = [(n[0], n.value) for n in numbers if n.kind == CARDINAL]
+            if counts := counts or [(place, Decimal(1))] * self._is(place, Is.INDEFINITE_ARTICLE):
+                last, count = max(counts)
+                unit = next((kind for kind in _UNITS if self._is(last + 1, kind)), None)
+                if unit and count == int(count) > 0:
+                    self._forms[place : last + 1] = [""] * (last + 1 - place)
+                    return unit, -int(count)
+                return None
         return None
-    forms, language = [word.form for word in words], words[0].text.language
-    for place, word in enumerate(words):
-        if found := [each for each in numerals_at(forms, place, language) if each.kind == CARDINAL]:
-            last, value, _ = max(found)
-            whole = value == int(value) and words[last].after.is_a(*_UNITS)
-            return int(value) if whole else None
-        if word.is_a(Is.INDEFINITE_ARTICLE) and word.after.is_a(*_UNITS):
-            return 1
-    return None
 
-
-def _named(word: Word, first: bool) -> Iterator[_Part]:
-    """A month with its day, or a weekday. "Good Friday" and "a Friday" need not be the nearest."""
-    language, before = word.text.language, word.before
-    month, weekday = dates.month_of(word.form, language), dates.weekday_of(word.form, language)
-    if weekday:
-        titled = not first and before.is_capitalised and bool(before.before.form)
-        if (
-            word.form.endswith("s")
-            or before.is_a(Is.INDEFINITE_ARTICLE)
-            or (titled and not before.is_mark)
-        ):
-            yield "unplaced", None
-        yield "weekday", _WEEKDAYS.index(weekday)
-    elif month:
-        yield "month", month
-        before = before.before if _links(before) and before.form != "," else before
-        skips = _links(word.after) or word.after.is_a(Is.DETERMINER)
-        for near in (before, word.after.after if skips else word.after):
-            if day := _day(near):
-                yield from [("day", day)] * ("-" not in (near.before.form, near.after.form))
-                break
-
-
-def _in_digits(words: Sequence[Word]) -> Iterator[_Part]:
-    """Of 05/03/2019 in English, only the year is known."""
-    forms = [word.form for word in words]
-    for place, word in enumerate(words):
-        readings = set(dates.date_part_at(forms, place, word.text.language))
-        if is_year(word):
-            yield "year", int(word.form)
-        elif len(readings) == 1:
-            yield next((name, int(value)) for name, value in readings)
+    def _named(self, place: int) -> Iterator[_Part]:
+        """A month with its day, or a weekday, but not "Good Friday" or "a Friday"."""
+        form, language = self._forms[place], self._language
+        if weekday := dates.weekday_of(form, language):
+            titled = place > 0 and self._written[place - 1].istitle()
+            titled = titled and not self._is(place - 1, Is.FUNCTION_WORD, Is.PREPOSITION, *_WAYS)
+            if form.endswith("s") or titled or self._is(place - 1, Is.INDEFINITE_ARTICLE):
+                yield "unplaced", None
+            yield "weekday", _WEEKDAYS.index(weekday)
+        elif month := dates.month_of(form, language):
+            yield "month", month
+            before = place - 1 - (self._at(place - 1) == "." or self._is(place - 1, Is.OF))
+            after = (
+                place
+                + 1
+                + (self._at(place + 1) in (",", ".") or self._is(place + 1, Is.OF, Is.DETERMINER))
+            )
+            for near in (before, after):
+                if (day := _day(self._at(near), language)) and self._at(near + 1) != ":":
+                    yield from [("day", day)] * (
+                        "-" not in (self._at(near - 1), self._at(near + 1))
+                    )
+                    break

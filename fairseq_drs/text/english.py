@@ -3,7 +3,8 @@
 import re
 
 from fairseq_drs.text.characters import Plain
-from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.text.word_classes import FUNCTION_WORDS, members
+from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.wordnet import lexicon
 
 _AUXILIARIES = "ai are ca could did do does had has have is might must need sha should was were wo"
@@ -19,7 +20,7 @@ _HOSTS = {
 }
 # Each contraction without its apostrophe, and where that belongs.
 _RUN_TOGETHER = {host + end: len(host) for end, hosts in _HOSTS.items() for host in hosts.split()}
-_DETERMINERS = frozenset("a an the my your his her its our their this that such no".split())
+_DETERMINERS = members("en", Is.POSSESSIVE).union("a an the this that such no".split())
 _WORD = re.compile(r"(?<![\w'@/.-])[A-Za-z]+(?![\w'@/-]|\.\w)")
 _AROUND = 30  # Characters in which a word's neighbours are looked for.
 _COMMUNICATION = 32  # WordNet's file of verbs of speaking.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from fairseq_drs.text.english import is_word
-from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.text.word_classes import FUNCTION_WORDS
 
 NAMES = {"en": "English", "de": "German", "it": "Italian", "nl": "Dutch"}
 _WORD = re.compile(r"[^\W\d_]+(?:(?<=\b[lL])'|(?<=\b[uU]n)')?")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.text.word_classes import FUNCTION_WORDS, by_language
+from fairseq_drs.text.word_classes import WordClass as Is
 
 
 class Form(IntEnum):
@@ -61,24 +62,13 @@ PRONOUNS = {
     }
     for language, rows in _PRONOUNS.items()
 }
-# Function words that a pronoun can point to.
-_QUANTIFIERS = frozenset(
-    """someone somebody something anyone anybody anything everyone everybody everything nobody
-    jeder niemand nessuno tutti iedereen""".split()
-)
-_DEFINITE = {
-    "en": "the this that these those",
-    "de": "der die das dem den des dieser diese dieses diesem diesen im am zum zur vom beim",
-    "it": "il lo la l' i gli le questo questa quel quella del della al alla nel nella",
-    "nl": "de het deze die dit dat",
-}
-_DETERMINERS = {language: frozenset(words.split()) for language, words in _DEFINITE.items()}
+_QUANTIFIERS, _DETERMINERS = map(by_language, (Is.INDEFINITE_PRONOUN, Is.DEFINITE))
 _MOST_MODIFIERS = 3
 
 
 def may_refer(word: str, language: str) -> bool:
     """Whether a word in lower case is a pronoun or a content word."""
-    if word in PRONOUNS[language] or word in _QUANTIFIERS:
+    if word in PRONOUNS[language] or word in _QUANTIFIERS[language]:
         return True
     return (
         any(map(str.isalpha, word[:2])) and word[0] != "'" and word not in FUNCTION_WORDS[language]

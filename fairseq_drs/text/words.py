@@ -1,51 +1,75 @@
-"""A text as words, each with all that tables and logic may know of its form.
+"""The words of a text with their dependency tree, and what tables and logic may ask of them.
 
-Nothing after this package reads characters, but to cut a phrase for display. Where a language has
-no list for a class, none of its words is in that class, and so no reading rests on it.
+No package above this one reads characters or steps from a word to the next. Where a language has no
+list for a class, none of its words is in that class, and so no reading rests on it.
 """
 
 from __future__ import annotations
 
 import re
-import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from fairseq_drs.text.boundaries import sentence_places
-from fairseq_drs.text.function_words import FUNCTION_WORDS
+from fairseq_drs.text.characters import plain
 from fairseq_drs.text.languages import likeliest_language
-from fairseq_drs.text.sentences import Limit, Sentence, tokenize
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_lists import WordClass as Is
-from fairseq_drs.text.word_lists import lists_of
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
 
 BOUNDS = (Is.AT_MOST, Is.AT_LEAST, Is.LESS_THAN, Is.MORE_THAN, Is.EXACTLY, Is.ABOUT)
 AMOUNTS = (Is.SOME, Is.FEW, Is.MOST, Is.MANY)
 _LONGEST_ENTRY = 4  # In words, as in "at least a few".
 _MOST_AROUND = 100  # Words of a sentence that are shown on each side of one.
-_BEFORE_NOT = {"won": "will", "can": "can", "ain": "is", "shan": "shall"}  # Others lose their n.
+_CLIPPED = {"n't": "not", "wo": "will", "ca": "can", "ai": "is", "sha": "shall"}
 _QUOTED_QUESTION = re.compile(r'["“„«][^"“”„«»]*\?[!?]*["”“»]')
 _ENDS_ASKING = re.compile(r"\?[!?)\]\s]*$")
 
 
+class Word(NamedTuple):
+    """A word or a mark of a parsed text, as in Universal Dependencies.
+
+    Attributes:
+        text: As it is written.
+        start: Where it starts in the text.
+        end: Where it ends.
+        lemma: Such as ``"sell"`` for "sold".
+        tag: Its universal part of speech, such as ``"VERB"``.
+        head: The index of the word that it depends on, or None for the root of a sentence.
+        relation: Its relation to that head, such as ``"nsubj"``.
+    """
+
+    text: str
+    start: int
+    end: int
+    lemma: str
+    tag: str
+    head: int | None
+    relation: str
+
+
 class Cue(NamedTuple):
-    """An entry of a list where it stands, such as the "at most" of "at most three"."""
+    """An entry of a word class where it stands, such as the "at most" of "at most three"."""
 
     kind: Is
-    first: Word
-    span: Span
+    words: Sequence[Token]
+
+    @property
+    def span(self) -> Span:
+        return self.words[0].span[0], self.words[-1].span[1]
 
 
 @dataclass(frozen=True)
 class Text:
-    """A text with its language. Its words are found when asked for, or from a parser's `tokens`."""
+    """A text with its language and its tree. `parsed` is None if its parser gave no tree."""
 
     string: str
     given_language: str | None = None
-    tokens: Sequence[str] | None = field(default=None, compare=False, repr=False)
+    parsed: tuple[Word, ...] | None = field(default=(), repr=False)
+    # Parses a text in a language with a shipped model. `fairseq_drs.parser` sets it.
+    borrow: ClassVar[Callable[[str, str], tuple[Word, ...]]]
 
     @cached_property
     def language(self) -> str:
@@ -53,125 +77,219 @@ class Text:
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
-        """All its words and marks."""
-        if not self.string:
-            return ()
-        tokens = (
-            self.tokens or tokenize(self.string, self.language, Limit(*[sys.maxsize] * 3)).words
-        )
-        whole = Sentence(self.string, tokens, language=self.language)
-        spans, forms = whole.spans, [token.lower() for token in tokens]
-        for place, form in enumerate(forms):
-            if form == "'t" and place and self.language == "en":
-                verb = forms[place - 1]
-                forms[place - 1 : place + 1] = _BEFORE_NOT.get(verb, verb.removesuffix("n")), "not"
-            elif form == "s" and place and forms[place - 1] == "'":  # As in "Tom 's".
-                forms[place] = "'s"
-        sentences = sentence_places(tokens, whole.spaced, self.language, whole.openings(spans))
-        return tuple(
-            Word(forms[place], spans[place], number, place, self)
-            for number, places in enumerate(sentences)
-            for place in places
-        )
+        """Without a tree of its own, a text borrows that of the shipped model when first asked."""
+        if self.parsed is None and self.string.strip():
+            return Text.borrow(self.string, self.language)
+        return self.parsed or ()
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        """Its words, linked to their heads and their dependents."""
+        tokens = [Token(self, word, place) for place, word in enumerate(self.words)]
+        for token, word in zip(tokens, self.words, strict=True):
+            if word.head is not None:
+                token.head = tokens[word.head]
+                token.head.children.append(token)
+        for number, root in enumerate(token for token in tokens if not token.head):
+            for token in root.subtree():
+                token.sentence = number
+        return tokens
+
+    @cached_property
+    def sentences(self) -> list[list[Token]]:
+        return [root.subtree() for root in self.tokens if not root.head]
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [word.span[0] for word in self.words]
+        return [word.start for word in self.words]
 
-    def word_at(self, offset: int) -> Word:
-        """The last that starts at or before it. A text without words gives an empty one."""
+    def word_at(self, offset: int) -> Token:
+        """The last word that starts at or before an offset. Without words, an empty one."""
         place = max(bisect_right(self._starts, offset) - 1, 0)
-        return self.words[place] if self.words else Word("", (0, 0), 0, 0, self)
-
-    def words_in(self, start: int, end: int) -> Sequence[Word]:
-        """The words that start between these offsets."""
-        return self.words[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+        return self.tokens[place] if self.words else self.nothing
 
     @cached_property
-    def sentences(self) -> list[list[Word]]:
-        found: dict[int, list[Word]] = {}
-        for word in self.words:
-            found.setdefault(word.sentence, []).append(word)
-        return list(found.values())
+    def nothing(self) -> Token:
+        """An empty word, which is in no class and has no dependents."""
+        return Token(self, Word("", 0, 0, "", "", None, ""), 0)
+
+    def words_in(self, start: int, end: int) -> Sequence[Token]:
+        """The words that start between these offsets."""
+        return self.tokens[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def head_of(self, span: Span) -> Token:
+        """The word of a span that stands highest in the tree."""
+        words = self.words_in(*span) or [self.word_at(span[0])]
+        return min(words, key=lambda word: len(word.path())) if words[1:] else words[0]
 
     @cached_property
     def questions(self) -> list[Span]:
         """Sentences and quotations that ask. The PMB marks only the words that do, like "who"."""
+        if "?" not in self.string:
+            return []
         spans = []
-        for words in self.sentences if "?" in self.string else ():
-            start, end = words[0].span[0], words[-1].span[1]
-            if _ENDS_ASKING.search(self.string, start, end):
-                spans.append((start, end))
-            else:
-                spans += [
-                    each.span() for each in _QUOTED_QUESTION.finditer(self.string, start, end)
-                ]
+        sentences = [(words[0].span[0], words[-1].span[1]) for words in self.sentences]
+        for start, end in sentences or [(0, len(self.string))]:
+            quoted = [found.span() for found in _QUOTED_QUESTION.finditer(self.string, start, end)]
+            spans += [(start, end)] if _ENDS_ASKING.search(self.string, start, end) else quoted
         return spans
 
     def cues(self, *kinds: Is) -> Iterator[Cue]:
         """Each entry of these classes in the text."""
-        return filter(None, (word.ending(*kinds) for word in self.words))
+        return filter(None, (word.ending(*kinds) for word in self.tokens))
+
+    @cached_property
+    def bounds(self) -> dict[Token, Cue]:
+        """For each number that has one, the words that limit it, as in "at most $3"."""
+        found = {}
+        for cue in self.cues(*BOUNDS):
+            rest = self.tokens[cue.words[-1].place + 1 :][:2]
+            number = next((word for word in rest if word.form not in tuple("$£€")), self.nothing)
+            # The "about" of "talked about 40 people" is a preposition.
+            governed = cue.words[0].head
+            marks = not cue.words[1:] and cue.words[0].relation == "case"
+            if number.is_number and not (
+                marks and governed and governed.relation in ("obl", "nmod")
+            ):
+                found[number] = cue
+        return found
+
+    @cached_property
+    def bounding_words(self) -> set[Token]:
+        return {word for cue in self.bounds.values() for word in cue.words}
+
+    @cached_property
+    def amounts(self) -> dict[Token, Cue]:
+        """For each noun that has them, its words for an amount, as in "a few dogs"."""
+        return {
+            word.head: cue
+            for cue in self.cues(*AMOUNTS)
+            for word in cue.words
+            if word.head and word.head.place > cue.words[-1].place and not word.is_argument
+        }
 
     def lists(self, kind: Is) -> bool:
-        """Whether its language has that class."""
-        return kind in lists_of(self.language)
+        """Whether its language has a list for that class."""
+        return bool(members(self.language, kind))
+
+    def joined(
+        self, spans: Iterable[Span], bridges: Callable[[Sequence[Token]], bool]
+    ) -> list[Span]:
+        """Sorts the spans, and joins two of one sentence if `bridges` accepts the words between."""
+        found: list[Span] = []
+        for start, end in sorted(spans):
+            near = found and self.word_at(found[-1][0]).sentence == self.word_at(start).sentence
+            if near and bridges(self.words_in(found[-1][1], start)):
+                found[-1] = found[-1][0], max(found[-1][1], end)
+            else:
+                found.append((start, end))
+        return found
 
     def sentence_around(self, span: Span) -> str:
-        """Of a very long one, only the words near these."""
+        """The sentence of these words. Of a very long one, only the part near them."""
         word = self.word_at(span[0])
-        near = self.words[max(word.place - _MOST_AROUND, 0) : word.place + _MOST_AROUND]
-        own = [each.span for each in near if each.sentence == word.sentence] or [span]
-        start = max(min(own[0][0], span[0]), span[0] - 20 * _MOST_AROUND)
-        return self.string[start : min(max(own[-1][1], span[1]), span[1] + 20 * _MOST_AROUND)]
+        words = self.sentences[word.sentence] if self.words else [word]
+        here = word.place - words[0].place
+        near = words[max(here - _MOST_AROUND, 0) : here + _MOST_AROUND]
+        start = max(min(near[0].span[0], span[0]), span[0] - 20 * _MOST_AROUND)
+        return self.string[start : min(max(near[-1].span[1], span[1]), span[1] + 20 * _MOST_AROUND)]
 
     def shown(self, span: Span) -> str:
         return self.string[slice(*span)]
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
-    """`form` is in lower case and plain spelling, and "isn't" is "is" and "not"."""
+class Token:
+    """A word in its tree. `form` is in lower case and plain spelling, with "not" for "n't"."""
 
-    form: str
-    span: Span
-    sentence: int
-    place: int
-    text: Text = field(compare=False, repr=False)
+    __slots__ = "children form head lemma place relation sentence span tag text".split()
 
-    def _neighbour(self, step: int) -> Word:
-        """Past either end of the sentence there are only empty words."""
-        words, place = self.text.words, self.place + step
-        if 0 <= place < len(words) and words[place].sentence == self.sentence:
-            return words[place]
-        return Word("", self.span, self.sentence, place, self.text)
+    def __init__(self, text: Text, word: Word, place: int) -> None:
+        form = (word.text if word.text.isascii() else plain(word.text).text).lower()
+        self.form = _CLIPPED.get(form, form) if word.tag in ("AUX", "PART", "ADV") else form
+        self.text, self.span, self.place, self.sentence = text, (word.start, word.end), place, 0
+        self.lemma, self.tag, self.relation = word.lemma, word.tag, word.relation
+        self.head: Token | None = None
+        self.children: list[Token] = []
+
+    def __repr__(self) -> str:
+        return f"<{self.form} {self.relation}>"
+
+    # Its place in the tree
+
+    def dependents(self, *relations: str) -> list[Token]:
+        return [child for child in self.children if child.relation in relations]
+
+    def has(self, kind: Is, *relations: str) -> bool:
+        """Whether a dependent with one of these relations is in a class."""
+        return any(child.is_a(kind) for child in self.dependents(*relations))
+
+    def path(self) -> list[Token]:
+        """This word and each one above it, up to the root."""
+        path = [self]
+        while head := path[-1].head:
+            path.append(head)
+        return path
+
+    def subtree(self, keeps: Callable[[Token], bool] = bool) -> list[Token]:
+        """This word and all below it, in order, without the branches that `keeps` refuses."""
+        found = [self]
+        for word in found:
+            found += filter(keeps, word.children)
+        return sorted(found, key=lambda word: word.place)
+
+    def top(self, *relations: str) -> Token:
+        """The word that is reached by going up for as long as the relation is one of these."""
+        word = self
+        while word.head and word.relation in relations:
+            word = word.head
+        return word
 
     @property
-    def before(self) -> Word:
-        return self._neighbour(-1)
+    def predicate(self) -> Token:
+        """The head of its clause, for a copula or an auxiliary. Any other word is its own."""
+        return self.top("cop", "aux")
 
     @property
-    def after(self) -> Word:
-        return self._neighbour(1)
+    def is_argument(self) -> bool:
+        return self.relation in ("nsubj", "obj", "iobj")
+
+    @property
+    def preposition(self) -> Token | None:
+        """That of its phrase or its clause. A conjunct without one has that of the first."""
+        word = self.predicate.top("flat", "compound", "nummod", "fixed", "appos")
+        word = word.head or word if word.relation == "cc" else word
+        for phrase in (word, word.top("conj")):
+            marks = [
+                mark for mark in phrase.dependents("case", "mark") if mark.is_a(Is.PREPOSITION)
+            ]
+            if marks := [mark for mark in marks if mark not in self.text.bounding_words]:
+                return marks[-1]
+        return None
+
+    @property
+    def subject(self) -> Token | None:
+        """That of its clause, which a conjunct or a relative clause may have from another word."""
+        word = self.predicate
+        while not (subjects := word.dependents("nsubj")) and word.relation == "conj" and word.head:
+            word = word.head
+        if word.relation == "acl" and all(subject.is_a(Is.RELATIVE) for subject in subjects):
+            return word.head
+        return subjects[0] if subjects else None
+
+    # Its classes
 
     def is_a(self, *kinds: Is) -> bool:
-        lists = lists_of(self.text.language)
-        return any((self.form,) in lists.get(kind, ()) for kind in kinds)
+        return any(self.form in members(self.text.language, kind) for kind in kinds)
 
     def ending(self, *kinds: Is) -> Cue | None:
-        """The longest entry of these classes that ends with this word."""
-        lists, found, first, phrase = lists_of(self.text.language), None, self, tuple[str, ...]()
-        while first.form and len(phrase) < _LONGEST_ENTRY:
-            phrase = (first.form, *phrase)
+        """The longest entry of these classes whose last word this is. An entry may have several."""
+        words = self.text.tokens[max(self.place - _LONGEST_ENTRY + 1, 0) : self.place + 1]
+        for first in range(len(words)):
+            entry = "_".join([word.form for word in words[first:]])
             for kind in kinds:
-                if phrase in lists.get(kind, ()):
-                    found = Cue(kind, first, (first.span[0], self.span[1]))
-            first = first.before
-        return found
-
-    def _ends_in(self, kind: Is) -> bool:
-        return any(self.form.endswith(each) for each in lists_of(self.text.language).get(kind, ()))
-
-    # What the word is
+                if entry in members(self.text.language, kind):
+                    return Cue(kind, words[first:])
+        return None
 
     @property
     def is_mark(self) -> bool:
@@ -179,89 +297,42 @@ class Word:
 
     @property
     def is_function_word(self) -> bool:
-        return self.form in FUNCTION_WORDS[self.text.language]
+        return self.is_a(Is.FUNCTION_WORD)
 
     @property
     def is_capitalised(self) -> bool:
         return not self.text.shown(self.span)[:1].islower()
 
     @property
-    def looks_plural(self) -> bool:
-        return self._ends_in(Is.PLURAL_ENDING)
-
-    @property
-    def may_reverse(self) -> bool:
-        """Whether losing it could turn its sentence round. Without a list, any word could."""
-        return self.is_a(Is.REVERSING) or not self.text.lists(Is.REVERSING)
+    def is_verbal(self) -> bool:
+        return self.tag in ("VERB", "AUX")
 
     @property
     def is_number(self) -> bool:
         return self.form[:1].isdecimal() or self.is_a(Is.NUMBER)
 
     @property
-    def is_before_a_number(self) -> bool:
-        return self.after.is_number or self.after.form in tuple("$£€")
+    def may_reverse(self) -> bool:
+        """Whether losing it could turn its sentence round. Without a list, any word could."""
+        return self.is_a(Is.REVERSING) or not self.text.lists(Is.REVERSING)
 
-    @property
-    def is_owner(self) -> bool:
-        """Whether it stands as "Tom" does in "Tom's car" or "Tom 's car"."""
-        return (self.after.after if self.after.form == "'" else self.after).is_a(Is.OWNING)
-
-    @property
-    def is_stranded_particle(self) -> bool:
-        """Whether it is a particle with no noun after it, as in "looks up."."""
-        return self.is_a(Is.PARTICLE) and (
-            self.after.form in (*".,;!?", "") or self.after.is_a(Is.AND)
-        )
-
-    # What a verb's neighbours say of its aspect, voice and mood
+    # What its dependents say of a verb
 
     @property
     def is_progressive(self) -> bool:
-        return self._ends_in(Is.PROGRESSIVE_ENDING)
-
-    @property
-    def is_past_progressive(self) -> bool:
-        """As in "was not slowly building"."""
-        word = self.before
-        word = word.before if word.is_a(Is.STILL) or word._ends_in(Is.ADVERB_ENDING) else word
-        return self.is_progressive and word._before_any_not.is_a(Is.PAST_BE)
+        return self.form.endswith(tuple(members(self.text.language, Is.PROGRESSIVE_ENDING)))
 
     @property
     def is_passive(self) -> bool:
-        return not self.is_progressive and self.before._before_any_not.is_a(Is.BE)
+        return not self.is_progressive and self.has(Is.BE, "aux")
 
     @property
-    def _before_any_not(self) -> Word:
-        return self.before if self.is_a(Is.NOT) else self
-
-    @property
-    def is_existential(self) -> bool:
-        """Whether it is the verb of "there is"."""
-        opener = self.before.before
-        return self.before.is_a(Is.THERE) and (opener.is_mark or opener.is_a(Is.SUBORDINATOR))
+    def is_infinitive(self) -> bool:
+        """As "leave" is in "to leave", and both "be" and "right" in "to be right"."""
+        return self.predicate.has(Is.INFINITIVE, "mark")
 
     @property
     def is_questioned(self) -> bool:
         questions = self.text.questions
         place = bisect_right(questions, (self.span[0] + 1,))
         return place > 0 and self.span[0] < questions[place - 1][1]
-
-    # What stands before a noun, a number or an adjective
-
-    @property
-    def bound(self) -> Cue | None:
-        """The words that limit this number, as in "at most $3"."""
-        word = self.before
-        return (word.before if word.form in tuple("$£€") else word).ending(*BOUNDS)
-
-    @property
-    def amount(self) -> Cue | None:
-        """The words for an amount before this noun, as in "a few dogs"."""
-        return self.before.ending(*AMOUNTS)
-
-    @property
-    def is_relative_predicate(self) -> bool:
-        """Whether it stands as "small" does in "a dog that is (old and) small"."""
-        verb = self.before.before.before if self.before.is_a(Is.AND) else self.before
-        return verb.is_a(Is.FINITE_BE) and verb.before.is_a(Is.RELATIVE)

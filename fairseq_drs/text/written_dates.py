@@ -5,7 +5,7 @@ import re
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.text.dates import month_of
-from fairseq_drs.text.function_words import LANGUAGES
+from fairseq_drs.text.word_classes import LANGUAGES
 
 ORDERS = ("dmy", "mdy")
 _CLOCK = re.compile(r"[T ,]\s?\d\d?:\d\d.*", re.DOTALL)

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fairseq_drs import Drs, Parser
-from fairseq_drs.data.treebanks import Token, read_trees
+from fairseq_drs.data.treebanks import TreebankWord, read_trees
 
 DOERS = {"Agent", "Causer", "Pivot"}
 
@@ -27,14 +27,14 @@ def verdict(subject: set[str], object: set[str]) -> str:
     return "right" if one > other else "swapped"
 
 
-def refers(token: Token) -> bool:
+def refers(token: TreebankWord) -> bool:
     """A relative or reflexive pronoun may have no node."""
     empty = "Rel" in token.features or "Reflex" in token.features
     return token.tag in ("NOUN", "PROPN", "PRON") and not empty
 
 
-def judged(drs: Drs, tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:
-    def roles(verb: Token, noun: Token) -> set[str]:
+def judged(drs: Drs, tokens: Sequence[TreebankWord]) -> Iterator[tuple[str, str]]:
+    def roles(verb: TreebankWord, noun: TreebankWord) -> set[str]:
         return {
             role
             for event in events

@@ -10,7 +10,7 @@ from examples import ROOT, anchored, random_well_formed, said
 
 from fairseq_drs import Parser, convert, entails, loads, render
 from fairseq_drs.corpus.value import drs_of
-from fairseq_drs.text.words import Text
+from fairseq_drs.text.words import Text, Word
 
 
 def test_a_graph_is_written_as_what_it_was_read_from():
@@ -35,8 +35,9 @@ def test_the_language_survives_json(shipped):
 
 
 def test_a_word_is_read_by_the_lists_of_its_language():
-    english, german = Text("Tom was singing.", "en"), Text("Tom, was ging?", "de")
-    assert english.words[2].is_past_progressive and not german.words[3].is_progressive
+    words = (Word("ging", 0, 4, "gehen", "VERB", None, "root"),)
+    english, german = (Text("ging", lang, words).tokens[0] for lang in ("en", "de"))
+    assert english.is_progressive and not german.is_progressive
 
 
 def test_a_phrase_takes_the_determiners_of_its_language():
@@ -50,7 +51,7 @@ def test_tables_and_logic_match_no_pattern_on_text():
     """Their only patterns are for the names that formulas may have."""
     users = {
         path.name
-        for package in ("logic", "meaning", "drawing")
+        for package in ("logic", "meaning", "drs/drawing")
         for path in (ROOT / "fairseq_drs" / package).glob("*.py")
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Import) and node.names[0].name == "re"

@@ -2,7 +2,8 @@
 
 These tests compare the words, sentences, candidates and features of varied texts with recorded
 ones. If a change makes them differ, stored models must keep the old behaviour: raise
-`INPUT_VERSION`, or add a version of the candidates or the head, and keep the old one in `migration`.
+`INPUT_VERSION`, or add a version of the candidates or the head, and move the old one to
+`migration`.
 """
 
 import hashlib

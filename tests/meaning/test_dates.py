@@ -3,14 +3,14 @@ import datetime
 import pytest
 
 from fairseq_drs import Document
-from fairseq_drs.text.calendar import date_words, whole_date
-from fairseq_drs.text.words import Text
+from fairseq_drs.text.calendar import date_words
+from fairseq_drs.text.sentences import tokenize
 
 MONDAY = datetime.date(2019, 5, 6)
 
 
 def iso(phrase, today=MONDAY, way=-1, lang="en"):
-    said = date_words([Text(f"x {phrase}", lang).words[1:]])
+    said = date_words([tokenize(phrase, lang).words], lang)
     return said and said.iso(today, way)
 
 
@@ -77,17 +77,16 @@ def test_other_languages(lang, phrases):
 
 
 @pytest.mark.parametrize(
-    ("text", "word", "whole"),
+    ("text", "time"),
     [
-        ("on 3 May 2019 we left", "3", "3 May 2019"),
-        ("on May 3, 2019 we left", "2019", "May 3, 2019"),
-        ("In May, 30 people left", "may", "May"),
-        ("in 2019, 30 may leave", "2019", "2019"),
+        ("On 3 May 2019 we left.", "3 May 2019"),
+        ("We left on May 3, 2019.", "May 3, 2019"),
+        ("In May, 30 people left.", "May"),
+        ("In 2019, 30 people may leave.", "2019"),
     ],
 )
-def test_a_part_of_a_date_leads_to_all_of_it(text, word, whole):
-    words = [each for each in Text(text, "en").words if each.form == word]
-    assert text[slice(*whole_date(words))] == whole
+def test_a_time_is_the_whole_date_and_no_more(text, time, shipped):
+    assert shipped("en-small").parse(text).events()[0].time == time
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Each kind of model is built, trained for two steps, saved, loaded and run."""
 
 import shlex
+from itertools import pairwise
 from pathlib import Path
 
 import h5py
@@ -55,7 +56,7 @@ def recipe_sources():
     """Each distinct combination of sources in the 2020 paper's tables."""
     kinds = set()
     for system in read_recipe(locate("2020")).systems.values():
-        flags = dict(zip(system.train[1::2], system.train[2::2], strict=True))
+        flags = dict(pairwise(system.train))
         preset = PRESETS[flags["--arch"]]
         arch = TRANSFORMER if flags["--arch"] == TRANSFORMER else LSTM
         sources = flags.get("--sources", preset["sources"])

@@ -49,7 +49,9 @@ def test_the_bridge_has_four_sources_and_forgets_a_documents_own_glosses():
     def labels(word, glosses, wordnets=False):
         held_out = HeldOut(Counter(), glosses)
         segment = Segment.whole(tokenize(word, "de"))
-        found = bridge.propose_concepts(segment, [[(0, 0.5)]], inventory, held_out, RULES[3 + wordnets])
+        found = bridge.propose_concepts(
+            segment, [[(0, 0.5)]], inventory, held_out, RULES[3 + wordnets]
+        )
         return {each.label.text for each in found}
 
     assert {"dog.n.01", "otter.n.01", "hund.n.01"} <= labels("Hund", {})

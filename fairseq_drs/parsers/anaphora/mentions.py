@@ -10,20 +10,16 @@ from functools import lru_cache
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.parsers.anaphora.discourse import Discourse, Thing
 from fairseq_drs.parsers.anaphora.quotations import quotations_of
-from fairseq_drs.text.function_words import FUNCTION_WORDS
 from fairseq_drs.text.pronouns import PRONOUNS, Agreement, is_definite, may_refer
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_classes import FUNCTION_WORDS, by_language
+from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.wordnet import lexicon
 
 GENDERS = {"male.n.02": Agreement.MALE, "female.n.02": Agreement.FEMALE}
 VAGUE = (*GENDERS, "entity.n.01", "person.n.01")
-_INDEFINITE = {
-    "en": "a an another",
-    "de": "ein eine einem einen einer eines",
-    "it": "un uno una un'",
-    "nl": "een",
-}
+_INDEFINITE = by_language(Is.NEW_MENTION)
 # A mention's role is its place here, from 3 on. Before these come none, any other role with a
 # verb, and any other with a noun.
 _ROLES = """Agent Experiencer Pivot Causer Theme Patient Stimulus Topic Recipient Beneficiary
@@ -198,7 +194,7 @@ def _article(segment: Segment, phrase: range, words: range, definite: bool) -> A
     """A parser without forms gives no phrase, and the word before the noun then stands in."""
     language, opens = segment.language, phrase.start < words.start
     first = segment.words[phrase.start if opens else max(words.start - 1, 0)].lower()
-    if first in _INDEFINITE[language].split():
+    if first in _INDEFINITE[language]:
         return Article.INDEFINITE
     if is_definite(segment.words, words.start, language) or (
         opens and (definite or is_definite(segment.words, phrase.start + 1, language))

@@ -19,7 +19,7 @@ from fairseq_drs.drs.releases import BY_NOTATION, Release
 from fairseq_drs.parsers.migration.files import update_description
 from fairseq_drs.parsers.model_folders import checksums
 from fairseq_drs.parsers.model_versions import INPUT_VERSION, require_inputs
-from fairseq_drs.text.function_words import LANGUAGES
+from fairseq_drs.text.word_classes import LANGUAGES
 
 FORMAT_VERSION = 4
 POINTER, SEQUENCE = "pointer", "sequence"

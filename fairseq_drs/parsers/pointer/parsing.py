@@ -16,12 +16,13 @@ from fairseq_drs.parsers.anaphora.resolver import Resolver
 from fairseq_drs.parsers.pointer.decoding.coverage import uncovered
 from fairseq_drs.parsers.pointer.decoding.documents import assemble
 from fairseq_drs.parsers.pointer.decoding.pronouns import without_clashes, without_guesses
+from fairseq_drs.parsers.pointer.decoding.trees import words_of
 from fairseq_drs.parsers.pointer.pipeline import Part, Pipeline
 from fairseq_drs.parsers.pointer.runtime import Runtime
 from fairseq_drs.parsers.pointer.stored import Setup
 from fairseq_drs.text.segments import Segment, segments_of
 from fairseq_drs.text.sentences import Sentence
-from fairseq_drs.text.words import Text
+from fairseq_drs.text.words import Text, Word
 
 _WINDOW = 5000  # Words whose sentences are sorted by length, so that they fill batches.
 _Document = tuple[Sentence, list[Part]]
@@ -102,9 +103,7 @@ class PointerParser:
             own, links = without_guesses(own, part.segment) if resolving else (own, [])
             scored.append(own)
             guesses += links
-        graph = assemble(
-            scored, Text(document.text, document.language, document.words), self.release
-        )
+        graph = assemble(scored, _text_of(document, parts), self.release)
         if calibration := self.setup.calibrations.get(self.release.notation):
             graph = calibration.applied(graph)
         forms = tuple([form for each in scored for form in each.forms])
@@ -115,3 +114,12 @@ class PointerParser:
         doubtful.update(span for part in parts for span in part.scored.guessed)
         graph = replace(graph, uncovered=tuple(sorted(doubtful))) if doubtful else graph
         return drs_of(graph, old_style=self.release.name == "4.0.0")
+
+
+def _text_of(document: Sentence, parts: Sequence[Part]) -> Text:
+    words: list[Word] = []
+    for part in parts:
+        if not part.tree:
+            return Text(document.text, document.language, None)
+        words += list(words_of(document.text, part.segment, part.tree, len(words)))
+    return Text(document.text, document.language, tuple(words))

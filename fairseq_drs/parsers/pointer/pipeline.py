@@ -28,6 +28,7 @@ from fairseq_drs.parsers.pointer.decoding.forms import fields_of, forms_of
 from fairseq_drs.parsers.pointer.decoding.nodes import ChosenNodes, choose_nodes
 from fairseq_drs.parsers.pointer.decoding.pronouns import give_nodes
 from fairseq_drs.parsers.pointer.decoding.slots import slots_of
+from fairseq_drs.parsers.pointer.decoding.trees import Tree, trees_of
 from fairseq_drs.parsers.pointer.offers import Offer, Offers
 from fairseq_drs.parsers.pointer.runtime import LinkNodes, Near, PairChances, Runtime, SlotChances
 from fairseq_drs.parsers.pointer.stored import Setup
@@ -48,6 +49,7 @@ class Part:
     segment: Segment
     vectors: np.ndarray = field(default_factory=lambda: _UNKNOWN)
     scored: Scored = Scored((), _UNKNOWN, ())
+    tree: Tree | None = None  # None if the model has not learned trees.
 
 
 _Embedding = tuple[list[Part], Later[Sequence[np.ndarray]]]
@@ -118,6 +120,10 @@ class Pipeline:
         self, parts: list[Part], offers: list[Offer], read: Later[tuple[SlotChances, LinkNodes]]
     ) -> Iterator[_Linking]:
         (slots, link), segments = read(), [part.segment for part in parts]
+        traits = self._setup.inventory.traits
+        if slots.heads is not None and slots.traits is not None:
+            for part, tree in zip(parts, trees_of(slots.heads, slots.traits, traits), strict=True):
+                part.tree = tree if part.segment.language == "en" or GENDER in traits else None
         filled, proposals = slots_of(slots, offers), [each.proposals for each in offers]
         for each in zip(filled, segments, strict=True) if self._resolving else ():
             give_nodes(*each)

@@ -24,6 +24,7 @@ class SlotChances(NamedTuple):
     taken: np.ndarray  # (batch, words + 1, slots): the likeliest pattern.
     traits: np.ndarray | None = None  # (batch, words + 1, classes of all traits): scores.
     phrases: np.ndarray | None = None  # (batch, 2, words + 1): their first and last words.
+    heads: np.ndarray | None = None  # (batch, words + 1, words + 1): scores. The end is the root's.
 
     @classmethod
     def of(cls, outputs: Iterable[np.ndarray]) -> SlotChances:

@@ -20,7 +20,7 @@ OF_FORMS: dict[str, tuple[str | bool | None, ...]] = {
     "tag": (None, *_TAGS.split()),
     GENDER: (None, "masculine", "feminine", "neuter", "common"),  # Only outside English.
 }
-# Nothing reads the last. It teaches the encoder syntax, from every word of a tree.
+# With the tag and a word's head, the last makes the dependency tree.
 TRAITS = OF_FORMS | {"relation": (None, *_RELATIONS.split())}
 
 

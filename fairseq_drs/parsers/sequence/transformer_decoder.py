@@ -38,7 +38,7 @@ class _Grid:
         if self._places is not None:
             empty = rows.new_zeros(self._shape.numel(), rows.size(1))
             rows = empty.index_copy_(0, self._places, rows)
-        return rows.unflatten(0, self._shape)
+        return torch.unflatten(rows, 0, self._shape)
 
 
 @dataclass
@@ -73,7 +73,7 @@ class _Search:
 
 def _heads(attention: Any, padded: Tensor) -> Tensor:
     """(batch, length, dim) -> (batch, heads, length, head size)."""
-    return padded.unflatten(2, (attention.num_heads, -1)).transpose(1, 2)
+    return torch.unflatten(padded, 2, (attention.num_heads, -1)).transpose(1, 2)
 
 
 def _keys_and_values(attention: Any, rows: Tensor, grid: _Grid) -> Tensor:
@@ -114,7 +114,7 @@ class TransformerDecoder(TransformerDecoderBase):
     @property
     def output(self) -> nn.Linear:
         """The layer that gives each token of the dictionary its logit."""
-        head = self.output_projection
+        head: Any = self.output_projection
         last: nn.Linear = head[-1] if isinstance(head, nn.Sequential) else head
         return last
 

@@ -5,23 +5,19 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import by_language, members
 from fairseq_drs.text.wordnet.translations import concepts_of
 
 # The PMB writes a report as a concept with a proposition. No wordnet has these words so.
 ACCORDING, SAYING = "according.a.02", "say.v.01"
+_HEARSAY = {"de": "soll sollen", "it": "avrebbe avrebbero sarebbe sarebbero", "nl": "zou zouden"}
 REPORTING = {
-    "de": dict.fromkeys(("laut", "zufolge"), ACCORDING) | dict.fromkeys(("soll", "sollen"), SAYING),
-    "it": {"secondo": ACCORDING}
-    | dict.fromkeys(("avrebbe", "avrebbero", "sarebbe", "sarebbero"), SAYING),
-    "nl": {"volgens": ACCORDING} | dict.fromkeys(("zou", "zouden"), SAYING),
+    language: dict.fromkeys(members(language, Is.ACCORDING), ACCORDING)
+    | dict.fromkeys(verbs.split(), SAYING)
+    for language, verbs in _HEARSAY.items()
 }
-_PARTICLES = {
-    "de": """ab an auf aus bei dar durch ein fern fest fort frei her heran heraus herum hervor hin
-        hinaus hinzu los mit nach statt teil um unter vor voran vorbei weg weiter wieder zu zurück
-        zusammen""".split(),
-    "nl": """aan achter af bij binnen deel door in langs mee na neer om onder op open over plaats
-        rond samen tegen terug toe uit vast voor voort weg""".split(),
-}
+_PARTICLES = by_language(Is.VERB_PARTICLE)
 _CLAUSE_ENDS = frozenset(", . ; : ? ! und oder aber en of maar".split())
 _CLITICS = re.compile(r"(.{2,}?(?:[aeiou]r|ndo|[aei]|te))(?:[mtcvs][ie]|glie?)?(?:l[oaie]|ne)?")
 _SHORTEST_PART = 4  # Letters of a compound's head.
@@ -61,7 +57,7 @@ def _separated(words: Sequence[str], place: int, language: str) -> Iterator[tupl
     if not words[place].islower() and place:
         return
     later = takewhile(lambda word: word not in _CLAUSE_ENDS, words[place + 1 :])
-    for particle in [word for word in later if word in _PARTICLES.get(language, ())][-2:]:
+    for particle in [word for word in later if word in _PARTICLES[language]][-2:]:
         lemma = particle + lemma_of(words[place].lower(), language)
         if any(".v." in concept for concept in concepts_of(lemma, language)):
             yield lemma, PARTICLE

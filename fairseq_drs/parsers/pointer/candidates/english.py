@@ -16,6 +16,8 @@ from fairseq_drs.parsers.pointer.candidates.candidate import (
 from fairseq_drs.parsers.pointer.labels import CONCEPT, CONSTANT, Label
 from fairseq_drs.text.numerals import numerals_at
 from fairseq_drs.text.values import with_later_half
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.wordnet import lexicon
 
 _LONGEST_LEMMA = 4
@@ -23,12 +25,10 @@ _LONGEST_NAME = 10
 _PARTICLE_REACH = 6
 _LENGTHS = [(f"length {more_words}",) for more_words in range(5)]
 _REMEMBERED = 1 << 11  # In each cache. A bound keeps the memory level in a long run.
-_PARTICLES = frozenset("about across along apart around away back by down in off on out over "
-                       "through together up".split())  # fmt: skip
+_PARTICLES, _POSSESSIVES = members("en", Is.VERB_PARTICLE), members("en", Is.POSSESSIVE)
 _CONTRACTED = {"'s": "be have", "'m": "be", "'re": "be", "'ve": "have", "'d": "have", "ain": "be"}
 _CONTRACTED |= {"isn": "be", "aren": "be", "wasn": "be", "weren": "be", "hasn": "have"}
 _CONTRACTED |= {"haven": "have", "hadn": "have", "needn": "need"}
-_POSSESSIVES = frozenset("my your his her its our their".split())
 UNITS = {"%": "percent", "$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "°": "degree"}
 _UNWRITABLE = re.compile(r'["\s\x00-\x1f\x7f-\x9f]')  # In a field of a clause.
 

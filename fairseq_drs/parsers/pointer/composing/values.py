@@ -11,7 +11,7 @@ from fairseq_drs.parsers.pointer.labels import TIME, Label
 from fairseq_drs.parsers.pointer.target_graph import Edge, TargetGraph, TargetNode
 from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.text.values import values_at
-from fairseq_drs.text.word_lists import WordClass, lists_of
+from fairseq_drs.text.word_classes import WordClass, members
 
 WEEKDAY_FORMS = ("on {weekday}", "{weekday}")
 _DATE_FORMS = (
@@ -136,7 +136,7 @@ def renumbered(phrase: Phrase, sbn: bool, random: Random) -> Phrase | None:
         bound, written = random.choice(list(_BOUNDS)), phrase.text[place]
         if _CANNOT_BOUND.search(before) or any(e.label in _COMPARISONS for e in graph.edges):
             return None
-        written = f"{' '.join(random.choice(sorted(lists_of('en')[bound])))} {written}"
+        written = f"{random.choice(sorted(members('en', bound))).replace('_', ' ')} {written}"
         _make_bound(graph, edge, _BOUNDS[bound][sbn])
     elif money or chance > 0.1:
         written, value = number(random, money)

@@ -5,22 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from fairseq_drs.drs.graph import Graph, Role
-from fairseq_drs.text.function_words import FUNCTION_WORDS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import by_language
 
-# What `FUNCTION_WORDS` lacks. Outside English a modal or a negative word stays out, since a verdict
-# must know that it is lost.
-_ALSO = {
-    "en": "will may might ought up down off out away back near like",
-    "de": """bin bist daß des durch eines gewesen habe haben hast hat hatte hatten ins sich sind war
-        waren werde werden wird worden wurde wurden über""",
-    "it": """a abbiamo ad agli ai all' allo aver avere aveva avevano c' d' dagli dai dall' dalle
-        dallo degli dei del dell' della delle dello di ed erano essere fu furono negli nei nell'
-        nelle nello siamo stata state stati stato sui sul sull' sulla sulle vengono viene""",
-    "nl": "ben geweest had hadden heb naar over te ten ter waren werd werden worden wordt zich",
-}
-_NO_CONTENT = {name: FUNCTION_WORDS[name].union(words.split()) for name, words in _ALSO.items()}
+_NO_CONTENT = by_language(Is.WITHOUT_CONTENT)
 _AFTER_A_CLOCK_TIME = re.compile(r"\s*(o['’]clock|uhr|uur)\b", re.IGNORECASE)
 
 

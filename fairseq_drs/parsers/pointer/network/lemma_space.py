@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fairseq_drs.parsers.pointer.runtime import Near
-from fairseq_drs.text.function_words import LANGUAGES
+from fairseq_drs.text.word_classes import LANGUAGES
 
 _DIM = 128
 _WHITENING = 0.75  # Between keeping the spread of each direction (0) and levelling it (1).

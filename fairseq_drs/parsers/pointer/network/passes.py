@@ -35,7 +35,8 @@ class FirstPass(_Pass):
         """`bags` is (members, candidates, dim).
 
         Returns the chances of candidates, of listed labels and of patterns, and the members' words.
-        A model with traits adds their scores, and the first and last word of each word's phrase.
+        A model with traits adds their scores, the first and last word of each word's phrase, and
+        the scores of each word's heads.
         """
         members = [
             network.read_bags(vectors, ends, sbn, bags[number], table, columns)
@@ -58,7 +59,8 @@ class FirstPass(_Pass):
         if not self._networks[0].forms:
             return proposed, listed, patterns, words
         traits, pointers = _means(map(PointerNetwork.describe, self._networks, members))
-        return proposed, listed, patterns, words, traits, pointers[:, :HEAD].argmax(3)
+        phrases = pointers[:, :HEAD].argmax(3)
+        return proposed, listed, patterns, words, traits, phrases, pointers[:, HEAD]
 
 
 class SecondPass(_Pass):

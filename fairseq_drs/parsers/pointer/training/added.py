@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.label_tables import Argument, Factuality, Supersense
 from fairseq_drs.data.senses import MarkedSense
-from fairseq_drs.data.treebanks import Token
+from fairseq_drs.data.treebanks import TreebankWord
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.parsers.pointer.labels import Label
@@ -32,7 +32,7 @@ class Whole(NamedTuple):
 class Tree(NamedTuple):
     """A text's dependency tree, which says only part of its graph, and what tables add to it."""
 
-    tokens: Sequence[Token]
+    tokens: Sequence[TreebankWord]
     arguments: Sequence[Argument] = ()
     factuality: Sequence[Factuality] = ()
     supersenses: Sequence[Supersense] = ()
@@ -66,7 +66,7 @@ def from_line(line: str) -> Labels:
     """The inverse of `as_line`."""
     fields = json.loads(line)
     if "tokens" in fields:
-        kinds = zip(Tree._fields, (Token, Argument, Factuality, Supersense), strict=True)
+        kinds = zip(Tree._fields, (TreebankWord, Argument, Factuality, Supersense), strict=True)
         return Tree(*([kind(*each) for each in fields.get(name, ())] for name, kind in kinds))
     if "senses" in fields:
         return Senses([MarkedSense(*sense) for sense in fields["senses"]])

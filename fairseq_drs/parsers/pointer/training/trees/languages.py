@@ -6,9 +6,11 @@ The rules for trees then hold in all four languages.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from fairseq_drs.data.treebanks import ROOT, Token
+from fairseq_drs.data.treebanks import ROOT, TreebankWord
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.parsers.pointer.candidates.dictionary import ACCORDING, SAYING
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.wordnet import lexicon
 from fairseq_drs.text.wordnet.translations import concepts_of
 
@@ -34,27 +36,25 @@ _BY_RELATION = {
     "de": {
         "det": "the der; a ein; no kein",
         "cc": "and und sowie; or oder; but aber sondern; nor noch",
-        "mark": "if wenn falls; that dass daß; to zu; without ohne; instead statt anstatt",
+        "mark": "that dass daß; to zu; without ohne; instead statt anstatt",
         "case": "in in; with mit; for für; against gegen; since seit; during während; without ohne",
         "aux": "can können dürfen; must müssen; will werden; have sein",
     },
     "it": {
         "det": "the il lo la; a uno un una; no nessuno",
         "cc": "and e ed; or o oppure; but ma",
-        "mark": "if se qualora; that che; without senza",
+        "mark": "that che; without senza",
         "case": "with con; against contro; during durante; without senza",
         "aux": "can potere; must dovere; have essere",
     },
     "nl": {
         "det": "the de het; a een; no geen",
         "cc": "and en; or of; but maar",
-        "mark": "if als indien; that dat; to te; without zonder",
+        "mark": "that dat; to te; without zonder",
         "case": "in in; with met; since sinds; during tijdens; without zonder",
         "aux": "can kunnen mogen; must moeten; will zullen; have zijn",
     },
 }
-_ACCORDING = frozenset("laut zufolge secondo volgens".split())
-_WANTING = frozenset("wollen mögen volere willen".split())
 _OF_THE_CLAUSE = "nsubj csubj mark cc punct aux advcl parataxis conj discourse vocative".split()
 # WordNet's verbs of change, communication, competition, consumption, contact, creation, society.
 _ACTIONS = (30, 32, 33, 34, 35, 36, 41)
@@ -69,7 +69,7 @@ def is_action(lemma: str, language: str) -> bool:
     return bool(verbs) and all(lexicon.describe(each).topic in _ACTIONS for each in synsets)
 
 
-def in_english(tokens: Sequence[Token], language: str) -> list[Token]:
+def in_english(tokens: Sequence[TreebankWord], language: str) -> list[TreebankWord]:
     """The same words, of which a few may have other heads."""
     tree = _Tree(tokens, language)
     for step in (tree.relations, tree.wishes, tree.reports, tree.conditions, tree.forms):
@@ -87,10 +87,11 @@ def in_english(tokens: Sequence[Token], language: str) -> list[Token]:
 class _Tree:
     """Each step takes one word."""
 
-    def __init__(self, tokens: Sequence[Token], language: str) -> None:
+    def __init__(self, tokens: Sequence[TreebankWord], language: str) -> None:
         self.tokens = [token._replace(lemma=token.lemma.lower()) for token in tokens]
         self._language, self._anywhere = language, _table(_ANYWHERE[language])
         self._by_relation = {name: _table(text) for name, text in _BY_RELATION[language].items()}
+        self._by_relation["mark"] |= dict.fromkeys(members(language, Is.IF), "if")
 
     def _set(self, word: int, **fields: object) -> None:
         self.tokens[word] = self.tokens[word]._replace(**fields)  # type: ignore[arg-type]
@@ -136,7 +137,11 @@ class _Tree:
     def wishes(self, word: int) -> None:
         """To the PMB, "wollen" and "volere" are verbs like "want", and no auxiliaries."""
         token = self.tokens[word]
-        if token.relation == "aux" and token.lemma in _WANTING and token.head != ROOT:
+        if (
+            token.relation == "aux"
+            and token.lemma in members(self._language, Is.WANTING)
+            and token.head != ROOT
+        ):
             verb = self.tokens[token.head]
             negations = [w for w in self._below(token.head, "advmod") if self._is_not(w)]
             for each in self._below(token.head, *_OF_THE_CLAUSE) + negations:
@@ -154,7 +159,8 @@ class _Tree:
         if token.head == ROOT:
             return
         head = self.tokens[token.head]
-        if token.relation == "case" and token.lemma in _ACCORDING and head.relation == "obl":
+        names_source = token.lemma in members(self._language, Is.ACCORDING)
+        if token.relation == "case" and names_source and head.relation == "obl":
             self._mark(word, REPORTS + ACCORDING)
         if token.tag != "AUX" or not self._has(word, "VerbForm=Fin") or self._has(word, "Person=1"):
             return

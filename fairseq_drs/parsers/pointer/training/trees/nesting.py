@@ -130,7 +130,7 @@ class Nesting:
         marks = syntax.dependents(clause, "mark") if syntax.is_predicate(clause) else []
         if len(marks) != 1 or "even" in syntax.lemmas_of(clause, "advmod"):
             return None
-        return marks[0] if syntax.lemma(marks[0]) == IF[0] else None
+        return marks[0] if syntax.lemma(marks[0]) in IF else None
 
     def _supposed(self, mark: int, within: Within, first: bool) -> Within:
         """Where the consequent stands. SBN leaves the earlier clause in the box that it was in."""

@@ -16,7 +16,7 @@ from fairseq_drs.parsers.pointer.target_graph import SAME, Edge
 from fairseq_drs.parsers.pointer.training.trees.languages import is_action
 from fairseq_drs.parsers.pointer.training.trees.syntax import Syntax, is_numbered
 from fairseq_drs.text.dates import month_of, weekday_of
-from fairseq_drs.text.function_words import LANGUAGES
+from fairseq_drs.text.word_classes import LANGUAGES
 
 Roles = frozenset[str]
 ANY, ONWARD = Roles(), Roles(["*"])  # Any role, and any that does not point back.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from fairseq_drs.data.label_tables import Argument
-from fairseq_drs.data.treebanks import ROOT, Token
+from fairseq_drs.data.treebanks import ROOT, TreebankWord
 from fairseq_drs.parsers.pointer.training.added import Tree
 from fairseq_drs.parsers.pointer.training.trees.languages import REPORTS
 from fairseq_drs.text.segments import Segment
@@ -15,7 +15,7 @@ NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM")
 # These have no place of their own in a DRS: what they bring belongs to their head.
 ATTENDANT = "aux cop det case mark cc punct fixed flat goeswith nummod expl compound:prt".split()
 _MEASURES = frozenset("lot number couple kind sort type percent bunch pair majority".split())
-_UNKNOWN = Token(0, 0, "", "X", "", ROOT, "dep", ())
+_UNKNOWN = TreebankWord(0, 0, "", "X", "", ROOT, "dep", ())
 
 
 def is_numbered(argument: Argument) -> bool:
@@ -157,12 +157,14 @@ class Syntax:
             yield from ((word, head, name) for head, name in token.enhanced if head != word)
 
 
-def _word_of(token: Token, spans: Sequence[Span]) -> int:
+def _word_of(token: TreebankWord, spans: Sequence[Span]) -> int:
     overlaps = [min(token.end, end) - max(token.start, start) for start, end in spans]
     return overlaps.index(max(overlaps))
 
 
-def _of_words(tokens: Sequence[Token], word_of: Sequence[int], words: int) -> list[Token]:
+def _of_words(
+    tokens: Sequence[TreebankWord], word_of: Sequence[int], words: int
+) -> list[TreebankWord]:
     def depth(place: int) -> int:
         return 0 if place == ROOT else 1 + depth(tokens[place].head)
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from random import Random
 
-from fairseq_drs.data.treebanks import ROOT, Token
+from fairseq_drs.data.treebanks import ROOT, TreebankWord
 from fairseq_drs.parsers.pointer.training.trees.languages import is_action
 
 _SOURCES = {
@@ -42,7 +42,7 @@ _DUTCH_COUNTS = "twee drie vier vijf zes acht tien twaalf 2 5 8 anderhalf een~ha
 @dataclass(eq=False)
 class _Word:
     form: str
-    token: Token
+    token: TreebankWord
     head: "_Word | None" = None
     glued: bool = False  # Whether no space stands before it.
 
@@ -51,7 +51,7 @@ class _Word:
 
 
 _Words = list[_Word]
-_Tree = tuple[str, list[Token]]
+_Tree = tuple[str, list[TreebankWord]]
 
 
 def varied(trees: Sequence[_Tree], language: str) -> Iterator[_Tree]:
@@ -78,7 +78,7 @@ def varied(trees: Sequence[_Tree], language: str) -> Iterator[_Tree]:
         yield from map(_tree_of, _by_case([_words_of(*tree) for tree in trees], random))
 
 
-def with_elisions(text: str, tokens: list[Token]) -> _Tree:
+def with_elisions(text: str, tokens: list[TreebankWord]) -> _Tree:
     """Some treebanks write "l' uomo", which no text does."""
     words = _words_of(text, tokens)
     spaced = [b for a, b in pairwise(words) if a.form[-2:-1].isalpha() and a.form[-1] in "'’"]
@@ -89,7 +89,7 @@ def with_elisions(text: str, tokens: list[Token]) -> _Tree:
     return _tree_of(words)
 
 
-def _words_of(text: str, tokens: Sequence[Token]) -> _Words:
+def _words_of(text: str, tokens: Sequence[TreebankWord]) -> _Words:
     words, end = [], -1
     for token in tokens:  # The second word of "zum" has no letters of its own.
         words.append(
@@ -174,7 +174,7 @@ def _in_hours(tree: _Tree, random: Random) -> Iterator[_Words]:
             unit.form, unit.token = "uur", token._replace(lemma="uur")
             *articles, count.form = random.choice(_DUTCH_COUNTS).split("~")
             for form in articles:
-                article = Token(0, 0, form, "DET", "Definite=Ind", 0, "det", ())
+                article = TreebankWord(0, 0, form, "DET", "Definite=Ind", 0, "det", ())
                 words.insert(place - 1, _Word(form, article, unit))
             if unit in (words := _without_modifiers(words, unit) if bare else words):
                 yield words
@@ -232,11 +232,11 @@ def _clause(verb: _Word, first: tuple[_Word, _Word], second: tuple[_Word, _Word]
     for article, noun in (first, second):
         head = _Word(noun.form, noun.token, root)
         phrases.append([_Word(article.form, article.token, head), head])
-    stop = _Word(".", Token(0, 0, ".", "PUNCT", "_", 0, "punct", ()), root, True)
+    stop = _Word(".", TreebankWord(0, 0, ".", "PUNCT", "_", 0, "punct", ()), root, True)
     if not _has(verb, "VerbForm=Part"):
         return [*phrases[0], root, *phrases[1], stop]
     features = "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
-    has = _Word("hat", Token(0, 0, "haben", "AUX", features, 0, "aux", ()), root)
+    has = _Word("hat", TreebankWord(0, 0, "haben", "AUX", features, 0, "aux", ()), root)
     return [*phrases[0], has, *phrases[1], root, stop]
 
 
@@ -266,7 +266,7 @@ def _with_source(words: _Words, language: str, random: Random) -> _Words | None:
     *articles, name = random.choice(nouns.split()).split("~")
 
     def new(form: str, tag: str, relation: str, head: _Word, features: str = "_") -> _Word:
-        return _Word(form, Token(0, 0, form, tag, features, 0, relation, ()), head)
+        return _Word(form, TreebankWord(0, 0, form, tag, features, 0, relation, ()), head)
 
     noun = new(name, "NOUN", "obl", root)
     source = [new(preposition, "ADP", "case", noun)]
@@ -289,5 +289,7 @@ def _without_if(one: _Words, other: _Words, language: str, random: Random) -> _W
     condition, root = (next(word for word in each if word.head is None) for each in (one, other))
     condition.head, condition.token = root, condition.token._replace(relation="advcl")
     one[-1].form = ","
-    then = _Word(random.choice(_THEN[language]), Token(0, 0, "", "ADV", "_", 0, "advmod", ()), root)
+    then = _Word(
+        random.choice(_THEN[language]), TreebankWord(0, 0, "", "ADV", "_", 0, "advmod", ()), root
+    )
     return [*clauses[0], *[then] * bool(then.form), *clauses[1]]

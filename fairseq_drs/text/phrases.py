@@ -1,0 +1,69 @@
+"""A word's phrase: its subtree, less the parts that a table leaves out."""
+
+from collections.abc import Sequence
+
+from fairseq_drs.text.spans import Span
+from fairseq_drs.text.words import Token
+
+_MODIFIERS = frozenset(
+    "det amod compound nummod nmod flat fixed dep advmod obl case cc conj".split()
+)
+_OF_A_CLAUSE = "nsubj csubj cop aux obj iobj obl xcomp ccomp advcl advmod expl compound".split()
+_NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM")
+
+
+def phrase_of(word: Token) -> Span:
+    """A predicate's clause, or any other word with its determiners and modifiers.
+
+    A noun's phrase leaves out its own preposition, and stops at a relative clause, an apposition
+    or a further conjunct. The "and" of "Tom and Ann" has the phrase of the whole group.
+    """
+    head = word.head or word
+    words: Sequence[Token]
+    if word.relation == "cop":
+        words = [*_clause(head), *_modified(head)]
+    elif word.relation == "case" and head.place > word.place:  # "Under the table" can be a place.
+        words = [word, *_modified(head)]
+    elif word.relation == "cc" and head.relation == "conj" and head.head and head.tag in _NOMINAL:
+        conjuncts = [head.head, *head.head.dependents("conj")]
+        words = [part for noun in conjuncts if not _has_subject(noun) for part in _modified(noun)]
+    elif word.is_verbal and word.relation not in ("amod", "compound"):
+        words = _clause(word)
+    elif word.tag == "ADJ" and word.dependents("cop"):
+        words = [*_clause(word), *_modified(word)]
+    else:
+        # The noun of "three years ago" stands for all of it, and so does each part of a name.
+        measures = word.relation == "obl" and head.tag == "ADV" and not word.dependents("case")
+        words = _modified(head if measures and not _has_subject(head) else word.top("flat"))
+    spans = [part.span for part in (word, *words)]
+    return min(spans)[0], max(spans)[1]
+
+
+def _has_subject(word: Token) -> bool:
+    return bool(word.dependents("nsubj"))
+
+
+def _clause(verb: Token) -> list[Token]:
+    words = verb.subtree(lambda word: word.head is not verb or word.relation in _OF_A_CLAUSE)
+    return [word for word in words if word.relation != "punct"]
+
+
+def _modified(head: Token) -> Sequence[Token]:
+    """The unbroken stretch of a word's modifiers around it. Punctuation does not break it."""
+    barred = {"case", "cc", "conj"}
+    if head.tag in _NOMINAL and head.dependents("cop"):
+        barred |= {"advmod", "obl"}  # They belong to the clause.
+
+    def modifies(word: Token) -> bool:
+        is_barred = word.head is head and word.relation in barred
+        # The "only" of "only John" belongs to the clause, and that of "only three" to the number.
+        is_barred |= word.head is head and word.relation == "advmod" and head.tag == "PROPN"
+        return word.relation in _MODIFIERS and not is_barred and not _has_subject(word)
+
+    runs: list[list[Token]] = [[]]
+    for word in head.subtree(modifies):
+        gap = head.text.tokens[runs[-1][-1].place + 1 : word.place] if runs[-1] else ()
+        if any(other.relation != "punct" for other in gap):
+            runs.append([])
+        runs[-1].append(word)
+    return next(run for run in runs if head in run)

@@ -1,0 +1,114 @@
+"""The classes of words that each language lists in ``word_classes.ini``."""
+
+import configparser
+from enum import Enum
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "de", "it", "nl")
+
+
+class WordClass(Enum):
+    """Each value gives an example, and says what else the name leaves open."""
+
+    FUNCTION_WORD = "the, of, she: the closed classes, which WordNet lacks"
+    # Outside English no modal or negative word is added, since a verdict must know if it is lost.
+    WITHOUT_CONTENT = "the, will, away: a parse that has no node for it lacks nothing"
+    DEFINITE = "the, this"
+    NEW_MENTION = "a, another: its noun refers back to nothing"
+    INDEFINITE_PRONOUN = "somebody: a function word that a pronoun can point to"
+    VERB_PARTICLE = "(give) back: it may stand apart from the verb whose lemma it belongs to"
+    ACCORDING = "laut, volgens: a preposition that names a source"
+    WANTING = "wollen: an auxiliary that the PMB takes for a verb"
+    DETERMINER = "the, some, my"
+    SINGULAR_DETERMINER = "a, this, Tom's: after these, little is a size"
+    INDEFINITE = "a, some: what follows is new"
+    INDEFINITE_ARTICLE = "a"
+    COMPLEMENTISER = "(said) that"
+    POSSESSIVE = "my"
+    THIRD_POSSESSIVE = "his"
+    OWNING = "(Tom)'s"
+    REFLEXIVE = "himself"
+    RELATIVE = "who"
+    VAGUE_NOUN = "people"
+    SUBORDINATOR = "because, and others that can start a clause"
+    PREPOSITION = "in"
+    AGENT_PREPOSITION = "(eaten) by"
+    PARTICLE = "(look) up"
+    BE = "is, been"
+    SINGULAR_BE = "is, was"
+    PAST_BE = "was"
+    AUXILIARY = "did, but no form of be"
+    PLACING = "in, at and on, which only say when or where"
+    INFINITIVE = "to (go)"
+    TELLING = "because, again, and other function words that a claim can be wrong in"
+    NUMBER = "three"
+    LEGAL_FORM = "(Acme) Inc"
+    PROGRESSIVE_ENDING = "-ing"
+    NEGATION = "never"
+    UNIVERSAL = "every, if"
+    MODAL = "may"
+    LIMITING = "only, and others whose loss can turn a sentence round"
+    STRENGTHENING = "only, all: without it a sentence says less"
+    QUANTIFIER = "nobody, most"
+    RECIPROCAL = "each other"
+    HARMLESS = "really, and others whose loss changes nothing"
+    REVERSING = "hardly, and other content words whose loss can turn a sentence round"
+    UNPLACING = "since (May), each (Friday): the date that follows is not that of the event"
+    # Verbs and adjectives with a clause, a verb or a noun as their complement.
+    VERIDICAL = "prove that p: then p, which stays open under a negation"
+    FACTIVE_ADJECTIVE = "glad that p: then p, also under a negation"
+    COUNTERFACTIVE = "false that p"
+    DISPUTING = "deny: whoever does it says that it is not so"
+    IMPLICATIVE = "manage to win: won, and under a negation did not"
+    NEGATIVE_IMPLICATIVE = "fail to win: did not win, and under a negation did"
+    IMPLYING = "force him to go: he went"
+    REFUSING = "refuse to go: did not go"
+    STARTING = "begin to build: was building, and under a negation did not build"
+    GOING_ON = "continue to build: was building"
+    EXCLUDING = "rule out a tax: there is none"
+    SEEKING = "want a car: there need be none"
+    # Other words that decide what follows from a sentence.
+    NONCOMMITTAL = "alleged, perhaps: what it modifies need not hold"
+    PRIVATIVE = "fake, almost: what it modifies does not hold"
+    RELATIVE_ADJECTIVE = "small: a small elephant is no small animal"
+    COLLECTION = "group: what is said of a group of men is said of men"
+    JOINT = "meet: that two do it does not say that each does"
+    JOINTLY = "together: nor does a sentence with this"
+    MAKING = "found: who once did it stays the founder, whereas who once owned is no owner"
+    ACTIVITY = "swim: it has no end point, so two such events can overlap"
+    # These are named after their words.
+    ONE, OF, ON, THERE, AND, OR, NOT, IF, UNLESS = range(9)
+    BEFORE, AFTER, THEN, MORE, THAN, SOME, FEW, MOST, MANY, LITTLE = range(10, 20)
+    AT_MOST, AT_LEAST, LESS_THAN, MORE_THAN, EXACTLY, ABOUT = range(20, 26)
+    TWO_DAYS_BACK, YESTERDAY, TODAY, TOMORROW, TWO_DAYS_ON = range(30, 35)
+    LAST, THIS, NEXT, AGO, DAY, WEEK, MONTH, YEAR = range(40, 48)
+
+
+@cache
+def _file() -> configparser.ConfigParser:
+    (file := configparser.ConfigParser()).read(Path(__file__).with_suffix(".ini"), "utf-8")
+    return file
+
+
+@cache
+def members(language: str, kind: WordClass) -> frozenset[str]:
+    """A class's entries in a language. An entry of several words has underscores between them."""
+    entries = _file().get(language, kind.name.lower().replace("_", " "), fallback="").split()
+    included = (
+        members(language, WordClass[name[1:].upper()]) for name in entries if name[0] == "+"
+    )
+    return frozenset(entry for entry in entries if entry[0] != "+").union(*included)
+
+
+def by_language(kind: WordClass) -> dict[str, frozenset[str]]:
+    """A class's entries in each language."""
+    return {language: members(language, kind) for language in LANGUAGES}
+
+
+def is_lemma_of(lemma: str, *kinds: WordClass) -> bool:
+    """Whether the lemma of a concept is in one of these classes."""
+    return any(lemma in members("en", kind) for kind in kinds)
+
+
+FUNCTION_WORDS = by_language(WordClass.FUNCTION_WORD)
