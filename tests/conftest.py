@@ -106,9 +106,9 @@ def shipped():
     """Gives a shipped model, whose encoder is downloaded once."""
 
     @functools.cache
-    def load(model, lang="en"):
+    def load(model, lang="en", notation=None):
         with skipping_without_the_hub():
-            return Parser.load(model, lang=lang)
+            return Parser.load(model, lang=lang, notation=notation)
 
     return load
 

@@ -158,3 +158,11 @@ def said(text, parts):
     parts = re.sub(r"(\w+): NAME", r'\1: male.n.02 Name "\1"', parts)
     parts = parts.replace("PAST", "time.n.08 TPR now").replace("NOW", "time.n.08 EQU now")
     return anchored(text, parts, "sbn")
+
+
+def amount(words):
+    """The part for `said` of a number with any bound, such as "at most 3"."""
+    bound, _, number = words.rpartition(" ")
+    roles = {"at most": "TOP", "at least": "BOT", "fewer than": "LES", "more than": "MOR"}
+    role = roles.get(bound)
+    return f"{words if role else number}: quantity.n.01 {role or 'EQU'} {number}"

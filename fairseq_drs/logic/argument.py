@@ -20,7 +20,6 @@ from fairseq_drs.logic.formulas import Formula, Translation, constant
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.quantifiers import Quantities
 from fairseq_drs.logic.relevance import focus
-from fairseq_drs.logic.rewriting import restore_connectives
 from fairseq_drs.logic.sameness import abbreviate
 from fairseq_drs.logic.scopes import Reading, Scope
 from fairseq_drs.text.spans import Span
@@ -54,7 +53,6 @@ class Argument:
         ordering = any(word.is_a(Is.BEFORE, Is.AFTER, Is.THEN) for word in self.claim.words())
         for index in sides:
             check_time()
-            restore_connectives(index.reading)
             doubts.append(list(doubts_of(index)))
             read.append(_spell_out(index, worded, index is self.premise, ordering))
         self.phrases = abbreviate(*sides, check_time) if same_words and worded else [[], []]
@@ -97,8 +95,9 @@ def _spell_out(index: Index, worded: bool, believed: bool, ordering: bool) -> li
     restore_verbs(index)
     ors = alternatives.dissolve_phrases(index)
     simplifying.roles_to_nouns(index)
-    attitudes.enclose_contents(index)
-    read = orders.order_events(index, believed and not ordering) + adjectives.withhold_heads(index)
+    read = orders.order_events(index)
+    attitudes.enclose_contents(index, ordering)
+    read += adjectives.withhold_heads(index)
     simplifying.collections_to_members(index)
     words = functions.dates_to_events(index, worded)
     read += [word.span for word in words]

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 
-from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.logic import signatures
 from fairseq_drs.logic.functions import DATE_PARTS, OBJECT, SUBJECT
 from fairseq_drs.logic.index import Index
-from fairseq_drs.logic.rewriting import COMPLEMENTS, complements, enclose
+from fairseq_drs.logic.rewriting import COMPLEMENTS, Enclosing, complements, enclose, own_phrase
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
-from fairseq_drs.logic.signatures import Signature
+from fairseq_drs.text.syntax.signatures import Signature
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 
+_OF_NOUNS = (Is.EXCLUDING, Is.SEEKING)  # The object of such a verb need not exist.
 
-def enclose_contents(index: Index) -> None:
-    """Each complement gets a scope of its own, whose holder is its verb."""
+
+def enclose_contents(index: Index, ordering: bool) -> None:
+    """Each complement gets a scope of its own, whose holder is its verb.
+
+    With `ordering`, the claim is about the order of events, and so takes them for granted.
+    """
     verbs = {
         name: verb
         for name in index.concepts
@@ -30,6 +33,21 @@ def enclose_contents(index: Index) -> None:
         index, dict.fromkeys([*complements(index), *_other_complements(index)], Operator.CONTENT)
     )
     index.refresh()
+    _withhold_unearned(index, ordering)
+
+
+def _withhold_unearned(index: Index, ordering: bool) -> None:
+    """An event that the boxes have as a fact, and that the text does not assert, is none."""
+    top = index.reading.top
+    events = {name for name in top.referents if index.is_event(name) and index.spans[name]}
+    stances = {name: index.stances.context(index.clause(name)) for name in events}
+    facts = {name for name in events if stances[name].status == "asserted"}
+    facts |= {name for name in events if ordering and index.clause(name).has(Is.BEFORE, "mark")}
+    enclosing = Enclosing(index.reading, top)
+    for name in index.in_order(events - facts):
+        if index.reading.homes[name] is top:
+            enclosing.enclose(own_phrase(index, name, facts) - facts, Operator.CONTENT)
+    enclosing.finish()
 
 
 def _other_complements(index: Index) -> Iterator[Atom]:
@@ -45,7 +63,7 @@ def _other_complements(index: Index) -> Iterator[Atom]:
             ):
                 yield Atom(role, (head, other))
             elif role in COMPLEMENTS and kinds[1:] == "n" and index.is_indefinite(other):
-                if signatures.of_nouns(index.lemma(head)) and (index.start(other) or 0) >= (
+                if is_lemma_of(index.lemma(head), *_OF_NOUNS) and (index.start(other) or 0) >= (
                     index.start(head) or 0
                 ):
                     yield Atom(role, (head, other))
@@ -102,26 +120,22 @@ def _implied(index: Index, condition: Complex, true: bool) -> Complex:
 
 
 def _signature(index: Index, verb: str, content: Scope) -> Signature:
+    """That of the content's first event, which gets its understood subject if it has none."""
     lemma, names = index.lemma(verb), [name for name in content.referents if index.concept(name)]
-    bare = [name for name in index.in_order(names) or names if index.pos(name) == "v"][:1]
-    if index.text.string and index.text.language != "en" or not index.concept(verb):
-        return Signature()
-    if names and not any(map(index.is_event, names)) and signatures.of_nouns(lemma):
+    if names and not any(map(index.is_event, names)) and is_lemma_of(lemma, *_OF_NOUNS):
         return Signature(False if is_lemma_of(lemma, Is.EXCLUDING) else None)
-    first = index.word(bare[0]).predicate if bare else index.text.nothing
-    finite = not bare or bare[0] in index.tensed or first.has(Is.COMPLEMENTISER, "mark")
-    # The complement of "proved to be right" has no verb of its own.
-    if finite and not any(
-        word.is_infinitive for word in (first, *index.word(verb).dependents("xcomp"))
-    ):
-        return signatures.of_clauses(lemma, index.pos(verb) == "a" or index.is_passive(verb))
-    objects = [
-        each for each in index.targets(verb, OBJECT) if is_constant(each) or each not in names
-    ]
-    if bare and not index.targets(bare[0], SUBJECT, "Agent") and not index.is_passive(bare[0]):
-        owners = objects or index.targets(verb, SUBJECT)
-        content.atoms += [Atom(SUBJECT, (bare[0], each)) for each in owners]
-    if bare and is_lemma_of(lemma, Is.IMPLICATIVE):  # Who managed on Monday did it on Monday.
-        setting = (each for each in index.roles(verb) if each[0] in ("Time", *DATE_PARTS))
-        content.atoms += [Atom(role, (bare[0], other)) for role, other in setting]
-    return signatures.of_verbs(lemma, bool(objects), index.pos(verb) == "a")
+    events = [name for scope in content.walk() for name in scope.referents if index.is_event(name)]
+    if not (events := sorted(events, key=lambda name: len(index.clause(name).path()))):
+        link = (index.stances.links.of(w) for w in index.word(verb).dependents("ccomp", "xcomp"))
+        return next((each.signature for each in link), Signature())
+    first = events[0]
+    if first in content.referents and first not in index.tensed and index.pos(first) == "v":
+        if not index.targets(first, SUBJECT, "Agent") and not index.is_passive(first):
+            objects = [each for each in index.targets(verb, OBJECT) if each not in names]
+            content.atoms += [
+                Atom(SUBJECT, (first, x)) for x in objects or index.targets(verb, SUBJECT)
+            ]
+        if is_lemma_of(lemma, Is.IMPLICATIVE):  # Who managed on Monday did it on Monday.
+            setting = (each for each in index.roles(verb) if each[0] in ("Time", *DATE_PARTS))
+            content.atoms += [Atom(role, (first, other)) for role, other in setting]
+    return index.signature(verb, first)

@@ -42,6 +42,8 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
     """The lost words, questions and commands of a reading that is not yet rewritten."""
     text, graph = index.text, index.reading.graph
     yield from (Doubt(QUESTION, span) for span in text.questions)
+    if text.tokens and all(word.is_mark for word in text.tokens):
+        yield Doubt(LOST, text.tokens[0].span, text.tokens[0])
     if not text.string and index.roles_to('"?"'):
         yield Doubt(QUESTION, None)
     for name in filter(index.is_event, index.concepts):
@@ -50,17 +52,17 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
     for word in (text.word_at(start) for start, _ in graph.uncovered):
         if word.may_reverse and not word.is_a(Is.HARMLESS):
             yield Doubt(LOST, word.span, word)
-    yield from (Doubt(LOST, word.span, word) for word in _lost_complementisers(index))
     for cue in text.cues(Is.AT_MOST, Is.LESS_THAN):  # Unless it is read as a number's bound.
-        if cue in text.bounds.values() or not cue.words[0].is_a(Is.PREPOSITION):
+        if not cue.words[0].is_a(Is.PREPOSITION):
             yield Doubt(LOST, cue.span, cue.words[0])
     operators = _operators_by_sentence(index)
-    opening = {cue.words[0] for cue in text.cues(Is.RECIPROCAL)}
+    opening = {word for cue in text.cues(Is.RECIPROCAL, Is.EMPTY_NEGATION) for word in cue.words}
     values = {s for terms, own in index.value_spans.items() if _is_value(terms[-1]) for s in own}
     for word in index.words() if index.is_worded else ():
         for kind, wanted in _OPERATORS.items():
             named = kind is Is.MODAL and word.span in values  # As "May" and "Will" can be.
-            if word.is_a(kind) and word not in opening and not named:
+            is_verb = kind is Is.UNIVERSAL and word.tag == "VERB"  # As "provided" can be.
+            if word.is_a(kind) and word not in opening and not named and not is_verb:
                 if operators[word.sentence].isdisjoint(wanted):
                     yield Doubt(LOST, word.span, word)
 
@@ -69,24 +71,15 @@ def _is_value(term: str) -> bool:
     return is_constant(term) and term != NOW
 
 
-def _lost_complementisers(index: Index) -> Iterator[Token]:
-    """In "did not reply that she left", a leaving that nothing encloses would be asserted."""
-    at = index.by_word()
-    for verb in index.in_order(index.tensed):
-        clause, homes = index.word(verb).predicate, index.reading.homes
-        if clause.relation == "ccomp" and clause.head and not index.roles_to(verb):
-            if any(homes[verb] in homes[head].path() for head in at[clause.head]):
-                yield from (w for w in clause.dependents("mark") if w.is_a(Is.COMPLEMENTISER))
-
-
 def keep_lost_words(index: Index, read: Collection[Token]) -> None:
     """A word of which the parse says nothing becomes a mark on the nearest referent above it."""
     said = {*read, *(w for span in _said(index) for w in index.text.words_in(*span))}
-    for cue in (*index.text.cues(*AMOUNTS), *index.text.bounds.values()):
+    for cue in index.text.cues(*AMOUNTS, Is.EXACTLY):
         said.update(cue.words)
     for standard in (x for name in index.concepts for x in index.targets(name, "Co-Theme")):
         marks = (index.text.head_of(span).preposition for span in index.spans[standard])
         said.update(word for word in marks if word and word.is_a(Is.THAN))
+    said -= {word for word in said if word.is_mark}  # A picture's concept is only a guess.
     at = index.by_word()
     for word in (word for word in index.words() if word not in said and _counts(word)):
         # A copula has the referent of its clause, if the predicate has none.

@@ -3,14 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
+from typing import Literal
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Node, Predicate, Role
-from fairseq_drs.logic.scopes import Atom, Reading, Scope, atom_of
-from fairseq_drs.text.phrases import phrase_of
+from fairseq_drs.logic.scopes import Atom, Operator, Reading, Scope, atom_of, restore_connectives
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.syntax.clauses import clause_of, negations
+from fairseq_drs.text.syntax.phrases import phrase_of
+from fairseq_drs.text.syntax.signatures import OPEN, Frame, Signature, signature_of
+from fairseq_drs.text.syntax.stances import Note, Stances, Status
+from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Text, Token
 
 NOW, TIME, PERSON = '"now"', "time.n.08", "person.n.01"
@@ -18,6 +23,18 @@ MEASURE = "measure.n.02"
 PERSONS = ('"speaker"', '"hearer"')
 # What a parser writes where it has no concept for a word.
 VAGUE = (TIME, PERSON, *"entity.n.01 event.v.01 male.n.02 female.n.02 location.n.01".split())
+
+
+Tense = Literal["past", "present", "future"]
+STATUSES: dict[Operator, Status] = {
+    Operator.IMPLIES: "conditional",
+    Operator.NOT: "negated",
+    Operator.POSSIBLY: "possible",
+    Operator.OR: "possible",
+    Operator.NECESSARILY: "necessary",
+    Operator.CONTENT: "reported",
+}
+_MOODS: dict[str | None, Status] = {"question": "questioned", "command": "commanded"}
 
 
 class RoleIndex:
@@ -118,6 +135,81 @@ class Index(RoleIndex):
         self.tensed = {
             name for name in self.concepts if self.is_event(name) and self.targets(name, "Time")
         }
+        restore_connectives(reading)
+        self.stances = self._stances()  # Now, before any rewriting changes the scopes.
+
+    def _stances(self) -> Stances:
+        """The stances of the text's clauses, given what the boxes and the forms say of each."""
+        notes: dict[Token, Note] = {}
+        events = [name for name in self.concepts if self.spans[name] and self.is_event(name)]
+        homes = {(clause_of(self.word(name)), self.reading.homes.get(name)) for name in events}
+        filled = {(clause, scope) for clause, home in homes if home for scope in home.path()}
+        for name in sorted(filter(self.spans.get, self.concepts), key=self.is_event):
+            word, form = self.word(name), self.form(name)
+            if name not in self.reading.homes or not self.is_event(name):
+                notes[word] = Note(self.lemma(name))
+                continue
+            clause = self.clause(name)
+            statuses = [*self._statuses(name, clause, filled)]
+            mood = form.mood if form else "question" if word.is_questioned else None
+            statuses += [_MOODS[mood]] if mood in _MOODS else []
+            happened = form.happened if form else None
+            notes[clause] = Note(self.lemma(name), self.tense(name), happened, tuple(statuses))
+        return Stances(self.text, notes)
+
+    def _statuses(
+        self, name: str, clause: Token, filled: set[tuple[Token, Scope]]
+    ) -> Iterator[Status]:
+        """An operator whose word is in a clause with an event of its own in it is that one's."""
+        for condition, scope in self.reading.conditions_around(name):
+            trigger = self.text.word_at(condition.span[0]) if condition.span else clause
+            home, operator = clause_of(trigger), condition.operator
+            is_linked = home in clause.path() and trigger in negations(home)  # "Not going to".
+            is_own = home is clause or not ((home, scope) in filled or is_linked)
+            if operator is Operator.CONTENT:
+                if is_own and not clause.head and not condition.holder:
+                    yield "reported"
+                return
+            if operator is Operator.IMPLIES and trigger.is_a(Is.IF, Is.UNLESS):
+                is_own = clause in (home, home.head) and not trigger.within(Is.EMPTY_NEGATION)
+            elif operator is Operator.IMPLIES:
+                # The PMB also writes "all 52 passengers survived" as a conditional.
+                form = self.form(name)
+                is_own = not form or (form.happened or 0) <= 0.5
+                is_own |= self.tense(name) == "present" and home is clause
+                is_own |= trigger.is_verbal and self.text.language != "en"  # As in "Regnet es, ..."
+            elif operator is Operator.OR:  # "Rose 5 points, or 2%" leaves the rising in no doubt.
+                is_own = (not trigger.head or trigger.head is home) and not negations(clause)
+            elif operator is Operator.NECESSARILY:
+                is_own &= trigger.tag != "VERB" or not home.dependents("xcomp")
+            if is_own:
+                yield STATUSES[operator]
+
+    def clause(self, name: str) -> Token:
+        """The word that stands for an event's clause in the tree."""
+        word = self.word(name).predicate
+        return word if word.is_verbal or word.tag == "ADJ" else clause_of(word)
+
+    def signature(self, governor: str, event: str) -> Signature:
+        """What a verb implies of the event that is its complement."""
+        if self.spans[event] and self.spans[governor]:
+            link = self.stances.links.of(self.clause(event).top("conj"))
+            return link.signature if link.governor is self.clause(governor) else OPEN
+        has_object = len([x for x in self.terms_at(governor) if self.pos(x) == "n"]) > 2
+        frame = Frame.THAT if event in self.tensed else Frame.OBJECT_TO if has_object else Frame.TO
+        tag = {"a": "ADJ", "n": "NOUN"}.get(self.pos(governor), "VERB")
+        return signature_of(self.lemma(governor), tag, frame)
+
+    def tense(self, name: str) -> Tense | None:
+        """How an event's time relates to now."""
+        for time in self.targets(name, "Time"):
+            if ("TPR", NOW) in (roles := self.roles(time)):
+                return "past"
+            if ("TPR", NOW) in self.roles_to(time):
+                return "future"
+            if ("EQU", NOW) in roles:
+                return "present"
+        return None
 
     def refresh(self) -> None:
         self._list(atom for scope in self.reading.top.walk() for atom in scope.atoms)

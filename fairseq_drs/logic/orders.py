@@ -5,8 +5,7 @@ from itertools import product
 
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.logic.index import Index
-from fairseq_drs.logic.rewriting import enclose
-from fairseq_drs.logic.scopes import Atom, Operator
+from fairseq_drs.logic.scopes import Atom
 from fairseq_drs.logic.simplifying import is_progressive
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_classes import WordClass as Is
@@ -47,12 +46,9 @@ def comparatives_to_relations(index: Index) -> None:
     index.rewrite(change)
 
 
-def order_events(index: Index, wary: bool) -> list[Span]:
-    """The PMB has no one way to say "before", so its words are read. Returns their spans.
-
-    Who died before he finished did not finish, so with `wary` such a clause is not asserted.
-    """
-    unreached, read, pairs, homes = {}, [], [], index.reading.homes
+def order_events(index: Index) -> list[Span]:
+    """The PMB has no one way to say "before", so its words are read. Returns their spans."""
+    read, pairs, homes = [], [], index.reading.homes
     at = {word: list(filter(index.is_event, names)) for word, names in index.by_word().items()}
 
     def events(clause: Token | None) -> list[str]:
@@ -79,13 +75,9 @@ def order_events(index: Index, wary: bool) -> list[Span]:
             else:
                 pairs.append(Atom(BEFORE, tuple(found if order == BEFORE else found[::-1])))
             read.append(word.span)
-            if wary and word.is_a(Is.BEFORE):
-                unreached[pairs[-1]] = Operator.POSSIBLY
     ordered = {frozenset(atom.terms) for atom in pairs}
     index.rewrite(lambda atom: [] if frozenset(atom.terms) in ordered else [atom])
     index.add(pairs)
-    index.refresh()
-    enclose(index, unreached)
     index.refresh()
     return read
 

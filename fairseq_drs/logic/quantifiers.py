@@ -20,14 +20,12 @@ from fairseq_drs.text.words import Cue, Token
 
 AT_LEAST, MORE, AT_MOST, LESS, EXACTLY, ABOUT = "at_least more at_most less exactly about".split()
 MANY, FEW, MOST, SOME = "many few most some".split()
-# Parsers often lose these words, or give "at most" the bound of "at least".
-_KINDS = {Is.AT_MOST: AT_MOST, Is.AT_LEAST: AT_LEAST, Is.LESS_THAN: LESS, Is.MORE_THAN: MORE}
-_KINDS |= {Is.EXACTLY: EXACTLY, Is.ABOUT: ABOUT}
-_KINDS |= {Is.SOME: SOME, Is.FEW: FEW, Is.MOST: MOST, Is.MANY: MANY}
+# The PMB has no way to tell these apart, so their words are read.
+_KINDS = {Is.EXACTLY: EXACTLY, Is.SOME: SOME, Is.FEW: FEW, Is.MOST: MOST, Is.MANY: MANY}
 _DEEPEST = 2  # Quantities that are compared with further quantities.
 # For the quantity as the first argument, and as the second.
 _COMPARISONS = {"LES": (LESS, MORE), "LEQ": (AT_MOST, AT_LEAST), "APX": (ABOUT, ABOUT)}
-_COMPARISONS |= {"BOT": (AT_LEAST, AT_MOST), "TOP": (AT_MOST, AT_LEAST), "EQU": (SOME, SOME)}
+_COMPARISONS |= {"EQU": (SOME, SOME)}
 _UNITS = {  # Each with the unit that it is measured in here.
     name: (base, Decimal(factor))
     for base, sizes in {
@@ -109,7 +107,9 @@ class Quantities:
         return _KINDS[cue.kind] if cue else None
 
     def _bound(self, number: Token) -> str | None:
-        return self._read(self._index.text.bounds.get(number))
+        words = [*number.children, *(number.head.children if number.head else ())]
+        cues = (word.ending(Is.EXACTLY) for word in words if word.place < number.place)
+        return self._read(next(filter(None, cues), None))
 
     def _said_of(self, name: str) -> list[tuple[str, Decimal | None]]:
         index = self._index
@@ -167,6 +167,7 @@ class Quantities:
             )
         elif index.lemma(quantity) == "quantity" and depth:
             self._gone.add(quantity)
+            self.words += index.spans[quantity]
             for side, roles in enumerate((index.roles(quantity), index.roles_to(quantity))):
                 for role, other in roles:
                     if role in _COMPARISONS and other != owner:

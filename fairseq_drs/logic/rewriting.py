@@ -13,29 +13,6 @@ from fairseq_drs.logic.scopes import Atom, Complex, Operator, Reading, Scope
 COMPLEMENTS = frozenset("Theme Topic Stimulus Goal Result Co-Theme".split())
 
 
-def restore_connectives(reading: Reading) -> None:
-    """Later releases write "every", "if" and "or" with negations alone."""
-    for scope in list(reading.top.walk()):
-        scope.complexes = list(map(_connective, scope.complexes))
-
-
-def _connective(condition: Complex) -> Complex:
-    inner = condition.scopes[0]
-    negations = [each for each in inner.complexes if each.operator is Operator.NOT]
-    if condition.operator is not Operator.NOT or not negations:
-        return condition
-    if inner.referents or inner.atoms or len(negations) < len(inner.complexes):
-        inner.complexes = [each for each in inner.complexes if each is not negations[-1]]
-        return condition._replace(operator=Operator.IMPLIES, scopes=[inner, *negations[-1].scopes])
-    if len(negations) == 1:
-        return condition
-    inner.complexes = []
-    alternatives = [each.scopes[0] for each in negations]
-    for each in alternatives:
-        each.parent = inner.parent
-    return condition._replace(operator=Operator.OR, scopes=alternatives)
-
-
 def complements(index: Index) -> list[Atom]:
     """The roles from a word to a verb that has no tense of its own, the outermost first."""
     links = [
@@ -124,6 +101,7 @@ class Enclosing:
         return inner
 
     def finish(self) -> None:
+        self._reading.within.clear()
         _fill(self._scope, self._left.values())
 
 

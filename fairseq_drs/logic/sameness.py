@@ -14,13 +14,14 @@ from fairseq_drs.logic.scopes import Atom, Complex, Scope
 from fairseq_drs.logic.simplifying import TENSES
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.words import Token
 
 SAYS = "Says"
 _SHORTEST, _MOST_TRIED = 2, 60  # In words. A longer run is only tried whole.
 _MOST_COMPARED = 1000  # Words of a claim.
 # With one of these, a phrase need not stay true when its modifiers are left out.
-_NOT_UPWARD = (Is.NEGATION, Is.UNIVERSAL, Is.LIMITING, Is.QUANTIFIER, Is.REVERSING)
+_NOT_UPWARD = (Is.NEGATION, Is.UNIVERSAL, Is.LIMITING, Is.QUANTIFIER, Is.REVERSING, Is.BEFORE)
 _CAPS = (Is.EXACTLY, Is.AT_MOST, Is.LESS_THAN, Is.FEW)
 
 
@@ -74,11 +75,9 @@ class _Phrase:
         spans = (span for name in index.live() for span in index.spans[name])
         if any(a < bound < b for a, b in spans for bound in self.span):
             return False
-        cues = (
-            cue
-            for word in inside
-            for cue in (index.text.amounts.get(word), index.text.bounds.get(word))
-        )
+        cues = [index.text.amounts.get(word) for word in inside]
+        cues += [word.ending(Is.EXACTLY) for above in self.words for word in above.children]
+        cues += [word.within(Is.EMPTY_NEGATION) for word in inside]
         outside = [word for above in self.words for word in above.children if word not in inside]
         if any(cue and not inside.issuperset(cue.words) for cue in cues) or not self._closed:
             return False
@@ -89,6 +88,12 @@ class _Phrase:
             return False  # In "Tom loves himself", "Tom loves" brings one of the two.
         if self._leaving and any(w.is_a(*_NOT_UPWARD) or w.ending(*_CAPS) for w in self.words):
             return False
+        subjects = [noun for word in self.words for noun in word.dependents("nsubj")]
+        if any(
+            word.is_a(Is.SINGULAR_BE) or word.form in members("en", Is.JOINTLY) for word in inside
+        ):
+            if any(not inside.issuperset(n.subtree()) for n in subjects if n.dependents("conj")):
+                return False  # What is said of two together is not said of one.
         if any(word.relation in ("cc", "conj") for word in outside):
             roles = {(atom.label, atom.terms[0]) for _, atom in self.atoms}
             if any((atom.label, atom.terms[0]) in roles for atom in self._leaving):
@@ -183,8 +188,8 @@ def _runs(premise: Index, claim: Index) -> Iterator[tuple[list[Token], list[Toke
         for index in (premise, claim)
     ]
     theirs, ours = ([word.form for word in words] for words in sides)
-    if theirs == ours or len(ours) > _MOST_COMPARED:
-        yield from [(sides[0], sides[1])] * (theirs == ours)
+    if theirs == ours or not 0 < len(ours) <= _MOST_COMPARED or not theirs:
+        yield from [(sides[0], sides[1])] * (theirs == ours != [])
         return
     verbs = [
         {

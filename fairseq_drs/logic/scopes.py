@@ -100,6 +100,7 @@ class Reading:
         self.top = Scope()
         self.homes: dict[str, Scope] = {}
         self._presupposed: list[Scope] = []
+        self.within: dict[Scope, tuple[Complex, Scope]] = {}
         waiting = [(main_box(graph), self.top)]
         while waiting:
             waiting += reversed(list(self._fill(*waiting.pop())))
@@ -122,12 +123,12 @@ class Reading:
                 self.homes[name] = scope
                 scope.referents.append(name)
         scope.atoms += map(atom_of, box.conditions.values())
-        holders = iter(self._holders(box))
+        holders = self._holders(box)
         for branch in box.branches:
             if branch.boxes[0] in places:
                 yield branch.boxes[0], places[branch.boxes[0]]
             else:
-                holder = branch.holder or next(holders, None) if _is_attitude(branch) else None
+                holder = self._holder(branch, holders) if _is_attitude(branch) else None
                 yield from zip(
                     branch.boxes, self._scopes(branch, scope, outer, holder), strict=True
                 )
@@ -135,12 +136,19 @@ class Reading:
     def _span(self, branch: Branch) -> Span | None:
         return None if branch.node is None else self.graph.nodes[branch.node].span
 
-    def _holders(self, box: Box) -> list[str]:
-        """PMB 3.0.0 does not say whose content a box is: a proposition's, or else an event's."""
-        own = (each for each in box.conditions.values() if isinstance(each, Predicate))
-        concepts = [(each.referent, each.concept) for each in own if not is_constant(each.referent)]
-        propositions = [name for name, concept in concepts if concept.lemma in _CONTENTS]
-        return propositions or [name for name, concept in concepts if concept.pos in "va"]
+    def _holders(self, box: Box) -> list[Predicate]:
+        """What can hold a box's content: its propositions, or else its events."""
+        concepts = [each for each in box.conditions.values() if isinstance(each, Predicate)]
+        concepts = [each for each in concepts if not is_constant(each.referent)]
+        propositions = [each for each in concepts if each.concept.lemma in _CONTENTS]
+        return propositions or [each for each in concepts if each.concept.pos in "va"]
+
+    def _holder(self, branch: Branch, holders: list[Predicate]) -> str | None:
+        """PMB 3.0.0 does not say whose content a box is. That of the same words, or the next."""
+        if branch.holder or not holders:
+            return branch.holder
+        same = (n for n, each in enumerate(holders) if each.span == self._span(branch))
+        return holders.pop(next(same, 0)).referent
 
     def _scopes(
         self, branch: Branch, scope: Scope, outer: Scope, holder: str | None
@@ -180,6 +188,18 @@ class Reading:
             scope.parent = scope.parent and host(scope.parent)
         return {x for each in self._presupposed if host(each) is self.top for x in each.referents}
 
+    def conditions_around(self, name: str) -> Iterator[tuple[Complex, Scope]]:
+        """Each complex condition that holds a referent, from the inside out, with that scope."""
+        if not self.within:
+            found = (
+                each for scope in self.top.walk() for each in ((c, scope) for c in scope.complexes)
+            )
+            self.within = {inner: each for each in found for inner in each[0].scopes}
+        scope = self.homes[name]
+        while scope in self.within:
+            yield self.within[scope][0], scope
+            scope = self.within[scope][1]
+
     def absorb(self, target: Scope, scope: Scope) -> None:
         """Give one scope all the content of another."""
         target.referents += scope.referents
@@ -210,6 +230,29 @@ class Reading:
         home.atoms = [atom for atom in home.atoms if atom not in about]
         target.referents.append(name)
         target.atoms += about
+
+
+def restore_connectives(reading: Reading) -> None:
+    """Later releases write "every", "if" and "or" with negations alone."""
+    for scope in list(reading.top.walk()):
+        scope.complexes = list(map(_connective, scope.complexes))
+
+
+def _connective(condition: Complex) -> Complex:
+    inner = condition.scopes[0]
+    negations = [each for each in inner.complexes if each.operator is Operator.NOT]
+    if condition.operator is not Operator.NOT or not negations:
+        return condition
+    if inner.referents or inner.atoms or len(negations) < len(inner.complexes):
+        inner.complexes = [each for each in inner.complexes if each is not negations[-1]]
+        return condition._replace(operator=Operator.IMPLIES, scopes=[inner, *negations[-1].scopes])
+    if len(negations) == 1:
+        return condition
+    inner.complexes = []
+    alternatives = [each.scopes[0] for each in negations]
+    for each in alternatives:
+        each.parent = inner.parent
+    return condition._replace(operator=Operator.OR, scopes=alternatives)
 
 
 def _is_attitude(branch: Branch) -> bool:

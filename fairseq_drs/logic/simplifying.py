@@ -8,13 +8,14 @@ from itertools import permutations, product
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.index import MEASURE, NOW, PERSON, PERSONS, TIME, Index
 from fairseq_drs.logic.scopes import Atom
+from fairseq_drs.text.syntax.clauses import auxiliaries
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 
 PAST, PRESENT, FUTURE = "past", "present", "future"
 _EMPTY = ("entity.n.01", "thing.n.12", "event.v.01")
-UNFINISHED, WAS = "past_ongoing", "Past-is"
-TENSES = (PAST, PRESENT, FUTURE, UNFINISHED)
+UNFINISHED, SUPPOSED, WAS = "past_ongoing", "supposed", "Past-is"
+TENSES = (PAST, PRESENT, FUTURE, UNFINISHED, SUPPOSED)
 _AIMS = ("Object", "Theme", "Patient", "Result", "Product", "Destination", "Prep-to", "Path")
 
 
@@ -47,7 +48,7 @@ def tenses_to_events(index: Index, believed: bool) -> None:
     """Tense becomes a mark on each event, so "did not run" is "at no past time ran".
 
     What has no tense, such as "wearing" in "a man wearing a hat left", takes its governor's or the
-    nearest. What did not happen, by the parser, gets none if it has no tense or is `believed`.
+    nearest.
     """
     top, homes = index.reading.top, index.reading.homes
     tenses = {
@@ -55,6 +56,10 @@ def tenses_to_events(index: Index, believed: bool) -> None:
     }
     marks = {event: each for time, each in tenses.items() for event in index.sources(time, "Time")}
     marks |= {e: PAST for e in marks if marks[e] == PRESENT and _aspect(index, e) == "perfect"}
+    supposed = (
+        e for e in index.tensed if any(w.is_a(Is.WOULD) for w in auxiliaries(index.clause(e)))
+    )
+    marks |= dict.fromkeys(supposed, SUPPOSED)
     governors = {x: name for name in index.concepts for x in index.contents(name)}
     places = sorted((index.start(event) or 0, event) for event in marks)
 
@@ -76,14 +81,9 @@ def tenses_to_events(index: Index, believed: bool) -> None:
         if (concept := atom.concept) and concept.pos in "va":
             if concept.pos == "a" and name not in marks and homes[name] is top and not believed:
                 return  # "A famous man left" does not claim when he was famous.
-            form, own = index.form(name), tense(name)
-            unreal = form and concept.pos == "v" and (form.happened or 1) < 0.5 and own != FUTURE
-            if not (unreal and homes[name] is top and (believed or name not in marks)):
-                begun = is_lemma_of(index.lemma(governors.get(name, "")), Is.STARTING, Is.GOING_ON)
-                yield Atom(
-                    UNFINISHED if own == PAST and _is_unfinished(index, name, begun) else own,
-                    atom.terms,
-                )
+            begun = is_lemma_of(index.lemma(governors.get(name, "")), Is.STARTING, Is.GOING_ON)
+            is_unfinished = tense(name) == PAST and _is_unfinished(index, name, begun)
+            yield Atom(UNFINISHED if is_unfinished else tense(name), atom.terms)
 
     index.rewrite(change)
 

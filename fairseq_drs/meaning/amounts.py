@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.knowledge import is_unit
 from fairseq_drs.meaning.facts import Facts
+from fairseq_drs.text.syntax.amounts import is_vague
 
 _DEEPEST = 2  # Quantities that are compared with further quantities.
 _MOST_DIGITS = 100
@@ -17,8 +18,6 @@ _BOUNDS = {
     "APX": ("about ", "about "),
     "LES": ("less than ", "more than "),
     "LEQ": ("at most ", "at least "),
-    "BOT": ("at least ", None),
-    "TOP": ("at most ", None),
 }
 
 
@@ -35,12 +34,19 @@ def amount_of(facts: Facts, name: str) -> Amount:
     values = [each for q in facts.targets(name, "Quantity") for each in _values(facts, q, _DEEPEST)]
     if not values:
         return Amount()
+    vague = [span for q in facts.targets(name, "Quantity") for span in facts.spans[q]]
+    if vague and is_vague(facts.text.word_at(vague[0][0])):
+        return Amount(facts.text.shown(vague[0]).lower())
+    values = sorted(set(values), key=lambda each: _number(each[1]) or 0)
     units = [facts.lemma(each) or each.strip('"') for each in facts.targets(name, "Unit")][:1]
     quantity = " and ".join(bound + _AMOUNTS.get(value, value) for bound, value in values)
     number = min((n for _, value in values if (n := _number(value)) is not None), default=None)
+    if sum(not bound for bound, _ in values) > 1:  # As for "from 10 to 20 percent".
+        number = None
     own = [each.lemma for each in facts.concepts.get(name, ()) if is_unit(each)]
     unit = next(iter(units or own), None) if number is not None else None
-    return Amount(" ".join([quantity, *units]), number, unit and unit.replace("_", " "))
+    unit = unit and unit.replace("_", " ")
+    return Amount(" ".join([quantity, *(units or filter(None, [unit]))]), number, unit)
 
 
 def _values(facts: Facts, quantity: str, depth: int) -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.graph import Graph
@@ -11,6 +12,7 @@ from fairseq_drs.meaning.amounts import Amount, amount_of
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.values import Entity, Mention
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.words import Token
 
 VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")  # The vaguest first.
 _DAY = "day.n.03"
@@ -49,6 +51,23 @@ class Entities:
                 self.of[name] = whole if vague else replace(whole, phrase=own.phrase, **amount)  # type: ignore[arg-type]
         starts = {e.id: e.mentions[0].start if e.mentions else 0 for e in entities}
         self.all = sorted(entities, key=lambda each: starts[each.id])
+
+    def at(self, word: Token) -> Entity | None:
+        """The entity of a mention whose head is this word."""
+        return next((self.of[name] for name in self._by_word[word] if name in self.of), None)
+
+    @cached_property
+    def _by_word(self) -> dict[Token, list[str]]:
+        found = self._facts.by_word()
+        for name in self.of.keys() & PERSONS:
+            for span in self._words(name):
+                found[self._facts.text.head_of(span)].append(name)
+        for word, names in list(found.items()):
+            names += [
+                bearer for name in names for bearer in self._facts.sources(name, "Role", "Title")
+            ]
+            found[word.top("flat", "compound")] += names
+        return found
 
     def members(self, name: str) -> Iterator[str]:
         """The members of a group like "Tom and Mary". Anything else is its own only member."""
@@ -121,6 +140,10 @@ class Entities:
         concepts = [str(each) for name in (*roles, *names) for each in facts.concepts.get(name, ())]
         concept = max(concepts or ["person.n.01"], key=lambda c: [*VAGUE, c].index(c))
         values = [(name, value) for name in names for value in facts.targets(name, "Name")]
+        # An apposition describes the phrase before it, even if it holds a name of its own.
+        values = [
+            v for v in values if facts.word(v[0]).top("compound").relation != "appos"
+        ] or values
         spelled = {facts.spelled(*each): each for each in values[::-1] if each[1] != '"?"'}
         name = max(reversed(spelled), key=len, default=None)
         heads = sorted({(span, each) for each in (*names, *roles) for span in self._words(each)})

@@ -6,17 +6,22 @@ from collections.abc import Iterator
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.graph import Graph
+from fairseq_drs.logic.index import TIME
 from fairseq_drs.meaning.chances import Chances
-from fairseq_drs.meaning.dating import date_of, way_of
+from fairseq_drs.meaning.dating import date_of
 from fairseq_drs.meaning.entities import VAGUE, Entities
 from fairseq_drs.meaning.facts import Facts
-from fairseq_drs.meaning.statuses import SPEAKERS, Statuses
-from fairseq_drs.meaning.times import tense_of, times_of
+from fairseq_drs.meaning.statuses import SPEAKERS, boxed_stance
+from fairseq_drs.meaning.times import times_of
 from fairseq_drs.meaning.values import Entity, Event
-from fairseq_drs.text.phrases import phrase_of
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.syntax.clauses import marker
+from fairseq_drs.text.syntax.phrases import phrase_of
+from fairseq_drs.text.syntax.stances import speaker_of
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.words import Token
 
-_CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree", "Part")
+_CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree", "Part", "Context")
 _PROPOSITION = "proposition.n.01"
 _Filler = tuple[Entity, float | None]  # With the chance that it has its role.
 
@@ -31,36 +36,50 @@ def events_of(
 class _Events:
     def __init__(self, facts: Facts, date: datetime.date | None, speaker: str | None) -> None:
         self._facts, self._entities, self._date = facts, Entities(facts, speaker), date
-        self._statuses, self._chances = Statuses(facts), Chances(facts)
-        self._contents = self._statuses.contents
+        self._chances, self._contents = Chances(facts), facts.contents_of
 
     def __iter__(self) -> Iterator[Event]:
         facts = self._facts
         names = [name for name in facts.concepts if facts.is_event(name) and not is_constant(name)]
-        names.sort(key=lambda name: facts.spans[name][:1])
-        return (self._event(*each) for each in times_of(facts, names).items())
+        return map(self._event, sorted(names, key=lambda name: facts.spans[name][:1]))
 
-    def _event(self, name: str, times: list[Span]) -> Event:
+    def _event(self, name: str) -> Event:
         facts, spans = self._facts, self._facts.spans[name][:1]
         places = [self._phrase(each, name) for each in facts.targets(name, "Location")]
-        (status, holder), roles = self._statuses.of(name), self._participants(name)
+        roles, times = self._participants(name), times_of(facts, name)
+        if spans:
+            stance = facts.stances.of(facts.clause(name))
+            source = self._source(speaker_of(stance.cue) if stance.cue else None)
+        else:
+            stance, holder = boxed_stance(facts, name)
+            source = self._speaker(holder) if holder else None
         return Event(
             id=name,
             word=facts.between(spans) or facts.lemma(name),
             concept=str(facts.concept(name)),
-            status=status,
-            source=self._speaker(holder) if holder else None,
-            tense=tense_of(facts, name),
+            status=stance.status,
+            source=source,
+            tense="future" if stance.future else facts.tense(name),
             time=", ".join(map(facts.text.shown, times)) or None,
             place=", ".join(filter(None, places)) or None,
-            participants={role: tuple(each for each, _ in own) for role, own in roles.items()},
+            participants={role: tuple(each for each, _ in found) for role, found in roles.items()},
             start=spans[0][0] if spans else None,
             end=spans[0][1] if spans else None,
             sentence=facts.text.sentence_around(spans[0]) if spans else None,
             confidence=self._chances.of_event(name),
-            date=date_of(facts, name, times, self._date, way_of(facts, name, status, holder)),
-            confidences={role: tuple(each for _, each in own) for role, own in roles.items()},
+            date=date_of(facts, name, times, self._date, stance),
+            confidences={role: tuple(each for _, each in found) for role, found in roles.items()},
+            negated=stance.negated,
         )
+
+    def _source(self, speaker: Token | None) -> str | None:
+        """The best phrase of each entity that a subject names, or else the subject's own words."""
+        phrases = []
+        for word in (speaker, *speaker.dependents("conj")) if speaker else ():
+            entities = (self._entities.at(part) for part in (word, *word.dependents("appos")))
+            entity = next(filter(None, entities), None)
+            phrases.append(entity.phrase if entity else self._facts.text.shown(phrase_of(word)))
+        return " and ".join(dict.fromkeys(phrases)) or None
 
     def _speaker(self, verb: str) -> str | None:
         roles = self._participants(verb, clauses=False)
@@ -74,6 +93,7 @@ class _Events:
     def _participants(self, name: str, clauses: bool = True) -> dict[str, list[_Filler]]:
         facts, found = self._facts, defaultdict(list)
         roles = [each for each in facts.roles(name) if each[0] not in _CIRCUMSTANCES]
+        roles = [(role, other) for role, other in roles if not self._is_setting(role, other)]
         # In clauses, a thing has its adjective as an attribute.
         roles += [
             ("Theme", other)
@@ -98,7 +118,20 @@ class _Events:
             if phrase := self._clause(name, name, "proposition"):
                 topic = Entity(f"{name}-content", phrase, _PROPOSITION)
                 found["Topic"].append((topic, self._chances.of_content(name)))
+        # The PMB relates the box of a reason to that of the event.
+        for reason in (
+            facts.clause(name).dependents("advcl") if clauses and facts.spans[name] else ()
+        ):
+            if (mark := marker(reason)) and mark.is_a(Is.BECAUSE) and "Causer" not in found:
+                phrase = facts.text.shown(phrase_of(reason, whole_clause=True))
+                found["Causer"].append((Entity(f"{name}-reason", phrase, _PROPOSITION), None))
         return {role: self._distinct(members, name) for role, members in found.items()}
+
+    def _is_setting(self, role: str, name: str) -> bool:
+        """Whether this is a time, or an adverb like "even", which the PMB has as a manner."""
+        word = self._facts.word(name)
+        is_focus = role == "Manner" and word.is_a(Is.FOCUSING)
+        return is_focus or self._facts.is_a(name, TIME)
 
     def _clause(self, name: str, event: str, lemma: str) -> str | None:
         """Where an event has words, what has none takes no part in it."""
@@ -128,7 +161,10 @@ class _Events:
         heads = [(each, span) for each in names for span in facts.around(verb).spans[each][:1]]
         # Of a report's content, only the clauses count.
         spans = [span for each, span in heads if facts.is_event(each)] or [s for _, s in heads]
-        phrases = {span: phrase_of(facts.text.head_of(span)) for span in spans if span != verb}
+        above = facts.text.head_of(verb)
+        phrases = {
+            span: _phrase_below(above, facts.text.head_of(span)) for span in spans if span != verb
+        }
         widest = max(phrases, key=lambda span: phrases[span][1] - phrases[span][0], default=verb)
         # A phrase that holds the verb is that of a clause above it.
         return [
@@ -137,3 +173,9 @@ class _Events:
             if (span > verb) == (widest > verb)
             for part in [span, *[(start, end)] * (start >= verb[1] or end <= verb[0])]
         ]
+
+
+def _phrase_below(verb: Token, word: Token) -> Span:
+    """The phrase of a word, or the whole of the verb's finite complement that holds it."""
+    complement = next((w for w in word.path() if w.head is verb and w.relation == "ccomp"), None)
+    return phrase_of(complement, whole_clause=True) if complement else phrase_of(word)

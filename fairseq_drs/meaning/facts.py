@@ -6,11 +6,9 @@ from functools import cache
 
 from fairseq_drs.drs.graph import Graph, Node
 from fairseq_drs.logic.index import Index, RoleIndex
-from fairseq_drs.logic.rewriting import complements, enclose, restore_connectives
+from fairseq_drs.logic.rewriting import complements, enclose
 from fairseq_drs.logic.scopes import Atom, Operator, Reading
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_classes import WordClass as Is
-from fairseq_drs.text.word_classes import is_lemma_of
 
 
 class Facts(Index):
@@ -18,8 +16,14 @@ class Facts(Index):
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(Reading(graph))
-        restore_connectives(self.reading)
         enclose(self, dict(self._complements()))
+        conditions = (each for scope in self.reading.top.walk() for each in scope.complexes)
+        # The scope of what each referent says, thinks or wants.
+        self.contents_of = {
+            each.holder: each.scopes[0]
+            for each in conditions
+            if each.holder and each.operator is Operator.CONTENT
+        }
         nodes: dict[int, list[Node]] = defaultdict(list)
         for node in graph.nodes:
             if node.span:
@@ -27,12 +31,11 @@ class Facts(Index):
         self._sentences = cache(lambda number: RoleIndex(nodes[number], self.text))
 
     def _complements(self) -> Iterator[tuple[Atom, Operator]]:
+        """The infinitives that their verbs do not imply to be true."""
         for link in complements(self):
-            lemma = self.lemma(link.terms[0])
-            if is_lemma_of(lemma, Is.NEGATIVE_IMPLICATIVE, Is.REFUSING):
-                yield link, Operator.NOT
-            elif not is_lemma_of(lemma, Is.IMPLICATIVE, Is.IMPLYING):
-                yield link, Operator.CONTENT
+            implied = self.signature(*link.terms).affirmed
+            if not implied:
+                yield link, Operator.CONTENT if implied is None else Operator.NOT
 
     def around(self, span: Span) -> RoleIndex:
         """What the sentence of these words says. A phrase never reaches into another."""

@@ -146,7 +146,8 @@ class _Article:
         return join([*opened[0][1], string[cursor : span[1]]])
 
     def _event(self, event: Event) -> Markup:
-        status = f"{event.status} ({event.source})" if event.source else event.status
+        status = event.status + ", negated" * (event.negated and event.status != "negated")
+        status += f" ({event.source})" if event.source else ""
         parts = [tag("b", event.word, class_=_verb(event), title=event.concept)]
         parts += [tag("span", _short(status), class_="status")] * (event.status != "asserted")
         for role, members in event.participants.items():

@@ -2,20 +2,10 @@
 
 from dataclasses import dataclass, field
 from itertools import repeat
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-Tense = Literal["past", "present", "future"]
-Status = Literal[
-    "asserted",
-    "negated",
-    "possible",
-    "necessary",
-    "conditional",
-    "questioned",
-    "commanded",
-    "reported",
-    "denied",
-]
+from fairseq_drs.logic.index import Tense
+from fairseq_drs.text.syntax.stances import Status
 
 
 class Mention(NamedTuple):
@@ -71,7 +61,8 @@ class Event:
         sentence: The one that has its word, or None.
         confidence: The chance that its concept is right, or None.
         date: Such as ``"2019-05-03"`` or ``"2019-05"``, or None.
-        confidences: For each of the participants, the chance that it has its role.
+        confidences: For each of the participants, the probability that it has its role.
+        negated: Whether its clause is negated, as in "may not open" and "if he does not pay".
     """
 
     id: str
@@ -89,6 +80,7 @@ class Event:
     confidence: float | None = None
     date: str | None = None
     confidences: dict[str, tuple[float | None, ...]] = field(default_factory=dict)
+    negated: bool = False
 
     def rows(self) -> list[dict[str, Any]]:
         """A flat row for each participant, with its confidence, or one row if it has none."""
@@ -106,7 +98,7 @@ class Event:
 
 
 EVENT_COLUMNS = """event word concept status source tense time place role phrase entity
-    entity_concept name quantity start end sentence confidence date number unit""".split()
+    entity_concept name quantity start end sentence confidence date number unit negated""".split()
 _OF_THE_PARTICIPANT = ("phrase", "name", "quantity", "number", "unit")
 _OF_THE_EVENT = """word concept status source tense time place start end sentence confidence
-    date""".split()
+    date negated""".split()

@@ -1,6 +1,7 @@
 """What the words of a time say of a date, and which date that is from a given day."""
 
 import datetime
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,6 +9,7 @@ from typing import Any
 
 from fairseq_drs.text import dates
 from fairseq_drs.text.numerals import CARDINAL, ORDINAL, numerals_at
+from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.words import Token
@@ -19,6 +21,7 @@ _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _YEARS = range(1000, 3000)  # Any other number is far likelier to count something.
 _LEAP_YEARS = 8  # The most years from one 29 February to the next.
 _LONGEST_ENTRY = 3  # In words, as in "day before yesterday".
+_IN_DIGITS, _LONGEST_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}"), 10
 _Part = tuple[str, Any]
 
 
@@ -103,6 +106,32 @@ def is_part_of_date(word: Token) -> bool:
     return bool(named or is_year(word.form) or _day(word.form, language))
 
 
+def written_date(word: Token) -> Span:
+    """The span of a date like 3/25/2018 of which a word is a part, or else the word's own."""
+    start, end = max(word.span[0] - _LONGEST_DATE, 0), word.span[1] + _LONGEST_DATE
+    spans = (found.span() for found in _IN_DIGITS.finditer(word.text.string, start, end))
+    return next((span for span in spans if span[0] <= word.span[0] < span[1]), word.span)
+
+
+def is_date(word: Token) -> bool:
+    """Whether a phrase names a time of the calendar, as "on Friday" and "last week" do."""
+    language, parts = word.text.language, [word, *word.dependents("flat", "compound", "nummod")]
+    if word.within(*_DAYS) or (word.is_a(Is.CLOCK) and word.has(Is.PLACING, "case")):
+        return True
+    if word.is_a(*_UNITS[1:]) and any(part.is_a(*_WAYS) for part in word.children):
+        return True
+    if any(part.is_a(Is.AGO) for part in (word, *word.children)):
+        return any(part.is_a(*_UNITS) for part in (word, *word.children))
+    if is_year(word.form):
+        return word.has(Is.PLACING, "case") or word.has(Is.LIMIT_OF_TIME, "case")
+    named = [part for part in parts if part.is_capitalised or language != "en"]
+    is_named = (
+        dates.weekday_of(w.form, language) or dates.month_of(w.form, language) for w in named
+    )
+    is_placed = not word.dependents("case") or word.has(Is.PLACING, "case")
+    return any(is_named) and (is_placed or word.has(Is.LIMIT_OF_TIME, "case"))
+
+
 def _day(form: str, language: str) -> int | None:
     """The day of a month that a word can be."""
     numbers = numerals_at([form], 0, language) if form else []
@@ -142,6 +171,8 @@ class _Phrase:
             yield "unplaced", None
         for kind, place, _ in self._entries(*_WAYS):
             beside = [u for u in _UNITS[1:] if self._is(place + 1, u) or self._is(place - 1, u)]
+            if beside and self._at(place + 1).endswith("s") and self._language == "en":
+                yield "unplaced", None  # As for "the coming years".
             yield ("shift", (beside[0], _WAYS[kind])) if beside else ("way", _WAYS[kind])
         for place, form in enumerate(self._forms):
             yield from self._named(place) if form else ()
@@ -177,6 +208,12 @@ class _Phrase:
                 yield "unplaced", None
             yield "weekday", _WEEKDAYS.index(weekday)
         elif month := dates.month_of(form, language):
+            if (
+                language == "en"
+                and not self._written[place].istitle()
+                and self._is(place - 1, Is.DEFINITE)
+            ):
+                return  # As for "this march".
             yield "month", month
             before = place - 1 - (self._at(place - 1) == "." or self._is(place - 1, Is.OF))
             after = (

@@ -11,6 +11,8 @@ LANGUAGES = ("en", "de", "it", "nl")
 class WordClass(Enum):
     """Each value gives an example, and says what else the name leaves open."""
 
+    __hash__ = object.__hash__  # That of `Enum` is written in Python, and classes are asked often.
+
     FUNCTION_WORD = "the, of, she: the closed classes, which WordNet lacks"
     # Outside English no modal or negative word is added, since a verdict must know if it is lost.
     WITHOUT_CONTENT = "the, will, away: a parse that has no node for it lacks nothing"
@@ -54,7 +56,19 @@ class WordClass(Enum):
     RECIPROCAL = "each other"
     HARMLESS = "really, and others whose loss changes nothing"
     REVERSING = "hardly, and other content words whose loss can turn a sentence round"
+    LIMIT_OF_TIME = "before, since: the time that follows only limits that of the event"
+    CLOCK = "(um drei) Uhr"
     UNPLACING = "since (May), each (Friday): the date that follows is not that of the event"
+    EMPTY_NEGATION = "not only: its negative word negates no clause"
+    ANSWERING_NO = "no, as an answer"
+    PASSIVE = "was, wurde: an auxiliary of the passive"
+    CAUSATIVE = "made (him go): its infinitive has a subject and no marker"
+    INVERTING = "had (he paid): at the start of a clause it makes a condition"
+    FACTUAL = "because, after: the clause that it introduces is presented as a fact"
+    FOCUSING = "even, only: an adverb that says nothing of an event's manner"
+    PURPOSIVE = "so that"
+    PER = "(one) in (five)"
+    RANGING = "(10) to (20)"
     # Verbs and adjectives with a clause, a verb or a noun as their complement.
     VERIDICAL = "prove that p: then p, which stays open under a negation"
     FACTIVE_ADJECTIVE = "glad that p: then p, also under a negation"
@@ -67,9 +81,24 @@ class WordClass(Enum):
     STARTING = "begin to build: was building, and under a negation did not build"
     GOING_ON = "continue to build: was building"
     EXCLUDING = "rule out a tax: there is none"
+    PREVENTING = "stop him from going: he did not go"
+    FACTIVE_NOUN = "the fact that p"
+    FACTIVE_WITH_GERUND = "admit taking it: took it"
+    SAYING = "add, tweet, and other verbs of saying whose first sense in WordNet is another"
+    CLAIMING = "claim to know, be said to know: its infinitive is a report"
+    ACCUSING = "accuse him of taking it: says that he took it"
+    WISHING = "want, plan: its subject wants its complement"
+    UNASSERTING = "hope, demand, doubt that p: its subject does not say that p is so"
+    FACTIVE_WITH_PREPOSITION = "thank him for coming: he came"
+    RANKING = "the first to leave: left"
+    DEGREE = "so (strong that)"
+    SCHEDULING = "schedule, invite: a date with it may be that of a later event"
+    OBLIGING = "have to"
+    IMPERSONAL = "it seems that: its subject neither says nor thinks anything"
     SEEKING = "want a car: there need be none"
     # Other words that decide what follows from a sentence.
     NONCOMMITTAL = "alleged, perhaps: what it modifies need not hold"
+    HEARSAY = "reportedly"
     PRIVATIVE = "fake, almost: what it modifies does not hold"
     RELATIVE_ADJECTIVE = "small: a small elephant is no small animal"
     COLLECTION = "group: what is said of a group of men is said of men"
@@ -82,6 +111,10 @@ class WordClass(Enum):
     BEFORE, AFTER, THEN, MORE, THAN, SOME, FEW, MOST, MANY, LITTLE = range(10, 20)
     AT_MOST, AT_LEAST, LESS_THAN, MORE_THAN, EXACTLY, ABOUT = range(20, 26)
     TWO_DAYS_BACK, YESTERDAY, TODAY, TOMORROW, TWO_DAYS_ON = range(30, 35)
+    OR_MORE, OR_LESS, BETWEEN, HALF, QUARTER, RESPECTIVELY = range(50, 56)
+    TENS, DOZENS, HUNDREDS, THOUSANDS, MILLIONS, BILLIONS = range(60, 66)
+    HAVE, WILL, WOULD, MAY, CAN, MUST = range(70, 76)
+    WHETHER, WHEN, AS_IF, WITHOUT, FROM, BECAUSE = range(80, 86)
     LAST, THIS, NEXT, AGO, DAY, WEEK, MONTH, YEAR = range(40, 48)
 
 
@@ -92,13 +125,20 @@ def _file() -> configparser.ConfigParser:
 
 
 @cache
-def members(language: str, kind: WordClass) -> frozenset[str]:
-    """A class's entries in a language. An entry of several words has underscores between them."""
-    entries = _file().get(language, kind.name.lower().replace("_", " "), fallback="").split()
+def members(language: str, *kinds: WordClass) -> frozenset[str]:
+    """The entries of classes in a language. An entry of several words has underscores."""
+    keys = (kind.name.lower().replace("_", " ") for kind in kinds)
+    entries = [entry for key in keys for entry in _file().get(language, key, fallback="").split()]
     included = (
         members(language, WordClass[name[1:].upper()]) for name in entries if name[0] == "+"
     )
     return frozenset(entry for entry in entries if entry[0] != "+").union(*included)
+
+
+@cache
+def last_words(language: str, kinds: tuple[WordClass, ...]) -> frozenset[str]:
+    """The words in which the entries of these classes end."""
+    return frozenset(entry.rpartition("_")[2] for entry in members(language, *kinds))
 
 
 def by_language(kind: WordClass) -> dict[str, frozenset[str]]:
@@ -108,7 +148,7 @@ def by_language(kind: WordClass) -> dict[str, frozenset[str]]:
 
 def is_lemma_of(lemma: str, *kinds: WordClass) -> bool:
     """Whether the lemma of a concept is in one of these classes."""
-    return any(lemma in members("en", kind) for kind in kinds)
+    return lemma in members("en", *kinds)
 
 
 FUNCTION_WORDS = by_language(WordClass.FUNCTION_WORD)

@@ -17,13 +17,20 @@ from fairseq_drs.text.characters import plain
 from fairseq_drs.text.languages import likeliest_language
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_classes import WordClass as Is
-from fairseq_drs.text.word_classes import members
+from fairseq_drs.text.word_classes import last_words, members
 
-BOUNDS = (Is.AT_MOST, Is.AT_LEAST, Is.LESS_THAN, Is.MORE_THAN, Is.EXACTLY, Is.ABOUT)
 AMOUNTS = (Is.SOME, Is.FEW, Is.MOST, Is.MANY)
 _LONGEST_ENTRY = 4  # In words, as in "at least a few".
 _MOST_AROUND = 100  # Words of a sentence that are shown on each side of one.
-_CLIPPED = {"n't": "not", "wo": "will", "ca": "can", "ai": "is", "sha": "shall"}
+_CLIPPED = {
+    "n't": "not",
+    "'ll": "will",
+    "'ve": "have",
+    "wo": "will",
+    "ca": "can",
+    "ai": "is",
+    "sha": "shall",
+}
 _QUOTED_QUESTION = re.compile(r'["“„«][^"“”„«»]*\?[!?]*["”“»]')
 _ENDS_ASKING = re.compile(r"\?[!?)\]\s]*$")
 
@@ -139,26 +146,6 @@ class Text:
         return filter(None, (word.ending(*kinds) for word in self.tokens))
 
     @cached_property
-    def bounds(self) -> dict[Token, Cue]:
-        """For each number that has one, the words that limit it, as in "at most $3"."""
-        found = {}
-        for cue in self.cues(*BOUNDS):
-            rest = self.tokens[cue.words[-1].place + 1 :][:2]
-            number = next((word for word in rest if word.form not in tuple("$£€")), self.nothing)
-            # The "about" of "talked about 40 people" is a preposition.
-            governed = cue.words[0].head
-            marks = not cue.words[1:] and cue.words[0].relation == "case"
-            if number.is_number and not (
-                marks and governed and governed.relation in ("obl", "nmod")
-            ):
-                found[number] = cue
-        return found
-
-    @cached_property
-    def bounding_words(self) -> set[Token]:
-        return {word for cue in self.bounds.values() for word in cue.words}
-
-    @cached_property
     def amounts(self) -> dict[Token, Cue]:
         """For each noun that has them, its words for an amount, as in "a few dogs"."""
         return {
@@ -262,8 +249,9 @@ class Token:
             marks = [
                 mark for mark in phrase.dependents("case", "mark") if mark.is_a(Is.PREPOSITION)
             ]
-            if marks := [mark for mark in marks if mark not in self.text.bounding_words]:
-                return marks[-1]
+            # That of a subject or an object is a bound, as in "Under 50 people came".
+            if marks and not phrase.is_argument:
+                return marks[0] if marks[-1].ending(Is.MORE_THAN, Is.ABOUT) else marks[-1]
         return None
 
     @property
@@ -279,10 +267,12 @@ class Token:
     # Its classes
 
     def is_a(self, *kinds: Is) -> bool:
-        return any(self.form in members(self.text.language, kind) for kind in kinds)
+        return self.form in members(self.text.language, *kinds)
 
     def ending(self, *kinds: Is) -> Cue | None:
         """The longest entry of these classes whose last word this is. An entry may have several."""
+        if self.form not in last_words(self.text.language, kinds):
+            return None
         words = self.text.tokens[max(self.place - _LONGEST_ENTRY + 1, 0) : self.place + 1]
         for first in range(len(words)):
             entry = "_".join([word.form for word in words[first:]])
@@ -290,6 +280,12 @@ class Token:
                 if entry in members(self.text.language, kind):
                     return Cue(kind, words[first:])
         return None
+
+    def within(self, *kinds: Is) -> Cue | None:
+        """An entry of these classes that has this word at any place."""
+        later = self.text.tokens[self.place : self.place + _LONGEST_ENTRY]
+        cues = filter(None, (word.ending(*kinds) for word in reversed(later)))
+        return next((cue for cue in cues if self in cue.words), None)
 
     @property
     def is_mark(self) -> bool:
@@ -320,11 +316,12 @@ class Token:
 
     @property
     def is_progressive(self) -> bool:
-        return self.form.endswith(tuple(members(self.text.language, Is.PROGRESSIVE_ENDING)))
+        endings = tuple(members(self.text.language, Is.PROGRESSIVE_ENDING))
+        return self.form.endswith(endings) and not (self.is_verbal and self.form == self.lemma)
 
     @property
     def is_passive(self) -> bool:
-        return not self.is_progressive and self.has(Is.BE, "aux")
+        return not self.is_progressive and self.has(Is.PASSIVE, "aux")
 
     @property
     def is_infinitive(self) -> bool:

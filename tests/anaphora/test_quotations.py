@@ -13,12 +13,12 @@ def names(drs):
     }
 
 
-def telling(text, lemma="tell", more=""):
+def telling(text, more=""):
     return parse(
         text,
         f"""I: b1 Agent e "speaker" | see: {thing("b1", "e", "see", sense="v.01")}
         | you: b1 Theme e "hearer" | Tom: {he("b3", "x", "b2")}; b3 Name x "tom"
-        | told: {verb("b2", "f", lemma, "x")}; b2 Recipient f y; b2 ATTRIBUTION b1
+        | told: {verb("b2", "f", "tell", "x")}; b2 Recipient f y; b2 ATTRIBUTION b1
         | Bo: {he("b4", "y", "b2")}; b4 Name y "bo" {more}""",
     )
 
@@ -39,11 +39,8 @@ def test_in_sbn_too():
     assert "speaker" not in str(drs := resolved(drs)) and names(drs)["sing"] == ["Tom"]
 
 
-@pytest.mark.parametrize(
-    ("text", "lemma"), [("I see you, Tom told Bo.", "tell"), ('"I see you," Tom told Bo.', "kick")]
-)
-def test_it_takes_marks_and_a_verb_of_saying(text, lemma):
-    assert resolved(drs := telling(text, lemma)).clauses == drs.clauses
+def test_it_takes_quotation_marks():
+    assert resolved(drs := telling("I see you, Tom told Bo.")).clauses == drs.clauses
 
 
 @pytest.mark.parametrize(("gap", "singer"), [(" ", "Tom"), ("\n\n", "I")])

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 import pytest
-from examples import said, sbn
+from examples import amount, said, sbn
 
 from fairseq_drs import entails
 from fairseq_drs.corpus import inference
@@ -17,7 +17,7 @@ def sang(subject, loudly=False):
     *words, noun = subject.split()
     concept = {"men": "man.n.01", "adults": "adult.n.01"}[noun]
     counted = words[-1].isdecimal()
-    parts = f"{words[-1]}: quantity.n.01 EQU {words[-1]} | " * counted
+    parts = f"{amount(' '.join(words))} | " if counted else ""
     parts += f"{noun}: {concept}{' Quantity -1' * counted} | sang: sing.v.01 Agent -1 Time +1"
     parts += " Manner +2; PAST | loudly: loudly.r.01" if loudly else "; PAST"
     return said(f"{subject} sang{' loudly' * loudly}.", parts)
@@ -202,7 +202,7 @@ TOM_LEFT = "Tom: NAME | left: leave.v.01 Theme -1 Time +1; PAST"
         ("Tom left.", (), None, ()),
         ("Tom left quietly.", ((9, 16),), None, ()),
         ("Tom allegedly left.", ((4, 13),), None, ()),
-        ("Tom hardly left.", ((4, 10),), "lost word", ("hardly",)),
+        ("Tom seldom left.", ((4, 10),), "lost word", ("seldom",)),
         ("Tom never left.", (), "lost word", ("never",)),
         ("Tom left?", (), "question", ()),
         ("Tom left. Why not?", (), None, ()),

@@ -1,7 +1,7 @@
 """What `entails` reads from the words beside the DRSs. The parses are model-labelled."""
 
 import pytest
-from examples import anchored, said
+from examples import amount, anchored, said
 
 from fairseq_drs import entails
 
@@ -48,9 +48,8 @@ def test_a_restored_object_is_another_one():
 
 def counted(who, words):
     text, parts = sold(who, "cars", words)
-    number = words.split()[-1]
-    amount = f"{number}: quantity.n.01 EQU {number} | cars: car.n.01 Quantity -1"
-    return text, parts.replace("Theme +2", "Theme +3").replace("cars: car.n.01", amount)
+    cars = f"{amount(words)} | cars: car.n.01 Quantity -1"
+    return text, parts.replace("Theme +2", "Theme +3").replace("cars: car.n.01", cars)
 
 
 @pytest.mark.parametrize(

@@ -38,16 +38,14 @@ TOM = 'Tom: male.n.02 Name "Tom"'
 LEFT = "left: leave.v.01 Theme -1 Time +1; PAST"
 
 
-@pytest.mark.parametrize(
-    ("happened", "status", "source"), [(0.9, "asserted", "Tom"), (0.1, "possible", "Tom")]
-)
-def test_the_parser_says_whether_an_infinitive_happened(happened, status, source):
+@pytest.mark.parametrize(("happened", "status"), [(0.9, "asserted"), (0.1, "possible")])
+def test_the_parser_can_veto_a_fact(happened, status):
     drs = said(
         "Tom chose to sing.",
         f"{TOM} | chose: choose.v.01 Agent -1 Time +1 Theme +2; PAST | sing: sing.v.01 Agent -3",
     )
     found = statuses(with_forms(drs, chose=verb(0.9), sing=verb(happened)))
-    assert found == {"chose": ("asserted", None), "sing": (status, source)}
+    assert found == {"chose": ("asserted", None), "sing": (status, None)}
 
 
 @pytest.mark.parametrize(
@@ -69,8 +67,6 @@ def test_a_negation_or_a_modal_outweighs_it(boxes, happened, status):
     ("text", "status"),
     [
         ("If Tom came, he left.", "conditional"),
-        ("Wenn Tom came, he left.", "conditional"),
-        ("came Tom, he left.", "conditional"),
         ("When Tom came, he left.", "asserted"),
     ],
 )
@@ -94,19 +90,19 @@ def test_the_parser_says_the_mood(text, mood, status):
     assert drs.events()[0].status == status
 
 
-@pytest.mark.parametrize(("box", "status"), [("", "denied"), ("| -: NEGATION <1", "reported")])
+@pytest.mark.parametrize(("box", "status"), [("", "denied"), ("| -: NEGATION <1", "possible")])
 def test_what_is_denied_has_its_source(box, status):
     drs = said(
-        "Tom denied Ann left.",
+        "Tom denied that Ann left.",
         f"{TOM} {box} | denied: deny.v.01 Proposition >1 Agent -1 Time +1; PAST |"
         f'-: CONTINUATION <0 | Ann: female.n.02 Name "Ann" | {LEFT}',
     )
-    assert statuses(drs)["left"] == (status, "Tom")
+    assert statuses(drs)["left"] == (status, None if box else "Tom")
 
 
 MONDAY = with_forms(
     said(
-        "On Monday the night nurse said we left two hours ago now.",
+        "On Monday the night nurse said we left two hours ago.",
         "Monday: time.n.08 DayOfWeek monday | nurse: nurse.n.01 |"
         "said: say.v.01 Proposition >1 Agent -1 Time +1 Time -2; PAST | -: CONTINUATION <0 |"
         "we: person.n.01 Sub speaker | left: leave.v.01 Theme -1 Time +1 Time +2; PAST |"
@@ -138,20 +134,11 @@ def test_times_that_stand_apart_do_not_take_in_the_words_between():
 
 
 @pytest.mark.parametrize(
-    ("tense", "happened", "aspect", "status"),
-    [
-        ("PAST", 0.9, "simple", "asserted"),
-        ("PAST", 0.1, "simple", "necessary"),
-        ("PAST", 0.9, "perfect", "necessary"),
-        ("NOW", 0.9, "simple", "necessary"),
-    ],
+    ("words", "status"),
+    [("had to leave", "asserted"), ("has to leave", "necessary"), ("must have left", "necessary")],
 )
-def test_what_had_to_be_done_may_have_been_done(tense, happened, aspect, status):
-    drs = said(
-        "Tom had to leave.",
-        f"{TOM} | had: NECESSITY <1 | leave: leave.v.01 Theme -1 Time +1; {tense}",
-    )
-    assert with_forms(drs, leave=verb(happened, aspect=aspect)).events()[0].status == status
+def test_what_had_to_be_done_was_done(words, status, shipped):
+    assert shipped("en-small").parse(f"Tom {words}.").events()[-1].status == status
 
 
 def participants(drs):

@@ -3,6 +3,7 @@
 # SBN's operators, each with the one of clauses that says the same about the reversed arguments.
 CONVERSES = {"TSU": "TPR", "TCT": "TIN", "MOR": "LES", "ESU": "LEQ"}
 NEAREST_IN_CLAUSES = {"ANA": "EQU", "EPR": "LEQ", "Affectee": "Patient", "FeatureOf": "AttributeOf"}
+NEAREST_IN_CLAUSES |= {"TOP": "LEQ", "BOT": "ESU"}
 NEAREST_IN_SBN = {"NOT": "NEGATION", "POS": "POSSIBILITY", "NEC": "NECESSITY"}
 NEAREST_IN_SBN |= {"PRECONDITION": "CONSEQUENCE"}
 SYMMETRIC = frozenset(["EQU", "NEQ", "APX", "SXY"])

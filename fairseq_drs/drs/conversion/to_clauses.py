@@ -100,7 +100,7 @@ class _Converter:
         # What a sentence starts with is usually definite, unless it is "I", "you" or "who".
         subject = (
             node == 1
-            and label != labels.TIME
+            and label not in (labels.TIME, "quantity.n.01")
             and not any(isinstance(role.target, str) or role.label == "Quantity" for role in out)
         )
         return label in labels.GENDERED or owned or subject

@@ -74,6 +74,8 @@ class Binding:
         # Nothing owns itself, is its own part, or is in a group with itself.
         self.apart = discourse.neighbours(referent) | discourse.joined(referent)
         self.apart |= fellows - self.due
+        if anaphor.is_pronoun:  # People do not call themselves by name.
+            self.apart |= discourse.named_by.get(anaphor.span, set())
         # One with "a" is new, unless it is said of something.
         self._local = reflexive or anaphor.article == Article.INDEFINITE or anaphor.thing is None
 

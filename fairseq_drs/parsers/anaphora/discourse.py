@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import filterfalse
 from os.path import commonprefix
 from typing import NamedTuple
@@ -12,6 +13,10 @@ from fairseq_drs.drs.graph import Graph, Predicate, Role
 from fairseq_drs.drs.structure import PRESUPPOSITION
 from fairseq_drs.parsers.anaphora.reach import Boxes, Path
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.syntax.links import Links
+from fairseq_drs.text.syntax.quotations import MARKS, Quotations
+from fairseq_drs.text.syntax.stances import speaker_of
+from fairseq_drs.text.words import Token
 
 ANAPHORIC = "ANA"
 PERSONS = ('"speaker"', '"hearer"')
@@ -82,6 +87,33 @@ class Discourse:
                 self.roles[term].append(role)
             if role.label == "Sub" and not is_constant(target):
                 self.members[source].append(target)
+
+    @cached_property
+    def _quotations(self) -> Quotations | None:
+        text = self.graph.text
+        if not any(mark in text.string for mark in MARKS):
+            return None
+        verbs = {text.head_of(v.span): v.concept.lemma for v in self.verbs.values() if v.span}
+        return Links(text, lambda word: verbs.get(word, "")).quotations
+
+    def quoting(self, span: Span) -> Token | None:
+        """The verb of saying of the quotation that these words are in."""
+        word = self.graph.text.word_at(span[0]) if self._quotations else None
+        quotation = self._quotations.around(word) if self._quotations and word else None
+        return quotation.cue if quotation else None
+
+    @cached_property
+    def named_by(self) -> dict[Span, set[str]]:
+        """For the subject of a verb of saying, the referents that its quotation calls by name."""
+        found: dict[Span, set[str]] = defaultdict(set)
+        for thing in filter(
+            None, map(self.things.get, self.names if self.graph.text.parsed else ())
+        ):
+            if (cue := self.quoting(thing.span)) and (speaker := speaker_of(cue)):
+                # "My name is Ann" is no talk of another.
+                if not self.graph.text.head_of(thing.span).top("flat").dependents("cop"):
+                    found[speaker.span].add(thing.referent)
+        return found
 
     def parts(self, referent: str) -> list[Role]:
         """The roles that it has with verbs."""

@@ -76,7 +76,7 @@ def resolved(
     """`found` has the options of each mention, or nothing if there is no choice."""
     editor = editor_of(discourse, [segment.spans[0][0] for segment in segments], release)
     reading = _Pass(discourse, mentions, settings, editor)
-    voices = list(voices_of(discourse, segments))
+    voices = list(voices_of(discourse))
     for number, own in enumerate(found or [Options()] * len(mentions) * bool(voices)):
         reading.take(number, own)
     for voice in voices:

@@ -17,11 +17,13 @@ from fairseq_drs.parsers.pointer.decoding.coverage import uncovered
 from fairseq_drs.parsers.pointer.decoding.documents import assemble
 from fairseq_drs.parsers.pointer.decoding.pronouns import without_clashes, without_guesses
 from fairseq_drs.parsers.pointer.decoding.trees import words_of
+from fairseq_drs.parsers.pointer.grammar.settling import settled
 from fairseq_drs.parsers.pointer.pipeline import Part, Pipeline
 from fairseq_drs.parsers.pointer.runtime import Runtime
 from fairseq_drs.parsers.pointer.stored import Setup
 from fairseq_drs.text.segments import Segment, segments_of
 from fairseq_drs.text.sentences import Sentence
+from fairseq_drs.text.syntax.mending import mended
 from fairseq_drs.text.words import Text, Word
 
 _WINDOW = 5000  # Words whose sentences are sorted by length, so that they fill batches.
@@ -103,7 +105,8 @@ class PointerParser:
             own, links = without_guesses(own, part.segment) if resolving else (own, [])
             scored.append(own)
             guesses += links
-        graph = assemble(scored, _text_of(document, parts), self.release)
+        text = _text_of(document, parts)
+        graph = assemble(settled(scored, text, self.release), text, self.release)
         if calibration := self.setup.calibrations.get(self.release.notation):
             graph = calibration.applied(graph)
         forms = tuple([form for each in scored for form in each.forms])
@@ -122,4 +125,4 @@ def _text_of(document: Sentence, parts: Sequence[Part]) -> Text:
         if not part.tree:
             return Text(document.text, document.language, None)
         words += list(words_of(document.text, part.segment, part.tree, len(words)))
-    return Text(document.text, document.language, tuple(words))
+    return mended(Text(document.text, document.language, tuple(words)))

@@ -21,6 +21,7 @@ from fairseq_drs.parsers.pointer.decoding.assembly import Scored
 from fairseq_drs.parsers.pointer.decoding.edges import (
     allowed_roles,
     choose_edges,
+    core_roles,
     role_table,
     without_impossible_dates,
 )
@@ -145,9 +146,12 @@ class Pipeline:
     ) -> None:
         pairs, setup = linked(), self._setup
         edges = choose_edges(pairs, nodes, setup.inventory.roles, setup.thresholds)
-        for (part, chosen, forms), parents, own in zip(known, pairs.parents, edges, strict=True):
-            possible = without_impossible_dates(own, chosen.choices)
-            part.scored = Scored(chosen.choices, parents, possible, forms, chosen.guessed)
+        rows = zip(
+            known, pairs.parents, edges, core_roles(pairs, setup.inventory.roles), strict=True
+        )
+        for (part, chosen, forms), parents, found, core in rows:
+            possible = without_impossible_dates(found, chosen.choices)
+            part.scored = Scored(chosen.choices, parents, possible, forms, chosen.guessed, core)
 
     def _forms(
         self, segments: Sequence[Segment], chosen: Sequence[ChosenNodes], slots: SlotChances

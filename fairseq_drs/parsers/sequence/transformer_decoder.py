@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import torch
 from fairseq.models.transformer import TransformerDecoderBase
@@ -114,9 +114,8 @@ class TransformerDecoder(TransformerDecoderBase):
     @property
     def output(self) -> nn.Linear:
         """The layer that gives each token of the dictionary its logit."""
-        head: Any = self.output_projection
-        last: nn.Linear = head[-1] if isinstance(head, nn.Sequential) else head
-        return last
+        head = self.output_projection
+        return cast(nn.Linear, head[-1] if isinstance(head, nn.Sequential) else head)
 
     def forward(
         self,

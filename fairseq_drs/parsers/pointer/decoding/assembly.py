@@ -37,6 +37,14 @@ class Choice(NamedTuple):
     chance: float
 
 
+class CoreRoles(NamedTuple):
+    """For each pair of nodes, linked or not, the likeliest role of a subject or an object."""
+
+    names: Sequence[str]
+    numbers: np.ndarray  # (nodes, nodes) of places in `names`.
+    chances: np.ndarray  # (nodes, nodes).
+
+
 class Scored(NamedTuple):
     """What the network made of one sentence."""
 
@@ -45,6 +53,7 @@ class Scored(NamedTuple):
     edges: Sequence[tuple[Edge, float]]  # With their chances, the likeliest first.
     forms: Sequence[Form] = ()
     guessed: Sequence[Span] = ()  # Words of another language that nothing surely translates.
+    core_roles: CoreRoles | None = None
 
 
 def likeliest_tree(

@@ -11,7 +11,7 @@ from fairseq_drs.drs.releases import Release
 from fairseq_drs.parsers.pointer import role_sets
 from fairseq_drs.parsers.pointer.arrays import NodeBatch
 from fairseq_drs.parsers.pointer.candidates.inventory import SLOTS
-from fairseq_drs.parsers.pointer.decoding.assembly import Choice
+from fairseq_drs.parsers.pointer.decoding.assembly import Choice, CoreRoles
 from fairseq_drs.parsers.pointer.decoding.choices import Edges, choices_of
 from fairseq_drs.parsers.pointer.labels import CONSTANT, SEGMENT, Kind
 from fairseq_drs.parsers.pointer.runtime import Allowed, PairChances
@@ -19,6 +19,8 @@ from fairseq_drs.parsers.pointer.target_graph import SAME, Edge
 from fairseq_drs.parsers.pointer.thresholds import Thresholds
 
 ANAPHORIC = (SAME, "ANA")
+_CORE = """Agent Theme Patient Experiencer Stimulus Pivot Causer Recipient Topic Result Location
+    Destination Source Goal Manner Instrument Beneficiary""".split()
 _CERTAIN = 0.99999  # Above this, rounding errors would decide which of two edges comes first.
 # A constant's form in each role of a date. X is an unknown digit, and ? a question.
 _FORMS = {
@@ -102,6 +104,15 @@ def choose_edges(
         )
         for row, found in enumerate(edges)
     ]
+
+
+def core_roles(chances: PairChances, roles: Sequence[str]) -> list[CoreRoles]:
+    """For each sentence, the likeliest role of a subject or an object for any pair of nodes."""
+    columns = [number for number, role in enumerate(roles) if role in _CORE] or [0]
+    names = [roles[number] for number in columns]
+    core = chances.roles[..., columns]
+    tables = zip(core.argmax(3).astype(np.uint8), core.max(3), strict=True)
+    return [CoreRoles(names, *table) for table in tables]
 
 
 def without_impossible_dates(edges: Edges, nodes: Sequence[Choice]) -> Edges:

@@ -9,10 +9,11 @@ _MODIFIERS = frozenset(
     "det amod compound nummod nmod flat fixed dep advmod obl case cc conj".split()
 )
 _OF_A_CLAUSE = "nsubj csubj cop aux obj iobj obl xcomp ccomp advcl advmod expl compound".split()
+_BESIDE = ("mark", "parataxis")
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM")
 
 
-def phrase_of(word: Token) -> Span:
+def phrase_of(word: Token, whole_clause: bool = False) -> Span:
     """A predicate's clause, or any other word with its determiners and modifiers.
 
     A noun's phrase leaves out its own preposition, and stops at a relative clause, an apposition
@@ -20,7 +21,10 @@ def phrase_of(word: Token) -> Span:
     """
     head = word.head or word
     words: Sequence[Token]
-    if word.relation == "cop":
+    if whole_clause:
+        parts = word.subtree(lambda part: part.head is not word or part.relation not in _BESIDE)
+        words = [part for part in parts if part.relation != "punct"]
+    elif word.relation == "cop":
         words = [*_clause(head), *_modified(head)]
     elif word.relation == "case" and head.place > word.place:  # "Under the table" can be a place.
         words = [word, *_modified(head)]

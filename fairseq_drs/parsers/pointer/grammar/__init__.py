@@ -1,0 +1,1 @@
+"""The step between decoding and assembly in which rules write what grammar settles."""

@@ -1,0 +1,140 @@
+"""Gives each verb the subject that grammar gives it, be that spoken or understood."""
+
+from fairseq_drs.parsers.pointer.grammar.draft import Draft
+from fairseq_drs.text.calendar import is_date
+from fairseq_drs.text.syntax import clauses
+from fairseq_drs.text.syntax.links import Links, Tie
+from fairseq_drs.text.syntax.signatures import FINITE, Frame
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
+from fairseq_drs.text.words import Token
+
+_UNDERSTOOD = 0.6  # The network left such a role out, so it is less sure than a rule's others.
+_PLAUSIBLE = 0.12  # The least probability of a role that the tree alone does not settle.
+
+
+def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> None:
+    """`predicates` are those of the sentence's clauses."""
+    for word in predicates:
+        for event in (n for n in draft.at(word) if draft.label(n).pos == "v"):
+            if draft.label(event).name == "event" and word.tag == "PROPN":
+                draft.relabel(event, "entity.n.01")  # A name is no verb.
+            elif word.tag == "VERB":
+                _drop_foreign_subjects(draft, links, word, event)
+                _move_to_heads(draft, word, event)
+                _supply(draft, event, subject_of(word, links), _is_controlled(word, links))
+                for noun in word.dependents("obj", "obl"):
+                    is_agent = word.is_passive and noun.has(Is.AGENT_PREPOSITION, "case")
+                    _supply(draft, event, noun, is_agent and not is_date(noun))
+
+
+def _is_controlled(word: Token, links: Links) -> bool:
+    """Whether grammar alone names the understood subject, which then needs no second opinion."""
+    link = links.of(word)
+    if not link.governor or word.dependents("nsubj"):
+        return False
+    if link.tie is Tie.ADVERBIAL:  # A participle before its clause, as in "Smiling, she left".
+        return word.place < link.governor.place and word.is_progressive
+    is_accusing = is_lemma_of(links.lemma(link.governor), Is.ACCUSING)
+    is_had = link.governor.tag == "NOUN" and link.governor.has(Is.DEFINITE, "det")
+    is_controlling = word.relation == "xcomp" and link.governor.tag == "VERB"
+    return link.tie is Tie.COMPLEMENT and (
+        is_accusing or is_had or is_controlling or link.frame is Frame.FROM
+    )
+
+
+def subject_of(word: Token, links: Links) -> Token | None:
+    """A clause's subject. That of an infinitive, a participle or a gerund is understood."""
+    if own := word.dependents("nsubj"):
+        is_relative = own[0].is_a(Is.RELATIVE) and word.relation == "acl"
+        return word.head if is_relative else own[0]
+    link = links.of(word)
+    if not (governor := link.governor):
+        return None
+    if link.tie is Tie.CONJUNCT:
+        return subject_of(governor, links) if word.relation == "conj" else None
+    if link.tie is Tie.RELATIVE:
+        return governor
+    if not clauses.is_clause(governor):
+        # Who has the strength to work is the one who works. A noun's other infinitives are open.
+        verb = governor.head if governor.relation in ("obj", "obl") else None
+        is_had = verb and verb.lemma == "have" and governor.relation == "obj"
+        is_charged = verb and verb.is_passive and is_lemma_of(governor.lemma, Is.ACCUSING)
+        return subject_of(verb, links) if verb and (is_had or is_charged) else None
+    if word.relation == "csubj" or governor.dependents("expl"):
+        return None
+    objects = governor.dependents("iobj") or governor.dependents("obj")
+    is_controlled = word.relation == "xcomp" or link.frame is Frame.FROM
+    is_controlled |= link.frame is Frame.PREPOSITION
+    if objects and is_controlled and links.lemma(governor) != "promise":
+        return objects[0]
+    if link.tie is Tie.OPEN and (governor.is_passive or objects or governor.tag != "VERB"):
+        return None  # In "was sold to pay debts" and "hired her to cook", it is another.
+    return subject_of(governor, links)
+
+
+def _filler(draft: Draft, noun: Token) -> int | None:
+    """The node of a phrase, which for "Tom and Ann" is that of the group."""
+    groups = [c for part in noun.dependents("conj") for c in draft.at(*part.dependents("cc"))]
+    groups = [node for node in groups if draft.label(node).pos == "n"]
+    return next(iter(groups or draft.things(noun)), None)
+
+
+def _supply(draft: Draft, event: int, noun: Token | None, is_sure: bool) -> None:
+    if not noun or (filler := _filler(draft, noun)) is None:
+        return
+    edges, phrase = draft.leaving(event), noun.subtree(lambda word: word.relation != "acl")
+    if any(draft.word(edge.target) in phrase for edge in edges):
+        return
+    near = [e for e in draft.edges if filler in (e.source, e.target)]
+    if any(event in (edge.source, edge.target) for edge in near):
+        return
+    # The PMB gives "began" no subject, and links a verb to "all the boys" through their members.
+    members = {end for e in near if e.label.startswith("Sub") for end in (e.source, e.target)}
+    if any(edge.target in members or edge.label == "PartOf" for edge in edges):
+        return
+    role, chance = draft.likeliest_role(event, filler) or ("", 0)
+    if is_sure and noun.has(Is.AGENT_PREPOSITION, "case"):
+        role = "Agent"
+    above = draft.word(event).head  # The noun of "the strength to work" does not work.
+    misread = [e for e in edges if e.label == role and draft.word(e.target) is above and is_sure]
+    draft.unlink(misread)
+    edges = draft.leaving(event)
+    if role and (is_sure or chance > _PLAUSIBLE) and all(edge.label != role for edge in edges):
+        draft.link(event, role, filler, _UNDERSTOOD)
+
+
+def _move_to_heads(draft: Draft, verb: Token, event: int) -> None:
+    """Who gets "air tickets" gets tickets, and the "it" of "it seems that" is nothing."""
+    for edge in draft.leaving(event):
+        word = draft.word(edge.target)
+        if word.relation == "expl" and verb.dependents("ccomp", "csubj", "xcomp"):
+            draft.unlink([edge])
+        if word is verb.head and verb.is_infinitive and verb.dependents("obj", "xcomp"):
+            # "The strength to keep working" has no gap for its noun to fill.
+            draft.unlink([edge] * (edge.label == "Theme" and word.tag == "NOUN"))
+        head = word.top("compound")
+        if head is not word and head.head is verb and draft.label(edge.target).pos == "n":
+            if (things := draft.things(head)) and things[0] != edge.target:
+                is_linked = any(each.source == event for each in draft.entering(things[0]))
+                draft.unlink([edge]) if is_linked else draft.move(edge, target=things[0])
+
+
+def _drop_foreign_subjects(draft: Draft, links: Links, word: Token, event: int) -> None:
+    """A verb with a subject of its own does not also have that of the verb above it."""
+    link = links.of(word)
+    governor = link.governor
+    if governor and governor.tag == "NOUN" and link.frame in FINITE:
+        # Nor does a claim take part in what it claims, or that in what is said of the claim.
+        inside, above = {*word.subtree()}, clauses.clause_of(governor)
+        draft.unlink(edge for edge in draft.leaving(event) if draft.word(edge.target) is governor)
+        outer = [edge for node in draft.events(above) for edge in draft.leaving(node)]
+        nouns = [e for e in outer if draft.label(e.target).pos == "n" and e.label != "Time"]
+        draft.unlink(e for e in nouns if draft.word(e.target) in inside and above is not governor)
+    if not governor or not word.dependents("nsubj") or link.tie is Tie.RELATIVE:
+        return
+    own, edges = word.dependents("nsubj")[0].subtree(), draft.leaving(event)
+    roles = {edge.label for edge in edges if draft.word(edge.target) in own}
+    foreign = governor.dependents("nsubj")
+    if own[0].tag != "PRON":
+        draft.unlink(e for e in edges if e.label in roles and draft.word(e.target) in foreign)

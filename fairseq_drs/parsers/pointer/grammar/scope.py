@@ -1,0 +1,167 @@
+"""Makes the boxes of negations, modals and conditions hold what the tree says that they reach."""
+
+from fairseq_drs.parsers.pointer.grammar.draft import Draft
+from fairseq_drs.parsers.pointer.labels import BOX, PRESUPPOSED, TIME
+from fairseq_drs.text.syntax import clauses
+from fairseq_drs.text.syntax.links import Links, Tie
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.words import Token
+
+NEGATION, POSSIBILITY, NECESSITY = "NEGATION", "POSSIBILITY", "NECESSITY"
+_CONDITIONAL = ("CONDITION", "CONSEQUENCE", "PRECONDITION")
+
+
+def settle_scope(draft: Draft, links: Links, predicates: list[Token]) -> None:
+    """`predicates` are those of the sentence's clauses."""
+    for box in draft.boxes(NEGATION):
+        _narrow(draft, links, box)
+    for word in predicates:
+        if events := draft.events(word):
+            _supply_modal(draft, word, events[0])
+            _supply_negation(draft, word, events[0])
+    for box in draft.boxes(POSSIBILITY, NECESSITY):
+        _order_modal(draft, box)
+    for word in predicates:
+        if word.relation != "conj" and links.of(word).tie is Tie.CONDITION and word.head:
+            _supply_condition(draft, word, word.head)
+
+
+def own_words(clause: Token) -> set[Token]:
+    """A clause without its further conjuncts and the sentences that are set beside it."""
+    beside = ("conj", "parataxis")
+    return {*clause.subtree(lambda word: word.head is not clause or word.relation not in beside)}
+
+
+def _narrow(draft: Draft, links: Links, box: int) -> None:
+    """Takes out of a negation the clauses that its word does not negate."""
+    trigger, outer = draft.word(box), draft.parents[box]
+    if not trigger.is_a(Is.NEGATION):  # SBN also writes "every" and "if" with negations.
+        return
+    if not clauses.is_negation(trigger):
+        idiom = trigger.within(Is.EMPTY_NEGATION)  # The "only" of "not only" excludes nothing.
+        adverbs = [n for n in draft.at(*idiom.words) if draft.label(n).pos == "r"] if idiom else []
+        draft.remove([box, *adverbs])
+        return
+    home = clauses.clause_of(trigger)
+    inside = [node for node, parent in draft.parents.items() if parent == box]
+    if trigger.is_a(Is.WITHOUT) and trigger.head and trigger.head is not home:
+        # "Left without a coat" denies the coat, and not the leaving.
+        phrase = trigger.head.subtree()
+        freed = [node for node in inside if draft.word(node) not in phrase]
+        for edge in [e for e in draft.edges if e.source in freed and e.target in inside]:
+            if edge.target not in freed and not draft.is_sbn:
+                draft.edges[edge._replace(in_target_box=True)] = draft.edges.pop(edge)
+    elif any(box in draft.above(event) for event in draft.events(home)):
+        freed = [n for n in inside if not _reaches(links, trigger, home, draft.word(n))]
+        freed = [n for n in freed if draft.label(n).pos == "v" or draft.label(n) == TIME]
+    else:
+        return
+    draft.parents |= dict.fromkeys(freed, outer)
+
+
+def _reaches(links: Links, negation: Token, home: Token, word: Token) -> bool:
+    """A negation reaches its clause, and down from there but for a conjunct with its own tense."""
+    clause = clauses.clause_of(word)
+    if clause is home or negation in clauses.negations(clause):
+        return True
+    link = links.of(clause)
+    if link.tie is Tie.CONJUNCT or not link.governor:
+        return home not in clause.path() and clause in home.path()
+    if link.tie is Tie.RELATIVE and clause.subtree()[0].form == ",":
+        return False
+    return _reaches(links, negation, home, link.governor)
+
+
+def _triggered(draft: Draft, event: int, *labels: str) -> list[Token]:
+    return [draft.word(box) for box in draft.above(event) if draft.label(box).text in labels]
+
+
+def _inner_box(draft: Draft, node: int) -> int:
+    return next(box for box in draft.above(node) if draft.label(box) != PRESUPPOSED)
+
+
+def _wrap(draft: Draft, label: str, trigger: Token, word: Token, event: int) -> None:
+    """Puts a predicate into a new box. Its subject stays outside, unless that is the trigger's."""
+    subjects = {part for noun in word.dependents("nsubj") for part in noun.subtree()}
+    words = own_words(word) - (set() if trigger in subjects else subjects)
+    words -= {part for each in clauses.conditions(word) for part in each.subtree()}
+    draft.parents[event] = outer = _inner_box(draft, event)
+    box = draft.enclose(label, trigger.span, outer, words)
+    draft.parents[event] = box
+
+
+def _supply_negation(draft: Draft, word: Token, event: int) -> None:
+    found, said = clauses.negations(word), _triggered(draft, event, NEGATION)
+    if found and not any(t in found or clauses.clause_of(t) is word for t in said):
+        # The network can give the word's box to another node. Then that box goes.
+        is_shared = clauses.clause_of(found[0]) is not word
+        boxes = [n for n in draft.at(found[0]) if draft.label(n).text == NEGATION]
+        if not is_shared and any(draft.label(n).pos == "v" for n in _within(draft, boxes)):
+            return
+        draft.remove([] if is_shared else boxes)
+        _wrap(draft, NEGATION, found[0], word, event)
+
+
+def _within(draft: Draft, boxes: list[int]) -> list[int]:
+    return [n for n in draft.parents if boxes and not set(boxes).isdisjoint(draft.above(n))]
+
+
+def _supply_modal(draft: Draft, word: Token, event: int) -> None:
+    helpers = clauses.auxiliaries(word)
+    for helper in (each for each in word.dependents("aux") if each.is_a(Is.HAVE)):
+        # An auxiliary is no verb of its own.
+        draft.remove([n for n in draft.at(helper) if draft.label(n).pos == "v"])
+    modals = [each for each in helpers if each.is_a(Is.MAY, Is.CAN, Is.MUST)]
+    if any(each.is_a(Is.HAVE) for each in helpers) and not clauses.conditions(word):
+        modals += [each for each in helpers if each.is_a(Is.WOULD)]  # It did not come to that.
+    if modals and not _triggered(draft, event, POSSIBILITY, NECESSITY):
+        is_used = any(draft.label(node).pos == "v" for node in draft.at(modals[0]))
+        if not is_used and not clauses.is_condition(word):
+            _wrap(
+                draft, NECESSITY if modals[0].is_a(Is.MUST) else POSSIBILITY, modals[0], word, event
+            )
+
+
+def _order_modal(draft: Draft, box: int) -> None:
+    """ "Might not" is possibly not, whereas "cannot" is not possibly."""
+    outer, modal = draft.parents[box], draft.word(box)
+    if (
+        draft.label(outer).text == NEGATION
+        and modal.is_a(Is.MAY)
+        and draft.word(outer).is_a(Is.NOT)
+    ):
+        if clauses.clause_of(modal) is clauses.clause_of(draft.word(outer)):
+            draft.nodes[box], draft.nodes[outer] = draft.nodes[outer], draft.nodes[box]
+
+
+def _supply_condition(draft: Draft, clause: Token, main: Token) -> None:
+    """Writes a conditional that the network left out, and one with "unless", which it inverts."""
+    events, results, mark = draft.events(clause), draft.events(main), clauses.marker(clause)
+    if not events or not results or clause.relation != "advcl":
+        return
+    is_unless = bool(mark and mark.is_a(Is.UNLESS))
+    antecedent, whole = {*clause.subtree()}, {*main.subtree()}
+    boxes = [n for n in draft.boxes(*_CONDITIONAL) if draft.word(n) in whole]
+    if mark and draft.is_sbn:
+        boxes += [n for n in draft.at(mark) if draft.label(n).text == NEGATION]
+    if boxes and not is_unless:
+        return
+    draft.remove(boxes)
+    span = (mark or clause.subtree()[0]).span
+    shared = set(draft.above(events[0]))
+    outer = next(n for n in draft.above(results[0]) if n in shared and not _is_own(draft, n, whole))
+    for node, parent in list(draft.parents.items()):  # The two halves part from a shared box.
+        if parent in shared and parent != outer and outer in draft.above(parent):
+            if draft.word(node) in antecedent and draft.word(parent) not in antecedent:
+                draft.parents[node] = outer
+    first = draft.enclose(NEGATION if draft.is_sbn else "CONDITION", span, outer, whole)
+    second = draft.enclose(
+        NEGATION if draft.is_sbn else "CONSEQUENCE", span, first, whole - antecedent
+    )
+    if is_unless:
+        draft.enclose(NEGATION, span, first, antecedent)
+    draft.parents[second] = first
+
+
+def _is_own(draft: Draft, box: int, words: set[Token]) -> bool:
+    return draft.label(box).kind != BOX or (box > 0 and draft.word(box) in words)

@@ -1,0 +1,1 @@
+"""What grammar settles about a text, asked of its dependency tree."""

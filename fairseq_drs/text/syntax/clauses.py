@@ -1,0 +1,136 @@
+"""What a clause says of itself: its negation, its auxiliaries, and the word that introduces it."""
+
+from collections.abc import Iterator
+
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.words import Token
+
+_NEVER_A_CLAUSE = ("aux", "cop", "case", "mark", "fixed", "compound", "flat")
+
+
+def is_clause(word: Token) -> bool:
+    """Whether a word is the predicate of a clause, be that finite or not."""
+    if word.relation in _NEVER_A_CLAUSE:
+        return False
+    return word.is_verbal or bool(word.dependents("cop", "nsubj", "csubj"))
+
+
+def clause_of(word: Token) -> Token:
+    """The predicate of the smallest clause that holds a word, or else its sentence's root."""
+    while word.head and not is_clause(word):
+        word = word.head
+    return word
+
+
+def sharing(word: Token) -> list[Token]:
+    """A predicate, and the first conjunct if it shares that one's subject and auxiliaries."""
+    own = word.dependents("nsubj", "csubj", "expl", "aux", "cop", "mark")
+    if word.relation != "conj" or not word.head or own:
+        return [word]
+    # "Did not stop and fled" shares no "did", since "fled" has a tense of its own.
+    wants_infinitive = any(not aux.is_a(Is.BE, Is.HAVE) for aux in word.head.dependents("aux")[-1:])
+    return [word] if wants_infinitive and not _is_bare(word) else [word, *sharing(word.head)]
+
+
+def _is_bare(verb: Token) -> bool:
+    return verb.form == verb.lemma.lower()
+
+
+def auxiliaries(word: Token) -> list[Token]:
+    return [aux for part in sharing(word) for aux in part.dependents("aux", "cop")]
+
+
+def marker(word: Token) -> Token | None:
+    """The last word of the conjunction or the preposition that introduces a clause."""
+    marks = word.dependents("mark") or [
+        each
+        for each in word.dependents("case", "advmod")
+        if each.place < word.place and each.is_a(Is.SUBORDINATOR, Is.PREPOSITION, Is.WHETHER)
+        if each.relation == "advmod" or word.is_verbal
+        if not each.is_a(Is.THEN) and (each.is_a(Is.WHETHER, Is.WHEN) or each.relation == "case")
+    ]
+    # In "in order to" and "whether to", the first of them says more than the "to".
+    marks = [mark for mark in marks if not mark.is_a(Is.INFINITIVE)] or marks
+    return marks[-1].subtree(lambda part: part.relation == "fixed")[-1] if marks else None
+
+
+def is_finite(word: Token) -> bool:
+    """Whether a clause has a tense, as far as its subject and its auxiliaries show."""
+    if word.is_infinitive or word.relation == "xcomp":
+        return False
+    first = [*word.dependents("aux", "cop"), word][0]
+    if first.is_progressive and first.is_verbal:
+        return False
+    has_subject = bool(word.dependents("nsubj", "csubj", "expl"))
+    return has_subject or (word.relation == "conj" and bool(word.head and is_finite(word.head)))
+
+
+def is_negation(word: Token) -> bool:
+    """Whether a word negates. Those of "not only" and "no more than five" do not."""
+    return word.is_a(Is.NEGATION) and not word.within(Is.EMPTY_NEGATION, Is.AT_MOST, Is.AT_LEAST)
+
+
+def negations(word: Token) -> list[Token]:
+    """The words that negate a clause, among them those that it shares with a first conjunct."""
+    found = [each for each in _negating(word) if is_negation(each)]
+    if word.relation == "conj" and word.head and not found and not word.dependents("nsubj"):
+        subjects = [part for noun in word.head.dependents("nsubj") for part in _quantifiers(noun)]
+        # "Was not hurt and went home" negates one verb, and "was not hurt or killed" both.
+        later = (word, *word.head.dependents("conj"))
+        joined = any(each.has(Is.OR, "cc") for each in later if each.place >= word.place)
+        joined = joined or (_is_bare(word) and not _buts(word))
+        shared = negations(word.head) if joined and sharing(word)[1:] else subjects
+        return [each for each in shared if is_negation(each) and each.place < word.head.place]
+    return found
+
+
+def _buts(word: Token) -> list[Token]:
+    return [each for each in word.dependents("cc") if not each.is_a(Is.AND, Is.OR)]
+
+
+def _negating(word: Token) -> Iterator[Token]:
+    for part in (word, *word.dependents("aux", "cop")):
+        for adverb in part.dependents("advmod", "cc", "mark", "det"):
+            yield adverb
+            if adverb.ending(Is.NEGATION):  # As in "no longer".
+                yield from adverb.children
+    if word.is_verbal:
+        yield from word.dependents("case")  # As in "without paying".
+    for argument in word.dependents("nsubj", "obj", "iobj"):
+        yield from _quantifiers(argument)
+    # A form answers its own statement, as in "Invoice paid: No."
+    *_, colon, answer = word.text.nothing, *_spoken(word)
+    if colon.form == ":" and answer.is_a(Is.ANSWERING_NO) and word.place < colon.place:
+        yield answer
+
+
+def _spoken(word: Token) -> list[Token]:
+    words = word.text.sentences[word.sentence][-3:] if word.text.words else []
+    return [each for each in words if each.form not in (".", "!")] or [word]
+
+
+def _quantifiers(noun: Token) -> list[Token]:
+    found = [noun, *noun.dependents("det", "cc", "advmod")]
+    return [each for each in found if not each.is_a(Is.WITHOUT)]
+
+
+def is_condition(word: Token) -> bool:
+    """Whether a clause is introduced by "if" or "unless", or is inverted as in "had he paid"."""
+    if word.relation == "conj" and word.head and not marker(word):
+        return is_condition(word.head)
+    if mark := marker(word):
+        is_asked = word.relation == "ccomp" and not word.dependents("cop", "aux")[1:]
+        is_asked = is_asked and bool(word.head and word.head.place < word.place)
+        return bool(mark.ending(Is.IF, Is.UNLESS)) and not (mark.ending(Is.AS_IF) or is_asked)
+    first = [*word.dependents("aux", "cop"), word][0]
+    opens = first is min(word.subtree(lambda w: w.relation != "punct"), key=lambda w: w.place)
+    inverted = opens and first is not word and first.is_a(Is.INVERTING) and not word.is_questioned
+    return inverted and word.relation == "advcl"
+
+
+def conditions(word: Token) -> list[Token]:
+    """The conditions on a clause. One that precedes the first conjunct holds for all."""
+    own = [each for each in word.dependents("advcl") if is_condition(each)]
+    if word.relation == "conj" and word.head:
+        own += [each for each in conditions(word.head) if each.place < word.head.place]
+    return own

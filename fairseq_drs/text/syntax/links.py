@@ -1,0 +1,213 @@
+"""How each clause is tied to the word above it."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from fairseq_drs.text.syntax import clauses
+from fairseq_drs.text.syntax.quotations import Quotations
+from fairseq_drs.text.syntax.signatures import (
+    FINITE,
+    OPEN,
+    Frame,
+    Signature,
+    is_attitude,
+    is_concrete,
+    is_saying,
+    signature_of,
+)
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
+from fairseq_drs.text.wordnet import lexicon
+from fairseq_drs.text.words import Text, Token
+
+_NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X")
+
+
+class Tie(Enum):
+    """The kinds of links."""
+
+    FREE = auto()  # A main clause, or a tag like "he said".
+    CONJUNCT = auto()
+    CONDITION = auto()
+    COMPLEMENT = auto()
+    RELATIVE = auto()  # Also a participle that modifies a noun.
+    ADVERBIAL = auto()  # One that is presented as a fact, as after "because".
+    OPEN = auto()  # One that is not, such as a purpose.
+
+
+class Link(NamedTuple):
+    """A clause's tie to its governor. Only a complement has a frame and a signature."""
+
+    tie: Tie
+    governor: Token | None = None
+    frame: Frame | None = None
+    signature: Signature = OPEN
+
+
+class Links:
+    """The links of a text's clauses. `concept` gives the lemma of a word's concept, if any."""
+
+    def __init__(self, text: Text, concept: Callable[[Token], str]) -> None:
+        self.text, self._concept = text, concept
+        self._known: dict[Token, Link] = {}
+
+    @cached_property
+    def quotations(self) -> Quotations:
+        return Quotations(self.text, self.names_speaker)
+
+    def lemma(self, word: Token) -> str:
+        """A word's English lemma with any particle, by which the classes of verbs know it."""
+        if self.text.language != "en":
+            return self._concept(word) or word.lemma
+        particles = (f"{word.lemma}_{part.form}" for part in word.dependents("compound"))
+        return next((each for each in particles if lexicon.has(each, "v")), word.lemma.lower())
+
+    def names_speaker(self, word: Token) -> bool:
+        """Whether a word is a verb of saying, or the source after "according to"."""
+        if word.tag == "VERB" and not word.is_passive and word.relation != "case":
+            return is_saying(self.lemma(word)) and word.relation not in ("amod", "xcomp")
+        return is_cited(word)
+
+    def tag_of(self, word: Token) -> Token | None:
+        """The "said" of "It rained, he said", or the source of "according to", under a clause."""
+        for part in word.children:
+            if is_cited(part) or self._is_tag(part):
+                return part
+            if part.relation in ("obj", "obl", "nsubj"):
+                if cited := next(filter(is_cited, part.children), None):
+                    return cited if cited.place > word.place else None
+        return None
+
+    def is_inserted(self, cue: Token | None, clause: Token) -> bool:
+        """Whether a quotation's verb hangs within the clause that it quotes."""
+        return bool(
+            cue and cue.head and cue.tag == "VERB" and clauses.clause_of(cue.head) is clause
+        )
+
+    def _is_tag(self, word: Token) -> bool:
+        if word.relation not in ("parataxis", "dep", "ccomp", "acl") or word.tag != "VERB":
+            return False
+        lone = not word.dependents("ccomp", "xcomp", "mark", "cc") and word.dependents("nsubj")
+        commas = [w for w in word.text.tokens[: word.subtree()[0].place + 1][-2:] if w.is_mark]
+        relative = word.has(Is.RELATIVE, "nsubj", "obj")
+        is_inserted = word.relation in ("parataxis", "dep") or (commas and not relative)
+        lemma = self.lemma(word)
+        takes_object = word.dependents("obj") and lemma != "tell"
+        is_claim = is_saying(lemma) or is_lemma_of(lemma, Is.CLAIMING)
+        return bool(lone and is_inserted and not takes_object and is_claim)
+
+    def of(self, word: Token) -> Link:
+        if word not in self._known:
+            self._known[word] = self._link(word)
+        return self._known[word]
+
+    def _link(self, word: Token) -> Link:
+        head, relation, mark = word.head, word.relation, clauses.marker(word)
+        around = self.quotations.around
+        if clauses.is_condition(word):
+            return Link(Tie.CONDITION, head)
+        if not head or (around(head) and not around(word) and relation != "conj"):
+            return Link(Tie.OPEN if word.is_infinitive and not word.subject else Tie.FREE)
+        if self._is_tag(word):
+            return Link(Tie.FREE)
+        if relation in ("conj", "parataxis") and not mark and self._lacks_content(head):
+            return self._complement(word, head, mark)
+        if relation in ("conj", "parataxis", "dep", "appos") and not mark:
+            is_joined = clauses.is_clause(head) or not head.head
+            return Link(Tie.CONJUNCT if is_joined else Tie.RELATIVE, head)
+        if relation == "conj":  # It has a marker of its own, as in "said that A and that B".
+            first = self.of(head)
+            if first.tie is not Tie.FREE:
+                return Link(Tie.CONJUNCT, head)
+        is_predicate = clauses.is_clause(head) and (relation != "acl" or head.tag == "ADJ")
+        if head.tag in _NOMINAL and (not is_predicate or self._completes_noun(word, mark)):
+            return self._of_noun(word, head, mark)
+        if relation == "acl" and head.is_verbal and not mark:
+            return Link(Tie.RELATIVE, head)
+        if head.tag in ("ADJ", "ADV") and head.has(Is.DEGREE, "advmod") and relation == "advcl":
+            if mark and mark.is_a(Is.COMPLEMENTISER):  # A result, as in "so strong that it broke".
+                return Link(Tie.ADVERBIAL, head)
+        is_complement = relation in ("ccomp", "xcomp", "csubj", "obj")
+        is_complement &= not (mark and mark.is_a(Is.BECAUSE))
+        if is_complement or self._completes(word, head, mark):
+            return self._complement(word, head, mark)
+        return Link(Tie.ADVERBIAL if _is_presented_as_fact(word, mark) else Tie.OPEN, head)
+
+    def _lacks_content(self, verb: Token) -> bool:
+        """Whether a verb of saying has no content but a clause that is set beside it."""
+        is_bare = not verb.dependents("ccomp", "xcomp", "obl") and not verb.is_passive
+        is_joined = any(part.dependents("cc") for part in verb.dependents("conj"))
+        return verb.tag == "VERB" and is_bare and not is_joined and is_saying(self.lemma(verb))
+
+    def _completes_noun(self, word: Token, mark: Token | None) -> bool:
+        return word.relation in ("advcl", "ccomp") and bool(mark and mark.is_a(Is.OF))
+
+    def _completes(self, word: Token, head: Token, mark: Token | None) -> bool:
+        """Whether a clause that the tree takes for an adverbial is what its governor calls for."""
+        lemma = self.lemma(head)
+        if not mark:
+            is_said = is_attitude(lemma) and not head.dependents("ccomp", "obj")
+            return is_said and clauses.is_finite(word)
+        if mark.is_a(Is.INFINITIVE):
+            return head.tag == "ADJ" or is_lemma_of(lemma, Is.IMPLICATIVE, Is.NEGATIVE_IMPLICATIVE)
+        if mark.is_a(Is.COMPLEMENTISER):
+            return not mark.ending(Is.FACTUAL, Is.PURPOSIVE)
+        is_circumstance = mark.ending(Is.FACTUAL, Is.BEFORE, Is.WITHOUT)
+        return mark.is_a(Is.PREPOSITION) and not is_circumstance and not clauses.is_finite(word)
+
+    def _of_noun(self, word: Token, noun: Token, mark: Token | None) -> Link:
+        if word.is_infinitive and (noun.is_a(Is.RANKING) or noun.has(Is.RANKING, "amod")):
+            return Link(Tie.COMPLEMENT, noun, Frame.TO, Signature(True))
+        if word.is_infinitive or (mark and mark.is_a(Is.WHETHER)):
+            return self._complement(word, noun, mark)
+        if mark and mark.is_a(Is.COMPLEMENTISER) and noun.tag == "NOUN":
+            if not is_concrete(self.lemma(noun)) and word.dependents("nsubj", "expl"):
+                return self._complement(word, noun, mark)
+        elif mark and mark.is_a(Is.PREPOSITION) and not clauses.is_finite(word):
+            verb = noun.head if noun.relation == "obj" else None
+            if verb and is_lemma_of(self.lemma(verb), Is.ACCUSING, Is.PREVENTING, Is.REFUSING):
+                return self._complement(word, verb, mark)  # As in "suspected him of lying".
+            is_fact = _is_presented_as_fact(word, mark)
+            return Link(Tie.ADVERBIAL, noun) if is_fact else self._complement(word, noun, mark)
+        elif word.relation == "ccomp":
+            return self._complement(word, noun, mark)
+        return Link(Tie.RELATIVE, noun)
+
+    def _complement(self, word: Token, governor: Token, mark: Token | None) -> Link:
+        frame = _frame(word, governor, mark)
+        tag = "NOUN" if governor.tag in _NOMINAL else "ADJ" if governor.tag == "ADJ" else "VERB"
+        signature = signature_of(self.lemma(governor), tag, frame)
+        if frame in FINITE and word.relation == "csubj" and tag == "VERB" and signature == OPEN:
+            signature = signature_of(self.lemma(governor), tag, Frame.PASSIVE_THAT)
+        return Link(Tie.COMPLEMENT, governor, frame, signature)
+
+
+def is_cited(word: Token) -> bool:
+    """Whether a noun is the source of "according to"."""
+    return word.tag in _NOMINAL and any(
+        mark.within(Is.ACCORDING) for mark in word.dependents("case", "mark")
+    )
+
+
+def _frame(word: Token, governor: Token, mark: Token | None) -> Frame:
+    is_passive = governor.is_passive and governor.tag == "VERB"
+    if mark and (mark.is_a(Is.WHETHER) or mark.is_a(Is.IF)):
+        return Frame.WHETHER
+    if mark and mark.is_a(Is.PREPOSITION) and not mark.is_a(Is.INFINITIVE):
+        return Frame.FROM if mark.is_a(Is.FROM) else Frame.PREPOSITION
+    is_small = not mark and governor.is_a(Is.CAUSATIVE)  # As in "made him go".
+    if clauses.is_finite(word) and not is_small:
+        return Frame.PASSIVE_THAT if is_passive else Frame.THAT
+    if [*word.dependents("aux", "cop"), word][0].is_progressive and not is_passive:
+        return Frame.GERUND
+    has_object = governor.dependents("obj", "iobj") or word.dependents("nsubj")
+    return Frame.PASSIVE_TO if is_passive else Frame.OBJECT_TO if has_object else Frame.TO
+
+
+def _is_presented_as_fact(word: Token, mark: Token | None) -> bool:
+    """As after "because" and "without", or a participle. An unknown conjunction is not."""
+    if mark:
+        return bool(mark.ending(Is.FACTUAL, Is.WITHOUT)) and not mark.ending(Is.AS_IF)
+    return not word.is_infinitive

@@ -1,0 +1,157 @@
+"""Subjects, conjuncts and times, as grammar settles them.
+
+The expected values are model-labelled.
+"""
+
+import pytest
+
+from fairseq_drs import Document
+
+
+@pytest.fixture(params=["clauses", "sbn"])
+def parse(request, shipped):
+    return shipped("en-small", notation=request.param).parse
+
+
+def phrases(drs, word):
+    return [
+        sorted(each.phrase for own in event.participants.values() for each in own)
+        for event in drs.events()
+        if event.word == word
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "phrase"),
+    [
+        ("Prosecutors accused Novak of bribing a judge.", "bribing", "Novak"),
+        ("Tom was arrested on suspicion of stealing the car.", "stealing", "Tom"),
+        ("Deciding to pursue drama, Winstone enrolled.", "Deciding", "Winstone"),
+        ("Deciding to pursue drama, Winstone enrolled.", "pursue", "Winstone"),
+        ("Nurses had the strength to keep working.", "keep", "Nurses"),
+        (
+            "The clerk was informed of the buyer's complaint by the manager.",
+            "informed",
+            "the manager",
+        ),
+        ("Senator Ann Pike, a Maine Republican, opposed the bill.", "opposed", "Senator Ann Pike"),
+        (
+            "They cancelled the flights because pilots were on strike.",
+            "cancelled",
+            "pilots were on strike",
+        ),
+        (
+            "Okoye said the hospital will have to cut 90 jobs.",
+            "said",
+            "the hospital will have to cut 90 jobs",
+        ),
+    ],
+)
+def test_a_participant_is_there(text, word, phrase, parse):
+    assert phrase in phrases(parse(text), word)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "phrase"),
+    [
+        ("Soto added the Polar Fund had bought the mine.", "bought", "Soto"),
+        ('"The ferry," snapped Rolf, "left without the mail."', "snapped", "The ferry"),
+        ('"The ferry," snapped Rolf, "left without the mail."', "left", "Rolf"),
+        ("There is no evidence that the vaccine caused the illness.", "caused", "no evidence"),
+        ("Exports fell, according to the office.", "fell", "the office"),
+    ],
+)
+def test_a_participant_is_not_there(text, word, phrase, parse):
+    assert phrase not in phrases(parse(text), word)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "events"),
+    [
+        (
+            "Greta ordered soup and Ivan a salad.",
+            "ordered",
+            [["Greta", "soup"], ["Ivan", "a salad"]],
+        ),
+        (
+            "Ines and Karl bought a bike and a boat, respectively.",
+            "bought",
+            [["Ines", "a bike"], ["Karl", "a boat"]],
+        ),
+        ("Greta ordered soup and a salad.", "ordered", [["Greta", "a salad", "soup"]]),
+        ("Greta met Ann and friends from Rome.", "met", [["Ann", "Greta", "friends from Rome"]]),
+    ],
+)
+def test_conjuncts_pair_off_only_where_grammar_says_so(text, word, events, parse):
+    assert sorted(phrases(parse(text), word)) == events
+
+
+def test_a_name_is_no_event(parse):
+    assert [each.word for each in parse("Osei et al. (2016) tested the vaccine.").events()] == [
+        "tested"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "time", "date"),
+    [
+        ("The war ended before 1990.", "before 1990", None),
+        ("The firm has grown since 2010.", "since 2010", None),
+        ("The shop stayed open until May 2018.", "until May 2018", None),
+        ("The plant was expected to open in June.", "June", None),
+        ("The plant is expected to open in June.", "June", "2019-06"),
+        ("The vote was scheduled for Friday.", "Friday", None),
+        ("The city was founded in 1200 BC.", "1200 BC", None),
+        ("Many women participated in the march.", None, None),
+        ("Tom left on 3/25/2018.", "3/25/2018", "2018-03-25"),
+        ("Police raided the depot last week.", "last week", None),
+        (
+            "The harbour silted up in the late eighteenth century.",
+            "the late eighteenth century",
+            None,
+        ),
+        ("Byron composed a series of elegies. [25]", None, None),
+    ],
+)
+def test_a_time_and_its_date(text, time, date, parse):
+    events = parse(Document(text, date="2019-05-06")).events()
+    assert {(e.time, e.date) for e in events} - {(None, None)} == {(time, date)} - {(None, None)}
+
+
+def test_a_clock_time_is_no_year(parse):
+    assert parse("Tom left at 1930 hours.").events()[0].date is None
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "time", "date"),
+    [
+        ("de", "Vor einem Monat kaufte Jana ein Fahrrad.", "Vor einem Monat", "2019-04"),
+        ("de", "Die Sitzung begann um 14.30 Uhr.", "14.30 Uhr", None),
+        ("it", "Ha firmato tre giorni fa.", "tre giorni fa", "2019-05-03"),
+    ],
+)
+def test_a_time_in_another_language(lang, text, time, date, shipped):
+    [event] = shipped("multilingual", lang).parse(Document(text, date="2019-05-06")).events()
+    assert (event.time, event.date) == (time, date)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "status", "source"),
+    [
+        (
+            "de",
+            "„Wir haben verloren“, sagte Marsh. „Das Werk wird schließen.“",
+            "reported",
+            "Marsh",
+        ),
+        ("de", "Laut Polizei starben drei Menschen.", "reported", "Polizei"),
+        ("de", "Tom hätte das Auto gekauft.", "conditional", None),
+        ("it", "Secondo la polizia, Tom ha rubato la macchina.", "reported", "la polizia"),
+        ("it", "Tom ha cercato di vendere la macchina.", "possible", None),
+        ("nl", "Tom weigerde de auto te verkopen.", "negated", None),
+        ("nl", "Tom verkocht de auto.", "asserted", None),
+    ],
+)
+def test_a_status_in_another_language(lang, text, status, source, shipped):
+    event = shipped("multilingual", lang).parse(text).events()[-1]
+    assert (event.status, event.source) == (status, source)

@@ -1,0 +1,204 @@
+"""What the default model's table makes of each clause. The expected values are model-labelled."""
+
+import random
+from itertools import product
+
+import pytest
+
+from fairseq_drs import entails
+
+
+@pytest.fixture(params=["clauses", "sbn"])
+def parse(request, shipped):
+    return shipped("en-small", notation=request.param).parse
+
+
+def event(drs, word):
+    return next(each for each in drs.events() if each.word.split()[0] == word)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "status"),
+    [
+        ("Tom failed to leave.", "leave", "negated"),
+        ("The mayor refused to sign.", "sign", "negated"),
+        ("Tom was not able to leave.", "leave", "negated"),
+        ("Tom pretended to sign the deal.", "sign", "negated"),
+        ("The minister ruled out raising taxes.", "raising", "negated"),
+        ("The fence stopped the sheep from escaping.", "escaping", "negated"),
+        ("Prosecutors accused Novak of bribing a judge.", "bribing", "reported"),
+        ("Tom was arrested on suspicion of stealing the car.", "stealing", "reported"),
+        ("A jury acquitted Tom of killing Ann.", "killing", "possible"),
+        ("Marsh rejected the suggestion that the council sold the park.", "sold", "denied"),
+        ("Rumours that Tom stole the money are false.", "stole", "denied"),
+        ('Lindqvist said, "The idea that we hid the losses is absurd."', "hid", "denied"),
+        ("The plan would have created 500 jobs.", "created", "conditional"),
+        ("Had Tom paid, Ann would have stayed.", "paid", "conditional"),
+        ("Had Tom paid, Ann would have stayed.", "stayed", "conditional"),
+        ("Ann will leave unless Tom pays.", "leave", "conditional"),
+        ("The council sold the library to pay its debts.", "pay", "possible"),
+        ("Tom tried to keep the price low.", "keep", "possible"),
+        ("The driver neither braked nor swerved.", "braked", "negated"),
+        ("The driver neither braked nor swerved.", "swerved", "negated"),
+        ("He did not eat or drink.", "drink", "negated"),
+        ("Tom is not going to leave.", "leave", "negated"),
+        ("Invoice paid: No.", "paid", "negated"),
+        ("Tom did not say that Ann left.", "left", "possible"),
+        ("He died before he finished the book.", "finished", "possible"),
+        ("Tom blicked that Ann left.", "left", "possible"),
+        ("Were the bridge wider, trucks would use it.", "wider", "conditional"),
+        ("Officials say the tunnel, which flooded twice, collapsed.", "collapsed", "reported"),
+        ("Neighbours suspected the landlord of starting the fire.", "starting", "reported"),
+        # Here no rule may fire.
+        ("Tom chose to sing.", "sing", "asserted"),
+        ("Tom managed to leave.", "leave", "asserted"),
+        ("Tom did not fail to leave.", "leave", "asserted"),
+        ("Tom had to leave.", "leave", "asserted"),
+        ("Ann did not know that Tom left.", "left", "asserted"),
+        ("The fact that Tom left surprised Ann.", "left", "asserted"),
+        ("Ann rejected the car that Tom bought.", "bought", "asserted"),
+        ("He did not stop and fled.", "fled", "asserted"),
+        ("Tom did not leave because it rained.", "rained", "asserted"),
+        (
+            "The virus not only damages the liver; it can also cause blindness.",
+            "damages",
+            "asserted",
+        ),
+        ("The ferry left without a problem.", "left", "asserted"),
+        ("He did not close the bridge, which opened in May 1998.", "opened", "asserted"),
+    ],
+)
+def test_the_status(text, word, status, parse):
+    assert event(parse(text), word).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "status"),
+    [
+        ("If Tom does not pay, Anna will not leave.", "pay", "conditional"),
+        ("If Tom does not pay, Anna will not leave.", "leave", "conditional"),
+        ("Did Tom not pay?", "pay", "questioned"),
+        ("The refinery might not reopen.", "reopen", "possible"),
+        ("Ann denied that Tom did not pay.", "pay", "denied"),
+    ],
+)
+def test_a_negation_shows_beside_another_status(text, word, status, parse):
+    found, affirmed = event(parse(text), word), event(parse(text.replace(" not", "")), word)
+    assert (found.status, found.negated, found.rows()[0]["negated"]) == (status, True, True)
+    assert (affirmed.status, affirmed.negated) == (status, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "source"),
+    [
+        ('"We lost the contract," Marsh said. "The plant will close in June."', "close", "Marsh"),
+        (
+            '"The plan is dead. We will not revive it. Nobody wants it," Marsh said.',
+            "dead",
+            "Marsh",
+        ),
+        (
+            '"The plan is dead. We will not revive it. Nobody wants it," Marsh said.',
+            "revive",
+            "Marsh",
+        ),
+        ('"The ferry," snapped Rolf, "left without the mail."', "left", "Rolf"),
+        ('Marsh said: "We lost.\n\n"The plant closed."', "closed", "Marsh"),
+        (
+            "Exports fell by a third, according to the statistics office.",
+            "fell",
+            "the statistics office",
+        ),
+        ("Soto added the Polar Fund had bought the mine.", "bought", "Soto"),
+        ("Prosecutors accused Novak of bribing a judge.", "bribing", "Prosecutors"),
+        ("Ann said the man who stole the car fled.", "stole", "Ann"),
+        ("Tom wants to leave.", "leave", "Tom"),
+        (
+            'Keller said the sale was approved by chairman Paul Weiss. "Weiss asked me to sign it,"'
+            " he said.",
+            "asked",
+            "Keller",
+        ),
+        # Here nobody is the source.
+        ("The review set the levels needed to keep the rise small.", "keep", None),
+        ("The fence stopped the sheep from escaping.", "escaping", None),
+        ("The company stands accused of dumping waste.", "dumping", None),
+        ('"We lost," Marsh said. The plant closed.', "closed", None),
+        ('"We lost," Marsh said.\n\n"You lied."', "lied", None),
+    ],
+)
+def test_who_says_it(text, word, source, parse):
+    found = event(parse(text), word)
+    assert found.source == source and (found.status != "asserted" or not source)
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim"),
+    [
+        ("Rumours that Tom stole the money are false.", "Tom stole the money."),
+        ("A jury acquitted Tom of killing Ann.", "Tom killed Ann."),
+        ("The driver neither braked nor swerved.", "The driver swerved."),
+        ("Exports fell, according to the office.", "Exports fell."),
+        ('"We lost," Marsh said. "The plant closed."', "The plant closed."),
+        ("Had Tom paid, Ann would have stayed.", "Tom paid."),
+        ("The council sold the library to pay its debts.", "The council paid its debts."),
+        ("Two of the 50 workers were injured.", "50 workers were injured."),
+        ("At most 12 people died.", "More than 12 people died."),
+        ("Greta ordered soup and Ivan a salad.", "Greta ordered a salad."),
+        ("Anna drew a 🐕.", "Anna drew a 🐈."),
+        ("It rains.", "!!!"),
+    ],
+)
+def test_a_verdict_agrees_with_the_table(premise, claim, parse):
+    assert entails(parse(premise), parse(claim)).verdict != "entailment"
+
+
+def test_the_boxes_agree_with_the_table(shipped):
+    def operators(text):
+        drs = shipped("en-small").parse(text)
+        return [link.operator for link in drs.graph.box_links if link.operator != "PRESUPPOSITION"]
+
+    assert operators("The driver neither braked nor swerved.") == ["NEGATION"] * 2
+    assert operators("The refinery might not reopen.") == ["POSSIBILITY", "NEGATION"]
+    assert operators("The refinery cannot reopen.") == ["NEGATION", "POSSIBILITY"]
+    assert operators("Had Tom paid, Ann would have stayed.") == ["CONDITION", "CONSEQUENCE"]
+    assert operators("Exports fell, according to the office.") == ["ATTRIBUTION"]
+    assert "NEGATION" not in operators("The virus not only damages the liver.")
+
+
+# Each with what it implies of its complement when it is affirmed, and when it is negated.
+SIGNATURES = [
+    *((verb, "to sign the deal", True, False) for verb in ("manage", "bother", "happen")),
+    *((verb, "to sign the deal", False, True) for verb in ("fail", "neglect")),
+    *((verb, "to sign the deal", False, None) for verb in ("refuse", "decline", "pretend")),
+    *((verb, "to sign the deal", None, None) for verb in ("want", "plan", "promise", "hope")),
+    ("force", "Ann to sign the deal", True, None),
+    ("prevent", "Ann from signing the deal", False, None),
+    ("accuse", "Ann of signing the deal", None, None),
+    *((verb, "that Ann signed the deal", True, True) for verb in ("realize", "regret")),
+    *((verb, "that Ann signed the deal", True, None) for verb in ("prove", "confirm")),
+    *((verb, "that Ann signed the deal", None, None) for verb in ("claim", "believe", "deny")),
+]
+SETTINGS = {
+    "Tom did {}.": (True, False),
+    "Tom did not {}.": (True, True),
+    "Tom might {}.": (False, False),
+    "Tom might not {}.": (False, True),
+    "Did Tom {}?": (False, False),
+    "If Tom did {}, Bo lost.": (False, False),
+    "Bo said that Tom did {}.": (False, False),
+    '"Tom did not {}," Bo said.': (False, True),
+}
+
+
+def test_no_signature_comes_out_as_its_opposite(parse):
+    cases = random.Random(0).sample(list(product(SIGNATURES, SETTINGS)), 120)
+    texts = [setting.format(f"{verb} {rest}") for (verb, rest, *_), setting in cases]
+    for drs, ((*_, affirmed, negated), setting) in zip(parse(texts), cases, strict=True):
+        is_actual, is_negated = SETTINGS[setting]
+        implied = negated if is_negated else affirmed
+        found = next(each for each in drs.events() if each.word.startswith("sign"))
+        if found.status == "asserted":
+            assert implied is True and (is_actual or affirmed is negated), drs.text
+        elif found.status == "negated" and not found.source:
+            assert implied is not True and is_actual, drs.text
