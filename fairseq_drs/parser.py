@@ -104,7 +104,7 @@ class Parser:
                 ``"en"`` is more accurate and slower, and downloads its encoder.
             lang: ``"en"``, ``"de"``, ``"it"`` or ``"nl"``. By default the model's first.
             device: As torch names it, such as ``"cuda"``. By default the CPU for a model
-                with graphs, and for any other a GPU, if there is one.
+                with ONNX files, and for any other a GPU, if there is one.
             exact: Compute in 32 bits, even with an encoder that is stored in 8.
             notation: ``"clauses"`` or ``"sbn"``. By default the model's own. A model that has not
                 learned the notation gives it by `convert`.
@@ -273,7 +273,7 @@ def load_once(origin: Origin) -> Parser:
 
 
 def _helpers() -> int:
-    """The threads that run graphs beside Python's. A worker leaves the cores to its siblings."""
+    """The threads that run ONNX beside Python's. A worker leaves the cores to its siblings."""
     return 0 if multiprocessing.parent_process() else min(usable_cores() - 1, _MOST_HELPERS)
 
 
@@ -291,7 +291,7 @@ def _warn_of_line(line: int, message: str) -> None:
 
 
 def weight_of(piece: Piece) -> float:
-    """As how many texts it counts in a batch, so that long ones do not fill the memory."""
+    """How many short texts this one counts as, so that a batch does not fill the memory."""
     return max(len(piece.text) / _SHORT_TEXT, 1) if isinstance(piece.text, str) else 1
 
 

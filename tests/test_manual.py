@@ -57,3 +57,26 @@ def test_the_example_for_dask_runs_on_a_local_cluster(shipped, tmp_path):
     expected = [str(each) for each in shipped("en-small").parse(texts)]
     done = process("python", "example.py", cwd=tmp_path)
     assert [str(each) for each in loads(done.stdout)] == expected, done.stderr
+
+
+def cells(page, heading):
+    """The rows of the first table under a heading of the manual."""
+    section = (ROOT / "docs" / page).read_text("utf-8").split(f"## {heading}\n")[1]
+    table = re.search(r"(?:^\|.*\n)+", section, re.MULTILINE)[0].splitlines()[2:]
+    return [[cell.strip(" `") for cell in row.split("|")[1:-1]] for row in table]
+
+
+def test_the_table_of_statuses_is_true(shipped):
+    for status, examples in cells("events.md", "Status"):
+        for example in re.findall(r'"(.*?)"', examples):
+            events = shipped("en-small").parse(example.replace("**", "")).events()
+            for word in re.findall(r"\*\*(\w+)\*\*", example):
+                assert [each.status for each in events if each.word == word] == [status], example
+
+
+def test_the_table_of_amounts_is_true(shipped):
+    for words, quantity, number in cells("events.md", "Amounts"):
+        entities = shipped("en-small").parse(f"The firm lost {words[1:-1]}.").entities()
+        assert (quantity, float(number) if number else None) in [
+            (each.quantity, each.number) for each in entities
+        ]

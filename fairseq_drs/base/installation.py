@@ -7,7 +7,7 @@ from fairseq_drs.base.errors import DrsError
 
 
 def require(purpose: str, *packages: str) -> None:
-    """Raise a `DrsError` that says how to install those that are missing."""
+    """Raise a `DrsError` that says how to install any of these packages that is missing."""
     if missing := " ".join(name for name in packages if not find_spec(name)):
         raise DrsError(f"{purpose} needs more than the light install. Run: pip install {missing}")
 

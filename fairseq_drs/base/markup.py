@@ -18,7 +18,7 @@ def tag(name: str, *children: object, **attributes: object) -> Markup:
 
 
 def join(children: Iterable[object]) -> Markup:
-    """One after another. Whatever is not markup is escaped."""
+    """Concatenate pieces of markup. Plain strings among them are escaped."""
     return Markup("".join(c if isinstance(c, Markup) else escape(str(c)) for c in children))
 
 

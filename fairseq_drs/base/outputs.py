@@ -54,7 +54,7 @@ def _scratch_for(target: Path) -> Path:
 
 
 def is_scratch(path: Path) -> bool:
-    """Whether this module made it, for a run that is under way or was killed."""
+    """Whether a path is a scratch file of a run that is under way or was killed."""
     return _SCRATCH.fullmatch(path.name) is not None
 
 

@@ -1,4 +1,4 @@
-"""Running graphs on other threads, while one thread does all of Python's work."""
+"""Runs ONNX calls on helper threads, while one thread does all of Python's work."""
 
 import gc
 import os
@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Later = Callable[[], Item]  # Waits for a result, or computes it.
 
-# Seconds. Between two graphs a helper needs Python's lock, and by default waits 0.005 for it.
+# Seconds. Between two calls a helper needs Python's lock, and by default waits 0.005 for it.
 _SWITCH_INTERVAL = 0.0002
 
 
@@ -56,13 +56,13 @@ _calls: ContextVar[_Calls | None] = ContextVar("calls", default=None)
 
 
 def started(call: Later[Item]) -> Later[Item]:
-    """Under `helped` it starts now. Otherwise it runs when its result is asked for."""
+    """Start a call on a helper thread, if there are any, and otherwise defer it."""
     calls = _calls.get()
     return calls.start(call) if calls else call
 
 
 def ahead(items: Iterable[Item]) -> Iterator[Item]:
-    """Each item once the next is made, so that what it has `started` has time to finish."""
+    """Yield each item only once the next is made, so that its deferred calls can finish."""
     waiting: list[Item] = []
     for item in items:
         waiting.append(item)
@@ -93,7 +93,7 @@ def _pool(helpers: int, process: int) -> ThreadPoolExecutor:
 
 @contextmanager
 def sharing_cores(helpers: int) -> Iterator[None]:
-    """As `helped`, for work with numpy, whose own threads would spin on the helpers' cores."""
+    """Use helper threads, and keep numpy's own threads from competing with them."""
     with _libraries().limit(limits=1, user_api="blas") if helpers else nullcontext():
         with helped(helpers):
             yield
@@ -108,7 +108,7 @@ def _libraries() -> Any:
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Put off the search for cycles. Parsing makes millions of tuples, and hardly any cycle."""
+    """Pause the cycle collector. Parsing makes millions of tuples, and hardly any cycle."""
     enabled = gc.isenabled()
     gc.disable()
     try:

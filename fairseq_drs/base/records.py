@@ -1,4 +1,4 @@
-"""Dataclasses from stored JSON. Each value is checked, so damage is never met later as a crash."""
+"""Dataclasses from stored JSON, with each value checked against its declared type."""
 
 import dataclasses
 import json
@@ -39,7 +39,7 @@ def record_of(kind: type[Record], fields: Any, name: str = "its content") -> Rec
 
 
 def checked(kind: Any, value: Any, name: str) -> Any:
-    """`value`, if it has the type `kind`, with its records built."""
+    """Check that a JSON value has the type `kind`, and build its dataclasses."""
     if kind is Any or type(value) is kind or (kind is float and type(value) is int):
         return value
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):

@@ -27,7 +27,7 @@ def display_name(path: FilePath) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def is_invisible(character: str) -> bool:
-    """Whether it leaves no mark, as a space, a control or a zero-width character does."""
+    """Whether a character is a space, a control character or of zero width."""
     if character.isspace() or unicodedata.category(character) in ("Cf", "Cc"):
         return True
     return _INVISIBLE.search(unicodedata.name(character, "")) is not None
@@ -82,7 +82,7 @@ def read_lines(
 
 
 def raw_lines(path: FilePath) -> Iterator[str]:
-    """Lines as they are, with their endings. The caller asks `fault_in` about what it uses."""
+    """A file's lines with their endings, unchecked. `fault_in` checks a line's encoding."""
     with _opened(path, newline="") as file:
         for line in _within(file, LONGEST_LINE, display_name(path)):
             yield line.removeprefix("\ufeff")
@@ -124,7 +124,7 @@ def _within(file: TextIO, longest: int, name: str) -> Iterator[str]:
 
 
 def unquoted(cell: str) -> str:
-    """A spreadsheet saves a cell in quotes, and doubles those within it."""
+    """A cell without the quotes that a spreadsheet puts around it and doubles within it."""
     cell = cell.strip()
     saved = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
     return cell[1:-1].replace('""', '"') if saved else cell

@@ -53,7 +53,7 @@ def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", help="en, en-small, multilingual or a folder (default: the one for --lang)")
     add("--lang", choices=LANGUAGES, help="the language (default: the model's first)")
-    add("--device", help="such as cpu or cuda:1 (default: the CPU for graphs; else a GPU, if any)")
+    add("--device", help="such as cpu or cuda:1 (default: a GPU if any, but the CPU for ONNX)")
     add("--exact", action="store_true", help="compute in 32 bits, even with an encoder of 8")
     add("--bf16", action="store_true", help="use 16 bits where faster; parses then vary by batch")
     add(

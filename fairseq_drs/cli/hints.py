@@ -18,7 +18,7 @@ _TURNS = 4  # The fewest lines of a sample that make it look like a transcript.
 
 
 def language_hint(texts: Iterable[str], language: str) -> str | None:
-    """What to say if these texts seem to be in another language."""
+    """A hint to name another --lang, if these texts seem to be in another language."""
     if (found := likeliest_language(texts, language)) == language:
         return None
     seen, read = NAMES[found], NAMES[language]
@@ -26,7 +26,7 @@ def language_hint(texts: Iterable[str], language: str) -> str | None:
 
 
 class Hints:
-    """Watches what is read, and speaks from whichever thread. `failed` is set by an error."""
+    """Prints hints and errors about the input, from any thread. An error sets `failed`."""
 
     def __init__(self, language: str, wrapping: bool) -> None:
         self._language, self._wrapping = language, wrapping
@@ -36,7 +36,7 @@ class Hints:
         self.failed = False
 
     def lines(self, name: str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-        """Those of a plain file. Only the first file that seems wrapped gets a hint."""
+        """Pass on a plain file's lines, with a hint for the first file that seems wrapped."""
         wraps = WrapWatcher()
         for number, line in lines:
             if line.strip() and self._wrapping:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def long_lived() -> Iterator[None]:
-    """Almost all that is built in here lives to the end, so looking for cycles in it is waste."""
+    """Pause the cycle collector while a command builds what it keeps to its end."""
     gc.disable()
     try:
         yield

@@ -57,7 +57,7 @@ def _is_standard_output(path: str) -> bool:
 def reader_of(
     args: Namespace, paths: list[str], language: str, longest: int, hints: Hints
 ) -> Reader:
-    """Raises a `DrsError` for fields of files that have none."""
+    """The reader that the flags describe. Fields for a plain file raise a `DrsError`."""
     fields = Fields(
         args.text_field, args.keep, args.date_field, args.speaker_field, args.date_order
     )

@@ -1,4 +1,4 @@
-"""Text for a terminal, in which a user's files cannot give orders."""
+"""Text for a terminal, with the control characters of users' files escaped."""
 
 import sys
 from collections.abc import Iterable, Sequence

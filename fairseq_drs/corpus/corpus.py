@@ -65,7 +65,7 @@ class Corpus(NamedTuple):
         return cls(name, drss)
 
     def file_of(self, number: int) -> str:
-        """Where the DRS with this number, from 1, stands."""
+        """The file that holds the DRS with this number, counted from 1."""
         return str(self.paths[number - 1]) if self.paths else self.name
 
     def ids(self) -> list[str | None]:
@@ -74,7 +74,7 @@ class Corpus(NamedTuple):
         return list(map(id_of, self.drss))
 
     def in_order_of(self, gold: Corpus) -> Corpus:
-        """Documents pair up by their ids if both sides have the same ones, and else by place."""
+        """Reorder to match another corpus, by ids if both have the same ones."""
         ours, theirs = self.ids(), gold.ids()
         odd = sorted(map(str, set(ours) ^ set(theirs)))
         if self.paths and gold.paths and odd and set(ours) & set(theirs):

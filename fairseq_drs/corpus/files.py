@@ -133,12 +133,12 @@ def formatted(drs: Drs, layout: str, number: int) -> str:
 
 
 def is_blank_line(drs: Drs) -> bool:
-    """Whether it was read from an empty line of an SBN file."""
+    """Whether a DRS was read from an empty line of an SBN file."""
     return not drs.clauses and drs.text is None
 
 
 def without_last_blanks(drss: Iterable[Drs]) -> Iterator[Drs]:
-    """Empty lines at the end of a file are no DRSs, unless a gold file says so."""
+    """Drop the empty DRSs at the end of a file, unless its gold file has that many."""
     blanks: list[Drs] = []
     for drs in drss:
         blanks.append(drs)

@@ -45,5 +45,5 @@ def name_in(folder: FilePath, path: Path) -> str:
 
 
 def possible_drs_files(folder: Path) -> list[Path]:
-    """All that a command might read there, so that it overwrites none."""
+    """Every file of a folder that a command might read, so that no output replaces one."""
     return [path for path in folder.rglob("*.*") if path.suffix in (*_SUFFIXES.values(), *_NEUTRAL)]

@@ -123,8 +123,10 @@ class Writer:
 
     def _head(self, fields: Mapping[str, Any]) -> None:
         if not self._columns:
-            own = dict.fromkeys(tables.COLUMNS[self._format])
-            self._columns = list(with_fields(own, fields if self._fields is None else self._fields))
+            empty_row = dict.fromkeys(tables.COLUMNS[self._format])
+            self._columns = list(
+                with_fields(empty_row, fields if self._fields is None else self._fields)
+            )
             self._output.write(tables.as_csv([self._columns]))
 
     def _penman(self, drs: Drs) -> str:

@@ -139,14 +139,17 @@ def _prove(argument: Argument, deadline: float) -> Inference:
             return replace(found, reason=INCONSISTENT)
         if outcome == "impossible":
             scopes = [facts[n - len(axioms)].scope for n in used if n >= len(axioms)]
-            own = [n for n in used if n < len(axioms)]
+            used_axioms = [n for n in used if n < len(axioms)]
             spans, text = reasons.evidence(argument.premise, scopes), argument.premise.text
-            bases = [*reasons.assumptions(argument, scopes), *(axioms[n].basis for n in own)]
+            bases = [
+                *reasons.assumptions(argument, scopes),
+                *(axioms[n].basis for n in used_axioms),
+            ]
             return replace(
                 found,
                 verdict=verdict,
                 reason=None,
-                used=tuple(written[n] for n in own),
+                used=tuple(written[n] for n in used_axioms),
                 evidence=tuple(Mention(text.shown(span), *span) for span in spans),
                 assumptions=tuple(dict.fromkeys(filter(None, bases))),
             )

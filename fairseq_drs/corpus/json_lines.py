@@ -80,7 +80,7 @@ _OWN_KEYS = dict.fromkeys(_Record.__annotations__)
 
 
 def as_line(drs: Drs, clauses: Drs, line: int) -> str:
-    """`clauses` is the DRS in that notation. `line` is for a DRS without a place."""
+    """A DRS as a line of JSON. `line` is its line number, if it has no place of its own."""
     about = drs.document or Document("")
     line = about.line or line
     part = {"document": line, "offset": drs.offset}
@@ -106,7 +106,7 @@ def as_line(drs: Drs, clauses: Drs, line: int) -> str:
 
 
 def read(lines: Iterable[str], name: str, usual: str) -> Iterator[Drs]:
-    """Where a line has both notations, it gives the `usual` one."""
+    """Read DRSs from lines of JSON. A line with both notations gives the `usual` one."""
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():

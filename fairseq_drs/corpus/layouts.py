@@ -93,7 +93,7 @@ def _on_line(number: int, sbn: str) -> Drs:
 
 
 def read_lines(lines: Iterable[str]) -> Iterator[Drs]:
-    """An empty line is an empty DRS, also at the end."""
+    """Read one SBN from each line. An empty line is an empty DRS, also at the end."""
     for number, line in enumerate(lines, 1):
         *before, sbn = line.split("\t")
         if not sbn.strip() and before and any(map(is_head, before[-1].split())):
@@ -114,7 +114,7 @@ def read_csv(lines: Iterable[str]) -> Iterator[Drs]:
 
 
 def read_split(lines: Iterable[str]) -> Iterator[Drs]:
-    """Each id starts a document, so one with no DRS shifts no other."""
+    """Read a split file of the PMB. Each id starts a document, even one without a DRS."""
     record: list[tuple[int, str]] = []
     after_blank = True
     for number, line in enumerate(lines, 1):

@@ -37,12 +37,12 @@ def in_notation(drs: Drs, notation: str, old_style: bool = False) -> Drs:
 
 
 def placeholder_for(drs: Drs, notation: str) -> Drs:
-    """The placeholder, with the text and the place of a DRS that it stands for."""
+    """The placeholder DRS, with the text and the position of the DRS that it replaces."""
     return _like(drs, PLACEHOLDERS[notation], [None] * len(PLACEHOLDERS[notation].clauses))
 
 
 def text_of(drs: Drs) -> str | None:
-    """A clause file of the PMB gives the tokens in the last of a DRS's ``%%%`` comments."""
+    """The text of a DRS in a PMB clause file, which is its last ``%%%`` comment."""
     headers = [comment for comment in drs.comments if comment.startswith("%%% ")]
     if drs.text is not None or not headers:
         return drs.text

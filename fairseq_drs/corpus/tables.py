@@ -33,7 +33,7 @@ def rows(drss: Drs | Iterable[Drs], table: str = EVENTS) -> Iterator[Row]:
 
 
 class Table:
-    """The parts of one document share its line, so ``e1.2`` is the ``e1`` of its second."""
+    """Writes rows as CSV. In the second part of a document, ``e1`` gets the id ``e1.2``."""
 
     def __init__(self, name: str) -> None:
         self._name, self._count = name, 0
@@ -42,15 +42,15 @@ class Table:
 
     def rows(self, drs: Drs) -> list[Row]:
         require_drs(drs)
-        own = list(_events(drs) if self._name == EVENTS else _entities(drs))
+        found_rows = list(_events(drs) if self._name == EVENTS else _entities(drs))
         self._count += 1
         document = drs.document
         place = (document.file, document.line or self._count) if document else (None, self._count)
         self._place, self._part = place, self._part + 1 if place == self._place else 1
-        for row in own if self._part > 1 else ():
+        for row in found_rows if self._part > 1 else ():
             row |= {key: f"{row[key]}.{self._part}" for key in ("event", "entity") if row.get(key)}
         fields = document.fields if document else {}
-        return [with_fields({"document": place[1], **row}, fields) for row in own]
+        return [with_fields({"document": place[1], **row}, fields) for row in found_rows]
 
 
 def _events(drs: Drs) -> Iterator[Row]:

@@ -153,7 +153,7 @@ class Drs:
 
     @cached_property
     def graph(self) -> Graph:
-        """A parse comes with it. Any other DRS is read, and if ill-formed raises a `DrsError`."""
+        """The DRS as a graph. Raises a `DrsError` if it is ill-formed."""
         release = fitting_release(self)
         known = zip(self.spans or repeat(None), self.confidences or repeat(None), strict=False)
         if self.notation == SBN:
@@ -211,7 +211,7 @@ def drs_of(graph: Graph, old_style: bool = False) -> Drs:
 
 
 def labelled(drs: Drs, **fields: Any) -> Drs:
-    """`replace` for fields that say where a DRS is from, and so leave its graph as it is."""
+    """A copy with another id or position, which keeps the graph that is already built."""
     vars(new := object.__new__(Drs)).update(vars(drs), **fields)
     return new
 
@@ -244,7 +244,7 @@ def with_text(drs: Drs, text: str, lang: str | None = None) -> Drs:
 
 
 def meaning_of(drs: Drs) -> Graph:
-    """The graph to reason with. The placeholder says nothing, and raises a `DrsError`."""
+    """The graph that inference uses. Raises a `DrsError` for the placeholder."""
     if drs.is_placeholder:
         raise DrsError("this is the placeholder for a text with no parse, and says nothing.")
     return drs.clause_graph

@@ -33,7 +33,7 @@ class Coverage(str, Enum):
 
 
 class MarkedMention(NamedTuple):
-    """The span is that of its head, or of all of a name."""
+    """A mention in a corpus, with the span of its head word or of its whole name."""
 
     start: int
     end: int

@@ -146,7 +146,7 @@ class DataFolder:
         return self.path / f"dict.{name}.txt"
 
     def write_dictionary(self, name: str, counts: Counter[str]) -> None:
-        """Write symbols in the form of a fairseq dictionary, which has its own four."""
+        """Write symbols and their counts as a fairseq dictionary, without its special symbols."""
         ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
         reserved = ("<s>", "<pad>", "</s>", "<unk>")
         lines = (f"{symbol} {count}" for symbol, count in ranked if symbol not in reserved)

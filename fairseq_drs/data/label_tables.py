@@ -17,7 +17,7 @@ _SUREST = 4  # The highest confidence of a vote.
 
 
 class Argument(NamedTuple):
-    """Words are places in their sentence, from 0. The label ``V`` only marks a predicate."""
+    """A predicate's argument, by word indices from 0. The label ``V`` marks the predicate."""
 
     predicate: int
     label: str  # Such as ARG0 or ARGM-TMP.
@@ -117,7 +117,7 @@ class LabelTables:
                 self._rows[row.cells["sent_id"]].append((add, row))
 
     def marks(self, name: str, words: int) -> Marks:
-        """Of the sentence with this id and this many words."""
+        """The labels of the sentence with this id, which must have this many words."""
         marks = Marks()
         for add, row in self._rows.get(name, ()):
             if name in self._taken:

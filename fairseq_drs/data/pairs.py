@@ -41,7 +41,7 @@ class Columns(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """One row. With a `fault`, which says why, it cannot be decided."""
+    """A premise and a hypothesis. A row that cannot be decided has a `fault`."""
 
     line: int
     premise: str

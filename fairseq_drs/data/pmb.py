@@ -20,7 +20,7 @@ _HELD_OUT = {"dev": "dev/standard", "test": "test/standard", "long": "test/long"
 
 @dataclass(frozen=True)
 class Pmb:
-    """`notation` chooses between the two that release 4.0.0 has."""
+    """A release's folder. `notation` chooses between the two that release 4.0.0 has."""
 
     folder: Path
     notation: str | None = None
@@ -61,7 +61,7 @@ class Pmb:
     def training_sets(
         self, languages: Sequence[str], parts: Sequence[str]
     ) -> list[tuple[str, str]]:
-        """Pairs of a part and a language. A part needs only one of the languages to have it."""
+        """The pairs of a training part and a language that the release has."""
         if self._flat_suffix and len(languages) > 1:
             raise DrsError(f"{self.folder}: has one training set, so --lang takes one language.")
         pairs = [(part, language) for part in dict.fromkeys(parts) for language in languages]
@@ -72,7 +72,7 @@ class Pmb:
         return present
 
     def held_out_splits(self, languages: Sequence[str]) -> dict[str, list[str]]:
-        """Each split with its languages: dev, any test sets, and dev's part that is unseen."""
+        """The dev and test splits with their languages, and the unseen part of dev."""
         splits = {"dev": list(languages)}
         for split in ("test", "eval", "long"):
             if present := [each for each in languages if self.file(each, "gold", split).exists()]:

@@ -55,7 +55,7 @@ class Preparation:
 
 
 class Tokens(Protocol):
-    """fairseq binarises tokens. How a DRS becomes tokens is up to the parsers that write them."""
+    """How a parser turns a DRS into the tokens that fairseq binarises."""
 
     def of(self, drs: Drs, release: Release) -> list[str]: ...
 
@@ -73,13 +73,13 @@ class AddedPart(NamedTuple):
 
 
 class Additions(Protocol):
-    """Further training text, which is up to the parser that learns from it."""
+    """Training text that a parser adds to a release, such as treebanks."""
 
     def held_out(self) -> Iterable[str]:
         """The dev and test texts that come with it."""
 
     def parts(self, folder: DataFolder, reserved: set[str]) -> Iterable[AddedPart]:
-        """`folder` has its own splits by now. No text may have a key in `reserved`."""
+        """The added parts of a prepared folder, without the texts whose key is `reserved`."""
 
     def coreferent(self, folder: DataFolder, reserved: set[str]) -> Sequence[str]:
         """Documents with coreference, each on one line."""

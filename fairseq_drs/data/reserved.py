@@ -9,7 +9,7 @@ from fairseq_drs.base.textfiles import read_lines
 
 
 def key_of(text: str) -> str:
-    """What a list of reserved texts has for this one. Case and marks make no difference."""
+    """A text's key in a list of reserved texts, which ignores case and punctuation."""
     bare = "".join(filter(str.isalnum, text.lower()))
     return hashlib.sha1(bare.encode(), usedforsecurity=False).hexdigest()[:12]
 

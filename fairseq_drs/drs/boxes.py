@@ -109,7 +109,7 @@ class BoxOrder:
             mask ^= lowest
 
     def tangles(self) -> dict[str, int]:
-        """A number for each box, which it shares with the boxes that it is on a loop with."""
+        """Number the boxes so that those on one loop of subordination share a number."""
         numbers: dict[str, int] = {}
         unnumbered: dict[str, int] = {}  # Gabow's two stacks. This one has each box's place in it.
         starts: list[int] = []

@@ -17,7 +17,7 @@ class Concept(NamedTuple):
 
     @classmethod
     def of(cls, name: str) -> Concept:
-        """SBN also has senses of one digit, or of three, of which a clause keeps the last two."""
+        """Read a concept. Its sense number is padded or cut to two digits, as clauses need."""
         lemma, pos, number = name.rsplit(".", 2)
         return cls(lemma, pos, number[-2:].zfill(2))
 
@@ -36,5 +36,5 @@ class Concept(NamedTuple):
 
 
 def names_concept(label: str) -> bool:
-    """Tells a concept from a role or an operator, whose names have no full stop."""
+    """Whether a label is a concept. The name of a role or an operator has no full stop."""
     return label.count(".") >= 2

@@ -6,7 +6,7 @@ from fairseq_drs.text.spans import Span
 
 
 class Form(NamedTuple):
-    """Of the words in `span`, which brought a node. None is where a field does not apply."""
+    """The grammatical form of the words in `span`. A field that does not apply is None."""
 
     span: Span
     phrase: Span  # A noun with its determiners and modifiers, or a predicate's clause.

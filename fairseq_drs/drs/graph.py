@@ -101,7 +101,7 @@ Node = Referent | Predicate | Role | BoxLink
 
 
 class Link(NamedTuple):
-    """Two spans of a text that refer to one thing, and the chance that they do."""
+    """Two spans of a text that refer to one thing, and the probability that they do."""
 
     anaphor: Span
     antecedent: Span
@@ -155,7 +155,7 @@ def node_of(
 
 
 class Scaffold:
-    """Of nodes of clauses, just what decides which boxes lie above which."""
+    """The subordination of a graph's boxes, kept to test new conditions for loops."""
 
     def __init__(self, nodes: Sequence[Node], release: Release) -> None:
         self._release = release
@@ -174,7 +174,7 @@ class Scaffold:
         return _has_loop(self._links, self._uses, self._release)
 
     def admits(self, node: Node) -> bool:
-        """Take in a condition, unless it would close a loop."""
+        """Add a condition and return True, unless it would close a loop of boxes."""
         links = (*self._links, node.clause) if type(node) is BoxLink else self._links
         uses = self._uses | self._uses_of([node])
         if fits := not _has_loop(links, uses, self._release):
@@ -188,7 +188,7 @@ def _has_loop(links: Sequence[Clause], uses: Iterable[tuple[str, str]], release:
 
 
 def mean_confidence(nodes: Sequence[Node]) -> float:
-    """A referent is as sure as its concept, and so does not count beside it."""
+    """The mean confidence of nodes. A referent repeats its concept's, and is left out."""
     scored = [node for node in nodes if node.confidence is not None]
     counted = [n.confidence or 0 for n in scored if type(n) is not Referent or len(scored) < 2]
     return math.fsum(counted) / len(counted)

@@ -41,7 +41,7 @@ class Branch(NamedTuple):
 
 
 def main_box(graph: Graph) -> Box:
-    """Every node stands once in the tree. Raises a `DrsError` if the boxes nest too deep."""
+    """The tree of a graph's boxes. Raises a `DrsError` if they nest too deep."""
     main = _Tree(graph).main
     for box, depth in _walk(main):
         if depth > MAX_DEPTH:

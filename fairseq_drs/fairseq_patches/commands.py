@@ -53,7 +53,7 @@ def _report_without_traceback(
 
 
 def read_interactive_input_cleanly() -> None:
-    """fairseq-interactive keeps a byte-order mark, and crashes on another encoding."""
+    """Keep fairseq-interactive from reading a byte-order mark or crashing on bad bytes."""
     if command := running_command("interactive"):
         vars(command)["buffered_read"] = _read_clean_lines
 

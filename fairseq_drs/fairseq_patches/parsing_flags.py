@@ -1,4 +1,4 @@
-"""A last word on fairseq's parsed flags, for which it has no hook."""
+"""A hook that runs after fairseq has parsed its flags. fairseq itself has none."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping

@@ -8,7 +8,7 @@ from typing import Any
 
 
 def replaces(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
-    """Put the decorated function, which gets the original first, in the place of `owner.name`."""
+    """Replace `owner.name` by the decorated function, whose first argument is the original."""
 
     def install(patch: Callable[..., Any]) -> None:
         original = getattr(owner, name)

@@ -17,7 +17,7 @@ _WITHHOLDING = (Is.NONCOMMITTAL, Is.PRIVATIVE)
 
 
 def withhold_heads(index: Index) -> list[Span]:
-    """A former president is no president, and who almost died did not die. Returns such words."""
+    """Keep "former" or "almost" from implying its noun or verb. Returns those words' spans."""
     found = list(_by_tree(index))
     words = dict(_by_roles(index)) | {name: word.form for name, word in found}
 

@@ -82,7 +82,7 @@ def _only(index: Index, scope: Scope, kept: str, row: Collection[str]) -> Scope:
 
 
 def withhold_each(index: Index, rows: Collection[set[str]]) -> None:
-    """What is said of "A or B" is said of just that pair, and neither follows nor gives it."""
+    """Rename the atoms of "A or B", so that they match only those of the same pair."""
     counts = {name: len(row) for row in rows for name in row}
 
     def change(atom: Atom) -> list[Atom]:

@@ -11,7 +11,7 @@ _PEOPLE = ("male.n.02", "female.n.02", PERSON)
 
 
 def without_guessed_classes(index: Index) -> None:
-    """That Tom is male, or Acme a company, is the parser's guess. Only a person stays one."""
+    """Drop the classes that the parser guessed for names, except that a person is one."""
 
     said, guessed = set[Atom](), set[Atom]()
     for node in index.reading.graph.predicates:

@@ -72,7 +72,7 @@ def _is_value(term: str) -> bool:
 
 
 def keep_lost_words(index: Index, read: Collection[Token]) -> None:
-    """A word of which the parse says nothing becomes a mark on the nearest referent above it."""
+    """Add an atom for each content word that the parse lost, on the referent above it."""
     said = {*read, *(w for span in _said(index) for w in index.text.words_in(*span))}
     for cue in index.text.cues(*AMOUNTS, Is.EXACTLY):
         said.update(cue.words)
@@ -141,14 +141,16 @@ def _is_command(index: Index, verb: str) -> bool:
 
 
 def obscure(index: Index, spans: Iterable[Span | None]) -> None:
-    """Make what these spans' sentences say unlike all else, but for what they presuppose."""
+    """Rename the atoms of these spans' sentences, so that no proof can use them."""
     sentences = {None if span is None else index.sentence_at(span[0]) for span in spans}
     numbers = count()
 
     def change(atom: Atom) -> list[Atom]:
-        own = [span for span in index.words_of(atom) if index.sentence_at(span[0]) in sentences]
+        doubted_spans = [
+            span for span in index.words_of(atom) if index.sentence_at(span[0]) in sentences
+        ]
         known = len(atom.referents) == 1 and atom.terms[0] in index.reading.definites
-        doubted = (None in sentences or own) and not known
+        doubted = (None in sentences or doubted_spans) and not known
         return [atom._replace(label=f"Doubted-{next(numbers)}") if doubted else atom]
 
     index.rewrite(change)

@@ -1,4 +1,4 @@
-"""The verb phrase that a text leaves out because it has just said it, unless that is in doubt."""
+"""Restores an elided verb phrase, where the text has only one that it can be."""
 
 from collections.abc import Collection
 

@@ -86,7 +86,7 @@ def whenever(variables: Iterable[str], conditions: Iterable[Formula], result: Fo
 
 
 class Translation:
-    """`fixed` gives constants for some referents, which then get no quantifier."""
+    """Translates scopes to formulas. The referents in `fixed` become constants."""
 
     def __init__(self, fixed: Mapping[str, str] | None = None) -> None:
         self._fixed = fixed or {}

@@ -24,7 +24,7 @@ _CORE |= {"Product", "Co-Theme", "Co-Agent", "Co-Patient", "Value", "Asset", "Ex
 
 
 def dates_to_events(index: Index, worded: bool) -> list[Token]:
-    """Says a date of its event, with any preposition but "in". Returns the prepositions."""
+    """Move each date from its time to its event. Returns the prepositions that it read."""
     changes: dict[Atom, list[Atom]] = {}
     used = []
     for event in index.concepts:
@@ -92,7 +92,7 @@ def name_functions(index: Index) -> list[Token]:
 
 
 def give_passives_subjects(index: Index) -> None:
-    """What was done was done by something, and by someone if only people do it."""
+    """Give each passive verb a subject, which is a person if only people do such things."""
     for verb in [name for name in index.reading.top.referents if index.pos(name) == "v"]:
         if index.is_passive(verb) and not index.targets(verb, SUBJECT):
             doer = index.new_referent("x", index.reading.top)

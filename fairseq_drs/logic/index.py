@@ -122,7 +122,7 @@ def _ends(roles: Mapping[str, list[tuple[str, str]]], name: str, *wanted: str) -
 
 
 class Index(RoleIndex):
-    """All of a reading, as that was at the last `refresh`. Inference rewrites it through this."""
+    """The index of a whole reading, as of the last `refresh`. Inference edits through it."""
 
     def __init__(self, reading: Reading) -> None:
         super().__init__(reading.graph.nodes, reading.graph.text)
@@ -167,7 +167,10 @@ class Index(RoleIndex):
             is_linked = home in clause.path() and trigger in negations(home)  # "Not going to".
             is_own = home is clause or not ((home, scope) in filled or is_linked)
             if operator is Operator.CONTENT:
-                if is_own and not clause.head and not condition.holder:
+                # German reports with a modal too, as in "er soll es genommen haben".
+                if trigger in clause.dependents("aux") or (
+                    is_own and not clause.head and not condition.holder
+                ):
                     yield "reported"
                 return
             if operator is Operator.IMPLIES and trigger.is_a(Is.IF, Is.UNLESS):
@@ -218,7 +221,7 @@ class Index(RoleIndex):
         return [name for scope in self.reading.top.walk() for name in scope.referents]
 
     def contents(self, holder: str) -> list[str]:
-        """The referents of what it says, thinks or wants."""
+        """The referents of the clause that a verb of saying, thinking or wanting holds."""
         conditions = self.reading.homes[holder].complexes
         return [
             x
@@ -258,12 +261,12 @@ class Index(RoleIndex):
         return name not in self.reading.definites and not self.targets(name, "Name")
 
     def words_of(self, atom: Atom) -> list[Span]:
-        """Of entities, the mentions that stand nearest to the atom's other words."""
+        """The spans behind an atom. Of an entity's mentions, only the nearest is given."""
         values = [s for s in self.spans[atom.terms[0]] if (atom.label, s) in self._labelled]
         if len(atom.referents) < len(atom.terms):
             values = self.value_spans.get(atom.terms, [])
-        own = sorted(filter(None, [values, *(self.spans[x] for x in atom.referents)]), key=len)
-        near = [min(spans, key=lambda span: abs(span[0] - own[0][0][0])) for spans in own]
+        mentions = sorted(filter(None, [values, *(self.spans[x] for x in atom.referents)]), key=len)
+        near = [min(spans, key=lambda span: abs(span[0] - mentions[0][0][0])) for spans in mentions]
         return values[:1] or sorted(near)
 
     def new_referent(self, like: str, scope: Scope) -> str:
@@ -276,7 +279,7 @@ class Index(RoleIndex):
         return name
 
     def copy(self, parent: Scope | None, names: Iterable[str], atoms: Iterable[Atom]) -> Scope:
-        """A scope that says these atoms of new referents in place of the named ones."""
+        """A new scope with these atoms, in which new referents replace the named ones."""
         scope = Scope(parent)
         new = {name: self.new_referent(name, scope) for name in names}
         self.tensed |= {new[name] for name in self.tensed & new.keys()}
@@ -305,7 +308,7 @@ class Index(RoleIndex):
             max(homes, key=lambda scope: len(scope.path())).atoms.append(atom)
 
     def merge(self, into: Mapping[str, str], dropped: Callable[[Atom], bool]) -> None:
-        """Say of other referents all that is said of these."""
+        """Replace referents by others in every atom, and drop the `dropped` atoms."""
 
         def renamed(atom: Atom) -> list[Atom]:
             terms = tuple(into.get(term, term) for term in atom.terms)

@@ -54,7 +54,7 @@ def _kinds_by_sex() -> dict[int, int]:
 
 
 def implications(concepts: Collection[Concept]) -> Iterator[tuple[Concept, Concept, bool]]:
-    """Each concept with its synonyms and hypernyms, and with True, the verbs that it entails."""
+    """Pairs of a concept and one that it implies, with True for a verb's entailment."""
     having = defaultdict(list)
     for concept in concepts:
         for synset in _own(concept):
@@ -68,10 +68,12 @@ def implications(concepts: Collection[Concept]) -> Iterator[tuple[Concept, Conce
 
 
 def are_opposed(one: Concept, other: Concept) -> bool:
-    """To rise is to increase, whose opposite is to fall, in whichever sense was chosen for that."""
+    """Whether two concepts are antonyms, directly or through a verb's hypernyms."""
     for first, second in ((one, other), (other, one)) if one.pos == other.pos else ():
-        own = [e for s in _own(first) for e in (lexicon.hypernyms(s) if one.pos == "v" else [s])]
-        opposites = (relations.relatives(each, relations.ANTONYM) for each in own)
+        synsets = [
+            e for s in _own(first) for e in (lexicon.hypernyms(s) if one.pos == "v" else [s])
+        ]
+        opposites = (relations.relatives(each, relations.ANTONYM) for each in synsets)
         if not set().union(*opposites).isdisjoint(_senses(second)) and first[0] != second[0]:
             return True
     return False
@@ -83,12 +85,12 @@ def is_derived(one: Concept, other: Concept) -> bool:
     if not sign or one.lemma[0] != other.lemma[0] or (one.pos == "n" and not is_happening(one)):
         return False
     # WordNet has a sale only as a kind of selling.
-    own = (each for synset in _own(one) for each in islice(lexicon.lineage(synset), 2))
-    return any(not relations.relatives(each, sign).isdisjoint(_senses(other)) for each in own)
+    synsets = (each for synset in _own(one) for each in islice(lexicon.lineage(synset), 2))
+    return any(not relations.relatives(each, sign).isdisjoint(_senses(other)) for each in synsets)
 
 
 def is_doer(noun: Concept, verb: Concept) -> bool:
-    """As "founder" is of "found". A "bookkeeper" need not keep, nor a "prisoner" imprison."""
+    """Whether a noun names the doer of a verb, as "founder" does for "found"."""
     stem = verb.lemma.removesuffix("e")
     forms = (stem + doubled + ending for doubled in ("", stem[-1:]) for ending in ("er", "or"))
     related = (relations.relatives(each, relations.DERIVED) for each in _senses(verb))
@@ -101,5 +103,5 @@ def needs_no_object(verb: Concept) -> bool:
 
 
 def is_done_by_people(verb: Concept) -> bool:
-    """Whether WordNet has none of the frames "something does it to" for it."""
+    """Whether WordNet's frames for a verb allow only people as its subject."""
     return any({"5", "10", "11"}.isdisjoint(lexicon.describe(each).frames) for each in _own(verb))

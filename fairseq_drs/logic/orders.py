@@ -17,7 +17,7 @@ BEFORE = "before"
 
 
 def comparatives_to_relations(index: Index) -> None:
-    """Who is taller than another, or the tallest, need not be tall."""
+    """Turn "taller than" into a relation, which does not imply being tall."""
     changed: dict[str, list[Atom]] = {}
     gone = set()
     for state in index.concepts:
@@ -25,8 +25,11 @@ def comparatives_to_relations(index: Index) -> None:
             word, concept = index.lemma(degree), index.concept(state)
             if word not in ("more", "less", "as", "most", "least") or concept is None:
                 continue
-            own = [*index.targets(degree, "Theme"), *index.sources(state, "Attribute", "Manner")]
-            pairs = list(product(own[:1], index.targets(degree, "Co-Theme")))
+            compared = [
+                *index.targets(degree, "Theme"),
+                *index.sources(state, "Attribute", "Manner"),
+            ]
+            pairs = list(product(compared[:1], index.targets(degree, "Co-Theme")))
             prefix = MORE if word == "less" and pairs else f"{word}~"
             label = str(Concept(prefix + concept.lemma, concept.pos, concept.sense))
             if pairs and word in ("more", "less", "as"):
@@ -47,7 +50,7 @@ def comparatives_to_relations(index: Index) -> None:
 
 
 def order_events(index: Index) -> list[Span]:
-    """The PMB has no one way to say "before", so its words are read. Returns their spans."""
+    """Relate the events of "before", "after" and "then". Returns those words' spans."""
     read, pairs, homes = [], [], index.reading.homes
     at = {word: list(filter(index.is_event, names)) for word, names in index.by_word().items()}
 

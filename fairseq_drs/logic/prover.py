@@ -20,7 +20,7 @@ class Check(NamedTuple):
 
 
 class Prover:
-    """It has a context of its own, so that a result does not depend on the pairs before it."""
+    """Proves with a Z3 context of its own, so that no result depends on earlier pairs."""
 
     def __init__(self, claim: Formula, facts: Sequence[Formula]) -> None:
         self._context = z3.Context()

@@ -55,7 +55,7 @@ class Bound(NamedTuple):
 
 
 class Quantities:
-    """`bounds` are all that the reading now has, and `words` the spans that they stand for."""
+    """Rewrites a reading's amounts. `words` are the spans that its `bounds` stand for."""
 
     def __init__(self, index: Index, believed: bool) -> None:
         self._index = index

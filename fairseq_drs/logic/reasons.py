@@ -29,7 +29,7 @@ def assumptions(argument: Argument, scopes: Iterable[Scope]) -> Iterator[str]:
 
 
 def unsupported(argument: Argument) -> list[Span]:
-    """Words that nothing implies, else those that the premise links otherwise, else the verbs."""
+    """The claim's words that the premise does not imply or links otherwise, or its verbs."""
     claim, premise = argument.claim, argument.premise
     known = {name for atom in _atoms(premise) for name in (predicate(atom.label), *atom.terms)}
     for _ in range(2):  # A sense can lead to another, and that to a hypernym.

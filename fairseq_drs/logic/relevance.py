@@ -10,7 +10,7 @@ _KEPT = 6  # Sentences, beside two for each of the claim's.
 
 
 def focus(premise: Index, claim: Index) -> None:
-    """A sentence counts for the claim's rarest words, also where it has only their pronouns."""
+    """Keep the premise's sentences that share the claim's rarest words or entities."""
     count = _KEPT + 2 * len(claim.sentences)
     if len(premise.sentences) <= count or not premise.is_worded:
         return

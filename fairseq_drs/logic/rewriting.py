@@ -27,7 +27,7 @@ def complements(index: Index) -> list[Atom]:
 
 
 def enclose(index: Index, links: Mapping[Atom, Operator]) -> None:
-    """The PMB puts "leave" of "wants to leave" beside "wants", as if it happened too."""
+    """Move each complement into a scope of its own, since the PMB puts it beside its verb."""
     opened: dict[Scope, Enclosing] = {}
     for link, operator in links.items():
         head, verb = link.terms
@@ -64,7 +64,7 @@ def own_phrase(index: Index, head: str, barred: Collection[str] = ()) -> set[str
 
 
 class Enclosing:
-    """Takes phrases out of a scope, each in time of its own size. The scope changes at `finish`."""
+    """Moves phrases out of a scope in linear time. The scope changes only at `finish`."""
 
     def __init__(self, reading: Reading, scope: Scope) -> None:
         self._reading, self._scope = reading, scope

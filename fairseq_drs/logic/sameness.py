@@ -62,12 +62,12 @@ class _Phrase:
                 self._leaving += [atom] * (atom.terms[0] in self._own)
         for each in scope.complexes:
             trigger = each.span or next(iter(self.index.spans[each.holder or ""]), None)
-            own = trigger is not None and self._holds(trigger)
-            self.operators += [(scope, each)] * (own and not within)
-            self._closed &= own or not within
-            self.shared |= {each.holder or ""} & self.ends.keys() if not own else set()
+            is_inside = trigger is not None and self._holds(trigger)
+            self.operators += [(scope, each)] * (is_inside and not within)
+            self._closed &= is_inside or not within
+            self.shared |= {each.holder or ""} & self.ends.keys() if not is_inside else set()
             for inner in each.scopes:
-                self._enter(inner, within or own)
+                self._enter(inner, within or is_inside)
 
     def stands_alone(self) -> bool:
         """ "The mayor left" is no phrase of "A friend of the mayor left"."""
@@ -159,7 +159,7 @@ class _Phrase:
 
 
 def abbreviate(premise: Index, claim: Index, check_time: Callable[[], None]) -> list[list[Span]]:
-    """Returns each side's spans of the phrases that were found, the longest first."""
+    """Make one atom of each phrase that both texts have. Returns each side's spans."""
     found: list[list[Span]] = [[], []]
     for theirs, ours in sorted(_runs(premise, claim), key=lambda run: -len(run[0])):
         end = len(ours)

@@ -210,7 +210,7 @@ class Reading:
             inner.parent = target if inner.parent is scope else inner.parent
 
     def close(self) -> None:
-        """Bind the referents that the PMB lets a box use though it does not lie within theirs."""
+        """Move referents and atoms until each referent is bound wherever it is used."""
         for scope in list(self.top.walk()):
             atoms, scope.atoms = scope.atoms, []
             for atom in atoms:
@@ -233,7 +233,7 @@ class Reading:
 
 
 def restore_connectives(reading: Reading) -> None:
-    """Later releases write "every", "if" and "or" with negations alone."""
+    """Read nested negations as "every", "if" and "or", for which later releases use them."""
     for scope in list(reading.top.walk()):
         scope.complexes = list(map(_connective, scope.complexes))
 

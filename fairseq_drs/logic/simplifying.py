@@ -20,7 +20,7 @@ _AIMS = ("Object", "Theme", "Patient", "Result", "Product", "Destination", "Prep
 
 
 def roles_to_nouns(index: Index) -> None:
-    """A person with the role of a farmer is a farmer."""
+    """Merge a person and their role, so that one with the role of a farmer is a farmer."""
     bearers = {
         noun: bearer
         for noun in index.concepts
@@ -119,7 +119,7 @@ def _is_unfinished(index: Index, event: str, begun: bool) -> bool:
 
 
 def groups_to_members(index: Index) -> None:
-    """What is said of "Tom and Mary" is said of each, unless it is a total or takes both."""
+    """Distribute a role over the members of "Tom and Mary", unless it takes both."""
     parts = {
         name: index.targets(name, "Sub") for name in index.concepts if index.is_a(name, *_EMPTY)
     }
@@ -167,7 +167,7 @@ def _is_joint(index: Index, event: str, role: str) -> bool:
 
 
 def without_existentials(index: Index) -> None:
-    """In "There is a man in the park" it is the man who is there, and not an event of being."""
+    """Drop the event of "there is", and give its place to its subject."""
     themes = {}
     for name in index.concepts:
         roles, there = dict(index.roles(name)), index.word(name).predicate.has(Is.THERE, "expl")
@@ -195,7 +195,7 @@ def without_existentials(index: Index) -> None:
 
 
 def copulas_to_identities(index: Index) -> None:
-    """Who is a student is one with some student. Who was one, or is among some, need not be."""
+    """Turn a present "is" into an identity, and any other copula into a weaker relation."""
     atoms = (atom for scope in index.reading.top.walk() for atom in scope.atoms)
     tenses = {atom.terms[0]: atom.label for atom in atoms if atom.label in TENSES}
     said: dict[str, list[Atom]] = {}
@@ -218,7 +218,7 @@ def copulas_to_identities(index: Index) -> None:
 
 
 def collections_to_members(index: Index) -> None:
-    """What is said of a group of men is said of men."""
+    """Merge "a group of men" into the men."""
     wholes = {
         name: other
         for name in index.concepts
@@ -238,7 +238,7 @@ def collections_to_members(index: Index) -> None:
 
 
 def without_empty_concepts(index: Index) -> None:
-    """A thing's being a thing, or a large thing's having much size, is no news."""
+    """Drop the atoms that say nothing, such as that a thing is an entity."""
 
     def says_nothing(atom: Atom) -> bool:
         degree = atom.label == "Value" and atom.terms[1] in ('"+"', '"-"')

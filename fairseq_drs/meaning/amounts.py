@@ -43,8 +43,8 @@ def amount_of(facts: Facts, name: str) -> Amount:
     number = min((n for _, value in values if (n := _number(value)) is not None), default=None)
     if sum(not bound for bound, _ in values) > 1:  # As for "from 10 to 20 percent".
         number = None
-    own = [each.lemma for each in facts.concepts.get(name, ()) if is_unit(each)]
-    unit = next(iter(units or own), None) if number is not None else None
+    unit_nouns = [each.lemma for each in facts.concepts.get(name, ()) if is_unit(each)]
+    unit = next(iter(units or unit_nouns), None) if number is not None else None
     unit = unit and unit.replace("_", " ")
     return Amount(" ".join([quantity, *(units or filter(None, [unit]))]), number, unit)
 

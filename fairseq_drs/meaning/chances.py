@@ -29,7 +29,7 @@ class Chances:
         return self._contents.get(next(iter(self._facts.spans[name]), ()), self.of_event(name))
 
     def of_role(self, event: str, target: str, member: str) -> float | None:
-        """Where a pronoun fills the role, its link has to be right too."""
+        """The probability of a role, times that of its link if a pronoun fills it."""
         facts, chance = self._facts, self._nodes.get(frozenset([event, target]))
         if chance is None or not facts.spans[event]:
             return chance

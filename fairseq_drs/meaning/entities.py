@@ -1,4 +1,4 @@
-"""The things that a DRS talks about, with the PMB's indirections resolved."""
+"""The things that a DRS talks about, each with all of its referents and mentions."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -45,10 +45,10 @@ class Entities:
             whole = self._entity(first, names) if len(parts) > 1 else self.of[first]
             entities.append(whole)
             for name in names if len(parts) > 1 else ():
-                own = self.of[name]
-                vague = own.concept in VAGUE and not own.name
-                amount = {"quantity": own.quantity, "number": own.number, "unit": own.unit}
-                self.of[name] = whole if vague else replace(whole, phrase=own.phrase, **amount)  # type: ignore[arg-type]
+                part = self.of[name]
+                vague = part.concept in VAGUE and not part.name
+                amount = {"quantity": part.quantity, "number": part.number, "unit": part.unit}
+                self.of[name] = whole if vague else replace(whole, phrase=part.phrase, **amount)  # type: ignore[arg-type]
         starts = {e.id: e.mentions[0].start if e.mentions else 0 for e in entities}
         self.all = sorted(entities, key=lambda each: starts[each.id])
 

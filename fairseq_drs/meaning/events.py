@@ -29,7 +29,7 @@ _Filler = tuple[Entity, float | None]  # With the chance that it has its role.
 def events_of(
     graph: Graph, date: datetime.date | None = None, speaker: str | None = None
 ) -> list[Event]:
-    """The events of a graph of clauses, in the order of the text. The rest is of its document."""
+    """The events of a graph of clauses in text order, given its document's date and speaker."""
     return list(_Events(Facts(graph), date, speaker))
 
 

@@ -12,7 +12,7 @@ from fairseq_drs.text.spans import Span
 
 
 class Facts(Index):
-    """An index whose scopes show what is asserted, while its roles stay as in the graph."""
+    """An index in which each complement has a scope of its own, and keeps its role."""
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(Reading(graph))
@@ -38,11 +38,11 @@ class Facts(Index):
                 yield link, Operator.CONTENT if implied is None else Operator.NOT
 
     def around(self, span: Span) -> RoleIndex:
-        """What the sentence of these words says. A phrase never reaches into another."""
+        """An index of only the sentence that holds these words."""
         return self._sentences(self.sentence_at(span[0]))
 
     def is_verbal(self, span: Span) -> bool:
-        """Whether this is a verb. The tense or the "you" that a verb brings is no phrase."""
+        """Whether the head of these words is a verb or an auxiliary."""
         return self.text.head_of(span).is_verbal
 
     def is_pronoun(self, name: str, span: Span) -> bool:
@@ -56,7 +56,7 @@ class Facts(Index):
         return self.text.shown((min(found)[0], max(end for _, end in found))) if found else None
 
     def spelled(self, name: str, value: str) -> str:
-        """The value of a referent's ``Name`` as the text has it, and else with capitals."""
+        """A name as the text spells it, or with capitals if the text lacks it."""
         words = value.strip('"').replace("~", " ")
         written = map(self.text.shown, self.value_spans[name, value])
         return next((each for each in written if each.lower() == words), words.title())

@@ -35,7 +35,7 @@ def _file(suffix: str) -> Markup:
 
 
 def opening() -> str:
-    """All before the first document. Its policy lets only the page's own script run."""
+    """The page's head and legend. Its security policy lets only its own script run."""
     digest = base64.b64encode(hashlib.sha256(_file(".js").encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     head = tag(
@@ -65,7 +65,7 @@ def closing() -> str:
 
 
 def framed(document: str) -> str:
-    """For a notebook, whose styles and data the page then cannot touch."""
+    """The page in a sandboxed frame, so that it cannot touch a notebook's styles or data."""
     style = "width: 100%; height: 32rem; border: 0; resize: vertical; background: #fff"
     page = opening() + document + closing()
     return tag("iframe", srcdoc=page, sandbox="allow-scripts", style=style, title="Who did what")
@@ -113,8 +113,12 @@ class _Article:
 
     def _marks(self) -> Iterator[_Mark]:
         for number, entity in enumerate(self._entities):
-            own = {"class_": "mention", "data_entity": number, "title": _short(entity.phrase)}
-            yield from (_Mark(each.start, each.end, own) for each in entity.mentions)
+            attributes = {
+                "class_": "mention",
+                "data_entity": number,
+                "title": _short(entity.phrase),
+            }
+            yield from (_Mark(each.start, each.end, attributes) for each in entity.mentions)
         for event in self._events:
             if event.start is not None and event.end is not None:
                 title = f"{event.concept}, {event.status}"

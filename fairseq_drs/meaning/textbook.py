@@ -60,7 +60,7 @@ def plain_figure(graph: Graph) -> list[Row]:
 
 
 class Textbook:
-    """Names the referents in the order in which it is asked about them."""
+    """Writes a textbook's boxes, and names referents in the order of their first use."""
 
     def __init__(self, facts: Facts) -> None:
         self.facts, self._names = facts, dict[str, str]()

@@ -84,17 +84,19 @@ class Event:
 
     def rows(self) -> list[dict[str, Any]]:
         """A flat row for each participant, with its confidence, or one row if it has none."""
-        own = dict.fromkeys(EVENT_COLUMNS) | {name: getattr(self, name) for name in _OF_THE_EVENT}
-        own["event"] = self.id
+        shared = dict.fromkeys(EVENT_COLUMNS) | {
+            name: getattr(self, name) for name in _OF_THE_EVENT
+        }
+        shared["event"] = self.id
         rows = [
-            own
+            shared
             | {"role": role, "entity": each.id, "entity_concept": each.concept}
             | {name: getattr(each, name) for name in _OF_THE_PARTICIPANT}
             | {"confidence": chance}
             for role, members in self.participants.items()
             for each, chance in zip(members, self.confidences.get(role, repeat(None)), strict=False)
         ]
-        return rows or [own]
+        return rows or [shared]
 
 
 EVENT_COLUMNS = """event word concept status source tense time place role phrase entity

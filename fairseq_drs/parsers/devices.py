@@ -27,5 +27,5 @@ def has_fast_bf16(device: torch.device) -> bool:
 
 
 def encoder_dtype(device: torch.device, bf16: bool) -> torch.dtype:
-    """32 bits unless asked, since in 16 a close decision can depend on the batch."""
+    """The encoder's precision: 32 bits by default, since in 16 a result depends on its batch."""
     return torch.bfloat16 if bf16 and has_fast_bf16(device) else torch.float32

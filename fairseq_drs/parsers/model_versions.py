@@ -21,6 +21,6 @@ def require_versions(task_state: Mapping[str, Any], checkpoint: object) -> None:
 
 
 def require_inputs(version: int, model: object) -> None:
-    """Refuse a model that this release would feed otherwise than its training did."""
+    """Refuse a model that was trained with a later tokeniser or later word lists."""
     if version != INPUT_VERSION:
         raise DrsError(f"{model}: its inputs, version {version}, need a newer fairseq-drs.")

@@ -1,4 +1,4 @@
-"""The one DRS that the baseline SPAR gives for any text, and that can replace an ill-formed one."""
+"""The DRS that the baseline SPAR gives for any text. It can replace an ill-formed one."""
 
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.releases import Release

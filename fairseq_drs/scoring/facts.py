@@ -43,7 +43,7 @@ Occurrence = tuple[int, tuple[int, ...]]  # A gold fact's index, and its variabl
 
 
 def occurrences_by_label(facts: Sequence[Fact]) -> dict[Hashable, list[Occurrence]]:
-    """A symmetric fact occurs twice, once in each order."""
+    """Each fact's variables, by its label. A symmetric fact occurs once in each order."""
     occurrences: dict[Hashable, list[Occurrence]] = {}
     for index, (label, variables, symmetric) in enumerate(facts):
         occurrences.setdefault(label, []).append((index, variables))

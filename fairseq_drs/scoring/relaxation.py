@@ -39,6 +39,6 @@ class Relaxation:
         return new_x, new_y
 
     def bound(self, prices: np.ndarray) -> tuple[float, np.ndarray]:
-        """The bound that these prices prove, and each column's gain after paying them."""
+        """The upper bound that these dual prices prove, and each column's reduced gain."""
         net = self._gains - self._columns @ prices
         return float((self._limits * prices).sum() + np.maximum(net, net * self._least).sum()), net

@@ -31,7 +31,7 @@ class Rules(NamedTuple):
         score_ill_formed: bool = False,
         count_repeats: bool = False,
     ) -> Rules:
-        """The rules that the flags of `score` and `report` choose."""
+        """The scoring rules that the flags of `score` and `report` choose."""
         if count_repeats and (corrected or release.notation != SBN):
             raise DrsError("only the uncorrected score of SBN can count repeats.")
         if corrected and release.notation != SBN:

@@ -10,7 +10,7 @@ from fairseq_drs.scoring.sbn_facts import BOX, INSTANCE, MEMBER
 
 
 def verdicts(predicted: Drs, gold: Drs, release: Release) -> dict[int, bool]:
-    """Whether each scored clause is right. An item of SBN is if all its roles are too."""
+    """Whether each scored clause is right. An SBN item is right only with all its roles."""
     rules = Rules.usual(release, release.notation == SBN, False)
     found = align(side(predicted, rules), side(gold, rules))
     if found.gold.fault:
@@ -25,7 +25,7 @@ def verdicts(predicted: Drs, gold: Drs, release: Release) -> dict[int, bool]:
         first, *second = scored.facts[fact].variables
         if label != MEMBER and (label, value) != (INSTANCE, BOX):
             # A link belongs to the box that it opens, and a reversed role to its other end.
-            own = not second or (first, label, second[0]) in written
-            item = graph.nodes[first if own else second[0]].item
+            is_written = not second or (first, label, second[0]) in written
+            item = graph.nodes[first if is_written else second[0]].item
             right[item] = right.get(item, True) and fact in matched
     return right

@@ -65,7 +65,7 @@ def load_binarised(folder: DataFolder, name: str) -> tuple[str, Any, Any]:
 
 
 class WholeDataset(BaseWrapperDataset):
-    """Puts a document that is over ``--max-tokens`` in a batch of its own, where fairseq stops."""
+    """Gives a document over ``--max-tokens`` a batch of its own, where fairseq would stop."""
 
     def batch_by_size(
         self,
@@ -82,7 +82,7 @@ class WholeDataset(BaseWrapperDataset):
 
 
 class DrsDataset(WholeDataset):
-    """An index is a document's place in its split, even if only some parts are in use."""
+    """A split's documents. Indices count the whole split, even if only some parts are used."""
 
     for_training = False
     in_order = False
@@ -118,7 +118,7 @@ class DrsDataset(WholeDataset):
             each.load(folder, self.split, self.documents)
 
     def repeat(self, counts: str | None) -> None:
-        """`counts` is like ``gold=3,long=2?``. A part with a question mark may be absent."""
+        """Repeat parts by `counts`, like ``gold=3,long=2?``. One with a ``?`` may be absent."""
         times, present = {}, {part.name for part in self._parts}
         for each in counts.split(",") if counts else ():
             name, _, count = each.removesuffix("?").partition("=")

@@ -35,7 +35,7 @@ def is_pointer_ensemble(models: Sequence[Any]) -> bool:
 
 
 def refuse_search_flags(args: Any) -> None:
-    """Flags that ask for other outputs than the best. Those that only tune a search do no harm."""
+    """Refuse the flags that ask for other outputs than the best one."""
     unused = {"nbest": 1, "sampling": False, "score_reference": False, "prefix_size": 0}
     unused["retain_dropout"] = False
     for name, default in unused.items():

@@ -269,7 +269,7 @@ class DrsParsingTask(FairseqTask):
     # fairseq-interactive
 
     def build_bpe(self, args: Any) -> InteractiveOutput | None:
-        """fairseq prints a hypothesis through its BPE's `decode`, so that is where clauses go."""
+        """Return the object that prints clauses, since fairseq prints through its BPE."""
         if self.datasets:
             return None
         if self.cfg.drs_output:

@@ -23,7 +23,7 @@ _LONGEST_SPEAKER = 4
 def sentence_places(
     words: Sequence[str], spaced: Sequence[bool], language: str, openings: Collection[int] = ()
 ) -> Iterator[range]:
-    """The places of each sentence's words. One starts at each of the `openings`."""
+    """The word indices of each sentence. Each of the `openings` starts one."""
     start, end = 0, None  # `end` is the word with which the sentence may have ended.
     resume = 0
     for place, word in enumerate(words):

@@ -27,7 +27,7 @@ _Part = tuple[str, Any]
 
 @dataclass(frozen=True)
 class DateWords:
-    """`shift` is like (YEAR, -1) for "last year", and `way` is -1 for the "last" of "last May"."""
+    """A date's parts. "Last year" has the `shift` (YEAR, -1), and "last May" the `way` -1."""
 
     year: int | None = None
     month: int | None = None
@@ -37,7 +37,7 @@ class DateWords:
     way: int | None = None
 
     def iso(self, today: datetime.date | None, way: int) -> str | None:
-        """As far as it is known. `way` is -1 if the event is past, 1 if to come, and else 0."""
+        """The date in ISO form. `way` is -1 for a past event, 1 for a future one, and else 0."""
         try:
             if self.year:
                 return self._in_year(self.year)

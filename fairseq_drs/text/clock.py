@@ -31,7 +31,7 @@ class Time(NamedTuple):
 
 
 def times_at(words: Sequence[str], first: int, language: str) -> Iterator[tuple[int, str, str]]:
-    """The last word, the kind and the value of each. Both halves of the day, unless it says."""
+    """The last word, kind and value of each time that starts here, for both a.m. and p.m."""
     for last, minutes, kind, exact in _times(words, first, language):
         said = (_HALF_OF_DAY.search(word) for word in words[last : last + 2])
         half = next((found[1] for found in said if found), None)

@@ -45,7 +45,7 @@ class Document:
 
     @cached_property
     def composed(self) -> Plain:
-        """The text without colour codes or loose accents, as it is parsed, and the way back."""
+        """The text as it is parsed, in NFC and without colour codes, with its original offsets."""
         found = Plain(self.text).edited((*c.span(), "") for c in COLOUR_CODE.finditer(self.text))
         composed = unicodedata.is_normalized("NFC", found.text)
         return found if composed else found.edited(_compositions(found.text))
@@ -77,7 +77,7 @@ def _compositions(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def with_fields(own: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
-    """A field whose name is taken gets ``document_`` before it."""
+    """A row with the document's fields. A name that is taken gets ``document_`` before it."""
     joined = dict(own)
     for name, value in fields.items():
         free = name

@@ -34,7 +34,7 @@ def is_word(word: str) -> bool:
 
 
 def differs_with_hyphen(head: str, tail: str) -> bool:
-    """Whether these make one word joined, and may make another with a hyphen, as "re-sign" does."""
+    """Whether two parts make another word with a hyphen than without, as "re-sign" does."""
     joined, apart = (_synsets(hyphen.join((head, tail))) for hyphen in ("", "-"))
     if apart:
         return bool(joined) and not apart <= joined
@@ -56,7 +56,7 @@ def is_speech_verb(word: str) -> bool:
 
 
 def with_apostrophes(found: Plain) -> Plain:
-    """``doesnt`` as ``doesn't``. One that is also a word, as ``well`` is, needs its neighbours."""
+    """Restore apostrophes, as in ``doesnt``. For ``well`` and its like, the context decides."""
     text, places = found.text, []
     for word in _WORD.finditer(text):
         if cut := _RUN_TOGETHER.get(word[0].lower()):

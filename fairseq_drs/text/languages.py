@@ -12,7 +12,7 @@ _SAMPLE = 400  # Characters of each text.
 
 
 def likeliest_language(texts: Iterable[str], expected: str) -> str:
-    """Another than `expected` only if the texts have more of its function words."""
+    """The language with the most function words in these texts. A tie gives `expected`."""
     words = [word for text in texts for word in _WORD.findall(text[:_SAMPLE])]
     lower = [word.lower() for word in words]
     counts = {name: sum(word in own for word in lower) for name, own in FUNCTION_WORDS.items()}

@@ -22,7 +22,7 @@ _CLOSED["AUX"] |= _CLOSED["VERB"]
 
 @lru_cache(maxsize=1 << 13)
 def lemma_of(word: str, tag: str, language: str) -> str:
-    """Of several English lemmas that a form may have, the commonest counts: "saw" is "see"."""
+    """The lemma of a word. Of several English ones the commonest counts: "saw" is "see"."""
     if language != "en":
         import simplemma  # The light install lacks it, and parses only English.
 

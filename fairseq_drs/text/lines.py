@@ -52,7 +52,7 @@ def line_documents(lines: Iterable[tuple[int, str]]) -> Iterator[Document]:
 def paragraph_documents(
     lines: Iterable[tuple[int, str]], language: str, longest: int | None, on_doubt: OnDoubt
 ) -> Iterator[Document]:
-    """A paragraph keeps only enough lines to be over `longest` characters."""
+    """A document for each paragraph. Lines past `longest` characters are not kept."""
     joined = _Joined()
     for number, line in lines:
         if not is_blank(line):
@@ -96,7 +96,7 @@ def _two_readings(line: str, following: str) -> str | None:
 
 
 def numbered_lines(texts: Iterable[str], paragraphs: bool) -> Iterator[tuple[int, str]]:
-    """Each text is a line. For `paragraphs`, one with several lines is a file of its own."""
+    """Number texts as the lines of a file. With `paragraphs`, a text may have several."""
     numbers = count(1)
     for text in texts:
         if not isinstance(text, str):

@@ -25,7 +25,7 @@ class Piece(NamedTuple):
 
 
 def whole(document: Document) -> Piece:
-    """One that is far over any limit is refused as it is."""
+    """A document as one piece. One that is far over the limit is not normalised first."""
     usable = len(document.text) <= MOST_COMPOSED * BY_SENTENCE.characters
     return Piece(document.composed.text if usable else document.text, document)
 
@@ -53,8 +53,8 @@ def sentence_spans(text: str, language: str) -> Iterator[Span]:
     """Where each sentence stands, in a text of any length."""
     for start, end in _paragraph_spans(text):
         # A long gap could fill a window, and part a mark from the word that follows it.
-        own = text[start:end]
-        squeezed = Plain(own).edited((*gap.span(), " ") for gap in _GAP.finditer(own))
+        stretch = text[start:end]
+        squeezed = Plain(stretch).edited((*gap.span(), " ") for gap in _GAP.finditer(stretch))
         for first, last in map(squeezed.origin, _windowed_spans(squeezed.text, language)):
             yield start + first, start + last
 

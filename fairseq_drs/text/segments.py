@@ -45,7 +45,7 @@ def segments(
     longest: int,
     openings: Collection[int] = (),
 ) -> Iterator[range]:
-    """The places of each sentence's words. A very long one is cut where it best allows."""
+    """The word indices of each sentence. A very long one is cut at its best boundary."""
     for sentence in sentence_places(words, spaced, language, openings):
         yield from _shortened(words, sentence, longest)
 

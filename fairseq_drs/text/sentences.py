@@ -50,7 +50,7 @@ WHOLE, BY_SENTENCE = Limit(2000, 2000, 20_000), Limit(20_000, 40_000, 200_000)
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """One document. `origin` is its split and its index there, unless it was typed in."""
+    """One tokenised document. `origin` is its split and its index there, if it has one."""
 
     text: str
     words: Sequence[str]
@@ -67,7 +67,7 @@ class Sentence:
 
     @property
     def readable(self) -> Sentence:
-        """What a model is given: nothing, if the sentence is over the limit."""
+        """The document as a model gets it, which is empty if it is over the limit."""
         return Sentence("", (), self.origin, self.language) if self.too_long else self
 
     @property

@@ -9,7 +9,7 @@ LANGUAGES = ("en", "de", "it", "nl")
 
 
 class WordClass(Enum):
-    """Each value gives an example, and says what else the name leaves open."""
+    """A class of words. Each value gives an example, and says what the name leaves open."""
 
     __hash__ = object.__hash__  # That of `Enum` is written in Python, and classes are asked often.
 

@@ -117,7 +117,7 @@ class Text:
 
     @cached_property
     def nothing(self) -> Token:
-        """An empty word, which is in no class and has no dependents."""
+        """An empty word, which stands in where there is none. It is in no class."""
         return Token(self, Word("", 0, 0, "", "", None, ""), 0)
 
     def words_in(self, start: int, end: int) -> Sequence[Token]:
@@ -131,7 +131,7 @@ class Text:
 
     @cached_property
     def questions(self) -> list[Span]:
-        """Sentences and quotations that ask. The PMB marks only the words that do, like "who"."""
+        """The spans of the sentences and quotations that are questions."""
         if "?" not in self.string:
             return []
         spans = []
@@ -242,7 +242,7 @@ class Token:
 
     @property
     def preposition(self) -> Token | None:
-        """That of its phrase or its clause. A conjunct without one has that of the first."""
+        """The preposition of its phrase or clause. A conjunct may share the first one's."""
         word = self.predicate.top("flat", "compound", "nummod", "fixed", "appos")
         word = word.head or word if word.relation == "cc" else word
         for phrase in (word, word.top("conj")):
@@ -256,7 +256,7 @@ class Token:
 
     @property
     def subject(self) -> Token | None:
-        """That of its clause, which a conjunct or a relative clause may have from another word."""
+        """The subject of its clause, which a conjunct or a relative clause may share."""
         word = self.predicate
         while not (subjects := word.dependents("nsubj")) and word.relation == "conj" and word.head:
             word = word.head
@@ -270,7 +270,7 @@ class Token:
         return self.form in members(self.text.language, *kinds)
 
     def ending(self, *kinds: Is) -> Cue | None:
-        """The longest entry of these classes whose last word this is. An entry may have several."""
+        """The longest entry of these classes that ends in this word, as "at most" does."""
         if self.form not in last_words(self.text.language, kinds):
             return None
         words = self.text.tokens[max(self.place - _LONGEST_ENTRY + 1, 0) : self.place + 1]
@@ -282,7 +282,7 @@ class Token:
         return None
 
     def within(self, *kinds: Is) -> Cue | None:
-        """An entry of these classes that has this word at any place."""
+        """An entry of these classes that holds this word, at any place in the entry."""
         later = self.text.tokens[self.place : self.place + _LONGEST_ENTRY]
         cues = filter(None, (word.ending(*kinds) for word in reversed(later)))
         return next((cue for cue in cues if self in cue.words), None)
@@ -309,7 +309,7 @@ class Token:
 
     @property
     def may_reverse(self) -> bool:
-        """Whether losing it could turn its sentence round. Without a list, any word could."""
+        """Whether losing this word could reverse its sentence. Without a list, any word could."""
         return self.is_a(Is.REVERSING) or not self.text.lists(Is.REVERSING)
 
     # What its dependents say of a verb

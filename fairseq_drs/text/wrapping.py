@@ -8,7 +8,7 @@ _ENDINGS = tuple(".?!:;\"')]”’»…")
 
 
 class WrapWatcher:
-    """Is shown the lines that are not blank. `line` is then the first that seems wrapped."""
+    """Watches the lines that are not blank. `line` is the first that seems wrapped."""
 
     def __init__(self) -> None:
         self.line: int | None = None

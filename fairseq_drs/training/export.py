@@ -109,9 +109,9 @@ def export(
         folder.mkdir()
         # Adapters are small, so the hub's encoder can stay where it is.
         changed = settings["tune_lm"] and not settings.get("lm_adapters")
-        own = changed or int8 or Path(resolved(settings["lm"] or "?", data)).is_dir()
+        is_bundled = changed or int8 or Path(resolved(settings["lm"] or "?", data)).is_dir()
         states = [model.state_dict() for model in models]
-        if bundled := english and own:
+        if bundled := english and is_bundled:
             precision = bundle.INT8 if int8 else bundle.HALF if half else bundle.FULL
             source = task.inputs.sources[models[0].embedder.source]
             assert isinstance(source, ContextualVectors)

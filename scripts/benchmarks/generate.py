@@ -80,7 +80,8 @@ def with_transformers(args: argparse.Namespace) -> tuple[float, dict[int, str]]:
     (source,), dictionary = task.inputs.sources.values(), task.target_dictionary
     encoder, decoder = source.model.load_network().eval(), as_bert(model.decoder)  # type: ignore[attr-defined]
     texts = [sentence.words for sentence in task.folder.sentences("dev")]
-    order, outputs = sorted(range(len(texts)), key=lambda index: len(texts[index])), {}
+    order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+    outputs: dict[int, torch.Tensor] = {}
     start = time.perf_counter()
     for first in range(0, len(order), args.batch_size):
         batch = order[first : first + args.batch_size]

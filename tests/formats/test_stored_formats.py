@@ -90,6 +90,12 @@ def test_tables_of_labels_and_a_model_with_forms_still_open(tmp_path, monkeypatc
     assert "happened" in saved(new)["model_flags"]["inventory"]["traits"]
 
 
+def test_a_folder_gives_its_recorded_tree():
+    expected = json.loads((HERE / "4/parses.json").read_text())["trees"]
+    drs = Parser.load(HERE / "4/folders/trees", exact=True).parse(expected["text"])
+    assert [list(word) for word in drs.own_words] == expected["words"]
+
+
 def test_coreference_a_head_and_a_light_model_still_open(cli, tmp_path, monkeypatch):
     enter("2", tmp_path, monkeypatch)
     expected = json.loads(Path("parses.json").read_text())["light"]

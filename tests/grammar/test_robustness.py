@@ -8,7 +8,8 @@ from fairseq_drs import check
 
 WORDS = """not only no more than at most up to 12 thousands of the 5 to 7 $ £ million a third said
 " " , , : . ? if unless had would have might neither nor and or respectively according to that
-Tom Ann he failed accused from without because sold bought car last week in May 1998 by who""".split()
+Tom Ann he failed accused from without because sold bought car last week in May 1998 by
+who""".split()
 
 
 @pytest.mark.parametrize("notation", ["clauses", "sbn"])

@@ -48,7 +48,7 @@ def test_random_scores(name):
     draw, release = random.Random(0), get_release(name)
     for _ in range(400):
         sentences = [random_scores(draw, name) for _ in range(draw.randint(1, 3))]
-        graph = assemble(sentences, Text(text := "some text to spell names", "en"), release)
+        graph = assemble(sentences, Text(text := "some text to spell names", "en", None), release)
         drs = with_text(drs_of(graph), text, "en")
         # A DRS from a file gets the very graph that the parser had.
         assert replace(drs).graph == graph and pickle.loads(pickle.dumps(drs)).graph == graph

@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 import torch
 
 from fairseq_drs import DrsError
+from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.parsers.encoders.language_model import LanguageModel
 from fairseq_drs.parsers.tagging.layers import documents_in, on_our_words
 from fairseq_drs.parsers.tagging.tagger import Tagger
@@ -74,3 +77,12 @@ def test_training_sentences_are_tagged_by_a_classifier_that_never_saw_them(encod
     tagger = Tagger.load(tmp_path / "t")
     held_out = tagger.tag(sentences, device)
     assert all(ours[0] == "DEF" and ours != gold for ours, gold in zip(held_out, tags, strict=True))
+
+
+def test_a_parser_gives_the_layers_of_its_trees(cli, data, tmp_path):
+    folder = DataFolder.open(shutil.copytree(data, tmp_path / "data"))
+    assert cli("tags", folder.path, "dep", "--parser", "en-small")[0] == 0
+    for tags, sentence in zip(folder.lines("dev", "dep"), folder.sentences("dev"), strict=True):
+        assert len(tags.split()) == len(sentence.words) and "root" in tags.split()
+    status, _, message = cli("tags", folder.path, "sem", "--parser", "en-small")
+    assert status and "use --tagger" in message

@@ -30,7 +30,7 @@ def to_penman(items: SbnItems, text: str) -> str:
     placed = {0}
 
     def mention(number: int) -> object:
-        """A node stands at its first mention. penman's own layout takes quadratic time."""
+        """Write a node at its first mention. penman's own layout takes quadratic time."""
         if number in placed:
             return names[number]
         placed.add(number)

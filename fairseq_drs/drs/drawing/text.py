@@ -1,4 +1,4 @@
-"""Users' text in cells of equal width, where it can give no orders."""
+"""Users' text in cells of equal width, with its control characters escaped."""
 
 import unicodedata
 
@@ -19,7 +19,7 @@ def width_of(text: str) -> int:
 
 
 def as_cell(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula, unless it is only a number."""
+    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
     if not text.isprintable():
         text = "".join(ascii(c)[1:-1] if _gives_orders(c) else c for c in text)
     negative = text[:1] == "-" and text.isascii() and all(map(str.isdigit, text[1:].split(".", 1)))

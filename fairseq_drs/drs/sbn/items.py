@@ -39,7 +39,7 @@ class SbnRole(NamedTuple):
 
 @dataclass
 class SbnItems:
-    """Node 0 is the first box. Nodes and roles are in written order."""
+    """An SBN's nodes and roles in their written order. Node 0 is the first box."""
 
     nodes: list[SbnNode] = field(default_factory=lambda: [SbnNode("", None)])
     roles: list[SbnRole] = field(default_factory=list)
@@ -182,7 +182,7 @@ def fault_of(items: SbnItems) -> Fault | None:
 
 
 def written_order(items: SbnItems) -> list[int]:
-    """Boxes keep their order, each followed by its concepts. The first box is not written."""
+    """The nodes as SBN writes them: each box but the first, followed by its concepts."""
     keys = [
         (n, -1) if node.is_box else (node.parent or 0, node.item)
         for n, node in enumerate(items.nodes)
@@ -217,7 +217,7 @@ def write(items: SbnItems, old_style: bool = False) -> tuple[Clause, ...]:
 
 
 def repaired(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
-    """An SBN without its unreadable parts and its cycles. Nothing may be left."""
+    """An SBN without its unreadable parts and its cycles. The result may be empty."""
     items = read(clauses)
     if fault_of(items) is None:
         return tuple(clauses)

@@ -36,7 +36,7 @@ def is_head(token: str) -> bool:
 
 
 def items_of(tokens: Iterable[str]) -> list[Clause]:
-    """A name of several words becomes one field. Outside it, ``%`` hides the item's rest."""
+    """Group tokens into items. A quoted name is one field, and ``%`` starts a comment."""
     items: list[list[str]] = []
     hidden = in_name = False
     for token in tokens:

@@ -32,7 +32,7 @@ def genders_of(pronoun: str, language: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 11)
 def unfit_for(word: str, concept: str) -> frozenset[Agreement]:
-    """`word` is a common noun in lower case. Any of its senses counts, as a parser may err."""
+    """The pronouns that fit no sense of a common noun, which is given in lower case."""
     stems = [each for each in lexicon.stems(word, "n") if lexicon.has(each, "n")]
     if not stems:
         return frozenset()

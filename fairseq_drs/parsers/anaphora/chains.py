@@ -61,5 +61,7 @@ class Chain:
         """3 if one name is part of the other, 2 if they only overlap, 1 if not, 0 without any."""
         if not (name and self.names):
             return 0
-        own = frozenset(name)
-        return max(3 if own <= e or e <= own else 1 if own.isdisjoint(e) else 2 for e in self.names)
+        parts = frozenset(name)
+        return max(
+            3 if parts <= e or e <= parts else 1 if parts.isdisjoint(e) else 2 for e in self.names
+        )

@@ -27,7 +27,7 @@ class Anchor(NamedTuple):
 def anchor_of(
     mention: Mention, thing: Thing, discourse: Discourse, earlier: dict[str, Anchor]
 ) -> Anchor:
-    """What is definite holds everywhere, unless it depends on something that does not."""
+    """A mention's anchor. A definite one is accessible wherever its possessor is."""
     scope = discourse.boxes.path(thing.box)
     if mention.article == Article.INDEFINITE:
         scope = max(scope, discourse.position(thing), key=len)

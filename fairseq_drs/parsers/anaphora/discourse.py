@@ -123,12 +123,12 @@ class Discourse:
         return {term for role in self.roles[referent] for term in role.terms} - {referent}
 
     def fellows(self, referent: str) -> set[str]:
-        """What has another role with one of its verbs, and is not said to be it."""
+        """The other participants of a referent's verbs, except those said to be identical."""
         beside = self._beside(referent, copula=False)
         return {each for each in beside if each in self.things or each in PERSONS}
 
     def predicated(self, referent: str) -> set[str]:
-        """What it is said to be, or is said to be it, in "X is a Y" or an apposition."""
+        """The referents that a copula or an apposition identifies with this one."""
         return self._beside(referent, copula=True) | self.equal[referent]
 
     def sharing(self, referent: str) -> set[str]:
@@ -162,7 +162,7 @@ class Discourse:
         return self.boxes.links.get(thing.box, ("", ""))[1] == PRESUPPOSITION
 
     def position(self, thing: Thing) -> Path:
-        """Where its referent is used. A presupposed one stands apart, but SBN marks none."""
+        """The boxes within which a thing's referent is used."""
         uses = [] if self.graph.notation == SBN else self.roles[thing.referent]
         boxes = [role.box for role in uses if not is_constant(role.target)] or [thing.box]
         return tuple(commonprefix(list(map(self.boxes.path, boxes))))

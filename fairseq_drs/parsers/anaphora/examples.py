@@ -74,8 +74,14 @@ class MarkedDocument:
                 members = map(discourse.things.get, discourse.members[mention.referent])
                 start, end = min((each.span for each in members if each), default=(start, end))
             near = marked[(first := bisect_right(ends, start)) : first + _MOST_ON_A_WORD]
-            own = [each.entity for each in near if each.start < end]
-            yield own[1:] if group else own[:1] if discourse.joined(mention.referent) else own
+            entities = [each.entity for each in near if each.start < end]
+            yield (
+                entities[1:]
+                if group
+                else entities[:1]
+                if discourse.joined(mention.referent)
+                else entities
+            )
 
     def _with_other_uses(self) -> Iterator[list[str]]:
         """A name is marked once, and holds for each use of it or of its parts."""

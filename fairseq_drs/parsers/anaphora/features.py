@@ -1,4 +1,4 @@
-"""Each mention's options, of which it has a bounded number, and what the head is told of them."""
+"""The candidate antecedents of each mention, and the features of each pair."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -29,7 +29,7 @@ _WORDS, _DEEPEST = 4, 12  # Compared of a name or a phrase, and of a synset's li
 
 
 class Window(NamedTuple):
-    """Some anaphors with their options. Each one's options are consecutive, the earliest first."""
+    """Some anaphors with their candidate antecedents, which stand together in text order."""
 
     rows: np.ndarray  # (rows,): the mentions that take part, by their numbers.
     mention_features: np.ndarray  # (rows, MENTION_FEATURES)
@@ -65,7 +65,7 @@ class Reading(NamedTuple):
 
 
 class Table:
-    """The mentions of some documents, numbered through. Each may go back to its `options`."""
+    """The mentions of some documents, numbered through, each with its candidates."""
 
     def __init__(self, *documents: Reading) -> None:
         self.options: list[list[int]] = []
@@ -197,8 +197,8 @@ def _vectors(mention: Mention, words: np.ndarray) -> list[np.ndarray]:
 
 
 def _mean(words: np.ndarray, places: range) -> np.ndarray:
-    own = words[places.start : places.stop]
-    mean: np.ndarray = own[0] if len(own) == 1 else own.sum(0, np.float32) / len(own)
+    inside = words[places.start : places.stop]
+    mean: np.ndarray = inside[0] if len(inside) == 1 else inside.sum(0, np.float32) / len(inside)
     return mean
 
 
@@ -244,8 +244,8 @@ def _columns(
     """Each mention's row of `_Columns`."""
 
     def numbered(words: Iterable[str]) -> list[int]:
-        own = [numbers.setdefault(word, len(numbers)) for word in dict.fromkeys(words)]
-        return (own + [0] * _WORDS)[:_WORDS]
+        word_numbers = [numbers.setdefault(word, len(numbers)) for word in dict.fromkeys(words)]
+        return (word_numbers + [0] * _WORDS)[:_WORDS]
 
     rows: list[tuple[object, ...]] = []
     for each in mentions:

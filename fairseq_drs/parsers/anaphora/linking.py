@@ -43,7 +43,7 @@ class Editor(ABC):
         return done
 
     def give_voice(self, voice: Voice, anchor: Thing) -> None:
-        """`anchor` brought the referent of whoever is meant."""
+        """Replace the speaker or the hearer of a quotation by the referent of `anchor`."""
         link = Link(voice.span, voice.meant.span, voice.chance)
         if self._give_voice(voice, anchor) and voice.spoken and link not in self.links[-3:]:
             self.links.append(link)
@@ -137,8 +137,8 @@ class _Sharing(Editor):
         return bisect_right(self._starts, span[0]) - 1
 
     def _home(self, thing: Thing) -> str:
-        own = self._sentences[self._sentence(thing.span)]
-        return next(n.box for n in own if isinstance(n, Referent) and n.name == thing.referent)
+        here = self._sentences[self._sentence(thing.span)]
+        return next(n.box for n in here if isinstance(n, Referent) and n.name == thing.referent)
 
     def _put(self, number: int, options: Sequence[list[Node]], until: int = 0) -> bool:
         """A sentence becomes the first of these that leaves no loop, as far as a later one."""

@@ -1,4 +1,4 @@
-"""The chance that each anaphor gets any right antecedent, or none where it has none."""
+"""The probability that each anaphor gets a right antecedent, or none if it has none."""
 
 import torch
 from torch import Tensor

@@ -27,7 +27,7 @@ _ROLES = """Agent Experiencer Pivot Causer Theme Patient Stimulus Topic Recipien
 
 
 class Kind(IntEnum):
-    """The first four are the numbers of a pronoun's `Form`."""
+    """A mention's kind. The first four have the numbers of a pronoun's `Form`."""
 
     NOUN = 0
     PERSONAL = 1
@@ -50,7 +50,7 @@ class Article(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`words`, `phrase` and `verb` are places in its segment."""
+    """A referring phrase. `words`, `phrase` and `verb` are indices in its sentence."""
 
     span: Span
     thing: Thing | None  # None for a pronoun whose roles the parser gave to its antecedent.
@@ -83,7 +83,7 @@ class Mention:
 
 
 def mentions_of(discourse: Discourse, segments: Sequence[Segment]) -> list[Mention]:
-    """In the order of the text. "I" and "you" are none, as they do not go back to other words."""
+    """A document's mentions in text order, without "I" and "you", which have no antecedent."""
     starts = [segment.spans[0][0] for segment in segments]
     things: dict[int, list[Thing]] = defaultdict(list)
     for thing in discourse.things.values():

@@ -18,7 +18,7 @@ from fairseq_drs.parsers.encoders.standardiser import Standardiser
 
 
 class MentionScorer(nn.Module):
-    """Scores each option of an anaphor, and says how to weigh what is known of its entity."""
+    """Scores each candidate antecedent, and gives weights for its entity's features."""
 
     def __init__(self, input_dim: int, settings: HeadSettings) -> None:
         super().__init__()

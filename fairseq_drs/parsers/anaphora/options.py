@@ -15,7 +15,7 @@ _Started = tuple[list[int], Later[Sequence[np.ndarray]]]  # Anaphors, with the o
 
 
 class Options(NamedTuple):
-    """Earlier mentions, by their numbers. Their scores stand against 0, which is that of none."""
+    """An anaphor's candidate antecedents and their scores. Having none scores 0."""
 
     antecedents: Sequence[int] = ()
     scores: np.ndarray = np.zeros(0)

@@ -13,7 +13,7 @@ _PAUSES = tuple(",.:!?")
 
 
 class Quotation(NamedTuple):
-    """The span takes in its marks. It is `set_off` by a comma or the like, which no title is."""
+    """A quotation with its marks. It is `set_off` by a comma or the like, unlike a title."""
 
     span: Span
     segments: tuple[int, int]  # Where it opens and where it closes.
@@ -52,12 +52,12 @@ def quotations_of(segments: Sequence[Segment]) -> Iterator[Quotation]:
 
 
 def voices_of(discourse: Discourse) -> Iterator[Voice]:
-    """For the quotations whose verb of saying has a speaker or a hearer that the text names."""
+    """Each "I" and "you" of a quotation whose speaker or hearer the text names."""
     roles = [role for role in discourse.graph.roles if role.target in PERSONS]
     verbs = {verb.span: name for name, verb in discourse.verbs.items()} if roles else {}
     for role in roles:
-        own = discourse.things.get(role.source)  # In SBN only a concept has a span.
-        if not (span := role.span or (own.span if own else None)):
+        pronoun = discourse.things.get(role.source)  # In SBN only a concept has a span.
+        if not (span := role.span or (pronoun.span if pronoun else None)):
             continue
         cue = discourse.quoting(span)
         for part in discourse.roles[verbs.get(cue.span, "")] if cue else ():

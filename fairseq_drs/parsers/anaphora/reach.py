@@ -1,4 +1,4 @@
-"""Which boxes shield a referent from the rest of a document."""
+"""Accessibility: which boxes hide a referent from the rest of a document."""
 
 from collections import Counter
 from collections.abc import Iterable

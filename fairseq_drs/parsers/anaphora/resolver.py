@@ -73,7 +73,7 @@ def resolved(
     settings: HeadSettings,
     release: Release,
 ) -> Graph:
-    """`found` has the options of each mention, or nothing if there is no choice."""
+    """The graph with its links. `found` has each mention's scored candidates, if any."""
     editor = editor_of(discourse, [segment.spans[0][0] for segment in segments], release)
     reading = _Pass(discourse, mentions, settings, editor)
     voices = list(voices_of(discourse))

@@ -9,7 +9,7 @@ _FREE_PADDING = 48  # Positions that cost less than another call of a network.
 def like_lengths(
     lengths: Sequence[int], size_for: Callable[[int], int], share: float = 0.0
 ) -> Iterator[list[int]]:
-    """Indices, the longest first. `share` is how much of a batch must be more than padding."""
+    """Batches of indices, the longest first, of which at least `share` is no padding."""
     batch: list[int] = []
     longest = real = 0
     for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):

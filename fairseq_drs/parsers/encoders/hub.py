@@ -14,7 +14,7 @@ class NotDownloadedError(DrsError):
 
 @contextmanager
 def loading(name: str, downloads: bool = False) -> Iterator[None]:
-    """The libraries' settings are put back afterwards. Only a download on a terminal gets a bar."""
+    """Silence Hugging Face's libraries while they load, but for a download's progress bar."""
     from huggingface_hub import constants
     from huggingface_hub.errors import LocalEntryNotFoundError
     from transformers.utils import logging as hub_logging

@@ -28,7 +28,7 @@ class Inputs:
         self._vector_cache = vector_cache
 
     def path_in(self, args: Namespace, flag: str) -> str:
-        """The path in a flag, which from here on is stored relative to the data."""
+        """The path in a flag. The flag is rewritten to be relative to the data folder."""
         if (path := getattr(args, flag)) is None:
             raise DrsError(f"the source {flag} needs --{flag} to say where its vectors are.")
         setattr(args, flag, portable(path, self.folder.path))
@@ -80,7 +80,7 @@ def revision_of(args: Namespace) -> str | None:
 
 
 def require_encoder(identity: str, model: LanguageModel) -> None:
-    """Refuse any encoder but the one with this identity. The hub's cache names a folder by it."""
+    """Raise a `DrsError` unless the encoder has this commit or digest."""
     if identity not in (model.identity, Path(model.name).name):
         raise DrsError(
             f"{model.name} is not the encoder that this model was trained with: it is "

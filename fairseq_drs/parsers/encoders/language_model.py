@@ -176,7 +176,7 @@ class LanguageModel:
         return loaded
 
     def freeze_unused(self, network: nn.Module) -> None:
-        """Weights that the vectors do not depend on get no gradient, at which torch's DDP stops."""
+        """Freeze the weights that get no gradient, since torch's DDP would stop at them."""
         weights = [weight for weight in network.parameters() if weight.requires_grad]
         with torch.enable_grad(), torch.random.fork_rng(devices=[]):
             total = self.vectors(network, [["a", "b"]])[0].sum()
@@ -209,8 +209,8 @@ class LanguageModel:
         lengths = [len(pieces.words) for pieces in split]
         with parametrize.cached():  # A tuned weight is a sum, which all groups can share.
             for group in like_lengths(lengths, lambda _: len(lengths), _UNPADDED):
-                own = [sentences[n] for n in group], [split[n] for n in group]
-                done.update(zip(group, self._vectors(network, *own), strict=True))
+                inputs = [sentences[n] for n in group], [split[n] for n in group]
+                done.update(zip(group, self._vectors(network, *inputs), strict=True))
         return [done[index] for index in range(len(sentences))]
 
     def states(self, network: nn.Module, ids: Tensor, mask: Tensor) -> Tensor:

@@ -24,7 +24,7 @@ class Pieces(NamedTuple):
 
 
 class Splitter:
-    """`pieces` is as for a `LanguageModel`, and `positions` is the most that the encoder has."""
+    """Splits words into an encoder's pieces, in windows of at most `positions`."""
 
     def __init__(self, tokenizer: Tokenizer, pieces: str, positions: int) -> None:
         tokenizer.no_padding()
@@ -68,11 +68,11 @@ def word_weights(pieces: Pieces, pooling: str) -> np.ndarray:
 
     A word that has no piece is zero, or under ``first`` takes the last piece, as the end does.
     """
-    own = np.arange(pieces.end + 1)[:, None] == pieces.words
+    of_word = np.arange(pieces.end + 1)[:, None] == pieces.words
     if pooling in (MEAN, SHAPED):
-        return np.asarray(own / own.sum(1, keepdims=True).clip(1), np.float32)
-    own[-1] = False
-    firsts = np.where(own.any(1), own.argmax(1), len(pieces.words) - 1)
+        return np.asarray(of_word / of_word.sum(1, keepdims=True).clip(1), np.float32)
+    of_word[-1] = False
+    firsts = np.where(of_word.any(1), of_word.argmax(1), len(pieces.words) - 1)
     return np.asarray(firsts[:, None] == np.arange(len(pieces.words)), np.float32)
 
 

@@ -41,7 +41,7 @@ class Source:
 
 
 def each_word(sentence: Sentence) -> range:
-    """The positions of a source that has one for each word, and one for the end."""
+    """The word index of each position, for a source with one for each word and the end."""
     return range(len(sentence.words) + 1)
 
 

@@ -16,7 +16,7 @@ class Standardiser(nn.Module):
         self.register_buffer("deviation", torch.ones(dim))
 
     def fit(self, vectors: Tensor) -> None:
-        """(words, dim). Measured before training, so that all workers have the same scales."""
+        """Measure the scales on vectors (words, dim), before training, so that workers agree."""
         self.deviation, self.mean = torch.std_mean(vectors.float().cpu(), 0, correction=0)
         self.deviation += 1e-3
 

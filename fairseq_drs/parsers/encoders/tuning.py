@@ -20,7 +20,7 @@ class Tuning(NamedTuple):
     rank: int | None = None  # Of low-rank adapters on the linear layers.
 
     def prepare(self, network: nn.Module, model: LanguageModel) -> None:
-        """Make `network` train as asked. Its state is from then on only what trains."""
+        """Choose the encoder's weights that train. Only those are saved from then on."""
         if self.rank:
             from peft import LoraConfig, inject_adapter_in_model
 
@@ -48,7 +48,7 @@ class Tuning(NamedTuple):
                 module.merge()  # type: ignore[operator]
 
     def merged_weights(self, network: nn.Module) -> dict[str, Tensor]:
-        """Under the names that the pretrained network has."""
+        """The tuned weights, under the names that the pretrained network has."""
         self.merge(network)
         weights = {
             name.replace(".base_layer", ""): w.detach() for name, w in network.named_parameters()

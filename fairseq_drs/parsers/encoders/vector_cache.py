@@ -47,7 +47,7 @@ class VectorCache:
         return self._lines[shard * SHARD_DOCUMENTS : (shard + 1) * SHARD_DOCUMENTS]
 
     def fill(self, documents: Iterable[int], device: torch.device) -> None:
-        """Compute what these documents lack. Each worker starts with its own share."""
+        """Compute the vectors that these documents lack. Workers start at different shards."""
         needed = sorted({index // SHARD_DOCUMENTS for index in documents})
         missing = [shard for shard in needed if not self._is_whole(shard)]
         if not missing:

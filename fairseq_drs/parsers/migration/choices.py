@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class SeparateChoices:
-    """Stands in for `JointChoices`, which explains the methods. The arrays are numpy's."""
+    """The choices of version 1, with the interface of `JointChoices`."""
 
     node: float = 0.5
 

@@ -55,7 +55,7 @@ class Description:
         return {self.notation: self.release} | second
 
     def writing(self, notation: str | None) -> Description:
-        """The description with this notation as its default, if the model writes it."""
+        """A copy of the description with this notation as its default, if the model writes it."""
         if notation is None or notation not in self.releases:
             return self
         return replace(
@@ -130,7 +130,7 @@ def require_teacher(model: FilePath | None, language: str, release: Release) -> 
 
 
 def open_whole(model: FilePath) -> tuple[Path, Description]:
-    """A model's folder and description, once its files are known to be undamaged."""
+    """A model's folder and description, after its files' checksums are verified."""
     folder, about, _ = choose(model, None)
     checksums.verify(folder, about.checksums)
     return folder, about

@@ -78,7 +78,7 @@ class CandidateBatch(NamedTuple):
 
 
 class NodeBatch(NamedTuple):
-    """Each is (batch, nodes). A node has a label of the inventory, or else a candidate."""
+    """The chosen nodes of a batch. Each array is (batch, nodes)."""
 
     word: np.ndarray
     slot: np.ndarray

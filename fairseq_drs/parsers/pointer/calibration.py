@@ -1,4 +1,4 @@
-"""From the network's chances to how often such clauses are right, by logistic regression."""
+"""Calibrates the network's probabilities by logistic regression."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _LONG_SENTENCE = 40  # In words.
 
 @dataclass(frozen=True)
 class Calibration:
-    """Weights of a clause's log-odds, of 1, and of the log of its text's number of words."""
+    """The weights of a clause's log-odds, of a constant, and of its text's log length."""
 
     weights: Sequence[float]
 

@@ -1,4 +1,4 @@
-"""A sentence's candidates as parsing needs them. Most depend on one word, and are kept by it."""
+"""A sentence's numbered candidates. Those that depend on one word are cached by it."""
 
 from array import array
 from collections.abc import Container, Sequence
@@ -39,7 +39,7 @@ class _Senses(NamedTuple):
 
 
 class Offers:
-    """Gives what `Proposals.of` makes of a proposer's candidates."""
+    """Gives each sentence's candidates, as `Proposals.of` would, from a cache by word."""
 
     def __init__(self, proposer: Proposer) -> None:
         self._proposer, self._inventory = proposer, proposer.inventory
@@ -69,17 +69,17 @@ class Offers:
         rows, features, counts, names = array("i"), [], [], set()
         beside = english.in_context(segment.words, segment.spaced, RULES[self._proposer.version])
         for word, others in zip(segment.words, beside, strict=True):
-            own = self._senses(word.lower())
-            labels += own.labels
-            rows.frombytes(own.rows)
-            features.append(own.features)
-            columns = [len(own.labels), 0]
+            senses = self._senses(word.lower())
+            labels += senses.labels
+            rows.frombytes(senses.rows)
+            features.append(senses.features)
+            columns = [len(senses.labels), 0]
             for (more, text), (label, named) in others.items():
                 if (kind := label.kind) == CONSTANT:
                     numbers, synset = self._constant(named), NO_SYNSET
                     if _NAME in named:
                         names.add(len(labels))
-                elif more or text not in own.labels:
+                elif more or text not in senses.labels:
                     numbers, synset = self._inventory.number(label, named), synset_of(label)
                 else:
                     continue

@@ -1,4 +1,4 @@
-"""What `export` adds to a pointer's folder: its encoder, its head for anaphora, and its graphs."""
+"""What `export` adds to a pointer's folder: its encoder, anaphora head and ONNX files."""
 
 import logging
 import shutil
@@ -41,7 +41,7 @@ def bundle_encoder(
     tuned: nn.Module | None,
     precision: str,
 ) -> None:
-    """From here on the model has a frozen encoder in its own folder, however it was trained."""
+    """Copy the encoder into the folder, where it counts as frozen however it was trained."""
     if tuned is not None:
         tuning = Tuning(settings.get("lm_lr_scale"), settings.get("lm_adapters"))
         model.bundle_to(folder / ENCODER, tuning.merged_weights(tuned), precision)
@@ -57,7 +57,7 @@ def bundle_encoder(
 def with_graphs(
     folder: Path, about: Description, networks: Sequence[PointerNetwork]
 ) -> Description:
-    """Not every encoder of the hub can be traced, so its graph is tried on other shapes."""
+    """Write the ONNX files, and check them on other shapes, since tracing can fail."""
     model = encoder_of(folder, about)
     weights = writing.write_passes(folder, networks)
     try:
@@ -69,14 +69,16 @@ def with_graphs(
         np.testing.assert_allclose(np.vstack(traced), expected.float(), atol=0.02, rtol=0.02)
     except (RuntimeError, ValueError, AssertionError, DrsError) as error:
         cause = " ".join(str(error).split())[:200]
-        logger.warning(f"this model will need torch to parse. Its encoder gives no graph: {cause}")
+        logger.warning(
+            f"this model will need torch, since its encoder does not export to ONNX: {cause}"
+        )
         shutil.rmtree(folder / GRAPHS)
         return about
     return replace(about, graphs=asdict(graphs))
 
 
 def add_head(state: dict[str, Any], name: str, folder: Path, half: bool) -> None:
-    """`state` is a checkpoint of the head, and `folder` holds its model."""
+    """Add the anaphora head of the checkpoint `state` to the model in `folder`."""
     found = (folder / description.DESCRIPTION).is_file()
     if not found or (about := Description.read(folder)).kind != description.POINTER:
         raise DrsError(f"{folder}: is no folder of a pointer, which a head for anaphora must join.")

@@ -44,7 +44,7 @@ class PointerParser:
         return cache(partial(Pipeline, self.runtime, self.setup, self.release))
 
     def parse(self, documents: Sequence[Sentence], cached: np.ndarray | None = None) -> list[Drs]:
-        """`cached` has the padded vectors of the whole documents, if they are at hand."""
+        """Parse documents. `cached` has their padded encoder vectors, if those are at hand."""
         waiting: deque[_Document] = deque()
 
         def windows() -> Iterator[list[Part]]:
@@ -101,9 +101,11 @@ class PointerParser:
     def _graph(self, document: Sentence, parts: Sequence[Part], resolving: bool) -> Graph:
         scored, guesses = [], []
         for part in parts:
-            own = without_clashes(part.scored, part.segment)
-            own, links = without_guesses(own, part.segment) if resolving else (own, [])
-            scored.append(own)
+            sentence = without_clashes(part.scored, part.segment)
+            sentence, links = (
+                without_guesses(sentence, part.segment) if resolving else (sentence, [])
+            )
+            scored.append(sentence)
             guesses += links
         text = _text_of(document, parts)
         graph = assemble(settled(scored, text, self.release), text, self.release)

@@ -1,4 +1,4 @@
-"""Which of a word's slots are filled. That is one choice, so a name comes with its bearer."""
+"""Which of a word's slots are filled. It is one choice, so a name comes with its entity."""
 
 import numpy as np
 

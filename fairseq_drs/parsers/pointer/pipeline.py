@@ -59,7 +59,7 @@ _Linking = tuple[list[tuple[Part, ChosenNodes, list[Form]]], NodeBatch, Later[Pa
 
 
 class Pipeline:
-    """`resolving` says that pronouns are left to a resolver."""
+    """Runs the network over sentences. With `resolving`, pronouns are left to a resolver."""
 
     def __init__(self, runtime: Runtime, setup: Setup, release: Release, resolving: bool) -> None:
         self._runtime, self._setup, self._resolving = runtime, setup, resolving
@@ -68,7 +68,7 @@ class Pipeline:
         self._sbn = release.notation == SBN
 
     def score(self, windows: Iterable[Iterable[Part]]) -> Iterator[None]:
-        """Yields whenever some more parts are scored. Only those of one window share batches."""
+        """Score the sentences, and yield after each group. Only one window's share batches."""
         embedding = ahead(self._embed(group) for each in windows for group in self._groups(each))
         reading = ahead(list(self._read(*group)) for group in embedding)
         for batches in ahead([e for read in group for e in self._link(*read)] for group in reading):
@@ -103,8 +103,12 @@ class Pipeline:
         for part, vectors in zip(missing, embedded(), strict=True):
             part.vectors = vectors
         for language in {part.segment.language for part in parts} - {"en"}:
-            own = {n: part for n, part in enumerate(parts) if part.segment.language == language}
-            for n, near in zip(own, self._neighbours(list(own.values()), language), strict=True):
+            in_language = {
+                n: part for n, part in enumerate(parts) if part.segment.language == language
+            }
+            for n, near in zip(
+                in_language, self._neighbours(list(in_language.values()), language), strict=True
+            ):
                 offers[n] = self._offers.to(parts[n].segment, near)
         lengths = [len(part.segment.words) + 1 for part in parts]
         for batch in equal_lengths(lengths, lambda length: _WORD_PAIRS_AT_ONCE // length**2):

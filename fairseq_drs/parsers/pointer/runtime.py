@@ -17,7 +17,7 @@ Near = list[tuple[int, float]]  # The numbers of a word's nearest lemmas, with t
 
 
 class SlotChances(NamedTuple):
-    """For each slot of each word, a distribution over what fills it. Place 0 is nothing."""
+    """For each slot of each word, a distribution over its fillers. Index 0 is none."""
 
     candidates: np.ndarray  # (batch, words + 1, candidate slots, columns)
     listed: np.ndarray  # (batch, words + 1, other slots, labels)
@@ -65,7 +65,7 @@ class Runtime(Protocol):
         """About how many it should be given together."""
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> Later[Sequence[np.ndarray]]:
-        """Each sentence's vectors, (words + 1, dim). The last stands for the whole."""
+        """Each sentence's vectors, (words + 1, dim). The last one stands for the sentence."""
 
     def nearest(
         self, sentences: Sequence[Sequence[str]], vectors: Sequence[np.ndarray], language: str

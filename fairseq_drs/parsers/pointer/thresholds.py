@@ -1,4 +1,4 @@
-"""The numbers by which decoding turns chances into choices. Each model states its own."""
+"""The thresholds by which decoding turns probabilities into choices, for each model."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from fairseq_drs.parsers.migration.choices import SeparateChoices
 
 @dataclass(frozen=True)
 class Thresholds:
-    """The least chances at which edges are taken, and the longest sentence."""
+    """The least probabilities at which edges are taken, and the longest sentence."""
 
     edge: float
     only_edge: float  # For the best edge of a node that would have none.

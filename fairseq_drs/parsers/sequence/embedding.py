@@ -70,7 +70,7 @@ class EmbedderFactory:
         ]
 
     def target_table(self) -> nn.Embedding:
-        """With ``--target-glove``, concepts start from GloVe. Roles and operators do not."""
+        """The target embeddings. With ``--target-glove``, those of concepts start from GloVe."""
         args, dictionary = self._args, self._inputs.dictionary(TARGET)
         if not (args.target_glove and self._fresh):
             return self._table(dictionary, args.target_embed_dim)

@@ -110,8 +110,8 @@ class LstmDecoder(FairseqIncrementalDecoder):
             if project and outputs:
                 rows, predicted = self._sample(token, outputs[-1])
                 if len(rows):
-                    own = project(self.table(predicted)) + bias
-                    gates = gates.index_put((rows,), own.to(gates.dtype))
+                    sampled = project(self.table(predicted)) + bias
+                    gates = gates.index_put((rows,), sampled.to(gates.dtype))
             state = step(gates, state)
             outputs.append(state[0])
         self.set_incremental_state(

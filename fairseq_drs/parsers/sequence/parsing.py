@@ -21,7 +21,7 @@ _WORDS_AT_ONCE = 400
 
 
 class SequenceDecoder:
-    """`task` is fairseq's, opened on the folder's data."""
+    """Parses with fairseq's search, through a task that is opened on the folder's data."""
 
     def __init__(self, task: Any, folder: Path, about: Description, device: torch.device) -> None:
         self._device, self._task = device, task

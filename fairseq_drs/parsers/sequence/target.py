@@ -17,7 +17,7 @@ from fairseq_drs.parsers.sequence.subwords import UNKNOWN, Subwords, subwords_of
 
 
 def tokens_of(drs: Drs, release: Release) -> list[str]:
-    """SBN has no variables, and so is its own notation."""
+    """The target tokens of a DRS: relative notation for clauses, and SBN as it is."""
     return str(drs).split() if release.notation == SBN else relative.encode(drs, release)
 
 

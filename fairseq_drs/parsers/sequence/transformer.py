@@ -123,7 +123,7 @@ class EncoderStack(nn.Module):
         return (states if self._learned else self.norm(states)).transpose(0, 1)
 
     def upgrade_state_dict_named(self, state_dict: dict[str, Tensor], name: str) -> None:
-        """Only official fairseq saves a buffer with sinusoids, and then insists on it."""
+        """Add the buffer of sinusoids that official fairseq expects and its forks do not save."""
         if self.layers and "_float_tensor" in self.positions.state_dict():
             state_dict.setdefault(f"{name}.positions._float_tensor", torch.zeros(1))
 

@@ -1,18 +1,21 @@
 """Layers of tags in a data folder: one tag for each of our words."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from filelock import FileLock
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.outputs import check_output, write_lines
 from fairseq_drs.base.textfiles import FilePath, display_name
+from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.folder import MANIFEST, DataFolder
 from fairseq_drs.text.reading.tag_files import Tagged, read_tags
 from fairseq_drs.text.sentences import Sentence, carry_over, locate
 
 FROM_FILE, FROM_TAGGER = "file", "tagger"
+TREE_LAYERS = {"pos": "tag", "lem": "lemma", "dep": "relation"}  # With their fields of a `Word`.
 _MIN_COVERAGE = 0.8  # Tools rewrite a few tokens, such as brackets.
 
 
@@ -28,6 +31,24 @@ def import_tags(folder: DataFolder, layer: str, files: Mapping[str, FilePath]) -
         if any(document.tokens for document in documents):  # It would lose all but the tags.
             check_output(folder.file(split, layer), [path], "file, outside the data folder")
         tags[split] = [on_our_words(*pair) for pair in zip(documents, sentences, strict=True)]
+    store_tags(folder, layer, tags, FROM_FILE)
+
+
+def tag_from_trees(
+    folder: DataFolder, layer: str, parse: Callable[[list[str], str], Sequence[Drs]]
+) -> None:
+    """Add a layer to every split from the trees that `parse` gives for texts in a language."""
+    if layer not in TREE_LAYERS:
+        raise DrsError(f"a tree gives only {', '.join(TREE_LAYERS)}. For {layer}, use --tagger.")
+    tags: dict[str, list[list[str]]] = defaultdict(list)
+    for split in folder.manifest.splits:
+        for language, group in groupby(folder.sentences(split), lambda each: each.language):
+            sentences = list(group)
+            parses = parse([sentence.text for sentence in sentences], language)
+            for sentence, words in zip(sentences, (drs.words for drs in parses), strict=True):
+                values = ["_".join(getattr(word, TREE_LAYERS[layer]).split()) for word in words]
+                spans = [(word.start, word.end) for word in words]
+                tags[split].append(carry_over(values, spans, sentence.spans))
     store_tags(folder, layer, tags, FROM_FILE)
 
 

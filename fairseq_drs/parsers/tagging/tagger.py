@@ -22,7 +22,7 @@ from tqdm import tqdm
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.outputs import replacing
 from fairseq_drs.base.records import record_of
-from fairseq_drs.data.locations import resolved
+from fairseq_drs.data.locations import portable, resolved
 from fairseq_drs.parsers.encoders.language_model import LanguageModel
 from fairseq_drs.parsers.tagging.tagger_file import About, naming_damage
 from fairseq_drs.text.sentences import Sentence
@@ -108,7 +108,10 @@ class Tagger:
         return lines
 
     def save(self, path: Path) -> None:
-        about = About(asdict(self.model), self.tags, len(self.classifiers), self.layer)
+        model = self.model
+        if Path(model.name).is_dir():  # So that the two can move together.
+            model = replace(model, name=portable(model.name, path.parent))
+        about = About(asdict(model), self.tags, len(self.classifiers), self.layer)
         tensors = {**self.classifiers.state_dict(), "seen": torch.tensor(sorted(self.seen))}
         with replacing(path) as scratch:
             save_file(tensors, scratch, {"tagger": json.dumps(asdict(about))})

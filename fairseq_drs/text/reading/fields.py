@@ -32,7 +32,7 @@ def key_of(title: object) -> str:
 
 @dataclass(frozen=True)
 class Fields:
-    """The names that the user gave. `date_order` is that of `date_of`."""
+    """The columns that the user named, and the order of day and month in dates."""
 
     text: str | None = None
     keep: Sequence[str] = ()
@@ -54,22 +54,22 @@ class Fields:
         """
         found = {}
         for name in self.wanted:
-            own = [each for each in titles if each == name]
-            own = own or [each for each in titles if key_of(each) == key_of(name)]
-            if own[1:]:
+            matching = [each for each in titles if each == name]
+            matching = matching or [each for each in titles if key_of(each) == key_of(name)]
+            if matching[1:]:
                 raise DrsError(f"{place}: several fields are called {name!r}. Rename one.")
-            if not own:
+            if not matching:
                 listed = ", ".join(repr(str(each)[:40]) for each in titles[:_MOST_LISTED])
                 unnamed = name == _USUAL_TEXT and not self.text
                 advice = " Name the one with the text by --text-field." * unnamed
                 raise DrsError(
                     f"{place}: there is no field {name!r}. The fields are {listed}.{advice}"
                 )
-            found[name] = own[0]
+            found[name] = matching[0]
         return found
 
     def documents(self, records: Iterable[Record], name: str, report: Report) -> Iterator[Document]:
-        """A record without a text is reported, and one with a bad date is read without it."""
+        """Yield a document for each record. A missing text or a bad date is reported."""
         records, first = iter(records), []
         seen: dict[str, None] = {}
         for record in records:
@@ -80,18 +80,18 @@ class Fields:
         if first:
             self.titles(list({key_of(e): e for e in seen}.values()), f"{name}:{first[0].line}")
         for line, values in chain(first, records):
-            own = {each: _value(values, each) for each in self.wanted}
-            text = own[self.wanted[0]]
-            if fault := _fault(text, self.wanted[0], own.values()):
+            cells = {each: _value(values, each) for each in self.wanted}
+            text = cells[self.wanted[0]]
+            if fault := _fault(text, self.wanted[0], cells.values()):
                 report(line, fault)
                 continue
             try:
-                date = date_of(own.get(self.date or ""), self.date_order)
+                date = date_of(cells.get(self.date or ""), self.date_order)
             except DrsError as error:
                 report(line, f"{error} The record is read without a date.")
                 date = None
-            speaker = " ".join(str(own.get(self.speaker or "") or "").split())
-            kept = {name: _kept(own[name]) for name in self.keep}
+            speaker = " ".join(str(cells.get(self.speaker or "") or "").split())
+            kept = {name: _kept(cells[name]) for name in self.keep}
             yield Document(text, kept, date, speaker or None, line)
 
 

@@ -43,14 +43,14 @@ class Reader:
     watch: Callable[[str, Lines], Lines] = lambda name, lines: lines
 
     def labels(self, document: Document, several: bool) -> dict[str, Any]:
-        """The fields that each row of a document gets. All documents have the same."""
+        """The names of the fields that each document's rows get."""
         own: dict[str, Any] = {"file": document.file} if several else {}
         own |= {"speaker": document.speaker} if self.transcript or self.fields.speaker else {}
         kept = {name: document.fields.get(name) for name in self.fields.keep}
         return with_fields(own, kept)
 
     def of_files(self, paths: Sequence[str], several: bool) -> Iterator[Document]:
-        """Among `several`, a file that cannot be read is reported, and the rest go on."""
+        """The documents of files. Among `several`, an unreadable one is reported and skipped."""
         for path in paths:
             name = display_name(path)
             try:
@@ -66,7 +66,7 @@ class Reader:
         return (self._finished(each, None, False) for each in self._in_turns(documents))
 
     def kind_of(self, path: str) -> str | None:
-        """None is a table or JSON, whichever its first line shows."""
+        """A file's kind by its name. None leaves it to the first line to show a table or JSON."""
         return self.kind or files.kind_of(path) or (None if self.fields.text else files.TEXT)
 
     def _finished(self, document: Document, name: str | None, several: bool) -> Document:

@@ -27,7 +27,7 @@ def turn_of(line: str) -> tuple[str, str] | None:
 
 
 def turns(lines: Iterable[tuple[int, str]], longest: int | None) -> Iterator[Document]:
-    """A turn runs until the next. It keeps only enough lines to be over `longest` characters."""
+    """Yield each turn as a document. Lines past `longest` characters are not kept."""
     speaker, start, length = None, 1, 0
     said: list[str] = []
     for number, line in lines:
@@ -43,7 +43,7 @@ def turns(lines: Iterable[tuple[int, str]], longest: int | None) -> Iterator[Doc
 
 
 def turns_within(document: Document) -> Iterator[Document]:
-    """Those of a page or a record, which all have its line."""
+    """The turns within a page or a record, which all get its line number."""
     for turn in turns(enumerate(document.text.splitlines()), None):
         yield replace(document, text=turn.text, speaker=turn.speaker or document.speaker)
 

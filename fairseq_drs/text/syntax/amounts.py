@@ -25,6 +25,7 @@ _CURRENCIES = {
 }
 _SYMBOLS = {"ft": "foot.n.02", "lb": "pound.n.01", "lbs": "pound.n.01", "oz": "ounce.n.03"}
 _INCH = "inch.n.01"
+_NEVER_NUMBERS = ("NOUN", "PROPN", "ADP", "AUX", "PART", "CCONJ", "SCONJ")
 _COUNTED = ("NOUN", "PROPN", "SYM", "ADJ")
 _MODIFYING = ("nummod", "compound", "flat", "advmod", "amod", "det", "fixed", "conj")
 _LONGEST_PREFIX = 3  # Letters before a currency's sign, as in "US$".
@@ -113,6 +114,9 @@ class _Reader:
 
     def amount_at(self, first: int) -> Amount | None:
         """The amount whose first number starts here."""
+        if (word := self._words[first]).tag in _NEVER_NUMBERS and word.form.isalpha():
+            if not word.is_a(Is.HALF, Is.NUMBER, *_VAGUE):
+                return None
         vague = self._vague(first)
         if not (limit := vague or self._fraction(first) or self._number(first)):
             return None

@@ -24,8 +24,8 @@ def clause_of(word: Token) -> Token:
 
 def sharing(word: Token) -> list[Token]:
     """A predicate, and the first conjunct if it shares that one's subject and auxiliaries."""
-    own = word.dependents("nsubj", "csubj", "expl", "aux", "cop", "mark")
-    if word.relation != "conj" or not word.head or own:
+    unshared = word.dependents("nsubj", "csubj", "expl", "aux", "cop", "mark")
+    if word.relation != "conj" or not word.head or unshared:
         return [word]
     # "Did not stop and fled" shares no "did", since "fled" has a tense of its own.
     wants_infinitive = any(not aux.is_a(Is.BE, Is.HAVE) for aux in word.head.dependents("aux")[-1:])
@@ -130,7 +130,7 @@ def is_condition(word: Token) -> bool:
 
 def conditions(word: Token) -> list[Token]:
     """The conditions on a clause. One that precedes the first conjunct holds for all."""
-    own = [each for each in word.dependents("advcl") if is_condition(each)]
+    supposed = [each for each in word.dependents("advcl") if is_condition(each)]
     if word.relation == "conj" and word.head:
-        own += [each for each in conditions(word.head) if each.place < word.head.place]
-    return own
+        supposed += [each for each in conditions(word.head) if each.place < word.head.place]
+    return supposed

@@ -207,6 +207,8 @@ class Stances:
 
     def _own(self, word: Token, stance: Stance) -> Stance:
         note, helpers = self.note(word), clauses.auxiliaries(word)
+        if "reported" in note.statuses and word.text.language != "en":
+            helpers = [each for each in helpers if not each.is_a(Is.MUST, Is.WOULD)]
         modes: list[Status] = [status for status in note.statuses if status != "negated"]
         if self.links.of(word).tie not in (Tie.FREE, Tie.CONJUNCT):  # Only a main clause asks.
             modes = [mode for mode in modes if mode not in ("questioned", "commanded")]

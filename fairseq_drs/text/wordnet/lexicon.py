@@ -68,7 +68,7 @@ def _line_from(beginning: str, within: range | None = None) -> str:
 
 @lru_cache(maxsize=1 << 8)
 def lines_from(beginning: str) -> range:
-    """The places of the lemmas that begin so. Within those, a search is quick."""
+    """The range of the lemmas with this beginning, within which a search is quick."""
     lines = _sections().lemmas
     first = bisect_left(lines, beginning)
     if first == len(lines) or not lines[first].startswith(beginning):
@@ -115,8 +115,8 @@ def hypernyms(synset: int) -> set[int]:
 def lemmas(beginning: str = "") -> list[str]:
     """The lemmas with this beginning, in order."""
     places = lines_from(beginning)
-    own = _sections().lemmas[places.start : places.stop]
-    return list(dict.fromkeys(line.rpartition(".")[0] for line in own))
+    lines = _sections().lemmas[places.start : places.stop]
+    return list(dict.fromkeys(line.rpartition(".")[0] for line in lines))
 
 
 def begins_lemma(beginning: str, within: range | None = None) -> bool:
@@ -140,7 +140,7 @@ def senses(lemma: str, pos: str) -> Sequence[Sense]:
 
 @lru_cache(maxsize=1 << 12)
 def stems(word: str, pos: str) -> Mapping[str, str]:
-    """What a lower-case word may be a form of, in WordNet or not, each with the ending it lost."""
+    """The possible stems of a lower-case word, in WordNet or not, each with its ending."""
     found = {word: ""}
     for lemma in _sections().irregular.get(f"{word}.{pos}", "").split():
         found.setdefault(lemma, "irregular")

@@ -78,7 +78,7 @@ class Plan:
         return [long_silver.SPLIT] * is_held_out
 
     def absent_parts(self) -> list[str]:
-        """The optional ones that a recipe with published figures has to do without."""
+        """The optional training parts that the release lacks, though the paper used them."""
         stages = self.recipe.stages if self.recipe.published else []
         optional = {part[:-1] for stage in stages for part in stage.parts if part[-1] == "?"}
         return sorted(optional - {part for stage in stages for part in self._parts(stage)})
@@ -197,6 +197,9 @@ class Plan:
             return
         if layer in TAGGER_LAYERS and "tags" not in self.resources:
             raise DrsError(f"the system {system.name} needs --tagger, with one for {layer} tags.")
+        if "tags" not in self.resources:
+            yield from ("--parser", "en-small" if [*self.languages] == ["en"] else "multilingual")
+            return
         folder = self._resource("tags", system)
         for split in (
             "train",

@@ -73,7 +73,7 @@ class Recipe:
     published: Mapping[tuple[str, ...], Mapping[str, float]]  # By release, language and split.
 
     def select(self, names: Sequence[str]) -> list[System]:
-        """The systems that names of systems or of groups stand for."""
+        """The systems that these names of systems or of groups stand for."""
         members = [m for name in names or self.default for m in self.groups.get(name, [name])]
         if unknown := [name for name in members if name not in self.systems]:
             raise DrsError(
@@ -100,7 +100,7 @@ def locate(name: str) -> Path:
 
 
 def read_recipe(path: Path) -> Recipe:
-    """Raises a `DrsError` that names what is missing or unknown."""
+    """Read a recipe's file. Raises a `DrsError` that names what is missing or unknown."""
     file = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=["#"])
     try:
         file.read_file(read_lines(path), str(path))

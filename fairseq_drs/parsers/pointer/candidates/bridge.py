@@ -42,7 +42,7 @@ Glosses = dict[str, Counter[str]]
 def glossary_keys(
     words: Sequence[str], place: int, language: str, rules: CandidateRules
 ) -> dict[str, str]:
-    """By their kinds: the word itself, and then what its other forms share."""
+    """A word's keys in the glossary: the word itself, and stems that its other forms share."""
     word = words[place].lower()
     keys = {"word": f"{language} {word}"}
     for lemma, _ in rules.lemmas_at(words, place, language)[:1]:

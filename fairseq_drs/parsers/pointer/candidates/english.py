@@ -45,8 +45,8 @@ def propose(
     """
     candidates = []
     for first, others in enumerate(in_context(words, spaced, rules, language)):
-        own = _remembered_concepts(words[first].lower()) if language is None else {}
-        found = own | {key: each for key, each in others.items() if key not in own}
+        remembered = _remembered_concepts(words[first].lower()) if language is None else {}
+        found = remembered | {key: each for key, each in others.items() if key not in remembered}
         candidates += [Candidate(first, first + more, *each) for (more, _), each in found.items()]
     return candidates
 
@@ -54,7 +54,7 @@ def propose(
 def in_context(
     words: Sequence[str], spaced: Sequence[bool], rules: CandidateRules, language: str | None = None
 ) -> Iterator[Found]:
-    """What each word proposes besides its `own_concepts`."""
+    """The candidates that depend on a word's neighbours, unlike its `own_concepts`."""
     lower, cases = [word.lower() for word in words], "".join(map(_case, words))
     written = [word if word.isalpha() else _UNWRITABLE.sub("", word) for word in lower]
     english = language is None
@@ -77,7 +77,7 @@ def in_context(
 
 
 def own_concepts(word: str) -> Found:
-    """Those of a lower-case word, whatever stands beside it."""
+    """The candidate concepts of a lower-case word, whatever stands beside it."""
     found: Found = {}
     for label, features in _concepts_of(word):
         found.setdefault((0, label.text), (label, features + _LENGTHS[0]))

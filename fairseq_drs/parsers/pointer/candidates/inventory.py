@@ -1,4 +1,4 @@
-"""What `drs_pointer` can write besides a sentence's candidates, and the slots in which it does."""
+"""The labels that `drs_pointer` can write without a candidate, and the slots for them."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _REMEMBERED = 1 << 14  # Candidates whose features stay numbered.
 
 @dataclass(frozen=True)
 class Inventory:
-    """Plain data, as checkpoints and model folders store it."""
+    """A model's labels, roles and features, as checkpoints and model folders store them."""
 
     labels: Sequence[str]  # Of nodes that no word proposes, the commonest first.
     roles: Sequence[str]  # Of edges.
@@ -45,7 +45,7 @@ class Inventory:
         roles: Iterable[str],
         sentences: Iterable[tuple[Sequence[Candidate], Counter[str]]],
     ) -> Inventory:
-        """`sentences` has the candidates of each training sentence, and the right ones' labels."""
+        """The inventory with features from each training sentence's candidates and gold labels."""
         kept = list(dict.fromkeys(["", MAIN.text, *_worth_listing(labels), SOMETHING.text]))
         # Features are counted on wrong candidates too. If only those of right ones were kept,
         # having a known feature would give the answer away in training.
@@ -97,7 +97,7 @@ class Inventory:
         return {feature: number for number, feature in enumerate(self.features)}
 
     def numbered(self, candidates: Sequence[Candidate], held_out: Counter[str]) -> list[bytes]:
-        """Each one's features, as numbers of 32 bits. `held_out` has the senses of a `HeldOut`."""
+        """The feature numbers of each candidate, without what `held_out` itself contributed."""
         lemmas = {Label.of(sense).name for sense in held_out}
         return [
             self._numbered(label, features, held_out)
@@ -118,7 +118,7 @@ class Inventory:
         return self._numbered(label, features, NOTHING_HELD_OUT.senses)
 
     def numbers_of(self, features: tuple[str, ...]) -> bytes:
-        """Only a concept has more features than those that it was proposed with."""
+        """The numbers of a candidate's features, to which a concept adds those of its sense."""
         numbers = map(self._feature_numbers.get, features)
         return array("i", [number for number in numbers if number is not None]).tobytes()
 

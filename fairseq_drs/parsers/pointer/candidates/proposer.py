@@ -40,7 +40,7 @@ class Proposer(NamedTuple):
     def propose(
         self, segment: Segment, near: bridge.Neighbours, held_out: HeldOut = NOTHING_HELD_OUT
     ) -> list[Candidate]:
-        """`near` has each word's nearest English lemmas, unless the words are English."""
+        """A sentence's candidates. Outside English, `near` has each word's nearest lemmas."""
         found = self.without_glossary(segment, near)
         if segment.language != "en":
             rules = RULES[self.version]
@@ -48,7 +48,7 @@ class Proposer(NamedTuple):
         return found
 
     def without_glossary(self, segment: Segment, near: bridge.Neighbours) -> list[Candidate]:
-        """The start of `propose`'s list. Training aligns by these, and then learns the glossary."""
+        """The candidates that need no glossary, by which training first aligns a sentence."""
         if segment.language == "en":
             return english.propose(segment.words, segment.spaced, RULES[self.version])
         return bridge.propose_constants(segment, near, self.inventory.lemmas, RULES[self.version])

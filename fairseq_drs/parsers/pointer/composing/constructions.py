@@ -187,7 +187,7 @@ def apposition(one: Phrase, other: Phrase, sbn: bool, random: Random) -> Phrase 
 
 
 def reported(what: Phrase, speaker: tuple[str, Label], sbn: bool, random: Random) -> Phrase:
-    """`speaker` is a name with its class. Half the time a noun stands in its place."""
+    """A sentence as the report of `speaker`, or half of the time of a common noun."""
     (who, kind), named = speaker, random.random() < 0.5
     if not named:
         noun = random.choice(_SPEAKERS)

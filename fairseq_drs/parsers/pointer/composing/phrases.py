@@ -13,7 +13,7 @@ GENDERS = {"male.n.02": "he him his himself", "female.n.02": "she her hers herse
 
 
 class Phrase(NamedTuple):
-    """`text` has no final full stop, and a capital only where it would have one anywhere."""
+    """A stretch of text with its graph. It has no final full stop and no initial capital."""
 
     text: str
     graph: TargetGraph

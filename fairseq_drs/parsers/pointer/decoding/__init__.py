@@ -1,1 +1,1 @@
-"""From the network's chances to a DRS. It takes numpy arrays, and imports no torch."""
+"""From the network's probabilities to a DRS, in numpy and without torch."""

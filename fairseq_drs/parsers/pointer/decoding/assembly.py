@@ -30,7 +30,7 @@ _Condition = tuple[Node, str]  # With the box where it could stand instead.
 
 
 class Choice(NamedTuple):
-    """A node. The first of a sentence is its main box."""
+    """A node with its span and probability. The first of a sentence is its main box."""
 
     label: Label
     span: Span | None
@@ -81,7 +81,7 @@ def _path_from(node: int | None, parents: dict[int, int]) -> Iterator[int]:
 
 
 class Assembly:
-    """One sentence's nodes, in `written`. `names` counts the variables of its document so far."""
+    """Writes one sentence's nodes to `written`. `names` counts the document's variables."""
 
     def __init__(self, scored: Scored, release: Release, names: dict[str, int]) -> None:
         nodes, parents, edges, *_ = scored

@@ -1,4 +1,4 @@
-"""The decisions of decoding that look at a whole word or a whole sentence, and not at one score."""
+"""The decisions of decoding that weigh a whole word or sentence, and not one score."""
 
 from collections.abc import Sequence
 
@@ -65,9 +65,9 @@ def _relabelled(
     found, seen = [], set()
     for edge, chance in sorted(edges, key=lambda pair: -pair[1]):
         if edge[:2] in seen and edge.label in _UNIQUE and chance <= thresholds.repeated_role:
-            own = chances[edge.source, edge.target]
-            free = own * [(edge.source, role) not in seen and "+" not in role for role in roles]
-            if free.sum() > 1 - own.sum():
+            of_pair = chances[edge.source, edge.target]
+            free = of_pair * [(edge.source, role) not in seen and "+" not in role for role in roles]
+            if free.sum() > 1 - of_pair.sum():
                 edge, chance = edge._replace(label=roles[free.argmax()]), float(free.max())
         found.append((edge, chance))
         seen.add(edge[:2])

@@ -18,7 +18,7 @@ _DISCOURSE = "b0"
 
 
 def assemble(sentences: Sequence[Scored], text: Text, release: Release) -> Graph:
-    """Each sentence continues the one before it. There must be at least one."""
+    """Join at least one scored sentence into a graph, in which each continues the last."""
     if release.notation == SBN:
         return assemble_sbn(sentences, text)
     names: dict[str, int] = {}

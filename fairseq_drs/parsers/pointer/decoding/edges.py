@@ -116,7 +116,7 @@ def core_roles(chances: PairChances, roles: Sequence[str]) -> list[CoreRoles]:
 
 
 def without_impossible_dates(edges: Edges, nodes: Sequence[Choice]) -> Edges:
-    """Silver data has clock times such as 32. A word that is read so is better left uncovered."""
+    """Drop the edges to impossible dates and times, which silver data has taught."""
     return [
         (edge, chance)
         for edge, chance in edges

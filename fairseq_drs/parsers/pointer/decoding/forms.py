@@ -24,11 +24,15 @@ _SHOWN: dict[str, dict[str, Any]] = {
 
 def fields_of(scores: np.ndarray, traits: Sequence[str]) -> list[Fields]:
     """From the scores (batch, words + 1, classes) of a model with these traits."""
-    own = {name: scores[..., columns] for name, columns in columns_of(tuple(traits)).items()}
-    values = _together(own, _OF_EVENTS) | _together(own, _OF_NOUNS) | _together(own, ["tag"])
-    values |= _together(own, [GENDER]) if GENDER in own else {}
-    if HAPPENED in own:
-        odds = np.diff(own[HAPPENED])[..., 0].astype(float)
+    by_trait = {name: scores[..., columns] for name, columns in columns_of(tuple(traits)).items()}
+    values = (
+        _together(by_trait, _OF_EVENTS)
+        | _together(by_trait, _OF_NOUNS)
+        | _together(by_trait, ["tag"])
+    )
+    values |= _together(by_trait, [GENDER]) if GENDER in by_trait else {}
+    if HAPPENED in by_trait:
+        odds = np.diff(by_trait[HAPPENED])[..., 0].astype(float)
         chances = np.exp(-np.logaddexp(0, -odds)).round(3)
         values[HAPPENED] = np.where(values["mood"].astype(bool), chances, np.array(None))
     absent = np.full(scores.shape[:2], None)
@@ -48,7 +52,7 @@ def _together(scores: Mapping[str, np.ndarray], names: Sequence[str]) -> dict[st
 def forms_of(
     nodes: Iterable[Span | None], segment: Segment, fields: Fields, phrases: np.ndarray
 ) -> Iterator[Form]:
-    """`phrases` is (words + 1, 2): the first and the last word of each one's phrase."""
+    """The forms of these nodes. `phrases` has the first and last word of each word's phrase."""
     words, shown = segment.spans, _SHOWN.get(segment.language)
     starts, bounds = [start for start, _ in words], phrases.tolist()
     widths = [last - first for first, last in bounds]

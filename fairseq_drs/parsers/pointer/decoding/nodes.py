@@ -22,7 +22,7 @@ class ChosenNodes(NamedTuple):
 
 
 def choose_nodes(segment: Segment, offer: Offer, slots: Slots, setup: Setup) -> ChosenNodes:
-    """The main box first. There is always a concept, so that a DRS can be written."""
+    """A sentence's nodes, the main box first. There is always at least one concept."""
     end, spans, thresholds = len(segment.words), segment.spans, setup.thresholds
     table = offer.proposals.table
     likeliest = (slots.best[table[:, 0], table[:, 2]] == table[:, 3]).nonzero()[0]

@@ -32,7 +32,7 @@ def give_nodes(slots: Slots, segment: Segment) -> None:
 
 
 def without_clashes(scored: Scored, segment: Segment) -> Scored:
-    """Two participants of one verb are one thing only if a reflexive says so."""
+    """Drop a link between two participants of one verb, unless one is a reflexive."""
     if not any(edge.label in ANAPHORIC for edge, _ in scored.edges):
         return scored
     reflexives = {span for span, each in _pronouns(segment) if each.form == Form.REFLEXIVE}
@@ -55,7 +55,7 @@ def without_clashes(scored: Scored, segment: Segment) -> Scored:
 
 
 def without_guesses(scored: Scored, segment: Segment) -> tuple[Scored, list[Link]]:
-    """The edges that would resolve a pronoun become links, which only inform the resolver."""
+    """Turn the edges that resolve pronouns into links, which only inform the resolver."""
     pronouns = {span for span, _ in _pronouns(segment)}
     edges, links = [], []
     for edge, chance in scored.edges if pronouns else ():

@@ -23,7 +23,7 @@ _NEXT = "CONTINUATION"
 
 
 def assemble_sbn(sentences: Sequence[Scored], text: Text) -> Graph:
-    """Each sentence of the document continues the one before it."""
+    """Join scored sentences into an SBN, in which each continues the one before it."""
     items, main = SbnItems(), 0
     roles: list[SbnRole] = []
     chances: list[float] = []

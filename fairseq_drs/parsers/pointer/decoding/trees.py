@@ -82,7 +82,7 @@ def _chu_liu_edmonds(scores: np.ndarray) -> list[int]:
 
 
 def words_of(text: str, segment: Segment, tree: Tree, first: int) -> Iterator[Word]:
-    """`first` is the place of the sentence's first word in its document."""
+    """A sentence's words with their tree. `first` is the index of its first in the document."""
     forms, spans = list(segment.words), list(segment.spans)
     for place, form in enumerate(forms[1:] if segment.language == "en" else (), 1):
         # Our tokeniser gives "didn" and "'t", where Universal Dependencies has "did" and "n't".

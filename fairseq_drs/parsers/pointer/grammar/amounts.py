@@ -120,14 +120,14 @@ def _rewrite(draft: Draft, amount: Amount, inside: Sequence[int]) -> int:
 def _host(draft: Draft, amount: Amount, inside: Sequence[int]) -> int:
     """The concept that the amount is of."""
     concepts = [n for n in inside if draft.label(n).pos == "n"]
-    own = [n for n in concepts if draft.label(n).text not in (QUANTITY, TIME.text)]
+    things = [n for n in concepts if draft.label(n).text not in (QUANTITY, TIME.text)]
     bearers = [n for n in _quantity_edges(draft, inside) if draft.label(n).pos == "n"]
     bearers = [n for n in bearers if draft.label(n).text != QUANTITY]
     nouns = draft.things(amount.counted or draft.text.nothing)
     if not amount.unit:
         # The PMB's clauses have "three hours" as a measure, whose node the number may bring.
         measures = [n for n in bearers if draft.label(n).text == MEASURE and amount.counted]
-        parts = [n for n in own if n in bearers or amount.whole or amount.is_vague]
+        parts = [n for n in things if n in bearers or amount.whole or amount.is_vague]
         if found := measures or nouns or parts or ([] if amount.whole else bearers):
             if amount.is_vague and draft.label(found[0]).text == MEASURE and not amount.counted:
                 draft.relabel(found[0], SOMETHING.text)

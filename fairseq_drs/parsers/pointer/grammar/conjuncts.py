@@ -40,9 +40,9 @@ def _pair_off(draft: Draft, event: int, adverb: Token) -> None:
         return
     draft.unlink(edge for role in groups for edge in roles[role])
     for number, members in enumerate(zip(*groups.values(), strict=True)):
-        own = _repeat(draft, event, list(groups)) if number else event
+        verb = _repeat(draft, event, list(groups)) if number else event
         for role, member in zip(groups, members, strict=True):
-            draft.link(own, role, member)
+            draft.link(verb, role, member)
 
 
 def _repeat(draft: Draft, event: int, replaced: Sequence[str]) -> int:

@@ -102,13 +102,13 @@ def _give_speaker(draft: Draft, tag: Token) -> None:
     speaker, events = speaker_of(tag), draft.events(tag)
     if not speaker or not events or not (things := draft.things(speaker)):
         return
-    own = {*tag.subtree()}
+    tag_words = {*tag.subtree()}
     for edge in draft.leaving(events[0]):
         is_clause = (
             draft.label(edge.target).name == "proposition" or draft.label(edge.target) == TIME
         )
-        if not is_clause and (draft.word(edge.target) not in own or edge.target == things[0]):
+        if not is_clause and (draft.word(edge.target) not in tag_words or edge.target == things[0]):
             draft.unlink([edge] * (edge.target != things[0] or edge.label == "Patient"))
-    draft.unlink(e for e in draft.entering(things[0]) if draft.word(e.source) not in own)
+    draft.unlink(e for e in draft.entering(things[0]) if draft.word(e.source) not in tag_words)
     if not draft.entering(things[0]):
         draft.link(events[0], "Agent", things[0])

@@ -1,5 +1,6 @@
 """Makes the boxes of negations, modals and conditions hold what the tree says that they reach."""
 
+from fairseq_drs.drs.sbn.items import PROPOSITION
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.labels import BOX, PRESUPPOSED, TIME
 from fairseq_drs.text.syntax import clauses
@@ -110,12 +111,13 @@ def _supply_modal(draft: Draft, word: Token, event: int) -> None:
     helpers = clauses.auxiliaries(word)
     for helper in (each for each in word.dependents("aux") if each.is_a(Is.HAVE)):
         # An auxiliary is no verb of its own.
-        draft.remove([n for n in draft.at(helper) if draft.label(n).pos == "v"])
+        draft.remove([n for n in draft.at(helper) if draft.label(n).name == "have"])
     modals = [each for each in helpers if each.is_a(Is.MAY, Is.CAN, Is.MUST)]
     if any(each.is_a(Is.HAVE) for each in helpers) and not clauses.conditions(word):
         modals += [each for each in helpers if each.is_a(Is.WOULD)]  # It did not come to that.
     if modals and not _triggered(draft, event, POSSIBILITY, NECESSITY):
-        is_used = any(draft.label(node).pos == "v" for node in draft.at(modals[0]))
+        labels = [draft.label(node) for node in draft.at(modals[0])]
+        is_used = any(e.pos in ("v", "a") or e.text in ("ATTRIBUTION", PROPOSITION) for e in labels)
         if not is_used and not clauses.is_condition(word):
             _wrap(
                 draft, NECESSITY if modals[0].is_a(Is.MUST) else POSSIBILITY, modals[0], word, event

@@ -22,7 +22,7 @@ class FormScores(NamedTuple):
 
 
 class FormScorer(nn.Module):
-    """`relations` is how many ways two positions relate."""
+    """Scores each word's traits, head and phrase, over `relations` buckets of distance."""
 
     def __init__(self, dim: int, traits: Sequence[str], relations: int) -> None:
         super().__init__()

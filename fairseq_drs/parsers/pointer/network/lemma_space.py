@@ -19,7 +19,7 @@ _NEIGHBOURS = 6
 
 
 class LemmaSpace(nn.Module):
-    """Nothing here is trained. Words come nearer to English with their language's mean removed."""
+    """Frozen vectors of English lemmas. A foreign word is centred on its language's mean."""
 
     centres: Tensor
     projection: Tensor

@@ -1,4 +1,4 @@
-"""The two passes of an ensemble, from tensors to chances. Every runtime runs just these."""
+"""The two passes of an ensemble, from tensors to probabilities, for every runtime."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -27,7 +27,7 @@ class _Pass(nn.Module):
 
 
 class FirstPass(_Pass):
-    """From the words' vectors to the chances of nodes."""
+    """From the words' vectors to the probabilities of nodes."""
 
     def forward(
         self, vectors: Tensor, ends: Tensor, sbn: Tensor, bags: Tensor, table: Tensor, columns: Any
@@ -64,7 +64,7 @@ class FirstPass(_Pass):
 
 
 class SecondPass(_Pass):
-    """From the chosen nodes to the chances of their boxes and edges."""
+    """From the chosen nodes to the probabilities of their boxes and edges."""
 
     def forward(
         self,

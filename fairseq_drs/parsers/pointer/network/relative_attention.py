@@ -40,7 +40,7 @@ class Context(NamedTuple):
 
 
 class RelativeLayer(nn.Module):
-    """Pre-norm attention and feed-forward. `relations` is how many ways two positions relate."""
+    """Pre-norm attention and feed-forward, with a bias for each of `relations` distances."""
 
     def __init__(
         self, dim: int, ffn_dim: int, heads: int, relations: int, dropout: float, context: bool

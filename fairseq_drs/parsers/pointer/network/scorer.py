@@ -157,14 +157,14 @@ class PointerNetwork(nn.Module):
         return self.read_bags(vectors, ends, sbn, self.bags(batch), table, batch.columns, silver)
 
     def bags(self, batch: CandidateBatch) -> Tensor:
-        """(candidates, pointer dim): the sum of each one's features, and its gloss."""
+        """Each candidate's vector (candidates, pointer dim): its features' sum, and its gloss."""
         like = self.features.weight
         bags: Tensor = self.features(*_tensors((batch.features, batch.offsets), like.device))
         gloss: Tensor = self.glosses(torch.as_tensor(glosses.vectors_of(batch.synsets)).to(like))
         return bags + gloss
 
     def describe(self, read: WordScores) -> FormScores:
-        """Only for a network whose inventory has traits."""
+        """Score each word's traits, head and phrase. It needs an inventory with traits."""
         assert self.forms
         places = _places(read.words)
         scores: FormScores = self.forms(
@@ -256,7 +256,7 @@ def _tensors(arrays: Iterable[np.ndarray | Tensor], device: torch.device) -> lis
 
 
 def pattern_totals(proposed: Tensor, listed: Tensor, patterns: Tensor) -> Tensor:
-    """(..., patterns): the log of the summed weights of all fillers with which each can occur."""
+    """For each pattern of filled slots, the log of the summed weights of its fillers."""
     empty = torch.cat([proposed[..., NONE], listed[..., NONE]], -1).float()
     filled = torch.cat([_any_filler(proposed), _any_filler(listed)], -1)
     with torch.autocast(patterns.device.type, enabled=False):

@@ -1,1 +1,1 @@
-"""The networks as ONNX graphs, which run on a CPU without torch. A graph holds no weights."""
+"""The networks as ONNX files, which run on a CPU without torch and hold no weights."""

@@ -1,4 +1,4 @@
-"""Rewriting an encoder's graph to multiply in 8 bits.
+"""Rewriting an encoder's ONNX file to multiply in 8 bits.
 
 Each piece's activations are scaled by their own largest value. ONNX Runtime's usual dynamic
 quantisation takes the largest of the batch, so a sentence's parse would depend on its neighbours.

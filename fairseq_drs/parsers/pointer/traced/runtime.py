@@ -1,4 +1,4 @@
-"""The `Runtime` that runs a folder's graphs in ONNX Runtime."""
+"""The `Runtime` that runs a folder's ONNX files in ONNX Runtime."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -36,7 +36,7 @@ _PIECES_AT_ONCE = 192  # More would not fit a core's cache.
 
 
 class GraphRuntime:
-    """The `Runtime` of a folder's ONNX graphs."""
+    """The `Runtime` of a folder's ONNX files."""
 
     words_at_once = 800  # Few, so that Python's work soon overlaps theirs.
 

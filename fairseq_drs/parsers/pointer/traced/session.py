@@ -1,4 +1,4 @@
-"""One graph in ONNX Runtime."""
+"""One ONNX file in ONNX Runtime."""
 
 import os
 from functools import partial
@@ -23,7 +23,7 @@ _TYPES = {"tensor(int64)": np.int64, "tensor(float)": np.float32}
 
 
 class Session:
-    """One ONNX graph. It computes on one thread, and several may call it at once."""
+    """One ONNX file. It computes on one thread, and several threads may call it at once."""
 
     def __init__(self, folder: Path, graphs: stored.Graphs, name: str, weights: Arrays) -> None:
         path, options = stored.path_of(folder, name), onnxruntime.SessionOptions()
@@ -43,10 +43,12 @@ class Session:
         except BUGS:
             raise
         except Exception as error:  # Its errors have no common class.
-            raise DrsError(f"{path}: cannot load this graph. Export the model again.") from error
+            raise DrsError(
+                f"{path}: cannot load this ONNX file. Export the model again."
+            ) from error
         self._types = {each.name: _TYPES[each.type] for each in self._session.get_inputs()}
 
     def start(self, **inputs: np.ndarray) -> Later[list[np.ndarray]]:
-        """A graph lacks an input that its network ignores."""
+        """Start a run. Inputs that the ONNX file does not declare are dropped."""
         typed = {name: np.asarray(inputs[name], kind) for name, kind in self._types.items()}
         return started(partial(self._session.run, None, typed))

@@ -1,4 +1,4 @@
-"""The graphs of a model folder."""
+"""The ONNX files of a model folder."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,14 +9,14 @@ ENCODING, QUICK_ENCODING, READING, LINKING, HEAD = "encode", "encode-int8", "rea
 
 
 def path_of(folder: Path, graph: str) -> Path:
-    """Where a model folder keeps this graph."""
+    """Where a model folder keeps the ONNX file with this name."""
     return folder / GRAPHS / f"{graph}.onnx"
 
 
 @dataclass(frozen=True)
 class Graphs:
-    """What ``model.json`` says of a folder's ONNX graphs."""
+    """What ``model.json`` says of a folder's ONNX files."""
 
-    weights: dict[str, list[str]]  # For each graph, the names of those that it takes.
+    weights: dict[str, list[str]]  # For each file, the names of those that it takes.
     padding: int  # The encoder's piece for it.
     positions: int  # The most that the encoder has.

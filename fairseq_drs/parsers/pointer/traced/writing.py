@@ -1,4 +1,4 @@
-"""Tracing the torch modules into graphs."""
+"""Tracing the torch modules into ONNX files."""
 
 import inspect
 import io
@@ -35,7 +35,7 @@ class _Encoding(nn.Module):
 
 
 def write_encoder(folder: Path, model: LanguageModel) -> dict[str, list[str]]:
-    """Each of these returns, for the graphs that it wrote, the names of their weights."""
+    """Trace the encoder, and return the names of the weights that it takes."""
     network = model.load_network()
     network.set_attn_implementation("eager")  # type: ignore[operator]
     ids = torch.full((2, 5), model.padding + 1)

@@ -52,25 +52,25 @@ class Start(NamedTuple):
 
         Those start from the mean of the old, so none is chosen before it is learned.
         """
-        own = model.state_dict()
+        current = model.state_dict()
         fresh = (_ENCODER, *(() if self.same_vectors else (*_READING, "space.")))
-        weights = {key: each for key, each in own.items() if key.startswith(fresh)}
+        weights = {key: each for key, each in current.items() if key.startswith(fresh)}
         weights |= {
             key: each
             for key, each in self.weights.items()
-            if not key.startswith(fresh) or (key.startswith(_ENCODER) and key in own)
+            if not key.startswith(fresh) or (key.startswith(_ENCODER) and key in current)
         }
         try:
             for key, rows in self._old_rows(inventory).items():
-                old = weights[key].to(own[key])
-                mean = old.mean(0).expand_as(own[key])
+                old = weights[key].to(current[key])
+                mean = old.mean(0).expand_as(current[key])
                 weights[key] = mean.index_copy(0, torch.tensor(rows), old)
             nn.Module.load_state_dict(model, weights)
         except (RuntimeError, IndexError, KeyError) as error:
             raise DrsError(f"{self.origin}: its weights do not fit its description.") from error
 
     def load_space(self, space: nn.Module | None) -> None:
-        """Reading the training text of a multilingual model needs this part before the others."""
+        """Load the lemma vectors, which a multilingual model needs to read its training text."""
         if space is not None and self.same_vectors:
             space.load_state_dict({key: self.weights[f"space.{key}"] for key in space.state_dict()})
 

@@ -99,7 +99,7 @@ class Unaligned:
         self.shares = [_may_share_a_word(self, *pair) for pair in pairwise(self.concepts)]
 
     def pin(self, starts: Sequence[int | None], spans: Sequence[Span]) -> None:
-        """Say where in the text some nodes' words start. `spans` are those of the words."""
+        """Fix the words of some nodes, by their offsets. `spans` are those of all the words."""
         words = {start: word for word, (start, _) in enumerate(spans)}
         for node, start in enumerate(starts):
             if start is not None and start in words:

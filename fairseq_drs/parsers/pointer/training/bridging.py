@@ -50,7 +50,7 @@ def fit_space(
     source: ContextualVectors,
     most: int,
 ) -> tuple[list[str], LemmaSpace]:
-    """The commonest lemmas of WordNet and of `graphs`. `sentences` are languages and vectors."""
+    """Fit the vectors of the commonest lemmas, and each language's mean from `sentences`."""
     uses = Counter(
         {
             lemma: sum(
@@ -150,9 +150,9 @@ def with_candidates(
     for node in sorted(translated_nodes(graph), key=lambda node: not fitting(node)):
         word, pos = anchors[node].word, graph.nodes[node].label.pos
         offered = sorted(by_word[word], key=lambda n: candidates[n].label.pos != pos)
-        own = [n for n in offered if candidates[n].features[0].startswith("untranslated")]
+        untranslated = [n for n in offered if candidates[n].features[0].startswith("untranslated")]
         guessed = all(is_guess(candidates[n]) for n in offered)
-        right = fitting(node) or (own if own and guessed else offered)
+        right = fitting(node) or (untranslated if untranslated and guessed else offered)
         if right and word not in taken:
             taken.add(word)
             anchors[node] = Anchor(word, right[0])

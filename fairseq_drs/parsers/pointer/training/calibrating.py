@@ -37,7 +37,7 @@ class HeldOut:
         return any((self.drss, self.trees, self.labels))
 
     def calibrations(self, releases: Mapping[str, str], parse: Parse) -> dict[str, Calibration]:
-        """`releases` has the name of the model's release in each notation."""
+        """Fit a calibration for each notation. `releases` has the model's release for each."""
         by_notation: dict[str, list[tuple[str, Judge]]] = defaultdict(list)
         for notation, text, judge in self._documents(releases):
             by_notation[notation].append((text, judge))

@@ -66,7 +66,7 @@ class _Entry(NamedTuple):
 
 
 class TrainingCorpus:
-    """Each target is made when first asked for, so parsing never pays for alignment."""
+    """The training targets, each made on first use, so that parsing needs no alignment."""
 
     def __init__(
         self,
@@ -89,7 +89,7 @@ class TrainingCorpus:
         self._dropped: set[str] = set()
 
     def adapt(self, space: LemmaSpace | None) -> None:
-        """Say that the stored inventory, and this space, were learned from other documents."""
+        """Use an inventory and lemma vectors that were learned from other documents."""
         self._counted, self._space = False, space
 
     def _read_entries(self, split: str) -> list[_Entry]:
@@ -287,7 +287,7 @@ class TrainingCorpus:
         return sorted(structural - used)
 
     def target(self, split: str, index: int, inventory: Inventory) -> AnyTarget:
-        """Partial labels hold in either notation, so each time one is drawn for them."""
+        """A document's target. One with partial labels gets a notation at random each time."""
         entry, releases, sbn = self._entries(split)[index], self._folder.releases, None
         if entry.quality is None:
             sbn = releases[int(torch.randint(len(releases), ()))].notation == SBN
@@ -328,8 +328,8 @@ class TrainingCorpus:
         """Other languages than English have too little gold for it."""
         entries, sample = self._entries("train"), self._learned[2]
         trusted = (e for n, e in sample.items() if entries[n].quality == GOLD or language != "en")
-        own = (each for each in trusted if each.sentence.language == language)
-        return conceptless_words(each for each in own if each.sbn == sbn)
+        in_language = (each for each in trusted if each.sentence.language == language)
+        return conceptless_words(each for each in in_language if each.sbn == sbn)
 
     def _candidates(self, index: int, inventory: Inventory) -> list[Candidate]:
         """Those of a training sentence that added nothing to the inventory."""

@@ -46,7 +46,7 @@ class Example(NamedTuple):
         return Counter(label.text for label in labels if label.kind == Kind.CONCEPT)
 
     def glosses(self, version: int) -> bridge.Glosses:
-        """What it adds to the glossary of that version of the candidates."""
+        """The pairs of a word and a concept that this example adds to the glossary."""
         weight = 1 if self.silver else bridge.GOLD_WEIGHT
         return bridging.glosses_of(self.sentence, self.graph, self.anchors, weight, RULES[version])
 
@@ -56,7 +56,7 @@ class Example(NamedTuple):
         return self._replace(anchors=anchors)
 
     def completed(self, proposer: Proposer, counted: bool) -> Example:
-        """`counted` says that the inventory was learned from this very document."""
+        """The example with all its candidates. With `counted`, the inventory has seen it."""
         if self.sentence.language == "en":
             return self
         held_out = (

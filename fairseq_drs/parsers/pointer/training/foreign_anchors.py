@@ -31,7 +31,7 @@ _CLAUSE_ENDS = frozenset(", . ; : ? ! und e en aber ma maar".split())
 def by_convention(
     graph: TargetGraph, anchors: Sequence[Anchor], words: Sequence[str], language: str
 ) -> list[Anchor]:
-    """A tense comes from the first finite auxiliary of its verb's clause, or else from the verb."""
+    """Anchor a tense to its clause's first finite auxiliary, or else to the verb."""
     anchors, words, tenses = list(anchors), [word.lower() for word in words], tenses_of(graph)
     verbs = {
         e.target: e.source for e in graph.edges[::-1] if e.label == "Time" and e.target in tenses
@@ -44,20 +44,20 @@ def by_convention(
             anchors[each] = anchors[each] if anchors[each].candidate is not None else Anchor(word)
 
     for tense, verb in sorted(verbs.items(), key=lambda pair: anchors[pair[1]].word):
-        own = anchors[verb].word
-        if own >= len(words):
+        verb_word = anchors[verb].word
+        if verb_word >= len(words):
             continue
         ends = [place for place, word in enumerate(words) if word in _CLAUSE_ENDS]
-        first = max((place + 1 for place in ends if place < own), default=0)
-        last = min((place for place in ends if place > own), default=len(words))
-        free = (w for w in range(first, last) if w == own or w not in taken)
-        taken.add(finite := next((w for w in free if words[w] in _FINITE[language]), own))
+        first = max((place + 1 for place in ends if place < verb_word), default=0)
+        last = min((place for place in ends if place > verb_word), default=len(words))
+        free = (w for w in range(first, last) if w == verb_word or w not in taken)
+        taken.add(finite := next((w for w in free if words[w] in _FINITE[language]), verb_word))
         move(tense, finite)
         for node in (e.target for e in graph.edges if e.source == verb and language == "it"):
             earlier = graph.nodes[node].place < graph.nodes[verb].place
             at = anchors[node].word
             if graph.nodes[node].label.text in UNSAID_SUBJECTS and earlier and at < len(words):
-                if at == own or words[at] == "non":
+                if at == verb_word or words[at] == "non":
                     move(node, finite)
     for number, node_ in enumerate(graph.nodes):
         if node_.label.text == PROPOSITION and node_.parent:

@@ -32,7 +32,7 @@ class SenseTarget(NamedTuple):
 
 
 def conceptless_words(gold: Iterable[Example]) -> frozenset[str]:
-    """Such as "not", "is" and "maybe", and in clauses the units."""
+    """The words that get no concept, such as "not" and "maybe", and in clauses the units."""
     uses, bare = Counter[str](), Counter[str]()
     for example in gold:
         brought = (example.candidates[n] for _, n in example.anchors if n is not None)
@@ -54,7 +54,7 @@ def sense_target(
     sbn: bool,
     conceptless: Collection[str],
 ) -> SenseTarget:
-    """A name, a number and its unit are left to the PMB, which often has a constant for them."""
+    """The target of a sentence with senses. It leaves names, numbers and units open."""
     wanted, words = set(senses), segment.words
     accepted = [(segment.spans[each.first][0], each.label.text) in wanted for each in candidates]
     values = [each for each in candidates if each.features[0].startswith("reading")]

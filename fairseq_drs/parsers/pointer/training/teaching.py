@@ -14,7 +14,7 @@ _LONGEST = 80  # In words. A longer sentence costs more than it teaches.
 
 
 def sentences_of(texts: Iterable[str]) -> list[str]:
-    """Each once. A parser reads one at a time, so that is how it is taught."""
+    """Each distinct sentence of these texts, since the parser reads one at a time."""
     found = (text[start:end] for text in texts for start, end in sentence_spans(text, "en"))
     return [each for each in dict.fromkeys(found) if len(each.split()) <= _LONGEST]
 

@@ -27,19 +27,19 @@ class FormTarget(NamedTuple):
 
 
 def form_target(syntax: Syntax) -> FormTarget:
-    """A copula has the traits of its predicate, since in a DRS either can be the event."""
+    """Each word's traits and phrase. A copula gets the traits of its predicate."""
     words = range(len(syntax.words))
     classes, happened = np.full((len(words), len(TRAITS)), IGNORED), np.zeros((len(words), 2), "f")
     pointers = []
     for word, token in enumerate(syntax.tokens):
-        own = token.head if syntax.is_a(word, "cop") else word
-        values = _of_event(syntax, own) | _of_noun(syntax, word)
+        predicate = token.head if syntax.is_a(word, "cop") else word
+        values = _of_event(syntax, predicate) | _of_noun(syntax, word)
         values |= {"tag": token.tag, "relation": token.relation.partition(":")[0]}
         for column, (name, known) in enumerate(TRAITS.items()):
             if name != HAPPENED:
                 value = values.get(name)
                 classes[word, column] = known.index(value) if value in known else 0
-        if fact := syntax.factuality.get(own):
+        if fact := syntax.factuality.get(predicate):
             happened[word] = fact.weight * (1 - fact.chance), fact.weight * fact.chance
         covered = _extent(syntax, word)
         pointers.append((min(covered), max(covered), token.head % (len(words) + 1)))
@@ -55,10 +55,10 @@ def _is_event(syntax: Syntax, word: int) -> bool:
 def _of_event(syntax: Syntax, word: int) -> dict[str, object]:
     if not _is_event(syntax, word):
         return {}
-    own = word
-    while syntax.shares_auxiliaries(own) and not syntax.dependents(own, "aux"):
-        own = syntax.tokens[own].head
-    helpers = syntax.dependents(own, "aux", "cop")
+    top = word
+    while syntax.shares_auxiliaries(top) and not syntax.dependents(top, "aux"):
+        top = syntax.tokens[top].head
+    helpers = syntax.dependents(top, "aux", "cop")
     ongoing = any(syntax.has(w, "VerbForm=Part", "Tense=Pres") for w in (word, *helpers))
     aspects = ["perfect"] * ("have" in map(syntax.lemma, helpers)) + ["progressive"] * ongoing
     return {
@@ -128,8 +128,8 @@ def _is_adverb(syntax: Syntax, word: int) -> bool:
 
 
 def _clause(syntax: Syntax, word: int) -> list[int]:
-    own = set(syntax.dependents(word, *_OF_A_CLAUSE))
-    inside = [each for each, path in enumerate(syntax.paths) if own.intersection(path)]
+    parts = set(syntax.dependents(word, *_OF_A_CLAUSE))
+    inside = [each for each, path in enumerate(syntax.paths) if parts.intersection(path)]
     return [word, *(each for each in inside if not syntax.is_a(each, "punct"))]
 
 

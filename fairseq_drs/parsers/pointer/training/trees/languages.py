@@ -70,7 +70,7 @@ def is_action(lemma: str, language: str) -> bool:
 
 
 def in_english(tokens: Sequence[TreebankWord], language: str) -> list[TreebankWord]:
-    """The same words, of which a few may have other heads."""
+    """The tree with the function words attached as an English tree would have them."""
     tree = _Tree(tokens, language)
     for step in (tree.relations, tree.wishes, tree.reports, tree.conditions, tree.forms):
         for word in range(len(tokens)):
@@ -110,8 +110,8 @@ class _Tree:
         ]
 
     def _finite(self, head: int) -> int | None:
-        own = sorted((head, *self._below(head, "aux", "cop")))
-        return next((word for word in own if self._has(word, "VerbForm=Fin")), None)
+        verbs = sorted((head, *self._below(head, "aux", "cop")))
+        return next((word for word in verbs if self._has(word, "VerbForm=Fin")), None)
 
     def _subjects(self, head: int) -> list[int]:
         shared = [

@@ -48,7 +48,7 @@ class End(NamedTuple):
 
 
 class Link(NamedTuple):
-    """Two sets of nodes, between which there are only these roles."""
+    """Two sets of nodes, and the roles that may join them."""
 
     head: End
     dependent: End
@@ -57,7 +57,7 @@ class Link(NamedTuple):
 
 
 class Links:
-    """Two words that have no link among `all`, and are not `related`, have no edge."""
+    """The edges that a tree demands. Words that are not `related` must have none."""
 
     def __init__(self, syntax: Syntax, nesting: Nesting, sbn: bool) -> None:
         self._syntax, self._nesting, self._sbn = syntax, nesting, sbn

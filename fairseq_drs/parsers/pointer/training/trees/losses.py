@@ -54,9 +54,13 @@ def word_loss(
 
     def meeting(brings: Sequence[Brings]) -> tuple[Tensor, Tensor]:
         fits = np.stack([listed_fits(each, labels) for each in brings])
-        own = listed.float().masked_fill(~torch.as_tensor(fits, device=words.device), IMPOSSIBLE)
+        fitting_scores = listed.float().masked_fill(
+            ~torch.as_tensor(fits, device=words.device), IMPOSSIBLE
+        )
         meets = torch.as_tensor(MEETS[[each.need for each in brings]], device=words.device)
-        return own, pattern_totals(fitting, own, patterns).masked_fill(~meets, -torch.inf)
+        return fitting_scores, pattern_totals(fitting, fitting_scores, patterns).masked_fill(
+            ~meets, -torch.inf
+        )
 
     brings = [each for target in targets for each in target.brings]
     with torch.no_grad():
@@ -133,7 +137,7 @@ def link_loss(
     sentences: Sequence[tuple[np.ndarray, TreeTarget]],
     inventory: Inventory,
 ) -> Tensor:
-    """`normaliser` is each pair's, and so the negative log of its chance to have no edge."""
+    """The loss of the edges. `normaliser` is each pair's negative log-probability of none."""
     size, links_so_far, joinable = normaliser.size(1), 0, []
     masks = np.zeros((2, len(sentences), size, size), bool)
     found = [Nodes(table, target, inventory) for table, target in sentences]

@@ -30,7 +30,7 @@ _OUTSIDE_A_NOUN = "nsubj csubj cop aux advcl conj parataxis obl advmod mark".spl
 
 
 class Within(NamedTuple):
-    """The operators that must stand above something, and all those that may."""
+    """The operators that must stand above a node, and all those that may."""
 
     required: tuple[Box, ...] = ()
     allowed: frozenset[Box] = frozenset()
@@ -42,7 +42,7 @@ class Within(NamedTuple):
         return Within(self.required, self.allowed | other.allowed)
 
     def loosened(self, *more: Box) -> "Within":
-        """For what may be presupposed. SBN keeps even that within the report that has its word."""
+        """The same constraint for a node that may be presupposed, and so may leave its box."""
         reports = tuple(box for box in self.required if box[1] == PROPOSITION)
         return Within(reports, self.allowed.union(more))
 

@@ -1,4 +1,4 @@
-"""What a tree says about words, as it holds for the nodes that the network has them bring."""
+"""The constraints of a tree, applied to the nodes that the network chose."""
 
 from collections.abc import Iterator
 
@@ -85,7 +85,7 @@ class Nodes:
         return found
 
     def walks(self) -> Iterator[Walk]:
-        """The way up from each node: it passes the operators that it must, and no others."""
+        """The paths from each node to the main box that pass exactly the operators they may."""
         boxes = list(zip(self._first.tolist(), self._labels, strict=True))
         operators = [n for n, label in enumerate(self._labels) if label in OPERATORS]
         outside = self._labelled(PRESUPPOSED.text)  # Its content holds whatever is above it.

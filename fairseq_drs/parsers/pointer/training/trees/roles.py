@@ -160,7 +160,7 @@ _TIME_WORD = re.compile(
 
 
 def of_argument(syntax: Syntax, argument: Argument) -> Roles:
-    """Its links to VerbNet say most, and then its function. The tree narrows either."""
+    """The roles that an argument may have, by VerbNet, its function and the tree."""
     names = (each.replace("_", "-").title() for each in argument.roles)
     roles = Roles(role for name in names for role in _BY_VERBNET.get(name, [name]))
     if is_numbered(argument):
@@ -219,7 +219,7 @@ def of_dependency(syntax: Syntax, word: int, head: int, relation: str) -> Roles:
 
 @lru_cache(maxsize=1 << 11)
 def fitting(roles: Roles, labels: Sequence[str]) -> np.ndarray:
-    """(2, labels): the edges that fit, from the head and from the dependent. All, if none does."""
+    """A mask (2, labels) of the edges that fit, in each direction. If none does, all do."""
     fits = np.zeros((2, len(labels)), bool)
     for column, label in enumerate(labels):
         for source in (0, 1):

@@ -24,7 +24,7 @@ def is_numbered(argument: Argument) -> bool:
 
 
 class Syntax:
-    """Each list has an entry for each word. Of a word's tokens, the highest speaks for it."""
+    """A treebank's tree over our words. Each list has an entry for each word."""
 
     def __init__(self, tree: Tree, segment: Segment) -> None:
         self.words, self.language = segment.words, segment.language
@@ -88,8 +88,11 @@ class Syntax:
     def reporters(self, predicate: int) -> list[int]:
         """Such words of a clause."""
         sources = (self.dependents(each, "case") for each in self.dependents(predicate, "obl"))
-        own = [*self.dependents(predicate, "aux", "cop"), *(w for each in sources for w in each)]
-        return list(filter(self.report_of, own))[:1]
+        helpers = [
+            *self.dependents(predicate, "aux", "cop"),
+            *(w for each in sources for w in each),
+        ]
+        return list(filter(self.report_of, helpers))[:1]
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         return [child for child in self.children[word] if self.is_a(child, *relations)]
@@ -120,8 +123,8 @@ class Syntax:
 
     def finite_word(self, predicate: int) -> int | None:
         """The verb or the auxiliary that has the clause's tense, or its modal."""
-        own = sorted((predicate, *self.dependents(predicate, "aux", "cop")))
-        return next((word for word in own if self.has(word, "VerbForm=Fin")), None)
+        verbs = sorted((predicate, *self.dependents(predicate, "aux", "cop")))
+        return next((word for word in verbs if self.has(word, "VerbForm=Fin")), None)
 
     def shares_auxiliaries(self, word: int) -> bool:
         """As "sleep" does in "will not eat or sleep"."""
@@ -141,7 +144,7 @@ class Syntax:
 
     @cached_property
     def groups(self) -> list[int]:
-        """For each word, the content word that it attends, or itself."""
+        """For each word, the content word that it belongs to, which may be itself."""
         return [next((w for w in p if not self.is_a(w, *ATTENDANT)), p[0]) for p in self.paths]
 
     @cached_property

@@ -18,7 +18,7 @@ from fairseq_drs.text.segments import Segment
 
 
 class TreeTarget(NamedTuple):
-    """Each sequence has an entry for each word, but for the links."""
+    """What a tree teaches. Each sequence but the links has an entry for each word."""
 
     proposals: Proposals
     accepted: np.ndarray  # (candidates,): whether it fits the tree.
@@ -43,7 +43,7 @@ def tree_target(
     sbn: bool,
     conceptless: Collection[str],
 ) -> TreeTarget:
-    """`conceptless` has the words to which the PMB's gold often gives no concept of their own."""
+    """The target of a tree. `conceptless` are the words that the PMB gives no concept."""
     if segment.language != "en":
         tree = tree._replace(tokens=in_english(tree.tokens, segment.language))
     syntax = Syntax(tree, segment)

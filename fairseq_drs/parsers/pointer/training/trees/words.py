@@ -66,7 +66,7 @@ _IN_NAMES = frozenset("of and for the de on in & - 's von van der di del della".
 
 
 class Brings(NamedTuple):
-    """What a word must bring. The last three are its listed nodes, or None where any will do."""
+    """The nodes that a word must bring. A field that is None allows any."""
 
     need: Need = Need.FREE
     concepts: tuple[Filler, ...] | None = None
@@ -76,7 +76,7 @@ class Brings(NamedTuple):
 
 @lru_cache(maxsize=1 << 10)
 def listed_fits(brings: Brings, labels: Sequence[str]) -> np.ndarray:
-    """(listed slots, labels). A kind is left free if the inventory lacks what is asked of it."""
+    """A mask (listed slots, labels) of what fits. A kind that the inventory lacks is free."""
     fits = np.ones((len(Kind), 2, len(labels)), bool)
     for kind, fillers in zip(Kind, brings[1:], strict=True):
         if fillers == _NO_OPERATOR:
@@ -90,7 +90,7 @@ def listed_fits(brings: Brings, labels: Sequence[str]) -> np.ndarray:
 
 
 class Words:
-    """`brings` has an entry for each word. `conceptless` are those to which the PMB gives none."""
+    """What each word must bring. `conceptless` are the words that the PMB gives no concept."""
 
     def __init__(self, syntax: Syntax, nesting: Nesting, conceptless: Collection[str]) -> None:
         self._syntax, self._nesting, self._conceptless = syntax, nesting, conceptless
@@ -183,8 +183,8 @@ class Words:
             return Brings()
         opens = syntax.dependents(word, "xcomp", "ccomp") and word not in syntax.frames
         helps = lemma in _AUXILIARY_VERBS and opens or "'s" in syntax.words[word + 1 : word + 2]
-        own = syntax.tokens[word].tag == "VERB" and lemma != "be" and not helps
-        need, content = Need.OWN_CONCEPT if own else Need.FREE, self._content(word)
+        is_main_verb = syntax.tokens[word].tag == "VERB" and lemma != "be" and not helps
+        need, content = Need.OWN_CONCEPT if is_main_verb else Need.FREE, self._content(word)
         if syntax.has(word, "VerbForm=Fin", "Mood=Ind", "Tense=") or lemma in ("will", "shall"):
             return Brings(need, ((TIME.text,), *content), ((NOW.text,),))
         if syntax.has(word, "VerbForm=Fin") or not syntax.has(word, "VerbForm"):
@@ -218,7 +218,7 @@ class Words:
         return _NO_OPERATOR if plain or syntax.lemma(word) in _PLAIN_WORDS else None
 
     def accepted(self, candidates: Sequence[Candidate]) -> np.ndarray:
-        """(candidates,): whether it fits the tree. A verb has the tree's lemma, if it can."""
+        """A mask of the candidates that fit the tree. A verb must have the tree's lemma."""
         syntax = self._syntax
         verbs = [e for e in candidates if e.label.pos == "v" and syntax.is_english]
         spelled = {e.first for e in verbs if e.label.name == syntax.lemma(e.first)}
