@@ -6,7 +6,7 @@ from fairseq_drs.logic.functions import DATE_PARTS, OBJECT, SUBJECT
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.rewriting import COMPLEMENTS, Enclosing, complements, enclose, own_phrase
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
-from fairseq_drs.text.syntax.signatures import Signature
+from fairseq_drs.text.syntax.signatures import FINITE, Signature
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 
@@ -125,9 +125,10 @@ def _signature(index: Index, verb: str, content: Scope) -> Signature:
     if names and not any(map(index.is_event, names)) and is_lemma_of(lemma, *_OF_NOUNS):
         return Signature(False if is_lemma_of(lemma, Is.EXCLUDING) else None)
     events = [name for scope in content.walk() for name in scope.referents if index.is_event(name)]
-    if not (events := sorted(events, key=lambda name: len(index.clause(name).path()))):
-        link = (index.stances.links.of(w) for w in index.word(verb).dependents("ccomp", "xcomp"))
-        return next((each.signature for each in link), Signature())
+    links = map(index.stances.links.of, index.clause(verb).dependents("ccomp", "xcomp", "csubj"))
+    worded = [link.signature for link in links if link.frame in FINITE]
+    if worded or not (events := sorted(events, key=lambda name: len(index.clause(name).path()))):
+        return next(iter(worded), _of_predicate(index, verb))
     first = events[0]
     if first in content.referents and first not in index.tensed and index.pos(first) == "v":
         if not index.targets(first, SUBJECT, "Agent") and not index.is_passive(first):
@@ -139,3 +140,9 @@ def _signature(index: Index, verb: str, content: Scope) -> Signature:
             setting = (each for each in index.roles(verb) if each[0] in ("Time", *DATE_PARTS))
             content.atoms += [Atom(role, (first, other)) for role, other in setting]
     return index.signature(verb, first)
+
+
+def _of_predicate(index: Index, verb: str) -> Signature:
+    """The complement of "proved to be a thief" has no event of its own."""
+    links = map(index.stances.links.of, index.word(verb).dependents("xcomp"))
+    return next((link.signature for link in links), Signature())

@@ -119,6 +119,8 @@ def _counts(word: Token) -> bool:
         return any(unicodedata.category(each) == "So" for each in word.form)
     if word.is_a(Is.PREPOSITION, Is.TELLING):
         return not word.is_a(Is.INFINITIVE)
+    if word.tag == "PART" or word.is_a(Is.WOULD):
+        return False
     return not word.is_function_word and not word.is_a(*_EMPTY) and word.form[0] != "'"
 
 

@@ -57,7 +57,9 @@ def tenses_to_events(index: Index, believed: bool) -> None:
     marks = {event: each for time, each in tenses.items() for event in index.sources(time, "Time")}
     marks |= {e: PAST for e in marks if marks[e] == PRESENT and _aspect(index, e) == "perfect"}
     supposed = (
-        e for e in index.tensed if any(w.is_a(Is.WOULD) for w in auxiliaries(index.clause(e)))
+        e
+        for e in filter(index.is_event, index.concepts)
+        if any(w.is_a(Is.WOULD) for w in auxiliaries(index.clause(e)))
     )
     marks |= dict.fromkeys(supposed, SUPPOSED)
     governors = {x: name for name in index.concepts for x in index.contents(name)}

@@ -4,7 +4,8 @@ import datetime
 from collections.abc import Sequence
 
 from fairseq_drs.meaning.facts import Facts
-from fairseq_drs.text.calendar import DateWords, date_words, is_year
+from fairseq_drs.meaning.times import whole_time
+from fairseq_drs.text.calendar import DateWords, date_words, is_date, is_year
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.clauses import auxiliaries, clause_of, is_finite
 from fairseq_drs.text.syntax.stances import Stance
@@ -21,6 +22,13 @@ def date_of(
     """In ISO form, as far as it is known."""
     if not facts.spans[name]:
         return _of_values(facts, name)
+    # In "after a long weekend, he left today", the phrase that names a day is the one that dates.
+    heads = [word for word in facts.clause(name).children if is_date(word)]
+    shown = [w for w in heads if any(start <= w.span[0] < end for start, end in phrases)]
+    limits = (w for w in facts.clause(name).children if w.has(Is.LIMIT_OF_TIME, "case"))
+    # The "until" of "until 9 a.m. Tuesday" may hang from the hour.
+    if len(shown) == 1 and not any(part.is_number for word in limits for part in word.subtree()):
+        phrases = [whole_time(facts, shown[0])]
     said = date_words([_dating_words(facts, span) for span in phrases], facts.text.language)
     if not said:
         return None

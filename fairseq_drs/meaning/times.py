@@ -46,10 +46,10 @@ def _phrases(facts: Facts, name: str) -> Iterator[Span]:
             word = facts.text.head_of(span)
             word = word.head if word.head and word.is_a(Is.AGO) and not word.children else word
             if span not in facts.spans[name] and word.tag in _OF_A_TIME:
-                yield from (facts.phrase(span), _whole(facts, word))
+                yield from (facts.phrase(span), whole_time(facts, word))
 
 
-def _whole(facts: Facts, word: Token) -> Span:
+def whole_time(facts: Facts, word: Token) -> Span:
     """A time's phrase, with a preposition that makes it a limit, as "before" does."""
     while word.head and is_part_of_date(word) and is_part_of_date(word.head):
         word = word.head

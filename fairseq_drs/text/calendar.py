@@ -208,12 +208,13 @@ class _Phrase:
                 yield "unplaced", None
             yield "weekday", _WEEKDAYS.index(weekday)
         elif month := dates.month_of(form, language):
-            if (
-                language == "en"
-                and not self._written[place].istitle()
-                and self._is(place - 1, Is.DEFINITE)
-            ):
-                return  # As for "this march".
+            # An English month takes no article, so "the annual March" is none.
+            has_article = language == "en" and self._written[0].lower() in ("the", "this")
+            is_dated = any(
+                self._is(n, Is.OF) or self._at(n)[:1].isdigit() for n in range(place + 2)
+            )
+            if has_article and not is_dated and not (place == 1 and self._written[1].istitle()):
+                return
             yield "month", month
             before = place - 1 - (self._at(place - 1) == "." or self._is(place - 1, Is.OF))
             after = (

@@ -109,6 +109,7 @@ def test_a_negation_shows_beside_another_status(text, word, status, parse):
             "fell",
             "the statistics office",
         ),
+        ('The \'big deal fell. "We lost. The plant closed," Marsh said.', "lost", "Marsh"),
         ("Soto added the Polar Fund had bought the mine.", "bought", "Soto"),
         ("Prosecutors accused Novak of bribing a judge.", "bribing", "Prosecutors"),
         ("Ann said the man who stole the car fled.", "stole", "Ann"),

@@ -69,9 +69,7 @@ def with_graphs(
         np.testing.assert_allclose(np.vstack(traced), expected.float(), atol=0.02, rtol=0.02)
     except (RuntimeError, ValueError, AssertionError, DrsError) as error:
         cause = " ".join(str(error).split())[:200]
-        logger.warning(
-            f"this model will need torch, since its encoder does not export to ONNX: {cause}"
-        )
+        logger.warning(f"this model will need torch. Its encoder gives no ONNX file: {cause}")
         shutil.rmtree(folder / GRAPHS)
         return about
     return replace(about, graphs=asdict(graphs))

@@ -72,6 +72,8 @@ class Links:
 
     def tag_of(self, word: Token) -> Token | None:
         """The "said" of "It rained, he said", or the source of "according to", under a clause."""
+        if not word.head and (last := self._closing_tag(word)):
+            return last
         for part in word.children:
             if is_cited(part) or self._is_tag(part):
                 return part
@@ -80,14 +82,28 @@ class Links:
                     return cited if cited.place > word.place else None
         return None
 
+    def _closing_tag(self, root: Token) -> Token | None:
+        """One that ends its sentence after a comma is for all of it, wherever the tree has it."""
+        words = root.text.sentences[root.sentence]
+        comma = max((word.place for word in words if word.form == ","), default=words[-1].place)
+        for word in (word for word in words if word.place > comma and word is not root):
+            starts = (part.place for part in word.subtree() if not part.is_mark)
+            is_tag = is_cited(word) or self._is_tag(word, "conj", "advcl")
+            if is_tag and min(starts, default=0) == comma + 1 and not self.quotations.around(word):
+                return word
+        return None
+
     def is_inserted(self, cue: Token | None, clause: Token) -> bool:
         """Whether a quotation's verb hangs within the clause that it quotes."""
         return bool(
             cue and cue.head and cue.tag == "VERB" and clauses.clause_of(cue.head) is clause
         )
 
-    def _is_tag(self, word: Token) -> bool:
-        if word.relation not in ("parataxis", "dep", "ccomp", "acl") or word.tag != "VERB":
+    def _is_tag(self, word: Token, *relations: str) -> bool:
+        if (
+            word.relation not in ("parataxis", "dep", "ccomp", "acl", *relations)
+            or word.tag != "VERB"
+        ):
             return False
         lone = not word.dependents("ccomp", "xcomp", "mark", "cc") and word.dependents("nsubj")
         commas = [w for w in word.text.tokens[: word.subtree()[0].place + 1][-2:] if w.is_mark]
@@ -110,7 +126,7 @@ class Links:
             return Link(Tie.CONDITION, head)
         if not head or (around(head) and not around(word) and relation != "conj"):
             return Link(Tie.OPEN if word.is_infinitive and not word.subject else Tie.FREE)
-        if self._is_tag(word):
+        if self._is_tag(word) or word is self._closing_tag(word.path()[-1]):
             return Link(Tie.FREE)
         if relation in ("conj", "parataxis") and not mark and self._lacks_content(head):
             return self._complement(word, head, mark)
@@ -192,7 +208,8 @@ def is_cited(word: Token) -> bool:
 
 
 def _frame(word: Token, governor: Token, mark: Token | None) -> Frame:
-    is_passive = governor.is_passive and governor.tag == "VERB"
+    # "It is understood that" has the frame of "they understand that".
+    is_passive = governor.is_passive and governor.tag == "VERB" and not governor.dependents("expl")
     if mark and (mark.is_a(Is.WHETHER) or mark.is_a(Is.IF)):
         return Frame.WHETHER
     if mark and mark.is_a(Is.PREPOSITION) and not mark.is_a(Is.INFINITIVE):

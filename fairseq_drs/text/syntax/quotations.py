@@ -1,7 +1,7 @@
 """The quotations of a text, each with the verb that says who speaks."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from fairseq_drs.text.syntax.clauses import is_clause
@@ -100,11 +100,12 @@ def _marked(text: Text) -> Iterator[Quotation]:
     """A quotation of several paragraphs opens in each, and closes only in the last."""
     tokens, opening = text.tokens, None
     for word in filter(_is_mark, tokens):
-        if _opens(word) and (not opening or _are_alike(word, opening)):
-            if opening and _starts_paragraph(word):
+        # A single mark that is never closed may have been an apostrophe.
+        if _opens(word) and (not opening or word.form in _DOUBLE or _are_alike(word, opening)):
+            if opening and _are_alike(word, opening) and _starts_paragraph(word):
                 yield Quotation(opening.place, word.place - 1, True)
             opening = word
-        elif opening and _are_alike(word, opening) and not _is_apostrophe(word, tokens):
+        elif opening and _are_alike(word, opening) and not _is_apostrophe(word, opening):
             around = (opening.place - 1, word.place - 1, word.place + 1)
             before, final, after = ("".join(w.form for w in tokens[n : n + 1]) for n in around)
             set_off = before in (",", ":") or final in _PAUSES or after == ","
@@ -127,5 +128,8 @@ def _opens(mark: Token) -> bool:
     return string[start] in _OPENING or (touches and (not before.strip() or before in "([-—:"))
 
 
-def _is_apostrophe(mark: Token, tokens: Sequence[Token]) -> bool:
-    return mark.form in _SINGLE and tokens[mark.place - 1].form not in _PAUSES
+def _is_apostrophe(mark: Token, opening: Token) -> bool:
+    """Whether a single mark may be that of "the boys' game". After a pause it is not."""
+    before = mark.text.tokens[mark.place - 1].form
+    is_possessive = before.endswith("s") or mark.sentence != opening.sentence
+    return mark.form in _SINGLE and before not in _PAUSES and is_possessive

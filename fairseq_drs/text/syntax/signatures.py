@@ -71,8 +71,7 @@ def _voted(lemma: str, frame: Frame) -> Signature:
         return Signature(True, True if yes_negated >= _MOST else False if implicative else None)
     if no > _MOST:
         return Signature(False, True if yes_negated > _MOST and not is_saying(lemma) else None)
-    # Who did not try to leave did not leave.
-    return Signature(None, False if frame is Frame.TO and no_negated > _MOST and yes else None)
+    return OPEN
 
 
 @cache

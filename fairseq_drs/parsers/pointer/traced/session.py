@@ -43,9 +43,7 @@ class Session:
         except BUGS:
             raise
         except Exception as error:  # Its errors have no common class.
-            raise DrsError(
-                f"{path}: cannot load this ONNX file. Export the model again."
-            ) from error
+            raise DrsError(f"{path}: cannot load this file. Export the model again.") from error
         self._types = {each.name: _TYPES[each.type] for each in self._session.get_inputs()}
 
     def start(self, **inputs: np.ndarray) -> Later[list[np.ndarray]]:
