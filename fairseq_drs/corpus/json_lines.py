@@ -44,6 +44,8 @@ class _Form:
 
 @dataclass(frozen=True)
 class _Word:
+    """A `Word` as a dataclass, which `record_of` can check."""
+
     text: str
     start: int
     end: int

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.knowledge import is_unit
 from fairseq_drs.meaning.facts import Facts
-from fairseq_drs.text.syntax.amounts import is_vague
+from fairseq_drs.text.syntax.amounts import amounts_of
 
 _DEEPEST = 2  # Quantities that are compared with further quantities.
 _MOST_DIGITS = 100
@@ -35,7 +35,8 @@ def amount_of(facts: Facts, name: str) -> Amount:
     if not values:
         return Amount()
     vague = [span for q in facts.targets(name, "Quantity") for span in facts.spans[q]]
-    if vague and is_vague(facts.text.word_at(vague[0][0])):
+    words = facts.text.words_in(*vague[0]) if vague else ()
+    if words and any(amount.is_vague for amount in amounts_of(words)):
         return Amount(facts.text.shown(vague[0]).lower())
     values = sorted(set(values), key=lambda each: _number(each[1]) or 0)
     units = [facts.lemma(each) or each.strip('"') for each in facts.targets(name, "Unit")][:1]

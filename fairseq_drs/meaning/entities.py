@@ -11,6 +11,7 @@ from fairseq_drs.logic.index import PERSONS
 from fairseq_drs.meaning.amounts import Amount, amount_of
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.values import Entity, Mention
+from fairseq_drs.text.pronouns import PRONOUNS
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.words import Token
 
@@ -158,7 +159,10 @@ class Entities:
         nouns = [span for span, pronoun in phrases if not pronoun]
         full = list(map(facts.text.shown, (sorted(named, key=_length) + nouns)[:1]))
         plain = first.strip('"') if is_constant(first) else concept.rsplit(".", 2)[0]
-        phrase = [*full, *(each.phrase for each in mentions), name or plain.replace("_", " ")][0]
+        # Of two pronouns, the "she" of a tag says more than the "I" of its quotation.
+        third = PRONOUNS[facts.text.language]
+        pronouns = sorted((each.phrase for each in mentions), key=lambda p: p.lower() not in third)
+        phrase = [*full, *pronouns, name or plain.replace("_", " ")][0]
         if self._speaker and PERSONS[0] in names:
             phrase = name = self._speaker
         quantity, number, unit = next(filter(any, (amount_of(facts, n) for n in names)), Amount())

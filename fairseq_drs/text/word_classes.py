@@ -66,6 +66,8 @@ class WordClass(Enum):
     INVERTING = "had (he paid): at the start of a clause it makes a condition"
     FACTUAL = "because, after: the clause that it introduces is presented as a fact"
     FOCUSING = "even, only: an adverb that says nothing of an event's manner"
+    ABSOLUTE = "with (prices rising): a fact only if its clause has a subject or comes first"
+    VIEWPOINT = "(in Lee's) view"
     PURPOSIVE = "so that"
     PER = "(one) in (five)"
     RANGING = "(10) to (20)"

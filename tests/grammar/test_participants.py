@@ -28,6 +28,7 @@ def phrases(drs, word):
         ("Tom was arrested on suspicion of stealing the car.", "stealing", "Tom"),
         ("Deciding to pursue drama, Winstone enrolled.", "Deciding", "Winstone"),
         ("Deciding to pursue drama, Winstone enrolled.", "pursue", "Winstone"),
+        ("He was charged with stealing a van.", "stealing", "He"),
         ("Nurses had the strength to keep working.", "keep", "Nurses"),
         (
             "The clerk was informed of the buyer's complaint by the manager.",

@@ -67,9 +67,12 @@ class Amount(NamedTuple):
         if self.head.form in SCALES[last.text.language] and last.text.language != "en":
             # Italian counts with a preposition, as in "un milione di euro".
             return next((n for n in self.head.dependents("nmod") if not n.dependents("det")), None)
+        has_total = any(word.is_a(Is.OF) for word in self.limits[0].words)
         following = last.text.tokens[last.place + 1 : last.place + 2]
         is_mistagged = self.head.tag in ("VERB", "ADV")
-        return next((noun for noun in following if noun.tag == "NOUN" and is_mistagged), None)
+        return next(
+            (noun for noun in following if noun.tag == "NOUN" and (is_mistagged or has_total)), None
+        )
 
     @property
     def whole(self) -> Token | None:
@@ -88,7 +91,7 @@ def amounts_of(words: Sequence[Token]) -> Iterator[Amount]:
         place = amount.words[-1].place - words[0].place + 1 if amount else place + 1
 
 
-def is_vague(word: Token) -> bool:
+def _is_vague(word: Token) -> bool:
     """Whether a word is the plural of a scale, as "thousands" is."""
     return any(word.is_a(kind) for kind in _VAGUE)
 
@@ -120,9 +123,10 @@ class _Reader:
         vague = self._vague(first)
         if not (limit := vague or self._fraction(first) or self._number(first)):
             return None
-        limits = [limit] if vague else self._range(limit) or [limit]
+        limits = [limit] if vague else self._range(limit) or [self._with_total(limit)]
+        limit = limits[0]
         end = self._place(limits[-1].words[-1]) + 1
-        start, end, unit = self._with_unit(first, end)
+        start, end, unit = self._with_unit(self._place(limit.words[0]), end)
         trailing: Sequence[Token] = ()
         if limits[1:]:
             start -= self._at(start - 1).is_a(Is.BETWEEN)
@@ -171,12 +175,15 @@ class _Reader:
         return None
 
     def _vague(self, first: int) -> Limit | None:
-        """ "Thousands" are at least 2,000, and "tens of thousands" 20,000."""
-        if not is_vague(self._at(first)) or self._at(first - 1).is_number:
+        """The least that "thousands", "tens of thousands" or "several hundred" can be."""
+        scale = SCALES[self._language].get(self._at(first).form)
+        if scale and (cue := self._at(first - 1).ending(Is.SOME, Is.MANY)):
+            return Limit(Is.MORE_THAN, str(2 * scale), [*cue.words, self._at(first)])
+        if not _is_vague(self._at(first)) or self._at(first - 1).is_number:
             return None
         if any(word.tag == "NUM" for word in self._at(first).children):
             return None
-        last = first + 2 * (self._at(first + 1).is_a(Is.OF) and is_vague(self._at(first + 2)))
+        last = first + 2 * (self._at(first + 1).is_a(Is.OF) and _is_vague(self._at(first + 2)))
         words, least = self._words[first : last + 1], 2
         for word in words:
             least *= next((size for kind, size in _VAGUE.items() if word.is_a(kind)), 1)
@@ -229,6 +236,15 @@ class _Reader:
         if not counts or is_period or least >= Decimal(high.value):
             return []
         return [Limit(Is.AT_LEAST, _written(least), low.words), high._replace(kind=Is.AT_MOST)]
+
+    def _with_total(self, part: Limit) -> Limit:
+        """ "3 of 12 pumps" are three pumps, also where the tree misses that they are a part."""
+        link = self._place(part.words[-1]) + 1
+        total = self._number(link + 1) if self._at(link).is_a(Is.OF) else None
+        noun = self._at(self._place(total.words[-1]) + 1) if total else None
+        if not total or not noun or noun.tag != "NOUN" or noun.head in part.words:
+            return part
+        return part._replace(words=[*part.words, self._at(link), *total.words])
 
     def _with_unit(self, start: int, end: int) -> tuple[int, int, str]:
         before, after = self._at(start - 1), self._at(end)

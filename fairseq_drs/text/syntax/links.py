@@ -170,7 +170,7 @@ class Links:
             return head.tag == "ADJ" or is_lemma_of(lemma, Is.IMPLICATIVE, Is.NEGATIVE_IMPLICATIVE)
         if mark.is_a(Is.COMPLEMENTISER):
             return not mark.ending(Is.FACTUAL, Is.PURPOSIVE)
-        is_circumstance = mark.ending(Is.FACTUAL, Is.BEFORE, Is.WITHOUT)
+        is_circumstance = mark.is_a(Is.BEFORE) or _is_presented_as_fact(word, mark)
         return mark.is_a(Is.PREPOSITION) and not is_circumstance and not clauses.is_finite(word)
 
     def _of_noun(self, word: Token, noun: Token, mark: Token | None) -> Link:
@@ -201,10 +201,22 @@ class Links:
 
 
 def is_cited(word: Token) -> bool:
-    """Whether a noun is the source of "according to"."""
+    """Whether a noun is the source of "according to", or the "view" of "in Lee's view"."""
+    if (
+        word.relation == "obl"
+        and word.is_a(Is.VIEWPOINT)
+        and word.head
+        and word.place < word.head.place
+    ):
+        return possessor_of(word) is not None
     return word.tag in _NOMINAL and any(
         mark.within(Is.ACCORDING) for mark in word.dependents("case", "mark")
     )
+
+
+def possessor_of(noun: Token) -> Token | None:
+    owners = noun.dependents("nmod", "det")
+    return next((w for w in owners if w.is_a(Is.POSSESSIVE) or w.has(Is.OWNING, "case")), None)
 
 
 def _frame(word: Token, governor: Token, mark: Token | None) -> Frame:
@@ -225,6 +237,9 @@ def _frame(word: Token, governor: Token, mark: Token | None) -> Frame:
 
 def _is_presented_as_fact(word: Token, mark: Token | None) -> bool:
     """As after "because" and "without", or a participle. An unknown conjunction is not."""
+    if mark and mark.is_a(Is.ABSOLUTE) and word.head and word.head.place < word.place:
+        # In "charged with stealing" and "insisted on leaving", the verb calls for the preposition.
+        return bool(word.dependents("nsubj")) and not mark.within(Is.AS_IF)
     if mark:
         return bool(mark.ending(Is.FACTUAL, Is.WITHOUT)) and not mark.ending(Is.AS_IF)
     return not word.is_infinitive

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from fairseq_drs.text.syntax import clauses
-from fairseq_drs.text.syntax.links import Link, Links, Tie, is_cited
+from fairseq_drs.text.syntax.links import Link, Links, Tie, possessor_of
 from fairseq_drs.text.syntax.signatures import (
     FACTIVE,
     FINITE,
@@ -262,22 +262,17 @@ def _obliged(governor: Token, above: Stance) -> Stance:
 
 def _is_definite(noun: Token) -> bool:
     """Whether a noun's phrase is presented as known, so that its relative clause is a fact."""
-    determiners = noun.dependents("det", "nmod")
-    known = (w.is_a(Is.DEFINITE, Is.POSSESSIVE) or w.has(Is.OWNING, "case") for w in determiners)
-    return noun.tag == "PROPN" or any(known) or any(w.form == "," for w in _before_clause(noun))
-
-
-def _before_clause(noun: Token) -> list[Token]:
-    return [clause.subtree()[0] for clause in noun.dependents("acl")]
+    is_set_off = any(clause.subtree()[0].form == "," for clause in noun.dependents("acl"))
+    is_known = noun.has(Is.DEFINITE, "det") or possessor_of(noun) is not None
+    return noun.tag == "PROPN" or is_known or is_set_off
 
 
 def speaker_of(cue: Token) -> Token | None:
     """The head of the phrase that names whoever says, thinks or wants something."""
-    if is_cited(cue):
+    if any(mark.within(Is.ACCORDING) for mark in cue.dependents("case", "mark")):
         return cue
     if cue.tag != "VERB":
-        owners = cue.dependents("nmod", "det")
-        return next((w for w in owners if w.is_a(Is.POSSESSIVE) or w.has(Is.OWNING, "case")), None)
+        return possessor_of(cue)
     is_participle = not (clauses.is_finite(cue) or cue.is_progressive or cue.is_infinitive)
     if cue.is_passive or (is_participle and cue.relation in ("acl", "advcl", "xcomp")):
         return next((w for w in cue.dependents("obl") if w.has(Is.AGENT_PREPOSITION, "case")), None)

@@ -99,9 +99,8 @@ def _rewrite(draft: Draft, amount: Amount, inside: Sequence[int]) -> int:
             edge.source in old or edge.source == host or draft.label(edge.source).kind != CONCEPT
         )
         if edge.target in old and is_thematic and not is_own:
-            is_linked = any(each.source == edge.source for each in draft.entering(host))
-            if not is_linked and not _is_prefix(draft.word(edge.target)):
-                draft.move(edge, target=host)
+            if not _is_prefix(draft.word(edge.target)):
+                draft.redirect(edge, host)
     draft.remove(old)
     draft.unlink(edge for edge in draft.leaving(host) if edge.label == "Quantity")
     if whole and amount.whole:
@@ -143,8 +142,7 @@ def _make_part(draft: Draft, amount: Amount, part: int, whole: int) -> None:
     below = set(amount.head.subtree()).union(amount.words)
     for edge in draft.entering(whole):
         if edge.source != part and draft.word(edge.source) not in below:
-            is_linked = any(each.source == edge.source for each in draft.entering(part))
-            draft.unlink([edge]) if is_linked else draft.move(edge, target=part)
+            draft.redirect(edge, part)
     links = [edge for edge in draft.leaving(part) if edge.target == whole]
     draft.unlink(e for e in draft.leaving(whole) if e.target == part)
     is_bare = amount.is_vague and amount.whole and not amount.whole.dependents("det", "nummod")

@@ -11,7 +11,7 @@ _NOUNS = ("NOUN", "PROPN", "PRON", "NUM")
 
 
 def settle_conjuncts(draft: Draft, predicates: list[Token]) -> None:
-    """`predicates` are those of the sentence's clauses."""
+    """Splits the event of a clause with a gap, or with "respectively"."""
     for verb in predicates:
         if (events := draft.events(verb)) and verb.tag == "VERB":
             adverbs = [word for word in verb.subtree() if word.is_a(Is.RESPECTIVELY)]

@@ -118,6 +118,13 @@ class Draft:
         if moved.source != moved.target:
             self.edges.setdefault(moved, chance)
 
+    def redirect(self, edge: Edge, target: int) -> None:
+        """Gives an edge another target, or drops it if its source is linked to that already."""
+        if any(each.source == edge.source for each in self.entering(target)):
+            self.unlink([edge])
+        else:
+            self.move(edge, target=target)
+
     def remove(self, nodes: Collection[int]) -> None:
         """Removes nodes with their edges. What a box held goes to the box around it."""
         for node in nodes:

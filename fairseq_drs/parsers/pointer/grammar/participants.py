@@ -14,7 +14,7 @@ _PLAUSIBLE = 0.12  # The least probability of a role that the tree alone does no
 
 
 def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> None:
-    """`predicates` are those of the sentence's clauses."""
+    """Links each verb to its subject and objects, and unlinks what the tree rules out."""
     for word in predicates:
         for event in (n for n in draft.at(word) if draft.label(n).pos == "v"):
             if draft.label(event).name == "event" and word.tag == "PROPN":
@@ -45,9 +45,8 @@ def _is_controlled(word: Token, links: Links) -> bool:
 
 def subject_of(word: Token, links: Links) -> Token | None:
     """A clause's subject. That of an infinitive, a participle or a gerund is understood."""
-    if own := word.dependents("nsubj"):
-        is_relative = own[0].is_a(Is.RELATIVE) and word.relation == "acl"
-        return word.head if is_relative else own[0]
+    if word.dependents("nsubj"):
+        return word.subject
     link = links.of(word)
     if not (governor := link.governor):
         return None
@@ -116,8 +115,7 @@ def _move_to_heads(draft: Draft, verb: Token, event: int) -> None:
         head = word.top("compound")
         if head is not word and head.head is verb and draft.label(edge.target).pos == "n":
             if (things := draft.things(head)) and things[0] != edge.target:
-                is_linked = any(each.source == event for each in draft.entering(things[0]))
-                draft.unlink([edge]) if is_linked else draft.move(edge, target=things[0])
+                draft.redirect(edge, things[0])
 
 
 def _drop_foreign_subjects(draft: Draft, links: Links, word: Token, event: int) -> None:
@@ -133,8 +131,8 @@ def _drop_foreign_subjects(draft: Draft, links: Links, word: Token, event: int) 
         draft.unlink(e for e in nouns if draft.word(e.target) in inside and above is not governor)
     if not governor or not word.dependents("nsubj") or link.tie is Tie.RELATIVE:
         return
-    own, edges = word.dependents("nsubj")[0].subtree(), draft.leaving(event)
-    roles = {edge.label for edge in edges if draft.word(edge.target) in own}
+    subject, edges = word.dependents("nsubj")[0].subtree(), draft.leaving(event)
+    roles = {edge.label for edge in edges if draft.word(edge.target) in subject}
     foreign = governor.dependents("nsubj")
-    if own[0].tag != "PRON":
+    if subject[0].tag != "PRON":
         draft.unlink(e for e in edges if e.label in roles and draft.word(e.target) in foreign)

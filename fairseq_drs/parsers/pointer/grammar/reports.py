@@ -17,7 +17,7 @@ _ACCORDING = "according.a.02"
 
 
 def settle_reports(draft: Draft, links: Links, predicates: list[Token]) -> None:
-    """`predicates` are those of the sentence's clauses, the outermost first."""
+    """Encloses each reported clause that has no box yet. `predicates` come outermost first."""
     for word in predicates:
         link, tag, quotation = links.of(word), links.tag_of(word), links.quotations.around(word)
         if not (events := draft.events(word)):
@@ -31,7 +31,8 @@ def settle_reports(draft: Draft, links: Links, predicates: list[Token]) -> None:
         if _is_enclosed(draft, word, events[0]):
             continue
         if link.tie is Tie.COMPLEMENT and link.frame in FINITE and link.governor:
-            if link.governor.tag == "VERB" or link.governor.relation != "root":
+            # The PMB gives every verb's clause a box. That of "the fact that" needs none.
+            if link.governor.tag == "VERB" or not link.signature.affirmed:
                 _enclose(draft, link.governor, {*word.subtree()}, events[0])
         elif tag:
             _enclose(draft, tag, {*word.subtree()} - {*tag.subtree()}, events[0])
@@ -49,7 +50,7 @@ def _is_enclosed(draft: Draft, word: Token, event: int) -> bool:
 
 
 def _enclose(draft: Draft, cue: Token, words: Collection[Token], event: int) -> None:
-    """A quotation whose verb of saying is in another sentence gets a box without a holder."""
+    """Puts words into a box that `cue` holds. A cue in another sentence cannot hold it."""
     holders = draft.events(cue) or draft.things(cue) if cue in draft.words else []
     if any(draft.word(node) in words for node in holders) or event in holders:
         return
@@ -59,21 +60,14 @@ def _enclose(draft: Draft, cue: Token, words: Collection[Token], event: int) -> 
     if not holders:
         return
     holder, inside = holders[0], {n for n in draft.parents if box in draft.above(n)}
-    if outer in draft.above(holder) or not cue.is_verbal:
-        draft.unlink(e for e in draft.leaving(holder) if e.target in inside and cue.is_verbal)
-    if draft.is_sbn and holder not in inside and _precedes(draft, holder, outer):
+    if outer in draft.above(holder) and cue.is_verbal:
+        draft.unlink(edge for edge in draft.leaving(holder) if edge.target in inside)
+    if draft.is_sbn and holder not in inside and outer in draft.above(holder):
         draft.relabel(box, PROPOSITION)
         draft.parents[box] = holder
-    elif not draft.is_sbn and outer == draft.parents[holder]:
-        known = [
-            e.target for e in draft.leaving(holder) if draft.label(e.target).name == "proposition"
-        ]
-        if not known:
+    elif not draft.is_sbn and outer in draft.above(holder):
+        if all(draft.label(e.target).name != "proposition" for e in draft.leaving(holder)):
             draft.link(holder, "Topic", draft.add("proposition.n.01", span, outer))
-
-
-def _precedes(draft: Draft, holder: int, outer: int) -> bool:
-    return outer in draft.above(holder)
 
 
 def _is_outside(draft: Draft, box: int, words: Collection[Token]) -> bool:
@@ -83,7 +77,9 @@ def _is_outside(draft: Draft, box: int, words: Collection[Token]) -> bool:
 def _cite(draft: Draft, clause: Token, source: Token, event: int) -> None:
     """The PMB has "according to" as a state with a source, which takes no part in the event."""
     marks = [mark for mark in source.dependents("case", "mark") if mark.within(Is.ACCORDING)]
+    marks = marks or source.dependents("case") or [source]
     nodes = [n for n in draft.at(*marks) if draft.label(n).kind == CONCEPT]
+    nodes = [node for node in nodes if draft.word(node) is not source]
     if not (things := draft.things(source)) or _is_enclosed(draft, clause, event):
         return
     cited = {*source.subtree()}

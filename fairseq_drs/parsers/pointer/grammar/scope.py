@@ -13,7 +13,7 @@ _CONDITIONAL = ("CONDITION", "CONSEQUENCE", "PRECONDITION")
 
 
 def settle_scope(draft: Draft, links: Links, predicates: list[Token]) -> None:
-    """`predicates` are those of the sentence's clauses."""
+    """Narrows the boxes that reach too far, and adds those that the network left out."""
     for box in draft.boxes(NEGATION):
         _narrow(draft, links, box)
     for word in predicates:

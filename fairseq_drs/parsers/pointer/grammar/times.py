@@ -13,7 +13,7 @@ _OF_TIME = ("Time", "Start", "Finish", "Duration", "Frequency")
 
 
 def settle_times(draft: Draft, predicates: list[Token]) -> None:
-    """`predicates` are those of the sentence's clauses."""
+    """Drops the dates that are none, and links each event to the dates of its clause."""
     for edge in [each for each in draft.edges if each.label in _DATE_PARTS]:
         if edge in draft.edges and _cannot_be_date(draft.word(edge.target), edge.label):
             draft.remove([edge.target])
