@@ -6,7 +6,8 @@ from fairseq_drs.logic.functions import DATE_PARTS, OBJECT, SUBJECT
 from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.rewriting import COMPLEMENTS, Enclosing, complements, enclose, own_phrase
 from fairseq_drs.logic.scopes import Atom, Complex, Operator, Scope
-from fairseq_drs.text.syntax.signatures import FINITE, Signature
+from fairseq_drs.text.syntax.clauses import negations
+from fairseq_drs.text.syntax.signatures import FACTIVE, FINITE, Signature
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 
@@ -85,7 +86,11 @@ def draw_implications(
         if condition.operator is not Operator.CONTENT or not (verb := condition.holder):
             continue
         content, signature = condition.scopes[0], _signature(index, verb, condition.scopes[0])
-        if signature.affirmed is not None and (not negated or signature.is_two_way):
+        # The tree can show a negation whose box is not the one right around the verb.
+        is_negated = negated or (signature != FACTIVE and negations(index.clause(verb)))
+        if signature.affirmed is not None and (
+            not is_negated or (negated and signature.is_two_way)
+        ):
             scope.complexes.append(_implied(index, condition, signature.affirmed))
         if signature.affirmed is False or is_lemma_of(index.lemma(verb), Is.DISPUTING):
             # Who refused to leave early need not have refused to leave.

@@ -15,6 +15,7 @@ from typing import Any
 import torch
 import transformers
 from torch.nn.utils.rnn import pad_sequence
+from transformers import DynamicCache, EncoderDecoderCache
 
 import fairseq_drs.fairseq_patches.registration  # noqa: F401
 from fairseq_drs.base.version import PACKAGE
@@ -92,6 +93,7 @@ def with_transformers(args: argparse.Namespace) -> tuple[float, dict[int, str]]:
             torch.full((len(batch), 1), dictionary.eos()),
             encoder_hidden_states=model.encoder.stacks[0].project(states),
             encoder_attention_mask=ids != 0,
+            past_key_values=EncoderDecoderCache(DynamicCache(), DynamicCache()),
             num_beams=args.beam,
             max_length=model.max_decoder_positions(),
             eos_token_id=dictionary.eos(),
@@ -122,7 +124,7 @@ def main() -> None:
     parser.add_argument("--batch-size", type=int, default=32)
     parser.add_argument("--beam", type=int, default=1)
     args = parser.parse_args()
-    (ours, found), (theirs, expected) = with_fairseq(args), with_transformers(args)
+    (theirs, expected), (ours, found) = with_transformers(args), with_fairseq(args)
     same = sum(found[number] == tokens for number, tokens in expected.items())
     print(f"fairseq-generate: {len(found) / ours:.1f} documents a second")
     print(f"Transformers: {len(found) / theirs:.1f}. Ours is {theirs / ours:.2f} times as fast.")
