@@ -43,7 +43,7 @@ def test_links_lead_somewhere():
         for file, anchor in re.findall(r"\]\((?!https)([^)#]*)#?([^)]*)\)", page.read_text()):
             text = (page.parent / file if file else page).read_text(errors="replace")
             titles = re.findall("#+ (.*)", text.replace("`", ""))
-            headings = [title.lower().replace(" ", "-") for title in titles]
+            headings = [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
             assert not anchor or anchor in headings, (page.name, file, anchor)
 
 
