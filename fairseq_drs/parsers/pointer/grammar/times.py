@@ -34,8 +34,9 @@ def _cannot_be_date(word: Token, role: str) -> bool:
         )
         return is_described and word.has(Is.DEFINITE, "det")
     start, end = word.span
-    if role == "YearOfCentury" and word.text.word_at(end + 1).form in ("hours", "hrs"):
-        return True
+    if role == "YearOfCentury" and word.relation == "nummod" and (noun := word.head):
+        # A number that counts a plural noun is no year.
+        return noun.tag == "NOUN" and noun.place > word.place and noun.form != noun.lemma.lower()
     return word.text.string[max(start - 1, 0) : start] + word.text.string[end : end + 1] == "[]"
 
 
