@@ -12,6 +12,12 @@ def require(purpose: str, *packages: str) -> None:
         raise DrsError(f"{purpose} needs more than the light install. Run: pip install {missing}")
 
 
+def require_extra(purpose: str, module: str, extra: str) -> None:
+    """The same for a module that one of this package's extras installs."""
+    if not find_spec(module):
+        raise DrsError(f"{purpose} needs the extra {extra}. In a clone: pip install '.[{extra}]'")
+
+
 def require_fairseq(purpose: str) -> None:
     """The same for all that training takes."""
     if find_spec("fairseq"):

@@ -6,7 +6,7 @@ import re
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, TextIO
@@ -77,8 +77,11 @@ def _naming_failure(path: FilePath) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: FilePath) -> Iterator[str]:
-    """Give a scratch path that takes the place, and the mode, of `path` once the block succeeds."""
+def replacing(path: FilePath, keeps: Callable[[Path], bool] | None = None) -> Iterator[str]:
+    """Give a scratch path that takes the place, and the mode, of `path` once the block succeeds.
+
+    After a failure the scratch file is deleted, unless `keeps` wants it.
+    """
     _refuse_folder(path)
     with _naming_failure(path):
         if _is_stream(path):
@@ -95,7 +98,8 @@ def replacing(path: FilePath) -> Iterator[str]:
                 scratch.chmod(mode)
             scratch.replace(target)
         finally:
-            scratch.unlink(missing_ok=True)
+            if not (keeps and scratch.exists() and keeps(scratch)):
+                scratch.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -111,13 +115,16 @@ def scratch_folder(beside: Path, output: FilePath) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(path: FilePath) -> Iterator[TextIO]:
+def writing(path: FilePath, keeps: Callable[[Path], bool] | None = None) -> Iterator[TextIO]:
     """Open a UTF-8 file that appears only when complete, or standard output for ``-``."""
     if path == STANDARD_STREAM:
         yield sys.stdout
         return
     mode: Literal["a", "w"] = "a" if _is_stream(path) else "w"  # As for /dev/stdout >> log.
-    with replacing(path) as scratch, open(scratch, mode, encoding="utf-8", newline="\n") as file:
+    with (
+        replacing(path, keeps) as scratch,
+        open(scratch, mode, encoding="utf-8", newline="\n") as file,
+    ):
         yield file
 
 

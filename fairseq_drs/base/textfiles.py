@@ -1,13 +1,16 @@
 """Reading text as people save it."""
 
+import gzip
+import io
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import TextIO
+from typing import Any, TextIO
 
 from fairseq_drs.base.errors import DrsError
 
@@ -18,6 +21,10 @@ _UNDECODABLE = re.compile("[\udc80-\udcff]")
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")  # As in text that was saved from a terminal.
 _INVISIBLE = re.compile(r"VARIATION SELECTOR|GRAPHEME JOINER|HANGUL .*FILLER")
 MOST_COMPOSED = 4  # The characters that can make up one accented letter.
+GZIP, UTF8 = ".gz", "utf-8"
+# A compressed file may unpack to this many bytes, or to this many times its size. Prose has 3.
+FREELY_UNPACKED, MOST_INFLATION = 100_000_000, 100
+Report = Callable[[int, str], None]  # Gets the number of a line, and what is wrong with it.
 
 
 def display_name(path: FilePath) -> str:
@@ -38,70 +45,92 @@ def is_blank(text: str) -> bool:
     return all(map(is_invisible, text))
 
 
-def fault_in(text: str) -> str | None:
-    """Why what was read from a file is no text."""
-    if not text.isascii() and _UNDECODABLE.search(text):
-        return "this is not UTF-8 text. Save it in the UTF-8 encoding."
+def fault_in(text: str, encoding: str | None = None) -> str | None:
+    """Why what was read from a file is no text. A command that has --encoding gives its value."""
+    flag = ", or name its encoding, as in --encoding {}" * bool(encoding)
     if "\0" in text:
-        return (
-            "this line has a NUL character. Remove it, or if the file is in UTF-16, save it in "
-            "the UTF-8 encoding."
-        )
+        advice = f"save it in the UTF-8 encoding{flag.format('utf-16')}"
+        return f"this line has a NUL character. Remove it, or if the file is in UTF-16, {advice}."
+    if not text.isascii() and _UNDECODABLE.search(text):
+        advice = f"Save it in the UTF-8 encoding{flag.format('windows-1252')}"
+        return f"this is not {(encoding or UTF8).upper()} text. {advice}."
     return None
 
 
-def clean_lines(lines: Iterable[str], name: str) -> Iterator[str]:
+def clean_lines(
+    lines: Iterable[str], name: str, encoding: str | None = None, report: Report | None = None
+) -> Iterator[str]:
     """Yield each line without its ending, byte-order mark or colour codes, with accents composed.
 
-    A line of invisible characters comes out as white space, like any other blank line.
+    A line of invisible characters comes out as white space, like any other blank line. So does one
+    that is no text, if there is a `report` for it. A NUL in the first line shows a binary file.
     """
     for number, line in enumerate(lines, 1):
         line = COLOUR_CODE.sub("", line)
-        if fault := fault_in(line):
-            raise DrsError(f"{name}:{number}: {fault}")
+        if fault := fault_in(line, encoding):
+            if not report or (number == 1 and "\0" in line):
+                raise DrsError(f"{name}:{number}: {fault}")
+            report(number, fault)
+            line = ""
         line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
         yield ("".join(filter(str.isspace, line)) if is_blank(line) else line).rstrip("\r\n")
 
 
-def read_lines(
-    path: FilePath, longest: int | None = LONGEST_LINE, cut: bool = False
-) -> Iterator[str]:
-    """Stream the clean lines of a UTF-8 file, or of standard input for ``-``.
-
-    A line of over `longest` characters is refused. With `cut` it gives its start instead, which is
-    still over that length. Either way it is never held whole.
-    """
+def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """Stream the clean lines of a file, or of standard input for ``-``."""
     name = display_name(path)
-    with _opened(path) as file:
-        if longest is None:
-            yield from clean_lines(file, name)
-        elif cut:
-            yield from clean_lines(_starts(file, MOST_COMPOSED * (longest + 2)), name)
-        else:
-            yield from clean_lines(_within(file, longest, name), name)
+    with _opened(path, encoding) as file:
+        yield from clean_lines(_within(file, name), name, encoding)
 
 
-def raw_lines(path: FilePath) -> Iterator[str]:
+def cut_lines(path: FilePath, longest: int | None, encoding: str) -> Iterator[str]:
+    """A file's lines, unchecked. A long one gives only its start, still over `longest`."""
+    with _opened(path, encoding) as file:
+        yield from file if longest is None else _starts(file, MOST_COMPOSED * (longest + 2))
+
+
+def raw_lines(path: FilePath, encoding: str, longest: int = LONGEST_LINE) -> Iterator[str]:
     """A file's lines with their endings, unchecked. `fault_in` checks a line's encoding."""
-    with _opened(path, newline="") as file:
-        for line in _within(file, LONGEST_LINE, display_name(path)):
+    with _opened(path, encoding, newline="") as file:
+        for line in _within(file, display_name(path), longest):
             yield line.removeprefix("\ufeff")
 
 
+def read_bytes(path: FilePath, most: int) -> bytes:
+    """All of a file, unless that is over `most` bytes."""
+    with opened_bytes(path) as file:
+        if len(content := bytes(file.read(most + 1))) > most:
+            raise DrsError(f"{display_name(path)}: this file is over the limit of {most:,} bytes.")
+        return content
+
+
 @contextmanager
-def _opened(path: FilePath, newline: str | None = None) -> Iterator[TextIO]:
-    piped = path == STANDARD_STREAM
+def opened_bytes(path: FilePath) -> Iterator[Any]:
+    """Open a file, or standard input for ``-``. One that ends in ``.gz`` is unpacked."""
+    piped, name = path == STANDARD_STREAM, display_name(path)
     try:
-        with open(
-            sys.stdin.fileno() if piped else path,
-            encoding="utf-8",
-            errors="surrogateescape",
-            newline=newline,
-            closefd=not piped,
-        ) as file:
-            yield file
-    except OSError as error:
-        raise DrsError(f"{display_name(path)}: cannot read it: {error.strerror}.") from error
+        with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as file:
+            if not name.lower().endswith(GZIP):
+                yield file
+                return
+            unpacked = gzip.GzipFile(fileobj=file)
+            most = max(FREELY_UNPACKED, MOST_INFLATION * os.path.getsize(path))
+            if unpacked.seek(most + 1) > most:
+                raise DrsError(f"{name}: this unpacks to more than the limit of {most:,} bytes.")
+            unpacked.seek(0)
+            yield unpacked
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise DrsError(f"{name}: cannot read it: {cause}.") from error
+
+
+@contextmanager
+def _opened(path: FilePath, encoding: str | None, newline: str | None = None) -> Iterator[TextIO]:
+    with opened_bytes(path) as file:
+        try:
+            yield io.TextIOWrapper(file, encoding or UTF8, "surrogateescape", newline)
+        except UnicodeError as error:  # Only encodings with several bytes for ASCII get here.
+            raise DrsError(f"{display_name(path)}: this is not {encoding} text.") from error
 
 
 def _starts(file: TextIO, size: int) -> Iterator[str]:
@@ -114,7 +143,7 @@ def _starts(file: TextIO, size: int) -> Iterator[str]:
         yield start
 
 
-def _within(file: TextIO, longest: int, name: str) -> Iterator[str]:
+def _within(file: TextIO, name: str, longest: int = LONGEST_LINE) -> Iterator[str]:
     for number, line in enumerate(iter(lambda: file.readline(longest + 1), ""), 1):
         if len(line) > longest and line[-1] != "\n":
             raise DrsError(

@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.markup import tag
 from fairseq_drs.base.outputs import check_output, replacing, write_lines
+from fairseq_drs.base.overlap import usable_cores
 from fairseq_drs.cli.flags import add_release, at_least
 from fairseq_drs.cli.terminal import counts_table, note, side_by_side, warn
 from fairseq_drs.corpus.corpus import Corpus, read_against
@@ -150,7 +151,7 @@ def _align(predicted: Corpus, gold: Corpus, rules: Rules, args: Namespace) -> di
         raise DrsError(f"-m {args.m} skips every DRS.")
     if args.p == 1:
         return {number: align(*pair) for number, pair in pairs.items()}
-    with ProcessPoolExecutor(min(args.p, os.cpu_count() or 1)) as pool:
+    with ProcessPoolExecutor(min(args.p, usable_cores())) as pool:
         chunk = 1 + len(pairs) // (8 * args.p)
         aligned = pool.map(align, *zip(*pairs.values(), strict=True), chunksize=chunk)
         return dict(zip(pairs, aligned, strict=True))

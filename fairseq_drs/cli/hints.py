@@ -48,7 +48,7 @@ class Hints:
 
     def _tell_of_wraps(self, name: str, wraps: WrapWatcher) -> None:
         if self._wrapping and wraps.line is not None:
-            advice = "Each line is parsed alone; --paragraphs joins them."
+            advice = "Each line is parsed alone; --paragraphs or --whole joins them."
             self.doubt(name, wraps.line, f"this text seems to go on in the next line. {advice}")
             self._wrapping = False
 

@@ -5,15 +5,15 @@ import os
 import signal
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
-from typing import NamedTuple
+from contextlib import contextmanager, suppress
+from itertools import cycle
+from typing import Any, NamedTuple
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.cli.memory import long_lived
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.corpus.value import Drs
-from fairseq_drs.parser import Origin, Parser, load_once
+from fairseq_drs.parser import Origin, Parser
 from fairseq_drs.text.pieces import Piece
 
 _Results = tuple[list[Drs], dict[int, DrsError]]
@@ -33,37 +33,76 @@ def parsing(origin: Origin, chunks: Iterable[list[Piece]], jobs: int) -> Iterato
             parser = Parser.load(**origin._asdict())
         yield (Parsed(chunk, *_parse(parser, _texts(chunk))) for chunk in chunks)
         return
-    from concurrent.futures import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    # Each worker has a pipe of its own. A pool's shared queue hangs if a worker is killed in it.
+    context, pipes, workers = multiprocessing.get_context("spawn"), [], []
     try:
+        for _ in range(jobs):
+            ours, theirs = context.Pipe()
+            worker = context.Process(target=_work, args=(origin, theirs), daemon=True)
+            with _deaf_to_ctrl_c():
+                worker.start()
+            theirs.close()
+            pipes.append(ours)
+            workers.append(worker)
         # A thread hands out the chunks, only so far ahead, while this one writes the results.
-        given = ((chunk, pool.submit(_work, origin, _texts(chunk))) for chunk in chunks)
-        tasks = Chunks(given, 2 * jobs, True)
-        yield (Parsed(chunk, *task.result()) for some in tasks for chunk, task in some)
-    except BrokenExecutor as error:
-        raise DrsError("a worker stopped, perhaps for lack of memory. Try fewer --jobs.") from error
+        given = Chunks(map(_handed, chunks, cycle(pipes)), 2 * jobs, True)
+        yield (Parsed(chunk, *_received(pipe)) for chunk, pipe in given.one_by_one())
     finally:
-        pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.kill()
+            worker.join()
 
 
-def _start_worker() -> None:
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that is started here inherits this, and so leaves Ctrl-C to its parent."""
+    is_main = threading.current_thread() is threading.main_thread()
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN) if is_main else None
+    try:
+        yield
+    finally:
+        if before is not None:
+            signal.signal(signal.SIGINT, before)
+
+
+def _handed(chunk: list[Piece], pipe: Any) -> tuple[list[Piece], Any]:
+    with suppress(OSError):  # Whoever waits for the result reports a worker that has stopped.
+        pipe.send(_texts(chunk))
+    return chunk, pipe
+
+
+def _received(pipe: Any) -> _Results:
+    try:
+        results: _Results | DrsError = pipe.recv()
+    except (EOFError, OSError) as error:
+        raise DrsError("a worker stopped, perhaps for lack of memory. Try fewer --jobs.") from error
+    if isinstance(results, DrsError):
+        raise results
+    return results
+
+
+def _work(origin: Origin, pipe: Any) -> None:
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
     os.environ["OMP_NUM_THREADS"] = "1"
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
     threading.Thread(target=follow_parent, daemon=True).start()
+    # Chunks are taken as they come, or the parent could wait to send while this waits to answer.
+    chunks = Chunks(iter(pipe.recv, None), float("inf"), True)
+    with suppress(EOFError, OSError):
+        try:
+            with long_lived():
+                parser = Parser.load(**origin._asdict())
+            for texts in chunks.one_by_one():
+                pipe.send(_parse(parser, texts))
+        except DrsError as error:
+            pipe.send(error)
 
 
 def _texts(chunk: list[Piece]) -> list[str]:
     return [piece.text for piece in chunk]
-
-
-def _work(origin: Origin, texts: list[str]) -> _Results:
-    return _parse(load_once(origin), texts)
 
 
 def _parse(parser: Parser, texts: list[str]) -> _Results:

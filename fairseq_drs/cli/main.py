@@ -99,12 +99,18 @@ def _discard_output() -> None:
 
 @contextmanager
 def _unwinding_when_terminated() -> Iterator[None]:
-    """SIGTERM would end the process on the spot, and leave its scratch files behind."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    """Unwind at SIGTERM as at Ctrl-C, so that work is kept. A second signal ends it on the spot."""
+
+    def unwind(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    before = {number: signal.signal(number, unwind) for number in numbers if is_main}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            if signal.getsignal(number) is unwind:
+                signal.signal(number, handler)

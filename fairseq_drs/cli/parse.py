@@ -6,8 +6,11 @@ The exit status is 1 if a record was bad, or a document was over the limit on le
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain
+from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -18,6 +21,7 @@ from fairseq_drs.cli import flags, sources
 from fairseq_drs.cli.hints import Hints
 from fairseq_drs.cli.jobs import Parsed, parsing
 from fairseq_drs.cli.streaming import Chunks
+from fairseq_drs.cli.terminal import note
 from fairseq_drs.corpus.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.corpus.value import placed
 from fairseq_drs.drs.clauses import CLAUSES, SBN
@@ -63,28 +67,47 @@ def run(args: Namespace) -> int:
     origin = Origin(
         args.model, args.lang, args.device, args.exact, notation, args.anaphora, args.bf16
     )
-    lines = not args.transcript and all(reader.kind_of(path) == TEXT for path in paths)
+    by_line = (reader.kind_of(p) == TEXT and not reader.is_whole(paths[p]) for p in paths)
+    lines = not args.transcript and all(by_line)
     unit = "line" if lines else "document"
     unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else unit
+    empty = reader.labelled(Document(""), reader.labels(paths, several))
     with (
         parsing(origin, chain(first, chunks), args.jobs) as parsed,
-        writing(args.output) as output,
+        _writer(args, empty.fields) as writer,
         tqdm(unit=f" {unit}s", disable=typed or None, leave=False) as bar,
     ):
-        fields = reader.labels(Document(""), several)
-        writer = Writer(
-            output, args.format, args.layout, args.old_sbn, plain=args.plain, fields=fields
-        )
         for each in parsed:
             with bar.external_write_mode():
                 problems = list(_write(each, writer, unit, limit))
-                output.flush()
+                writer.flush()
             for problem in problems:
                 hints.error(problem)
             hints.judge()
             bar.update(len(each.chunk))
-        writer.finish()
     return int(hints.failed)
+
+
+@contextmanager
+def _writer(args: Namespace, fields: Mapping[str, Any]) -> Iterator[Writer]:
+    """If the run stops, what is written so far is finished and stays under its scratch name."""
+    writer = None
+
+    def keeps(scratch: Path) -> bool:
+        if count := writer.count if writer else 0:
+            note(f"The run stopped early. Its {count:,} parses so far are in {scratch}")
+        return count > 0
+
+    with writing(args.output, keeps) as output:
+        style = args.format, args.layout, args.old_sbn
+        writer = Writer(output, *style, plain=args.plain, fields=fields)
+        try:
+            yield writer
+        except BaseException:
+            if writer.count:
+                writer.finish()
+            raise
+        writer.finish()
 
 
 def _write(parsed: Parsed, writer: Writer, unit: str, limit: Limit) -> Iterable[str]:

@@ -40,20 +40,31 @@ class Chunks(Generic[Item]):
             self._error = error
         self._queue.put([])
 
+    def _next(self, patience: float | None) -> list[Item] | None:
+        """One item, none at the end, or None if it takes too long."""
+        try:
+            found = self._queue.get(timeout=patience)
+        except Empty:
+            return None
+        with self._taken:
+            self._ahead -= sum(map(self._weight, found))
+            self._taken.notify()
+        return found
+
+    def one_by_one(self) -> Iterator[Item]:
+        """Each item as soon as it is read."""
+        while found := self._next(None):
+            yield from found
+        if self._error:
+            raise self._error
+
     def __iter__(self) -> Iterator[list[Item]]:
         chunk: list[Item] = []
         filled = 0.0
         while True:
-            try:
-                found = self._queue.get(timeout=self._patience if chunk else None)
-            except Empty:
-                found = None
-            for item in found or ():
-                chunk.append(item)
-                filled += self._weight(item)
-                with self._taken:
-                    self._ahead -= self._weight(item)
-                    self._taken.notify()
+            found = self._next(self._patience if chunk else None)
+            chunk += found or ()
+            filled += sum(map(self._weight, found or ()))
             if chunk and (not found or filled >= self._size):
                 yield chunk
                 chunk, filled = [], 0

@@ -68,7 +68,7 @@ class Writer:
             raise DrsError(f"only {', '.join(DRAWINGS)} can be plain, and {format} cannot.")
         self._output, self._format, self._layout = output, format, layout
         self._old_style, self._captions, self._plain = old_style, captions, plain
-        self._count = 0
+        self.count = 0
         self._figures: list[list[Row]] = []
         self._table = tables.Table(format) if format in tables.COLUMNS else None
         self._fields, self._columns = fields, list[str]()
@@ -81,9 +81,9 @@ class Writer:
         """Raises a `DrsError` for a DRS that the format cannot take, and then writes nothing."""
         if self._format in PLACEHOLDERS:
             converted = in_notation(drs, self._format, self._old_style)
-            text = formatted(converted, self._layout, self._count + 1)
+            text = formatted(converted, self._layout, self.count + 1)
         elif self._format == JSON:
-            text = json_lines.as_line(drs, in_notation(drs, CLAUSES), self._count + 1)
+            text = json_lines.as_line(drs, in_notation(drs, CLAUSES), self.count + 1)
         elif self._table:
             self._head(drs.document.fields if drs.document else {})
             text = tables.as_csv(map(row.get, self._columns) for row in self._table.rows(drs))
@@ -92,22 +92,25 @@ class Writer:
 
             text = page.article(None if drs.is_placeholder else drs.clause_graph, drs.document)
         elif self._format == CONLLU:
-            text = as_conllu(drs, self._count + 1)
+            text = as_conllu(drs, self.count + 1)
         elif self._format == PENMAN:
             text = self._penman(drs)
         else:
             caption = one_line(text_of(drs) or "").strip() if self._captions else ""
             text = (self._drawing if self._format in DRAWINGS else self._logic)(drs, caption)
         self._output.write(text)
-        self._count += 1
+        self.count += 1
 
     def skip(self, drs: Drs) -> None:
         """Keep the place of a DRS that cannot be written, so that the later ones do not shift."""
         if self._format not in LOGICS:
             self.write(placeholder_for(drs, drs.notation))
             return
-        self._count += 1
-        self._output.write("\n" if self._format == "fol" else f"% drs_{self._count}: none\n")
+        self.count += 1
+        self._output.write("\n" if self._format == "fol" else f"% drs_{self.count}: none\n")
+
+    def flush(self) -> None:
+        self._output.flush()
 
     def finish(self) -> None:
         if self._table:
@@ -159,4 +162,4 @@ class Writer:
         if self._format == "fol":
             return f"{FOL.write(grouped(formula))}\n"
         comment = f"% {caption.encode('ascii', 'backslashreplace').decode()}\n" if caption else ""
-        return f"{comment}fof(drs_{self._count + 1}, axiom, {TPTP.write(formula)}).\n"
+        return f"{comment}fof(drs_{self.count + 1}, axiom, {TPTP.write(formula)}).\n"

@@ -5,10 +5,12 @@ Unicode's own names and decompositions say which characters stand for which.
 
 from __future__ import annotations
 
+import html
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from html.entities import html5
 from typing import NamedTuple
 
 from fairseq_drs.base.textfiles import is_invisible
@@ -24,7 +26,9 @@ _HYPHEN = re.compile(r"HYPHEN(-MINUS| BULLET)?$|MINUS SIGN$|^(FIGURE|EN) DASH$")
 _LIGATURE = re.compile(r"LATIN (SMALL|CAPITAL) LIGATURE (\w+)$")
 # Not raised or circled forms: ten squared is not 102.
 _SAME_MEANING = ("<compat>", "<wide>", "<narrow>", "<font>", "<small>", "<fraction>")
-_ORDINARY = re.compile(r"[ -&(-_a-~]*")
+_ORDINARY = re.compile(r"[ -%(-_a-~]*")
+# Scraped text is often escaped twice. Without its semicolon, "&not" is more likely the text's own.
+_REFERENCE = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,31});")
 _DOUBLED = re.compile("''")
 
 
@@ -60,12 +64,22 @@ def plain(text: str) -> Plain:
     """The text in the spelling that models read, with the way back to its own offsets."""
     if _ORDINARY.fullmatch(text):
         return Plain(text)
-    found = Plain(text).edited(
+    found = Plain(text).edited(references(text))
+    found = found.edited(
         (place, place + 1, spelling)
-        for place, character in enumerate(text)
-        if (spelling := _plain_at(text, place)) != character
+        for place, character in enumerate(found.text)
+        if (spelling := _plain_at(found.text, place)) != character
     )
     return found.edited((*two.span(), '"') for two in _DOUBLED.finditer(found.text))
+
+
+def references(text: str) -> Iterator[tuple[int, int, str]]:
+    """The span of each HTML character reference, such as ``&#39;``, with its character."""
+    for found in _REFERENCE.finditer(text):
+        if (name := found[1])[0] == "#" or f"{name};" in html5:
+            yield *found.span(), html.unescape(f"&{name};")
+        elif found[0].startswith("&amp;"):
+            yield found.start(), found.start(1), "&"
 
 
 def _plain_at(text: str, place: int) -> str:

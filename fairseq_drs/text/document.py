@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from fairseq_drs.base.textfiles import COLOUR_CODE
-from fairseq_drs.text.characters import Plain
+from fairseq_drs.text.characters import Plain, references
 from fairseq_drs.text.spans import Place
 from fairseq_drs.text.written_dates import date_of
 
@@ -37,6 +37,8 @@ class Document:
     file: str | None = None
     # Of joined lines: each one's offset here, its number, and its indentation.
     origins: tuple[tuple[int, int, int], ...] = field(default=(), repr=False)
+    # Whether a character reference stands for its character, as in a scraped cell.
+    escaped: bool = field(default=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -47,6 +49,7 @@ class Document:
     def composed(self) -> Plain:
         """The text as it is parsed, in NFC and without colour codes, with its original offsets."""
         found = Plain(self.text).edited((*c.span(), "") for c in COLOUR_CODE.finditer(self.text))
+        found = found.edited(references(found.text) if self.escaped else ())
         composed = unicodedata.is_normalized("NFC", found.text)
         return found if composed else found.edited(_compositions(found.text))
 

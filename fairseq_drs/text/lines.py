@@ -1,22 +1,26 @@
-"""The lines of plain text as documents: one for each line, or for each paragraph."""
+"""The lines of plain text as documents: one for each line, for each paragraph, or for them all."""
 
 import io
+import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import count, islice, pairwise
 
-from fairseq_drs.base.textfiles import is_blank
+from fairseq_drs.base.textfiles import Report, is_blank
 from fairseq_drs.text.characters import plain
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.english import differs_with_hyphen, is_word
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
 
 _BROKEN = re.compile(r"([^\W\d_]{1,60})([-\u2010\xad])$")
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,60}")
 _CONJUNCTIONS = frozenset("and or to und oder bis en of tot".split())  # As in "pre- and post-war".
-
-OnDoubt = Callable[[int, str], None]  # Gets a line's number, and what is ambiguous there.
+_FULL = 0.85  # The share of the longest line that another line and the next word must reach.
+_NARROWEST = 40  # Characters. No text is wrapped at less.
+_LIST_ITEM = re.compile(r"\s*([-*•]|\w[.)]|\d\d[.)])\s")
 
 
 @dataclass
@@ -27,9 +31,14 @@ class _Joined:
     origins: list[tuple[int, int, int]] = field(default_factory=list)
     length: int = 0
 
-    def add(self, number: int, line: str, language: str, on_doubt: OnDoubt) -> None:
+    def add(
+        self, number: int, line: str, language: str, on_doubt: Report, apart: bool = False
+    ) -> None:
         stretch = line.strip()
-        if self.parts:
+        if self.parts and apart:
+            self.parts.append("\n\n")
+            self.length += 2
+        elif self.parts:
             before = self.parts.pop()
             self.parts.append(_continued(before, stretch, language))
             if language == "en" and len(self.parts[-1]) < len(before):
@@ -50,7 +59,7 @@ def line_documents(lines: Iterable[tuple[int, str]]) -> Iterator[Document]:
 
 
 def paragraph_documents(
-    lines: Iterable[tuple[int, str]], language: str, longest: int | None, on_doubt: OnDoubt
+    lines: Iterable[tuple[int, str]], language: str, longest: int | None, on_doubt: Report
 ) -> Iterator[Document]:
     """A document for each paragraph. Lines past `longest` characters are not kept."""
     joined = _Joined()
@@ -63,6 +72,37 @@ def paragraph_documents(
             joined = _Joined()
     if joined.parts:
         yield joined.document()
+
+
+def whole_document(
+    lines: Iterable[tuple[int, str]], language: str, longest: int | None, on_doubt: Report
+) -> Iterator[Document]:
+    """One document. A line that is not wrapped ends a paragraph, as a headline does."""
+    kept, length = [], 0
+    for number, line in lines:
+        if not is_blank(line):
+            kept.append((number, line))
+            if longest is not None and (length := length + len(line.strip())) > 2 * longest:
+                break
+    pairs = [(one.strip(), other.strip()) for (_, one), (_, other) in pairwise(kept)]
+    adjacent = [after == before + 1 for (before, _), (after, _) in pairwise(kept)]
+    sure = [near and _goes_on(*pair, language) for near, pair in zip(adjacent, pairs, strict=True)]
+    # Only in a file that is surely wrapped somewhere does a full line show the same.
+    width = _FULL * max(_NARROWEST, *(len(line) for line, _ in pairs)) if any(sure) else math.inf
+    joined = _Joined()
+    for place, (number, line) in enumerate(kept, -1):
+        is_full = place >= 0 and len(pairs[place][0]) + len(line.split()[0]) >= width
+        is_wrapped = place < 0 or sure[place] or (adjacent[place] and is_full)
+        is_item = _LIST_ITEM.match(line) and (place < 0 or not sure[place])
+        joined.add(number, line, language, on_doubt, apart=bool(is_item) or not is_wrapped)
+    if kept:
+        yield joined.document()
+
+
+def _goes_on(line: str, following: str, language: str) -> bool:
+    """Whether the words on the two sides of a line break show that it lies within a sentence."""
+    is_open = line[-1] in ",-\xad" or line.split()[-1] in members(language, Is.FUNCTION_WORD)
+    return is_open or (following[0].islower() and not _LIST_ITEM.match(following))
 
 
 def _continued(line: str, following: str, language: str) -> str:

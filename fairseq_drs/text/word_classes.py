@@ -70,6 +70,7 @@ class WordClass(Enum):
     VIEWPOINT = "(in Lee's) view"
     PURPOSIVE = "so that"
     PER = "(one) in (five)"
+    HEADING = "note, agenda: before a colon it labels a line, and names no speaker"
     RANGING = "(10) to (20)"
     # Verbs and adjectives with a clause, a verb or a noun as their complement.
     VERIDICAL = "prove that p: then p, which stays open under a negation"

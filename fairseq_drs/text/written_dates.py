@@ -2,14 +2,16 @@
 
 import datetime
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.text.dates import month_of
 from fairseq_drs.text.word_classes import LANGUAGES
 
-ORDERS = ("dmy", "mdy")
-_CLOCK = re.compile(r"[T ,]\s?\d\d?:\d\d.*", re.DOTALL)
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
+ORDERS = ("dmy", "mdy", "ymd")
+_CLOCK = re.compile(r"([T ,]\s?\d\d?:\d\d|(?<=\d)T\d\d).*", re.DOTALL)
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:\d{6})?")
 _LONGEST = 80  # Characters.
 
 
@@ -24,34 +26,37 @@ def date_of(value: object, order: str | None = None) -> datetime.date | None:
     if isinstance(value, datetime.date):
         return datetime.date(value.year, value.month, value.day)
     text = str(value).strip()[:_LONGEST]
-    if len(found := set(_readings(_CLOCK.sub("", text), order))) == 1:
-        return found.pop()
-    if found:
-        raise DrsError(f"the date {text!r} has two readings. Give --date-order dmy or mdy.")
-    raise DrsError(f"{text!r} is not a whole date. Write it like 2019-05-03.")
+    if not (found := dict(_readings(_CLOCK.sub("", text), order))):
+        raise DrsError(f"{text!r} is not a whole date. Write it like 2019-05-03.")
+    (date, has_century), *others = found.items()
+    if others:
+        raise DrsError(
+            f"the date {text!r} has several readings. Give --date-order dmy, mdy or ymd."
+        )
+    # A short year is one of this century, unless that would date a document in the future.
+    if not has_century and date.year > datetime.date.today().year:
+        raise DrsError(f"the date {text!r} leaves its century open. Write the year in full.")
+    return date
 
 
-def _readings(text: str, order: str | None) -> list[datetime.date]:
+def _readings(text: str, order: str | None) -> Iterator[tuple[datetime.date, bool]]:
+    """Each date that a text can be, with whether its year is written in full."""
     compact = _COMPACT.fullmatch(text)
     numbers = list(compact.groups()) if compact else re.findall(r"[0-9]+", text)
     words = re.findall(r"[^\W\d_]+", text.lower())
     months = list(filter(None, (month_of(word, lang) for word in words for lang in LANGUAGES)))
-    parts = []
+    parts: list[tuple[str, ...]] = []
     if months and len(numbers) == 2:
         day, year = sorted(numbers, key=len)
         parts = [(year, str(months[-1]), day)]
     elif len(numbers) == 3 and len(numbers[0]) == 4:
         parts = [(numbers[0], numbers[1], numbers[2])]
     elif len(numbers) == 3:
-        one, other, year = numbers
         # Only countries that put the day first write dots.
         orders = [order] if order else ORDERS[:1] if "." in text else ORDERS
-        parts = [(year, other, one) if each == "dmy" else (year, one, other) for each in orders]
-    found = []
+        parts = [tuple(numbers[each.index(part)] for part in "ymd") for each in orders]
     for year, month, day in parts:
-        try:
-            pattern = "%y %m %d" if len(year) == 2 else "%Y %m %d"
-            found.append(datetime.datetime.strptime(f"{year} {month} {day}", pattern).date())
-        except ValueError:
-            continue
-    return found
+        with suppress(ValueError):
+            if len(year) in (2, 4) and len(day) <= 2:
+                full = len(year) == 4
+                yield datetime.date(int(year) + 2000 * (not full), int(month), int(day)), full

@@ -87,6 +87,27 @@ def test_offsets_cut_the_word_from_the_cell(flags, table, tmp_path):
         assert unicodedata.normalize("NFC", cut) == row["word"]
 
 
+@pytest.mark.parametrize("mark", ["&#39;", "&#x27;", "&rsquo;", "&amp;#39;"])
+def test_a_character_reference_is_read_as_its_character(mark, table, tmp_path):
+    cell = f"Tom didn{mark}t sell the R&D of AT&amp;T."
+    (tmp_path / "a.csv").write_text(f"text\n{cell}\n")
+    (tmp_path / "a.txt").write_text(cell)
+    for row in table(tmp_path / "a.txt") + (rows := table(tmp_path / "a.csv")):
+        assert (row["status"], cell[int(row["start"]) : int(row["end"])]) == ("negated", "sell")
+    assert rows[0]["sentence"].endswith("t sell the R&D of AT&T.")
+
+
+@pytest.mark.parametrize("format", ["html", "events", "entities", "json", "clauses"])
+def test_an_output_in_the_folder_is_not_read_the_next_time(format, cli, tmp_path):
+    (tmp_path / "a.txt").write_text("Tom sang.")
+    suffix = {"html": "html", "json": "jsonl", "clauses": "txt"}.get(format, "csv")
+    output, written = tmp_path / f"out.{suffix}", []
+    for _ in range(2):
+        assert cli("parse", tmp_path, "--format", format, "-o", output) == (0, "", "")
+        written.append(output.read_text())
+    assert written[0] == written[1]
+
+
 def test_i_is_the_speaker_of_the_turn(table, cli, tmp_path):
     (path := tmp_path / "talk").write_text("Anna Lind: I sang.\nTom: She helped me.\n" * 2)
     rows = table(path, "--transcript")

@@ -61,7 +61,7 @@ def test_any_other_file_refuses_a_huge_line(cli, tmp_path):
 
 def test_a_nul_is_called_by_its_name(parse):
     status, _, message = parse("Zoë sang.\nTom\0 left.\n", *TINY)
-    assert status == 2 and "text:2: this line has a NUL" in message and "not UTF-8" not in message
+    assert status == 1 and "text:2: this line has a NUL" in message and "not UTF-8" not in message
     for encoding in ("utf-16", "utf-16-le", "cp1252"):
         assert "in the UTF-8 encoding" in parse("Zoë sang.\n".encode(encoding), *TINY)[2]
 

@@ -95,8 +95,30 @@ def test_json_lines(records):
     found, errors = records("\n".join(lines), "a.jsonl")
     assert found == [(1, None, "One."), (4, [2], "Two.")]
     assert [each.split(":")[0] for each in errors] == ["3", "5", "6"]
-    with pytest.raises(DrsError, match="one object on each line"):
-        records(json.dumps([{"body": "One."}]), "a.json")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("wrap", [lambda items: items, lambda items: {"n": 2, "all": items}])
+def test_an_array_of_json(indent, wrap, records):
+    items = [{"id": float("nan"), "body": "One."}, 7, {"id": 3, "body": "Three."}]
+    found, errors = records(json.dumps(wrap(items), indent=indent), "a.json")
+    assert found == [(1, None, "One."), (3, 3, "Three.")] and errors[0].startswith("2: ")
+
+
+def test_broken_json_is_refused_with_its_line(records):
+    with pytest.raises(DrsError, match="a.json:3: this is not JSON"):
+        records('\n[{"body": "One."},\n{"body" "Two."}]', "a.json")
+
+
+@pytest.mark.parametrize("header", ['id,"the\nnote",body', '"the\nid,body\nnote",id,body'])
+def test_a_title_may_have_a_line_break(header, records):
+    found, errors = records(f"{header}\n1,1,One.\n")
+    assert found == [(2 + header.count("\n"), "1", "One.")] and not errors
+
+
+def test_an_empty_speaker_of_pandas_is_nobody():
+    frame = pandas.DataFrame({"text": ["a", "b"], "who": ["Al", pandas.NA]}).convert_dtypes()
+    assert [each.speaker for each in read(frame, speaker_field="who")] == ["Al", None]
 
 
 def test_dictionaries_and_pandas_give_the_same():
@@ -117,6 +139,8 @@ def test_dictionaries_and_pandas_give_the_same():
         *((each, None) for each in ("3 May 2019", "May 3rd, 2019", "03-May-19", "3.5.2019")),
         ("Fri, 03 May 2019 10:00:00 GMT", None),
         ("3. Mai 2019", None),
+        ("20190503T140000Z", None),
+        ("19-05-03", "ymd"),
         ("05/03/2019", "mdy"),
         ("3/5/19 9:30 AM", "dmy"),
     ],
@@ -130,6 +154,8 @@ def test_a_documents_date(written, order):
     ("written", "cause"),
     [
         ("05/03/2019", "--date-order"),
+        ("19-05-06", "--date-order"),
+        ("5/16/65", "century"),
         ("43588", "not a"),
         ("May 2019", "not a"),
         ("2019-02-30", "not"),
@@ -137,5 +163,5 @@ def test_a_documents_date(written, order):
 )
 def test_a_date_is_not_guessed(written, cause):
     with pytest.warns(UserWarning, match=f":1: .*{cause}"):
-        (found,) = read([{"text": "a", "on": written}], date_field="on")
+        (found,) = read([{"text": "a", "on": written}], date_field="on", date="2020-01-01")
     assert found.date is None

@@ -3,12 +3,13 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import chain, islice, tee
+from typing import Any, NamedTuple
 
 from fairseq_drs.base.errors import DrsError
-from fairseq_drs.base.textfiles import LONGEST_LINE, fault_in, is_blank
-from fairseq_drs.text.reading.fields import Fields, Record, Report, key_of
+from fairseq_drs.base.textfiles import LONGEST_LINE, Report, fault_in, is_blank
+from fairseq_drs.text.reading.fields import Fields, Record, key_of
 
 _DELIMITERS = ",;\t|"
 _MOST_LINES_ABOVE = 20  # A title, notes and empty rows above the header.
@@ -19,10 +20,10 @@ _OPEN_QUOTE = (
 
 
 class _Header(NamedTuple):
-    line: int
+    line: int  # Its last, since a title in quotes may have several.
     titles: list[str]
-    delimiter: str
-    spaced: bool  # Whether a space follows each delimiter.
+    delimiter: str = ""
+    spaced: bool = False  # Whether a space follows each delimiter.
 
 
 def table_records(
@@ -33,21 +34,54 @@ def table_records(
     Raises:
         DrsError: No row near the top has the fields.
     """
-    lines = iter(lines)
-    if not (header := _header(lines, name, fields, usual)):
-        return
+    ahead, lines = tee(lines)
+    header = _likeliest(_headers(islice(ahead, _MOST_LINES_ABOVE), name, fields, usual), fields)
+    del ahead  # It would keep every line that follows.
+    if header:
+        rows = _rows(islice(lines, header.line, None), header)
+        yield from _records(header, rows, name, fields, report)
+
+
+def sheet_records(
+    rows: Iterator[list[Any]], name: str, fields: Fields, report: Report
+) -> Iterator[Record]:
+    """The records of a workbook's sheet. Raises as `table_records`."""
+    if header := _sheet_header(rows, fields):
+        width = len(header.titles)
+        padded = ([*("" if e is None else e for e in row), *[""] * width][:width] for row in rows)
+        yield from _records(header, enumerate(padded, header.line + 1), name, fields, report)
+
+
+def has_header(rows: Iterator[list[Any]], fields: Fields) -> bool:
+    """Whether a row near the top of a sheet has all the fields."""
+    return bool((header := _sheet_header(rows, fields)) and _has_fields(header, fields))
+
+
+def _sheet_header(rows: Iterator[list[Any]], fields: Fields) -> _Header | None:
+    top = enumerate(islice(rows, _MOST_LINES_ABOVE), 1)
+    titles = ((line, ["" if e is None else str(e).strip() for e in row]) for line, row in top)
+    return _likeliest((_Header(*each) for each in titles), fields)
+
+
+def _records(
+    header: _Header,
+    rows: Iterable[tuple[int, list[Any] | None]],
+    name: str,
+    fields: Fields,
+    report: Report,
+) -> Iterator[Record]:
     titles, place = header.titles, f"{name}:{header.line}"
     needed = 1 + titles.index(fields.titles(titles, place)[fields.wanted[0]])
     broken = False  # After an open quote, the rest of its cell would pass for short rows.
-    for line, cells in _rows(lines, header):
+    for line, cells in rows:
         if cells is None:
             report(line, _OPEN_QUOTE)
             broken = True
-        elif all(map(is_blank, cells)) or [cell.strip() for cell in cells] == titles:
+            continue
+        written = [str(cell).strip() for cell in cells]
+        if all(map(is_blank, written)) or written == titles:
             continue  # Joined files repeat their header.
-        elif any(map(str.strip, cells[len(titles) :])) or len(cells) < (
-            len(titles) if broken else needed
-        ):
+        if any(written[len(titles) :]) or len(cells) < (len(titles) if broken else needed):
             count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
             report(line, f"this row has {count}, where the table has {len(titles)} columns.")
         else:
@@ -55,20 +89,18 @@ def table_records(
             yield Record(line, dict(zip(titles, chain(cells, [""] * len(titles)), strict=False)))
 
 
-def _header(lines: Iterator[str], name: str, fields: Fields, usual: str) -> _Header | None:
+def _likeliest(headers: Iterable[_Header], fields: Fields) -> _Header | None:
     """The first row with all the fields. Else the likeliest, for a message that lists its own."""
     wanted, tried = set(map(key_of, fields.wanted)), []
-    for number, line in enumerate(islice(lines, _MOST_LINES_ABOVE), 1):
-        if fault := fault_in(line):
-            raise DrsError(f"{name}:{number}: {fault}")
-        splits = {each: _titles(line, each) for each in usual + _DELIMITERS}
-        for delimiter in sorted(splits, key=lambda each: -len(splits[each])):
-            titles, spaced = splits[delimiter], line.count(delimiter) == line.count(delimiter + " ")
-            header = _Header(number, titles, delimiter, spaced and len(titles) > 1)
-            if wanted <= set(map(key_of, titles)):
-                return header
-            tried += [header] * any(titles)
+    for header in headers:
+        if _has_fields(header, fields):
+            return header
+        tried += [header] * any(header.titles)
     return max(tried, key=lambda each: _likelihood(each.titles, wanted), default=None)
+
+
+def _has_fields(header: _Header, fields: Fields) -> bool:
+    return {*map(key_of, fields.wanted)} <= {*map(key_of, header.titles)}
 
 
 def _likelihood(titles: Sequence[str], wanted: set[str]) -> tuple[int, int]:
@@ -76,10 +108,22 @@ def _likelihood(titles: Sequence[str], wanted: set[str]) -> tuple[int, int]:
     return len(wanted.intersection(map(key_of, titles))), min(short, 2)
 
 
-def _titles(line: str, delimiter: str) -> list[str]:
-    start = line[: csv.field_size_limit()].rstrip("\r\n")
-    cells = next(csv.reader([start], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+def _headers(lines: Iterator[str], name: str, fields: Fields, usual: str) -> Iterator[_Header]:
+    """Each line as a header, with each delimiter. Those that give the most titles come first."""
+    for number in range(1, _MOST_LINES_ABOVE + 1):
+        lines, *copies = tee(lines, 2 + len(_DELIMITERS))
+        if (line := next(lines, None)) is None:
+            return
+        if fault := fault_in(line, fields.encoding):
+            raise DrsError(f"{name}:{number}: {fault}")
+        found = []
+        for delimiter, copy in zip(usual + _DELIMITERS, copies, strict=True):
+            rows = csv.reader(copy, delimiter=delimiter, skipinitialspace=True)
+            with suppress(csv.Error):  # No title is as long as the limit on a cell.
+                titles = [cell.strip() for cell in next(rows)]
+                spaced = line.count(delimiter) == line.count(f"{delimiter} ") and len(titles) > 1
+                found.append(_Header(number + rows.line_num - 1, titles, delimiter, spaced))
+        yield from sorted(found, key=lambda header: -len(header.titles))
 
 
 def _rows(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str] | None]]:
