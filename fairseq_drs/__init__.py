@@ -12,7 +12,7 @@ from fairseq_drs.corpus.inference import Inference, entails
 from fairseq_drs.corpus.notations import convert
 from fairseq_drs.corpus.tables import rows
 from fairseq_drs.corpus.value import Drs
-from fairseq_drs.meaning.values import Entity, Event
+from fairseq_drs.meaning.values import Entity, Event, Quote
 from fairseq_drs.parser import Parser, parse
 from fairseq_drs.scoring.counts import Counts
 from fairseq_drs.scoring.scores import Score, score
@@ -30,6 +30,7 @@ __all__ = [
     "Inference",
     "Parser",
     "Problem",
+    "Quote",
     "Score",
     "Word",
     "check",

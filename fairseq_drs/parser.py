@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import multiprocessing
 import os
 import sys
@@ -18,6 +19,7 @@ from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.installation import require, require_fairseq
 from fairseq_drs.base.overlap import helped, sharing_cores, started, uncollected, usable_cores
 from fairseq_drs.base.textfiles import FilePath
+from fairseq_drs.corpus.database import Stored, opened
 from fairseq_drs.corpus.notations import in_notation
 from fairseq_drs.corpus.value import PLACEHOLDERS, Drs, placed, with_text
 from fairseq_drs.drs.clauses import CLAUSES, SBN
@@ -82,7 +84,7 @@ class Parser:
         self.lang = lang
         self._decode = decode
         self._limit = limit_of(about)
-        self._origin: Origin | None = None
+        self._origin: Origin  # `load` sets it.
         self._helpers = 0
 
     @classmethod
@@ -136,7 +138,7 @@ class Parser:
         parser._helpers = _helpers() if light else 0
         return parser
 
-    def __reduce__(self) -> tuple[Callable[[Origin], Parser], tuple[Origin | None]]:
+    def __reduce__(self) -> tuple[Callable[[Origin], Parser], tuple[Origin]]:
         """A pickle holds only how to load the model, which each process then does once."""
         return load_once, (self._origin,)
 
@@ -203,6 +205,28 @@ class Parser:
         pieces = self._pieces(texts, paragraphs, sentences)
         batches = _batches(pieces, batch_size, growing=not isinstance(texts, Sized))
         return self._stream(batches, on_error or _warn)
+
+    def store(
+        self, texts: Texts, path: FilePath, *, paragraphs: bool = False, sentences: bool = False
+    ) -> Stored:
+        """Parse into an SQLite database, as ``--format sqlite`` does. What it has is not parsed.
+
+        Raises:
+            DrsError: The database was made with another model or other settings.
+        """
+        if isinstance(texts, str | Document | Mapping) or hasattr(texts, "columns"):
+            raise TypeError("store takes several texts, or the documents of fairseq_drs.read")
+        documents = (
+            each if isinstance(each, Document) else Document(str(each), line=line)
+            for line, each in enumerate(texts, 1)
+        )
+        with opened(path, settings_of(self._origin, paragraphs, sentences)) as database:
+            pieces = self._pieces(database.missing(documents), paragraphs, sentences)
+            for batch in _batches(pieces, CHUNK_TEXTS):
+                for drs in self._stream([batch], _warn):
+                    database.write(drs)
+                database.flush()
+            return database.finish()
 
     def _pieces(
         self, texts: Document | Texts, paragraphs: bool, sentences: bool
@@ -275,6 +299,16 @@ def load_once(origin: Origin) -> Parser:
 def _helpers() -> int:
     """The threads that run ONNX beside Python's. A worker leaves the cores to its siblings."""
     return 0 if multiprocessing.parent_process() else min(usable_cores() - 1, _MOST_HELPERS)
+
+
+def settings_of(origin: Origin, paragraphs: bool, sentences: bool) -> dict[str, Any]:
+    """All that a parse depends on besides its text. A model is known by its description."""
+    folder, about, lang = choose(origin.model, origin.lang)
+    digest = hashlib.sha256((folder / DESCRIPTION).read_bytes()).hexdigest()[:12]
+    model = f"{folder.name if folder.parent == SHIPPED else 'a folder'} {digest}"
+    flags = {name: getattr(origin, name) for name in ("anaphora", "exact", "bf16")}
+    flags["notation"] = origin.notation or about.notation
+    return {"model": model, "lang": lang, **flags, "paragraphs": paragraphs, "sentences": sentences}
 
 
 def limit_of(about: Description) -> Limit:

@@ -1,17 +1,27 @@
-import os
 import shutil
-import subprocess
+from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import sync_playwright
+
+PHONE = {"viewport": {"width": 360, "height": 700}}
 
 
-def shown_by_chromium(page, *flags):
-    """The page's elements, once its scripts have run."""
-    if not shutil.which("chromium"):
+@contextmanager
+def chromium():
+    """Gives a function that opens a file in a tab. An error in a script fails the test."""
+    if not (program := shutil.which("chromium")):
         pytest.skip("needs chromium")
-    own = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom"
-    own += " --disable-background-networking --disable-component-update"
-    own += " --no-sandbox" if os.geteuid() == 0 else ""
-    profile = f"--user-data-dir={page.parent / 'profile'}"
-    command = ["chromium", *own.split(), *flags, profile, page.as_uri()]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+    errors = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+        def open_file(path, **options):
+            tab = browser.new_page(offline=True, **options)
+            tab.on("pageerror", errors.append)
+            tab.goto(path.as_uri())
+            return tab
+
+        yield open_file
+        browser.close()
+    assert not errors

@@ -1,7 +1,7 @@
 """Bad records, and hints that a text is not what the flags say it is."""
 
 from collections.abc import Iterable, Iterator
-from threading import Lock
+from threading import Lock, RLock
 
 from tqdm import tqdm
 
@@ -15,6 +15,8 @@ from fairseq_drs.text.wrapping import WrapWatcher
 _SAMPLE = 20  # The documents from which the language is told.
 _SAMPLE_LENGTH = 1000  # Characters of each.
 _TURNS = 4  # The fewest lines of a sample that make it look like a transcript.
+# By default tqdm takes a lock between processes, which a killed run would leave behind.
+tqdm.set_lock(RLock())
 
 
 def language_hint(texts: Iterable[str], language: str) -> str | None:

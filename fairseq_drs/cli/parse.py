@@ -7,7 +7,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -22,10 +22,11 @@ from fairseq_drs.cli.hints import Hints
 from fairseq_drs.cli.jobs import Parsed, parsing
 from fairseq_drs.cli.streaming import Chunks
 from fairseq_drs.cli.terminal import note
+from fairseq_drs.corpus.database import SQLITE, Database, opened
 from fairseq_drs.corpus.formats import FORMATS, PENMAN, Writer
 from fairseq_drs.corpus.value import placed
 from fairseq_drs.drs.clauses import CLAUSES, SBN
-from fairseq_drs.parser import CHUNK_TEXTS, Origin, limit_of, weight_of
+from fairseq_drs.parser import CHUNK_TEXTS, Origin, limit_of, settings_of, weight_of
 from fairseq_drs.parsers.model_folders.description import choose, files_of
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.pieces import pieces_of
@@ -36,7 +37,7 @@ from fairseq_drs.text.sentences import Limit
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     sources.add_arguments(parser)
-    add("--format", choices=FORMATS, default=CLAUSES, help="default: clauses")
+    add("--format", choices=(*FORMATS, SQLITE), default=CLAUSES, help="default: clauses")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
     add("--jobs", type=flags.at_least(1), default=1, metavar="N", help="parse in N processes")
     flags.add_plain(parser)
@@ -57,11 +58,6 @@ def run(args: Namespace) -> int:
     typed = piped and sys.stdin.isatty()
     hints = Hints(language, wrapping=not (typed or args.paragraphs or args.transcript))
     reader = sources.reader_of(args, paths, language, limit.characters, hints)
-    documents = hints.documents(reader.of_files(paths, several))
-    pieces = pieces_of(documents, language, args.paragraphs, args.sentences)
-    chunks = iter(Chunks(pieces, CHUNK_TEXTS, not regular, weight_of))
-    # A file that cannot be read is reported before the wait for the model.
-    first = [] if piped else [next(chunks, [])]
     wanted = SBN if args.format == PENMAN else args.format
     notation = wanted if wanted in about.releases and not args.old_sbn else None
     origin = Origin(
@@ -72,11 +68,17 @@ def run(args: Namespace) -> int:
     unit = "line" if lines else "document"
     unit = "sentence" if args.sentences else "paragraph" if args.paragraphs else unit
     empty = reader.labelled(Document(""), reader.labels(paths, several))
-    with (
-        parsing(origin, chain(first, chunks), args.jobs) as parsed,
-        _writer(args, empty.fields) as writer,
-        tqdm(unit=f" {unit}s", disable=typed or None, leave=False) as bar,
-    ):
+    documents = hints.documents(reader.of_files(paths, several))
+    with ExitStack() as stack:
+        database = stack.enter_context(_database(args, origin)) if args.format == SQLITE else None
+        documents = database.missing(documents) if database else documents
+        pieces = pieces_of(documents, language, args.paragraphs, args.sentences)
+        chunks = iter(Chunks(pieces, CHUNK_TEXTS, not regular, weight_of))
+        # A file that cannot be read is reported before the wait for the model.
+        first = [] if piped else [next(chunks, [])]
+        parsed = stack.enter_context(parsing(origin, chain(first, chunks), args.jobs))
+        writer = database or stack.enter_context(_writer(args, empty.fields))
+        bar = stack.enter_context(tqdm(unit=f" {unit}s", disable=typed or None, leave=False))
         for each in parsed:
             with bar.external_write_mode():
                 problems = list(_write(each, writer, unit, limit))
@@ -86,6 +88,23 @@ def run(args: Namespace) -> int:
             hints.judge()
             bar.update(len(each.chunk))
     return int(hints.failed)
+
+
+@contextmanager
+def _database(args: Namespace, origin: Origin) -> Iterator[Database]:
+    flags = "text_field keep date_field speaker_field date_order transcript whole".split()
+    settings = settings_of(origin, args.paragraphs, args.sentences)
+    with opened(args.output, settings | {name: getattr(args, name) for name in flags}) as database:
+        try:
+            yield database
+        except (KeyboardInterrupt, SystemExit, DrsError):
+            if database.count:
+                note(f"{args.output} has the documents so far. Run this again to finish it.")
+            raise
+        added, unchanged, removed = database.finish()
+    if unchanged or removed:
+        counts = f"{added:,} added, {unchanged:,} unchanged, {removed:,} outdated and removed"
+        note(f"{args.output}: of its documents, {counts}.")
 
 
 @contextmanager
@@ -110,7 +129,7 @@ def _writer(args: Namespace, fields: Mapping[str, Any]) -> Iterator[Writer]:
         writer.finish()
 
 
-def _write(parsed: Parsed, writer: Writer, unit: str, limit: Limit) -> Iterable[str]:
+def _write(parsed: Parsed, writer: Writer | Database, unit: str, limit: Limit) -> Iterable[str]:
     """Yields what went wrong."""
     for index, (piece, drs) in enumerate(zip(parsed.chunk, parsed.parses, strict=True)):
         drs, problem = placed(drs, piece), None

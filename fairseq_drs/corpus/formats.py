@@ -32,7 +32,7 @@ def render(drs: Drs, format: str, *, plain: bool = False) -> str:
 
     Args:
         format: ``clauses``, ``sbn``, ``json``, ``penman``, ``conllu``, ``events``, ``entities``,
-            ``html``, ``box``, ``svg``, ``latex``, ``tptp`` or ``fol``.
+            ``quotes``, ``html``, ``box``, ``svg``, ``latex``, ``tptp`` or ``fol``.
         plain: Draw as a textbook does: with presuppositions merged, and no tenses or senses.
 
     Raises:
@@ -73,9 +73,10 @@ class Writer:
         self._table = tables.Table(format) if format in tables.COLUMNS else None
         self._fields, self._columns = fields, list[str]()
         if format == HTML:
-            from fairseq_drs.meaning import page
+            from fairseq_drs.meaning.page import Page
 
-            output.write(page.opening())
+            self._page = Page()
+            output.write(self._page.opening())
 
     def write(self, drs: Drs) -> None:
         """Raises a `DrsError` for a DRS that the format cannot take, and then writes nothing."""
@@ -88,9 +89,7 @@ class Writer:
             self._head(drs.document.fields if drs.document else {})
             text = tables.as_csv(map(row.get, self._columns) for row in self._table.rows(drs))
         elif self._format == HTML:
-            from fairseq_drs.meaning import page
-
-            text = page.article(None if drs.is_placeholder else drs.clause_graph, drs.document)
+            text = self._page.article(drs.analysis(), drs.document)
         elif self._format == CONLLU:
             text = as_conllu(drs, self.count + 1)
         elif self._format == PENMAN:
@@ -116,9 +115,7 @@ class Writer:
         if self._table:
             self._head({})
         elif self._format == HTML:
-            from fairseq_drs.meaning import page
-
-            self._output.write(page.closing())
+            self._output.write(self._page.closing())
         elif self._format == "svg":
             from fairseq_drs.drs.drawing import svg
 

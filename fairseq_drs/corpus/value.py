@@ -3,10 +3,12 @@
 Drawing, logic and tables are imported when asked for, so that scoring does not wait for them.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.drs.clauses import CLAUSES, NO_PARSE, SBN, Clause
@@ -16,11 +18,14 @@ from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Graph, Link, node_of
 from fairseq_drs.drs.sbn import items as sbn
 from fairseq_drs.drs.sbn_nodes import items_of_graph, nodes_of
-from fairseq_drs.meaning.values import Entity, Event
+from fairseq_drs.meaning.values import Entity, Event, Quote
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.pieces import Piece
 from fairseq_drs.text.spans import Place, Span, one_line
 from fairseq_drs.text.words import Text, Word
+
+if TYPE_CHECKING:
+    from fairseq_drs.meaning.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -92,19 +97,15 @@ class Drs:
         Raises:
             DrsError: The DRS is ill-formed. The placeholder has no events.
         """
-        from fairseq_drs.meaning.events import events_of
-
-        about = self.document or Document("")
-        return (
-            [] if self.is_placeholder else events_of(self.clause_graph, about.date, about.speaker)
-        )
+        return analysis.events if (analysis := self.analysis()) else []
 
     def entities(self) -> list[Entity]:
         """What the text talks about, in the order of their first mentions. Raises as `events`."""
-        from fairseq_drs.meaning.entities import entities_of
+        return analysis.entities if (analysis := self.analysis()) else []
 
-        speaker = self.document and self.document.speaker
-        return [] if self.is_placeholder else entities_of(self.clause_graph, speaker or None)
+    def quotes(self) -> list[Quote]:
+        """What is said, and by whom, in the order of the text. Raises as `events`."""
+        return analysis.quotes if (analysis := self.analysis()) else []
 
     def to_nltk(self, plain: bool = False) -> Any:
         """This DRS as an ``nltk.sem.drt.DRS``, with presuppositions and modals resolved.
@@ -132,7 +133,7 @@ class Drs:
             graph = meaning_of(self)
             if not (self.spans and (self.document or graph.text.sentences[1:])):
                 return None
-            return page.framed(page.article(graph, self.document))
+            return page.framed(self.analysis(), self.document)
         except DrsError:
             return None
 
@@ -146,6 +147,17 @@ class Drs:
             return None
 
     # The rest is for this package, and no part of the public API.
+
+    def analysis(self) -> Analysis | None:
+        """Its events, entities and quotes from one reading, or None for the placeholder."""
+        from fairseq_drs.meaning.analysis import Analysis
+
+        return None if self.is_placeholder else Analysis(self.clause_graph, self.document)
+
+    def in_document(self, start: int, end: int) -> Span:
+        """Where these characters of its text stand in its document, as the file has that."""
+        span = start + self.offset, end + self.offset
+        return self.document.composed.origin(span) if self.document else span
 
     @property
     def is_placeholder(self) -> bool:

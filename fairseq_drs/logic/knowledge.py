@@ -32,7 +32,13 @@ def is_happening(concept: Concept | None) -> bool:
 
 def is_unit(concept: Concept) -> bool:
     """Whether it is a noun like "kilometre", "percent" or "year"."""
-    kinds = {synset for each in _UNITS for synset in _own(Concept.of(each))}
+    return is_a(concept, *_UNITS)
+
+
+@cache
+def is_a(concept: Concept, *labels: str) -> bool:
+    """Whether it is one of these concepts, or lies below one."""
+    kinds = {synset for label in labels for synset in _own(Concept.of(label))}
     return any(not kinds.isdisjoint(lexicon.hypernyms(each)) for each in _own(concept))
 
 

@@ -6,23 +6,27 @@ from dataclasses import replace
 from functools import cached_property
 
 from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.drs.graph import Graph
+from fairseq_drs.drs.concepts import Concept
+from fairseq_drs.logic import knowledge
 from fairseq_drs.logic.index import PERSONS
 from fairseq_drs.meaning.amounts import Amount, amount_of
 from fairseq_drs.meaning.facts import Facts
-from fairseq_drs.meaning.values import Entity, Mention
+from fairseq_drs.meaning.values import PROPOSITION, Entity, Kind, Mention
 from fairseq_drs.text.pronouns import PRONOUNS
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.syntax.phrases import is_title, phrase_of
+from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
 VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")  # The vaguest first.
 _DAY = "day.n.03"
-_NO_THINGS = ("time.n.08", "quantity.n.01", "proposition.n.01")
-
-
-def entities_of(graph: Graph, speaker: str | None = None) -> list[Entity]:
-    """The entities of a graph of clauses, in the order of their first mentions."""
-    return Entities(Facts(graph), speaker).all
+_NO_THINGS = ("time.n.08", "quantity.n.01", PROPOSITION)
+_KINDS: dict[Kind, list[str]] = {
+    "person": ["person.n.01"],
+    "place": """location.n.01 body_of_water.n.01 land.n.04 geological_formation.n.01 way.n.06
+        structure.n.01 facility.n.01 state.n.04""".split(),
+    "organisation": ["social_group.n.01", "newspaper.n.01"],
+}
 
 
 class Entities:
@@ -56,6 +60,16 @@ class Entities:
     def at(self, word: Token) -> Entity | None:
         """The entity of a mention whose head is this word."""
         return next((self.of[name] for name in self._by_word[word] if name in self.of), None)
+
+    def speakers(self, subject: Token | None) -> tuple[Entity, ...]:
+        """The entities that a subject names. Words that brought none stand as one of their own."""
+        found: dict[str, Entity] = {}
+        for word in (subject, *subject.dependents("conj")) if subject else ():
+            known = (self.at(part) for part in (word, *word.dependents("appos")))
+            phrase = self._facts.text.shown(phrase_of(word))
+            entity = next(filter(None, known), Entity(f"w{word.place}", phrase, VAGUE[0]))
+            found.setdefault(entity.phrase, entity)
+        return tuple(found.values())
 
     @cached_property
     def _by_word(self) -> dict[Token, list[str]]:
@@ -166,7 +180,35 @@ class Entities:
         if self._speaker and PERSONS[0] in names:
             phrase = name = self._speaker
         quantity, number, unit = next(filter(any, (amount_of(facts, n) for n in names)), Amount())
-        return Entity(first.strip('"'), phrase, concept, name, quantity, mentions, number, unit)
+        about = first.strip('"'), phrase, concept, name, quantity, mentions, number, unit
+        spellings = tuple(each for each in reversed(spelled) if each != name)
+        kind, words = self._kind(names, roles), {*(name or "").lower().split()}
+        # A wrong link can join two people, and the title of one is not that of the other.
+        own_names = [each for each in values if words >= {*each[1].strip('"').split("~")}]
+        return Entity(*about, kind, spellings, self._titles(own_names) if kind == "person" else ())
+
+    def _kind(self, names: Sequence[str], roles: Sequence[str]) -> Kind:
+        """The kind that most of its concepts have. Who speaks or has a role is a person."""
+        concepts = (
+            each for name in (*roles, *names) for each in self._facts.concepts.get(name, ())
+        )
+        kinds = [_kind_of(each) for each in concepts] + ["person" for n in names if n in PERSONS]
+        return max((kind for kind in kinds if kind != "other"), key=kinds.count, default="other")
+
+    def _titles(self, values: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+        """The nouns for a person that stand right before a name, or in apposition to it."""
+        text, found = self._facts.text, []
+        for start, end in (span for each in values for span in self._facts.value_spans[each]):
+            name = text.head_of((start, end)).top("flat", "compound")
+            nouns = [word for word in name.children if is_title(word)]
+            nouns += [
+                word for word in (name, *name.dependents("compound")) if word.span[1] <= start
+            ]
+            beside = [*name.dependents("appos"), *[name.head or name] * (name.relation == "appos")]
+            for word in filter(_names_a_person, [*nouns, *(w for w in beside if w.tag == "NOUN")]):
+                first, last = phrase_of(word)
+                found.append(text.shown((first, min(last, start) if first < start else last)))
+        return tuple(dict.fromkeys(each.strip(" ,") for each in found))
 
     def _words(self, name: str) -> list[Span]:
         if not is_constant(name):
@@ -175,6 +217,19 @@ class Entities:
         pairs += [(name, other) for _, other in self._facts.roles(name)]
         spans = (span for pair in pairs for span in self._facts.value_spans[pair])
         return [span for span in spans if self._facts.is_pronoun(name, span)]
+
+
+def _kind_of(concept: Concept) -> Kind:
+    kinds = (kind for kind, labels in _KINDS.items() if knowledge.is_a(concept, *labels))
+    return next(kinds, "other")
+
+
+def _names_a_person(noun: Token) -> bool:
+    """Whether a word is a title like "Dr.", or chiefly a noun like "mayor"."""
+    if noun.form.endswith(".") or noun.is_a(Is.MALE_TITLE, Is.FEMALE_TITLE):
+        return True
+    senses = (Concept(noun.lemma.lower(), "n", sense) for sense in ("01", "02"))
+    return noun.text.language != "en" or any(_kind_of(each) == "person" for each in senses)
 
 
 def _length(span: Span) -> int:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from fairseq_drs.drs.clauses import is_constant
-from fairseq_drs.drs.graph import Graph
 from fairseq_drs.logic.index import TIME
 from fairseq_drs.meaning.chances import Chances
 from fairseq_drs.meaning.dating import date_of
@@ -13,7 +12,7 @@ from fairseq_drs.meaning.entities import VAGUE, Entities
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.statuses import SPEAKERS, boxed_stance
 from fairseq_drs.meaning.times import times_of
-from fairseq_drs.meaning.values import Entity, Event
+from fairseq_drs.meaning.values import PROPOSITION, Entity, Event
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.clauses import marker
 from fairseq_drs.text.syntax.phrases import phrase_of
@@ -22,20 +21,14 @@ from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
 _CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree", "Part", "Context")
-_PROPOSITION = "proposition.n.01"
 _Filler = tuple[Entity, float | None]  # With the chance that it has its role.
 
 
-def events_of(
-    graph: Graph, date: datetime.date | None = None, speaker: str | None = None
-) -> list[Event]:
-    """The events of a graph of clauses in text order, given its document's date and speaker."""
-    return list(_Events(Facts(graph), date, speaker))
+class Events:
+    """A document's events in the order of its text. `date` is the day on which it was written."""
 
-
-class _Events:
-    def __init__(self, facts: Facts, date: datetime.date | None, speaker: str | None) -> None:
-        self._facts, self._entities, self._date = facts, Entities(facts, speaker), date
+    def __init__(self, facts: Facts, entities: Entities, date: datetime.date | None) -> None:
+        self._facts, self._entities, self._date = facts, entities, date
         self._chances, self._contents = Chances(facts), facts.contents_of
 
     def __iter__(self) -> Iterator[Event]:
@@ -49,16 +42,16 @@ class _Events:
         roles, times = self._participants(name), times_of(facts, name)
         if spans:
             stance = facts.stances.of(facts.clause(name))
-            source = self._source(speaker_of(stance.cue) if stance.cue else None)
+            sources = self._entities.speakers(speaker_of(stance.cue) if stance.cue else None)
         else:
             stance, holder = boxed_stance(facts, name)
-            source = self._speaker(holder) if holder else None
+            sources = self._speakers(holder) if holder else ()
         return Event(
             id=name,
             word=facts.between(spans) or facts.lemma(name),
             concept=str(facts.concept(name)),
             status=stance.status,
-            source=source,
+            source=" and ".join(each.phrase for each in sources) or None,
             tense="future" if stance.future else facts.tense(name),
             time=", ".join(map(facts.text.shown, times)) or None,
             place=", ".join(filter(None, places)) or None,
@@ -70,21 +63,15 @@ class _Events:
             date=date_of(facts, name, times, self._date, stance),
             confidences={role: tuple(each for _, each in found) for role, found in roles.items()},
             negated=stance.negated,
+            passive=facts.is_passive(name),
+            sources=sources,
+            places=tuple(filter(None, map(self._entities.of.get, facts.targets(name, "Location")))),
         )
 
-    def _source(self, speaker: Token | None) -> str | None:
-        """The best phrase of each entity that a subject names, or else the subject's own words."""
-        phrases = []
-        for word in (speaker, *speaker.dependents("conj")) if speaker else ():
-            entities = (self._entities.at(part) for part in (word, *word.dependents("appos")))
-            entity = next(filter(None, entities), None)
-            phrases.append(entity.phrase if entity else self._facts.text.shown(phrase_of(word)))
-        return " and ".join(dict.fromkeys(phrases)) or None
-
-    def _speaker(self, verb: str) -> str | None:
+    def _speakers(self, verb: str) -> tuple[Entity, ...]:
         roles = self._participants(verb, clauses=False)
         members = next((roles[role] for role in SPEAKERS if role in roles), ())
-        return " and ".join(each.phrase for each, _ in members) or None
+        return tuple(each for each, _ in members)
 
     def _phrase(self, name: str, event: str) -> str | None:
         entity = self._entities.of.get(name)
@@ -116,7 +103,7 @@ class _Events:
         content = self._contents.get(name)
         if clauses and content and not any(each in content.referents for _, each in roles):
             if phrase := self._clause(name, name, "proposition"):
-                topic = Entity(f"{name}-content", phrase, _PROPOSITION)
+                topic = Entity(f"{name}-content", phrase, PROPOSITION)
                 found["Topic"].append((topic, self._chances.of_content(name)))
         # The PMB relates the box of a reason to that of the event.
         for reason in (
@@ -124,7 +111,7 @@ class _Events:
         ):
             if (mark := marker(reason)) and mark.is_a(Is.BECAUSE) and "Causer" not in found:
                 phrase = facts.text.shown(phrase_of(reason, whole_clause=True))
-                found["Causer"].append((Entity(f"{name}-reason", phrase, _PROPOSITION), None))
+                found["Causer"].append((Entity(f"{name}-reason", phrase, PROPOSITION), None))
         return {role: self._distinct(members, name) for role, members in found.items()}
 
     def _is_setting(self, role: str, name: str) -> bool:
@@ -145,7 +132,7 @@ class _Events:
             key = (each.phrase, each.mentions) if self._facts.spans[event] else each.id
             same[key].append((each, chance))
         return [
-            min(alike, key=lambda each: each[0].concept in (*VAGUE, _PROPOSITION))
+            min(alike, key=lambda each: each[0].concept in (*VAGUE, PROPOSITION))
             for alike in same.values()
         ]
 

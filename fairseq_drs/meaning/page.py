@@ -1,32 +1,31 @@
-"""A page for reading a document beside its meaning. It needs no other file and no network."""
+"""A page for exploring a corpus. It needs no other file and no network.
+
+Each article is written as JSON, as it comes. The page's script shows only what is asked for, and
+only ever as text.
+"""
 
 import base64
 import hashlib
+import json
+import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from fairseq_drs.base.markup import Markup, join, tag
+from fairseq_drs.base.markup import Markup, tag
 from fairseq_drs.drs.drawing import svg
-from fairseq_drs.drs.graph import Graph
-from fairseq_drs.meaning.entities import entities_of
-from fairseq_drs.meaning.events import events_of
-from fairseq_drs.meaning.facts import Facts
+from fairseq_drs.meaning.analysis import Analysis
+from fairseq_drs.meaning.names import Bearer, Names
 from fairseq_drs.meaning.textbook import Textbook
-from fairseq_drs.meaning.values import Entity, Event
+from fairseq_drs.meaning.values import Event
 from fairseq_drs.text.document import Document
 from fairseq_drs.text.spans import Span
 
-_SURE = 0.7  # Below this confidence, a participant is marked as doubtful.
 _LONGEST_LABEL = 200  # Characters of a field or a phrase that are shown.
-
-
-class _Mark(NamedTuple):
-    start: int
-    end: int
-    attributes: dict[str, Any]
+_UNCOVERED = -1  # In place of an event's number, for words that were not understood.
 
 
 @cache
@@ -34,151 +33,152 @@ def _file(suffix: str) -> Markup:
     return Markup(Path(__file__).with_suffix(suffix).read_text("utf-8"))
 
 
-def opening() -> str:
-    """The page's head and legend. Its security policy lets only its own script run."""
-    digest = base64.b64encode(hashlib.sha256(_file(".js").encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    head = tag(
-        "head",
-        Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
-        Markup(f'<meta http-equiv="Content-Security-Policy" content="{policy}">'),
-        tag("title", "Who did what"),
-        tag("style", _file(".css")),
-        tag("script", _file(".js")),
-    )
-    legend = tag(
-        "p",
-        tag("span", "entity", class_="mention"),
-        tag("span", "event", class_="verb"),
-        tag("span", "not asserted", class_="verb unasserted"),
-        tag("span", "doubtful", class_="doubtful"),
-        tag("span", "not understood", class_="uncovered"),
-        "Choose an entity to see its mentions and events.",
-        class_="legend",
-    )
-    return f'<!doctype html>\n<html lang="en">{head}<body>{legend}\n'
+class Page:
+    """Gives the text of a page in order: its opening, each article, and its closing."""
+
+    def __init__(self) -> None:
+        self._bearers: list[dict[int, Bearer]] = []  # For each article, by the entity's number.
+
+    def opening(self) -> str:
+        """All before the first article. Its security policy lets only its own script run."""
+        digest = base64.b64encode(hashlib.sha256(_file(".js").encode()).digest()).decode()
+        policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+        head = tag(
+            "head",
+            Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
+            Markup(f'<meta http-equiv="Content-Security-Policy" content="{policy}">'),
+            tag("title", "Who did what"),
+            tag("style", _file(".css")),
+            tag("script", _file(".js")),
+        )
+        return f'<!doctype html>\n<html lang="en">{head}<body>{_file(".html")}'
+
+    def article(self, analysis: Analysis | None, document: Document | None) -> str:
+        """One document. `analysis` is None for a text that got no parse."""
+        about = document or Document("")
+        labels = {"line": about.line, **about.fields}.items()
+        shown = [(name, _short(str(value))) for name, value in labels if value not in (None, "")]
+        content, pictures = _Article(analysis).parts() if analysis else ({}, [])
+        entities = enumerate(analysis.entities if analysis else ())
+        self._bearers.append(
+            {
+                number: Bearer(
+                    e.name, e.kind, e.concept, e.spellings, e.titles, len(e.mentions) or 1
+                )
+                for number, e in entities
+                if e.name
+            }
+        )
+        # The pictures would be nine tenths of the page, and few of them are ever opened.
+        packed = base64.b64encode(zlib.compress(json.dumps(pictures).encode())).decode()
+        article = _data("article", {"labels": shown, "date": about.date, **content})
+        return f"{article}{_data('boxes', packed)}"
+
+    def closing(self) -> str:
+        """The names of the whole corpus, each with its entities in each article."""
+        names, members = Names([*each.values()] for each in self._bearers), defaultdict(list)
+        for article, bearers in enumerate(self._bearers):
+            for entity, name in zip(bearers, names.join([*bearers.values()]), strict=True):
+                members[name.number if name else None].append((article, entity))
+        fields = ("name", "kind", "spellings", "titles", "documents", "mentions")
+        listed = [
+            {key: getattr(each, key) for key in fields} | {"members": members[each.number]}
+            for each in names.all
+        ]
+        return f"{_data('names', listed)}</body></html>\n"
 
 
-def closing() -> str:
-    """All after the last document."""
-    return f"{tag('aside', id='chosen', hidden='', aria_live='polite')}</body></html>\n"
+def framed(analysis: Analysis | None, document: Document | None) -> str:
+    """A page in a sandboxed frame, so that it cannot touch a notebook's styles or data."""
+    style, page = "width: 100%; height: 32rem; border: 0; resize: vertical", Page()
+    whole = page.opening() + page.article(analysis, document) + page.closing()
+    return tag("iframe", srcdoc=whole, sandbox="allow-scripts", style=style, title="Who did what")
 
 
-def framed(document: str) -> str:
-    """The page in a sandboxed frame, so that it cannot touch a notebook's styles or data."""
-    style = "width: 100%; height: 32rem; border: 0; resize: vertical; background: #fff"
-    page = opening() + document + closing()
-    return tag("iframe", srcdoc=page, sandbox="allow-scripts", style=style, title="Who did what")
-
-
-def article(graph: Graph | None, document: Document | None) -> str:
-    """One document. `graph` is one of clauses, or None for a text that got no parse."""
-    about = document or Document("")
-    labels = {"line": about.line, **about.fields, "dated": about.date}
-    heading = (
-        tag("span", tag("small", name), " ", _short(str(value)))
-        for name, value in labels.items()
-        if value not in (None, "")
-    )
-    body = _Article(graph, about).parts() if graph else [tag("p", "This text has no parse.")]
-    return f"{tag('article', tag('h2', *heading), *body)}\n"
+def _data(kind: str, value: Any) -> str:
+    """Without a literal "<", no text can end the element."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    escaped = Markup(text.replace("<", "\\u003c"))
+    return f"{tag('script', escaped, type='application/json', class_=kind)}\n"
 
 
 class _Article:
-    def __init__(self, graph: Graph, about: Document) -> None:
-        self._graph, self._text = graph, graph.text
-        self._entities = entities_of(graph, about.speaker)
-        self._events = events_of(graph, about.date, about.speaker)
-        self._numbers = {each.id: number for number, each in enumerate(self._entities)}
+    """An article's entities, events and quotes refer to each other, and to sentences, by number."""
 
-    def parts(self) -> Iterator[Markup]:
-        text, textbook = self._text, Textbook(Facts(self._graph))
-        main = (e for e in self._entities if e.name or e.mentions[1:] or not text.string)
-        yield tag("nav", *map(self._button, main))
-        events, marks = defaultdict(list), defaultdict(list)
-        for event in self._events:
-            events[text.word_at(event.start or 0).sentence].append(event)
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis, self._text = analysis, analysis.facts.text
+        self._numbers = {each.id: number for number, each in enumerate(analysis.entities)}
+
+    def parts(self) -> tuple[dict[str, Any], list[str | None]]:
+        """Its data, and the picture of each sentence's boxes."""
+        analysis, textbook = self._analysis, Textbook(self._analysis.facts)
+        spans, boxes = analysis.sentences, textbook.parts()
+        if not analysis.facts.is_worded:
+            spans, boxes = [(0, len(self._text.string))], {0: analysis.facts.reading.top}
+        marks = defaultdict(list)
         for mark in self._marks():
-            marks[text.word_at(mark.start).sentence].append(mark)
-        spans = [(words[0].span[0], words[-1].span[1]) for words in text.sentences]
-        boxes = textbook.parts()
-        if not textbook.facts.is_worded:
-            spans, boxes = [(0, len(text.string))], {0: textbook.facts.reading.top}
-        for number, span in enumerate(spans):
-            words = [tag("p", self._marked(span, marks[number]), lang=text.language, dir="auto")]
-            if number in boxes:
-                picture = svg.draw([[[textbook.frame(boxes[number])]]])
-                words.append(tag("details", tag("summary", "boxes"), picture))
-            yield tag("section", tag("div", *words), tag("ul", *map(self._event, events[number])))
-
-    def _marks(self) -> Iterator[_Mark]:
-        for number, entity in enumerate(self._entities):
-            attributes = {
-                "class_": "mention",
-                "data_entity": number,
-                "title": _short(entity.phrase),
-            }
-            yield from (_Mark(each.start, each.end, attributes) for each in entity.mentions)
-        for event in self._events:
-            if event.start is not None and event.end is not None:
-                title = f"{event.concept}, {event.status}"
-                yield _Mark(event.start, event.end, {"class_": _verb(event), "title": title})
-        for span in self._graph.uncovered:
-            yield _Mark(*span, {"class_": "uncovered", "title": "not understood"})
-
-    def _marked(self, span: Span, marks: Iterable[_Mark]) -> Markup:
-        """A mark that reaches past the one around it is cut short there."""
-        string, cursor = self._text.string, span[0]
-        opened: list[tuple[_Mark, list[str]]] = [(_Mark(*span, {}), [])]
-
-        def close() -> int:
-            mark, children = opened.pop()
-            opened[-1][1].append(
-                tag("span", *children, string[cursor : mark.end], **mark.attributes)
+            marks[self._sentence(mark[0])].append(mark)
+        quotes = [
+            (
+                self._sentence(q.start),
+                q.speaker and self._numbers.get(q.speaker.id),
+                q.text,
+                q.direct,
             )
-            return mark.end
+            for q in analysis.quotes
+        ]
+        content = {
+            "lang": self._text.language,
+            "sentences": [self._segments(span, marks[n]) for n, span in enumerate(spans)],
+            "entities": [(_short(each.phrase), each.concept) for each in analysis.entities],
+            "events": list(map(self._event, analysis.events)),
+            "quotes": quotes,
+        }
+        frames = (textbook.frame(boxes[n]) if n in boxes else None for n in range(len(spans)))
+        return content, [frame and svg.draw([[[frame]]]) for frame in frames]
 
-        for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
-            while opened[1:] and opened[-1][0].end <= mark.start:
-                cursor = close()
-            if cursor <= mark.start < span[1]:
-                opened[-1][1].append(string[cursor : mark.start])
-                opened.append((mark._replace(end=min(mark.end, opened[-1][0].end)), []))
-                cursor = mark.start
-        while opened[1:]:
-            cursor = close()
-        return join([*opened[0][1], string[cursor : span[1]]])
+    def _sentence(self, offset: int | None) -> int:
+        return self._text.word_at(offset or 0).sentence
 
-    def _event(self, event: Event) -> Markup:
-        status = event.status + ", negated" * (event.negated and event.status != "negated")
-        status += f" ({event.source})" if event.source else ""
-        parts = [tag("b", event.word, class_=_verb(event), title=event.concept)]
-        parts += [tag("span", _short(status), class_="status")] * (event.status != "asserted")
-        for role, members in event.participants.items():
-            for member, chance in zip(members, event.confidences[role], strict=True):
-                parts.append(_labelled(role, [self._button(member)], chance))
-        for name, value in (("when", event.date or event.time), ("where", event.place)):
-            parts += [_labelled(name, [_short(value)])] if value else []
-        return tag("li", *(join([part, " "]) for part in parts))
+    def _marks(self) -> Iterator[tuple[int, int, bool, int]]:
+        """Each span with whether it is an entity's, and the number of that entity or event."""
+        for number, entity in enumerate(self._analysis.entities):
+            yield from ((each.start, each.end, True, number) for each in entity.mentions)
+        for number, event in enumerate(self._analysis.events):
+            if event.start is not None and event.end is not None:
+                yield event.start, event.end, False, number
+        yield from (
+            (*span, False, _UNCOVERED) for span in self._analysis.facts.reading.graph.uncovered
+        )
 
-    def _button(self, entity: Entity) -> Markup:
-        """A clause that fills a role is no entity to choose."""
-        if entity.id not in self._numbers:
-            return tag("i", _short(entity.phrase))
-        number = self._numbers[entity.id]
-        return tag("button", _short(entity.phrase), data_entity=number, title=entity.concept)
+    def _segments(self, span: Span, marks: list[tuple[int, int, bool, int]]) -> list[Any]:
+        """A sentence in stretches, each with its entities from the outermost in, and its event."""
+        marks.sort(key=lambda mark: (mark[0], -mark[1]))
+        cuts = {*span, *(cut for mark in marks for cut in mark[:2] if span[0] < cut < span[1])}
+        segments = []
+        for start, end in pairwise(sorted(cuts)):
+            over = [mark[2:] for mark in marks if mark[0] <= start and end <= mark[1]]
+            entities = [number for is_entity, number in over if is_entity]
+            events = [number for is_entity, number in over if not is_entity]
+            segments.append([self._text.shown((start, end)), *[entities, *events[:1]] * bool(over)])
+        return segments
 
-
-def _verb(event: Event) -> str:
-    return "verb" if event.status == "asserted" else "verb unasserted"
-
-
-def _labelled(name: str, content: Sequence[str], chance: float | None = None) -> Markup:
-    if chance is None:
-        return tag("span", tag("small", name), " ", *content, class_="part")
-    doubt = [" ", tag("small", f"{chance:.0%}")] * (chance < _SURE)
-    kind, title = "part doubtful" if doubt else "part", f"confidence {chance:.0%}"
-    return tag("span", tag("small", name), " ", *content, *doubt, class_=kind, title=title)
+    def _event(self, event: Event) -> dict[str, Any]:
+        sides, numbers = event.sides(), self._numbers
+        fields = {
+            **{name: getattr(event, name) for name in "word concept status negated date".split()},
+            **{name: _short(getattr(event, name) or "") for name in ("source", "time", "place")},
+            "future": event.tense == "future",
+            "sources": [numbers[each.id] for each in event.sources if each.id in numbers],
+            "places": [numbers[each.id] for each in event.places if each.id in numbers],
+        }
+        parts = [
+            (role, sides.get(role), numbers.get(member.id), _short(member.phrase), chance)
+            for role, members in event.participants.items()
+            for member, chance in zip(members, event.confidences[role], strict=True)
+        ]
+        known = {name: value for name, value in fields.items() if value}
+        return {"sentence": self._sentence(event.start), "parts": parts, **known}
 
 
 def _short(text: str) -> str:

@@ -2,10 +2,16 @@
 
 from dataclasses import dataclass, field
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from fairseq_drs.logic.index import Tense
 from fairseq_drs.text.syntax.stances import Status
+
+PROPOSITION = "proposition.n.01"  # The concept of a clause that stands as a participant.
+Kind = Literal["person", "organisation", "place", "other"]
+# The roles of whoever does something, and of whatever it is done to. The likelier come first.
+_DOERS = ("Agent", "Causer", "Experiencer", "Pivot")
+_AFFECTED = ("Patient", "Theme", "Recipient", "Stimulus", "Experiencer", "Result", "Topic")
 
 
 class Mention(NamedTuple):
@@ -29,6 +35,9 @@ class Entity:
         mentions: In the order of the text.
         number: The first number of its quantity, or None.
         unit: What that measures in, such as ``"dollar"``; None for things that are counted.
+        kind: ``"person"``, ``"organisation"``, ``"place"`` or ``"other"``.
+        spellings: The other names by which the text calls it, such as a surname.
+        titles: What stands with its name, such as ``"Mayor"`` or ``"Dr."``.
     """
 
     id: str
@@ -39,6 +48,30 @@ class Entity:
     mentions: tuple[Mention, ...] = ()
     number: float | None = None
     unit: str | None = None
+    kind: Kind = "other"
+    spellings: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Something that is said.
+
+    Attributes:
+        speaker: Who says it, or None if the text does not tell.
+        cue: The words that report it, such as ``"said"`` or ``"according to"``, or None.
+        text: As it stands in the text. That of a direct quote is without its marks.
+        start: Where that starts.
+        end: Where it ends.
+        direct: Whether all of it stands in quotation marks.
+    """
+
+    speaker: Entity | None
+    cue: str | None
+    text: str
+    start: int
+    end: int
+    direct: bool
 
 
 @dataclass(frozen=True)
@@ -63,6 +96,9 @@ class Event:
         date: Such as ``"2019-05-03"`` or ``"2019-05"``, or None.
         confidences: For each of the participants, the probability that it has its role.
         negated: Whether its clause is negated, as in "may not open" and "if he does not pay".
+        passive: Whether its verb is in the passive.
+        sources: The entities that `source` names.
+        places: The entities that `place` names.
     """
 
     id: str
@@ -81,6 +117,22 @@ class Event:
     date: str | None = None
     confidences: dict[str, tuple[float | None, ...]] = field(default_factory=dict)
     negated: bool = False
+    passive: bool = False
+    sources: tuple[Entity, ...] = field(default=(), repr=False)
+    places: tuple[Entity, ...] = field(default=(), repr=False)
+
+    def sides(self) -> dict[str, str]:
+        """``"who"`` for the role of whoever does it, and ``"whom"`` for those that it is done to.
+
+        Without a doer, the first participant of an active verb is who, as in "exports fell".
+        """
+        things = [r for r, found in self.participants.items() if found[0].concept != PROPOSITION]
+        affected = [role for role in _AFFECTED if role in self.participants]
+        doers = [role for role in _DOERS if role in things]
+        if not doers and not self.passive:
+            before = (r for r in things if _precedes(self.participants[r][0], self))
+            doers = [role for role in before if role in affected or role == "Attribute"]
+        return dict.fromkeys(affected, "whom") | dict.fromkeys(doers[:1], "who")
 
     def rows(self) -> list[dict[str, Any]]:
         """A flat row for each participant, with its confidence, or one row if it has none."""
@@ -99,8 +151,16 @@ class Event:
         return rows or [shared]
 
 
+def _precedes(entity: Entity, event: Event) -> bool:
+    """Whether the mention that is nearest to an event's word stands before it."""
+    word = event.start or 0
+    nearest = min(entity.mentions, key=lambda m: max(word - m.end, m.start - word), default=None)
+    return not nearest or nearest.start < word
+
+
 EVENT_COLUMNS = """event word concept status source tense time place role phrase entity
-    entity_concept name quantity start end sentence confidence date number unit negated""".split()
-_OF_THE_PARTICIPANT = ("phrase", "name", "quantity", "number", "unit")
+    entity_concept name quantity start end sentence confidence date number unit negated
+    kind""".split()
+_OF_THE_PARTICIPANT = ("phrase", "name", "quantity", "number", "unit", "kind")
 _OF_THE_EVENT = """word concept status source tense time place start end sentence confidence
     date negated""".split()

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from fairseq_drs.text.dates import is_short_month
 from fairseq_drs.text.english import is_word
 from fairseq_drs.text.word_classes import FUNCTION_WORDS, LANGUAGES
 from fairseq_drs.text.wordnet import lexicon
@@ -28,6 +29,7 @@ def is_abbreviation(word: str, following: str, language: str) -> bool:
     lower = word.lower()
     if following[0].isdigit() and lower.isalpha():
         listed = any(lower in _listed(each)[1] for each in (*LANGUAGES, "fr"))
+        listed = listed or is_short_month(lower, language)
         if listed or (language == "en" and len(lower) <= 4 and _is_no_common_word(lower)):
             return True
     if lower not in _listed(language)[0] or len(lower) < 2:

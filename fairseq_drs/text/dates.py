@@ -48,6 +48,11 @@ def month_of(word: str, language: str) -> int | None:
     return _MONTH_NUMBERS[language].get(word.rstrip("."))
 
 
+def is_short_month(word: str, language: str) -> bool:
+    """Whether a word abbreviates a month, as "sept" does and "may" does not."""
+    return bool(month_of(word, language)) and word not in re.split(r"[\s/]+", _MONTHS[language])
+
+
 def weekday_of(word: str, language: str) -> str | None:
     """The English name of a word's weekday. A plural counts, and so does "Montagabend"."""
     for english, names in _WEEKDAY_NAMES[language]:

@@ -71,6 +71,9 @@ class WordClass(Enum):
     PURPOSIVE = "so that"
     PER = "(one) in (five)"
     HEADING = "note, agenda: before a colon it labels a line, and names no speaker"
+    MALE_TITLE = "Mr"
+    FEMALE_TITLE = "Mrs"
+    GENERATION = "(John Smith) Jr"
     RANGING = "(10) to (20)"
     # Verbs and adjectives with a clause, a verb or a noun as their complement.
     VERIDICAL = "prove that p: then p, which stays open under a negation"
@@ -142,6 +145,12 @@ def members(language: str, *kinds: WordClass) -> frozenset[str]:
 def last_words(language: str, kinds: tuple[WordClass, ...]) -> frozenset[str]:
     """The words in which the entries of these classes end."""
     return frozenset(entry.rpartition("_")[2] for entry in members(language, *kinds))
+
+
+@cache
+def in_any_language(*kinds: WordClass) -> frozenset[str]:
+    """The entries of these classes in all the languages together."""
+    return frozenset[str]().union(*(members(language, *kinds) for language in LANGUAGES))
 
 
 def by_language(kind: WordClass) -> dict[str, frozenset[str]]:

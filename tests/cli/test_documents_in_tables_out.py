@@ -30,7 +30,7 @@ def table(cli):
 
 def test_the_events_of_articles(table):
     rows = table(*ARTICLES, "--date-field", "date")
-    new = "start end sentence confidence date number unit negated id document_date"
+    new = "start end sentence confidence date number unit negated kind id document_date"
     assert list(rows[0]) == f"{OLD_COLUMNS} {new}".split()
     paid = next(row for row in rows if row["unit"])
     assert (paid["word"], paid["number"], paid["unit"]) == ("paid", "3500000", "dollar")

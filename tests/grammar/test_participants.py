@@ -156,3 +156,21 @@ def test_a_time_in_another_language(lang, text, time, date, shipped):
 def test_a_status_in_another_language(lang, text, status, source, shipped):
     event = shipped("multilingual", lang).parse(text).events()[-1]
     assert (event.status, event.source) == (status, source)
+
+
+def test_a_title_is_no_remnant_of_a_gap(parse):
+    (found,) = phrases(parse("Rita Blom met Dr. Lind and Mrs Olsen."), "met")
+    assert found == ["Dr. Lind", "Mrs Olsen", "Rita Blom"]
+
+
+def test_the_noun_of_a_conjunction_is_no_participant(parse):
+    assert "order" not in phrases(parse("The team left in order to keep it secret."), "left")[0]
+    assert "an order" in phrases(parse("The team gave an order to leave."), "gave")[0]
+
+
+def test_a_short_month_before_a_day_ends_no_sentence(parse):
+    roots = [
+        sum(word.head is None for word in parse(text).words)
+        for text in ("She spoke at the Sept. 11 ceremony.", "She left in May. 11 others stayed.")
+    ]
+    assert roots == [1, 2]

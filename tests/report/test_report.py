@@ -2,7 +2,7 @@ import json
 from html.parser import HTMLParser
 
 import pytest
-from browser import shown_by_chromium
+from browser import PHONE, chromium
 from examples import GOLD, TWO
 
 from fairseq_drs.scoring.report.statistics import slope, spread
@@ -95,7 +95,14 @@ class Page(HTMLParser):
 
 def test_in_a_browser_the_page_is_whole_and_sentences_stay_text(cli, arguments, tmp_path):
     assert cli(*arguments, "--output", tmp_path / "page.html")[0] == 0
-    page = Page(shown_by_chromium(tmp_path / "page.html"))
+    with chromium() as open_file:
+        tab = open_file(tmp_path / "page.html", **PHONE)
+        page, f1 = (
+            Page(tab.content()),
+            tab.locator("#scores th", has_text="F1").first.bounding_box(),
+        )
+    assert f1["x"] + f1["width"] < PHONE["viewport"]["width"]
+    assert all(word in page.text for word in ("red is predicted", "green is in the gold", "∂"))
     assert all(text in page.text for text in (HOSTILE, "<i>a</i>", 'Name x1 "<b>"'))
     assert not {"script", "img", "i", "b", "link"} & set(page.tags)
     assert "src" not in page.attributes

@@ -100,7 +100,9 @@ def _names(report: Json) -> list[str]:
 
 def _scores(report: Json) -> Iterator[Markup]:
     header, *rows = score_rows(report)
-    yield table(header, rows)
+    # F1 comes first, so that a narrow screen shows it.
+    header, *rows = ([row[0], row[4], *row[5:], *row[2:4], row[1]] for row in (header, *rows))
+    yield table(header, rows, "scores")
     yield _note("Means over runs. The deviation and Student's interval are those of F1 over runs.")
     counts = (
         [label, *(figure(system[key]) for system in report["systems"])]
@@ -186,6 +188,13 @@ def _confusions(report: Json) -> Iterator[Markup]:
 
 def _documents(report: Json) -> Iterator[Markup]:
     yield _note("F1 is the mean over runs. Open a document for the run that is nearest that mean.")
+    yield tag(
+        "p",
+        *(tag("del", "red"), " is predicted and is not in the gold DRS. "),
+        *(tag("ins", "green"), " is in the gold DRS and was missed. "),
+        "A dashed box is presupposed, and ∂ marks that link where it did not match.",
+        class_="note key",
+    )
     for system in report["systems"]:
         for end in ("worst", "best"):
             yield tag("h3", f"{end.capitalize()} for {system['name']}")

@@ -45,7 +45,7 @@ def _spoken(
     """Each line's number, its speaker, and its words. An empty name is an unknown new speaker."""
     previous: list[str] = []
     for start, cue in _cues(lines, name, kind, report):
-        voice, shown = None, []
+        voice, shown = None, list[str]()
         for number, line in enumerate(cue.lines, start + 1):
             for part in re.split(r"(?=<v[. ])|(?<=[.?!]) (?=- )", line):
                 text = " ".join(html.unescape(_UNSPOKEN.sub("", part)).split())

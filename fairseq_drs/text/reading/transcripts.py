@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from fairseq_drs.base.textfiles import Report, is_blank
 from fairseq_drs.text.document import Document
-from fairseq_drs.text.word_classes import LANGUAGES, members
 from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import in_any_language, members
 
 _CLOCK = r"[\[(]?\d\d?(?::\d\d?){1,2}(?:[.,]\d+)?(?: ?[AaPp][Mm])?[\])]?"
 _DAY = r"\[?\d{1,4}[./-]\d\d?[./-]\d{1,4},? "
@@ -27,14 +27,10 @@ _PARTICLES = frozenset("van von de der den di da del du la le al bin of the".spl
 _LONGEST_NAME = 6  # In words.
 
 
-def _words(*kinds: Is) -> set[str]:
-    return {word for language in LANGUAGES for word in members(language, *kinds)}
-
-
 def _is_name(label: str) -> bool:
     words = [word for word in label.split() if word not in _PARTICLES]
     is_written_so = all(not word[0].islower() for word in words) or _NUMBERED.fullmatch(label)
-    is_heading = "_".join(label.lower().split()) in _words(Is.HEADING)
+    is_heading = "_".join(label.lower().split()) in in_any_language(Is.HEADING)
     return bool(is_written_so) and 0 < len(words) <= _LONGEST_NAME and not is_heading
 
 

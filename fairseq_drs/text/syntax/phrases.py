@@ -43,6 +43,14 @@ def phrase_of(word: Token, whole_clause: bool = False) -> Span:
     return min(spans)[0], max(spans)[1]
 
 
+def is_title(word: Token) -> bool:
+    """Whether a noun stands before the name that it describes, as in "Mayor Blom"."""
+    name = word.head
+    is_before = name is not None and name.tag == "PROPN" and word.place < name.place
+    is_bare = word.relation == "nmod" and not word.dependents("case")
+    return is_before and is_bare and word.tag in ("NOUN", "PROPN")
+
+
 def _has_subject(word: Token) -> bool:
     return bool(word.dependents("nsubj"))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from fairseq_drs.text.syntax.clauses import is_clause
+from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Text, Token
 
 MARKS = "\"“”„«»`'‘’"  # noqa: RUF001
@@ -29,7 +30,11 @@ class Quotations:
 
     def __init__(self, text: Text, reports: Callable[[Token], bool]) -> None:
         self._text, self._reports = text, reports
-        self.all = list(_marked(text))
+        self.all: list[Quotation] = []
+        self._phrases: list[Quotation] = []  # Those without a clause, such as a title.
+        for each in _marked(text):
+            has_clause = any(map(is_clause, text.tokens[each.first : each.last + 1]))
+            (self.all if has_clause else self._phrases).append(each)
         self._firsts = [each.first for each in self.all]
         for number, quotation in enumerate(self.all):
             self.all[number] = quotation._replace(cue=self._cue(quotation))
@@ -37,6 +42,30 @@ class Quotations:
     def around(self, word: Token) -> Quotation | None:
         number = bisect_right(self._firsts, word.place) - 1
         return self.all[number] if number >= 0 and word.place <= self.all[number].last else None
+
+    def fragments(self) -> Iterator[Quotation]:
+        """The quotations without a clause that a tag touches, as in '"No," Tom said.'"""
+        tokens, cues = self._text.tokens, {each.cue for each in self.all}
+        for each in (phrase for phrase in self._phrases if phrase.set_off):
+            first, last = tokens[each.first], tokens[each.last]
+            before = [
+                word for word in tokens[max(each.first - 2, 0) : each.first] if not word.is_mark
+            ]
+            after = [word for word in tokens[each.last + 1 : each.last + 3] if not word.is_mark]
+            pauses = (
+                tokens[last.place - 1].form in _PAUSES or tokens[first.place - 1].form in _PAUSES
+            )
+            for word in (*before, *after[:1]) if pauses else ():
+                # The tag after a quotation can start with its subject.
+                subject = word.top("det", "compound", "flat", "amod")
+                verb = subject.head if subject.relation == "nsubj" and subject.head else word
+                is_relative = word.is_a(Is.RELATIVE) or verb.relation == "acl"
+                if verb.tag == "VERB" and not is_relative and (self._reports(verb) or verb in cues):
+                    yield each._replace(cue=verb)
+                    break
+
+    def is_closed(self, quotation: Quotation) -> bool:
+        return _is_mark(self._text.tokens[quotation.last])
 
     def _cue(self, quotation: Quotation) -> Token | None:
         tokens, sentences = self._text.tokens, self._text.sentences
@@ -76,7 +105,7 @@ class Quotations:
             return None
         before = self._text.sentences[opening.sentence - 1]
         quoted = self.around(before[-1]) or self.around(before[0])
-        is_open = bool(quoted and not _is_mark(self._text.tokens[quoted.last]))
+        is_open = bool(quoted and not self.is_closed(quoted))
         if quoted and _starts_paragraph(opening) and not is_open:
             return None
         if quoted and quoted.cue:
@@ -109,8 +138,7 @@ def _marked(text: Text) -> Iterator[Quotation]:
             around = (opening.place - 1, word.place - 1, word.place + 1)
             before, final, after = ("".join(w.form for w in tokens[n : n + 1]) for n in around)
             set_off = before in (",", ":") or final in _PAUSES or after == ","
-            if any(map(is_clause, tokens[opening.place : word.place])):
-                yield Quotation(opening.place, word.place, set_off)
+            yield Quotation(opening.place, word.place, set_off)
             opening = None
     if opening and opening.form in _DOUBLE:  # What is never closed reaches to its sentence's end.
         yield Quotation(opening.place, text.sentences[opening.sentence][-1].place, False)

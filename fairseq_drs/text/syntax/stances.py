@@ -280,5 +280,7 @@ def speaker_of(cue: Token) -> Token | None:
         return speaker_of(cue.head) or cue.head.subject
     # An inverted tag, as in "said Ann", is easily taken for a verb with its object.
     inverted = cue.dependents("obj") if is_saying(cue.lemma) else []
-    subject = cue.subject or next(iter(inverted), None)
+    # A tag within a clause can get that clause's subject too. Its own is the nearer one.
+    nearest = min(cue.dependents("nsubj"), key=lambda w: abs(w.place - cue.place), default=None)
+    subject = nearest if cue.dependents("nsubj")[1:] else cue.subject or next(iter(inverted), None)
     return None if not subject or subject.relation == "expl" else subject

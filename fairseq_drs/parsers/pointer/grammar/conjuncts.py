@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.target_graph import Edge
+from fairseq_drs.text.syntax.phrases import is_title
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
@@ -66,6 +67,7 @@ def _remnants(verb: Token) -> list[tuple[Token, Token]]:
         return []
     within = ("compound", "flat", "nummod", "amod", "det")
     heads = [word for word in rest if word.tag in _NOUNS and word.relation not in within]
+    heads = [word for word in heads if not is_title(word)]
     heads = [
         word for word in heads if not word.has(Is.OWNING, "case") and not word.is_a(Is.POSSESSIVE)
     ]

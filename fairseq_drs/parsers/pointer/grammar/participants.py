@@ -15,6 +15,9 @@ _PLAUSIBLE = 0.12  # The least probability of a role that the tree alone does no
 
 def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> None:
     """Links each verb to its subject and objects, and unlinks what the tree rules out."""
+    for word in draft.words:  # The "order" of "in order to" is part of a conjunction, and no thing.
+        if word.relation == "fixed" and word.head and word.head.relation == "mark":
+            draft.remove(draft.things(word))
     for word in predicates:
         for event in (n for n in draft.at(word) if draft.label(n).pos == "v"):
             if draft.label(event).name == "event" and word.tag == "PROPN":
