@@ -1,155 +1,135 @@
-"""Matching as a 0-1 program, solved by branch and bound over its relaxation."""
+"""Matching as a 0-1 program, which HiGHS solves. Its relaxation nearly always settles it."""
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
 
+import highspy
 import numpy as np
 
-from fairseq_drs.scoring.facts import Fact, occurrences_by_label, paired_by
-from fairseq_drs.scoring.relaxation import STEPS, Relaxation
-from fairseq_drs.scoring.sparse import Sparse
+from fairseq_drs.scoring.facts import Fact, occurrences_by_label
 
 _TOLERANCE = 1e-6
-_PROGRESS = 0.25  # A branch is split once a round closes less than this share of its gap.
-_STEP_WORK = 5000  # What a step costs besides its entries.
-
-
-class Solution(NamedTuple):
-    """The best mapping found, and the most that any could match."""
-
-    mapping: dict[int, int]
-    upper_bound: int
-
-
-class _Branch(NamedTuple):
-    columns: np.ndarray  # Those that may still be 1.
-    least: np.ndarray  # For each of those, 1 if it must be.
-    values: np.ndarray
-    prices: np.ndarray  # For every row.
-    bound: float
+MOST_ITERATIONS, MOST_NODES = 50_000, 200  # Of the simplex method, and of branch and bound.
+_MOST_SETTLED = 20
+_MOST_BRANCHED = 20_000  # Columns. Beyond that, even the first node of the search takes minutes.
 
 
 class IntegerProgram:
-    """A column for each pair of facts that could match, and for each variable pair they need.
+    """A column for each pair of variables, and one for each option: two facts that could match.
 
-    The pairs of one fact that need the same pair of variables sum to at most that pair, which
-    keeps the relaxation tight. The pairs of one variable sum to at most 1.
+    The options of one fact that need the same pair of variables sum to at most that pair, which
+    keeps the relaxation tight. The pairs of one variable sum to at most 1. A fact with one
+    variable only adds to its pair's gain, and a pair that one option alone needs is that option.
     """
 
     def __init__(self, predicted: Sequence[Fact], gold: Sequence[Fact]) -> None:
-        self._predicted, self._gold = predicted, gold
-        occurrences = occurrences_by_label(gold)
-        self._needs: list[tuple[tuple[int, int], ...]] = []  # For each pair of facts.
-        needing: dict[tuple[int, tuple[int, int]], list[int]] = defaultdict(list)
+        self._width = 1 + max((v for fact in gold for v in fact.variables), default=0)
+        options, fact, gold_fact, pair, is_unary = self._needs(predicted, gold)
+        self._pairs, pair = np.unique(pair, return_inverse=True)
+        pair_gains = np.bincount(pair[is_unary], minlength=len(self._pairs))
+        fact, gold_fact, pair = (each[~is_unary] for each in (fact, gold_fact, pair))
+        numbers, options = np.unique(options[~is_unary], return_inverse=True)
+        is_shared = (np.bincount(pair, minlength=len(self._pairs)) > 1) | (pair_gains > 0)
+        self._columns = len(numbers) + is_shared.cumsum() - 1  # That of each pair.
+        self._columns[pair[~is_shared[pair]]] = options[~is_shared[pair]]
+        self._gains = np.concatenate([np.ones(len(numbers)), pair_gains[is_shared]])
+        self._solver = highspy.Highs()
+        self._solver.silent()
+        self._set(threads=1, presolve="off", simplex_iteration_limit=MOST_ITERATIONS)
+        self._set(simplex_scale_strategy=0)  # Every entry is 1 or -1.
+        zeros = np.zeros(count := len(self._gains))
+        self._solver.addCols(count, -self._gains, zeros, zeros + 1, 0, [], [], [])
+        for variables in divmod(self._pairs, self._width):
+            self._add_rows(variables, self._columns, np.ones(len(variables)), 1)
+        linked = is_shared[pair]
+        self._add_links(*(each[linked] for each in (options, pair, fact, gold_fact)))
+
+    def _needs(self, predicted: Sequence[Fact], gold: Sequence[Fact]) -> list[np.ndarray]:
+        """For each pair that an option needs: the option, its two facts, the pair, and whether
+        it is that option's only one. Facts without variables match under any mapping."""
+        groups: dict[Hashable, list[tuple[int, ...]]] = defaultdict(list)
         for index, (label, variables, _) in enumerate(predicted):
-            for gold_index, gold_variables in occurrences.get(label, ()):
-                needs = tuple(zip(variables, gold_variables, strict=True))
-                for pair in needs:
-                    needing[index, pair].append(len(self._needs))
-                    needing[~gold_index, pair].append(len(self._needs))
-                self._needs.append(needs)
-        pairs = dict.fromkeys(pair for _, pair in needing)
-        columns = {pair: column for column, pair in enumerate(pairs, len(self._needs))}
-        exclusive: dict[Hashable, list[int]] = defaultdict(list)
-        for (variable, gold_variable), column in columns.items():
-            exclusive[variable].append(column)
-            exclusive[~gold_variable].append(column)
-        links = dict.fromkeys((*group, columns[pair]) for (_, pair), group in needing.items())
-        rows = [*links, *exclusive.values()]
-        sizes = np.array(list(map(len, rows)), int)
-        entries, width = np.ones(sizes.sum()), len(self._needs) + len(columns)
-        entries[sizes.cumsum()[: len(links)] - 1] = -1
-        places = np.arange(len(rows)).repeat(sizes), np.fromiter(chain(*rows), int)
-        self._rows = Sparse(entries, *places, len(rows), width)
-        self._limits = (np.arange(len(rows)) >= len(links)).astype(float)
-        self._gains = (np.arange(width) < len(self._needs)).astype(float)
-        self._served = np.bincount(places[1], entries < 0, width)  # The rows that wait on a pair.
+            groups[label].append((index, *variables))
+        occurrences = occurrences_by_label(gold)
+        by_arity: dict[int, list[tuple[int, ...]]] = defaultdict(list)
+        for label in filter(occurrences.get, groups):
+            others = [(index, *variables) for index, variables in occurrences[label]]
+            by_arity[len(others[0]) - 1] += [a + b for a in groups[label] for b in others]
+        self._certain, parts, first = len(by_arity.pop(0, ())), [], 0
+        for arity, rows in sorted(by_arity.items()):
+            table = np.array(rows)
+            ours, theirs, options = (
+                table[:, : arity + 1],
+                table[:, arity + 1 :],
+                np.arange(len(rows)),
+            )
+            facts = (each.repeat(arity) for each in (first + options, ours[:, 0], theirs[:, 0]))
+            pairs = (ours[:, 1:] * self._width + theirs[:, 1:]).ravel()
+            parts.append((*facts, pairs, np.full(len(pairs), arity == 1)))
+            first += len(rows)
+        return [np.concatenate(each) for each in zip(*parts, strict=True)]
 
-    def solve(self, start: Solution, budget: int) -> Solution:
-        """Improve on `start`, within a `budget` of matrix entries read."""
-        self._best, self._matched, self._budget = start.mapping, self._count(start.mapping), budget
-        zeros, prices = np.zeros_like(self._gains), np.zeros_like(self._limits)
-        waiting = [_Branch(np.arange(len(zeros)), zeros, zeros, prices, start.upper_bound)]
-        while waiting and self._budget > 0:
-            waiting += self._explore(waiting.pop())
-        bounds = (math.floor(branch.bound + _TOLERANCE) for branch in waiting)
-        return Solution(self._best, max([self._matched, *bounds]))
+    def _add_links(self, options: np.ndarray, pair: np.ndarray, *facts: np.ndarray) -> None:
+        keys = (side * len(self._pairs) + pair for side in facts)
+        groups = [np.unique(key, return_inverse=True, return_counts=True)[1:] for key in keys]
+        ours, theirs = (counts[group] for group, counts in groups)
+        # An option that is alone in its row is bound by its row on the other side.
+        for (group, _), kept in zip(groups, ((ours > 1) | (theirs == 1), theirs > 1), strict=True):
+            rows, first = np.unique(group[kept], return_index=True)
+            columns = np.concatenate([options[kept], self._columns[pair[kept][first]]])
+            entries = np.concatenate([np.ones(kept.sum()), -np.ones(len(rows))])
+            self._add_rows(np.concatenate([group[kept], rows]), columns, entries, 0)
 
-    def _slack(self, bound: float) -> float:
-        """How far a bound is above the next better match. Below 0, it rules that out."""
-        return bound + _TOLERANCE - (self._matched + 1)
+    def _add_rows(
+        self, rows: np.ndarray, columns: np.ndarray, entries: np.ndarray, most: int
+    ) -> None:
+        order = rows.argsort(kind="stable")
+        starts = np.unique(rows[order], return_index=True)[1]
+        limits = (np.full(len(starts), limit) for limit in (-math.inf, float(most)))
+        self._solver.addRows(
+            len(starts), *limits, len(rows), starts, columns[order], entries[order]
+        )
 
-    def _explore(self, branch: _Branch) -> list[_Branch]:
-        """What is left of a branch to search, the likeliest part last."""
-        columns, least, values, prices, bound = branch
-        if self._slack(bound) < 0:
-            return []
-        matrix = self._rows.of_columns(columns)
-        live = np.flatnonzero(matrix @ self._gains[columns] + self._limits > 0)
-        matrix, limits, local = matrix.of_rows(live), self._limits[live], prices[live]
-        relaxation, previous = Relaxation(matrix, limits, self._gains[columns], least), math.inf
-        while True:
-            values, local = relaxation.improve(values, local)
-            self._budget -= STEPS * (len(matrix.entries) + _STEP_WORK)
-            found, net = relaxation.bound(local)
-            bound = min(bound, found)
-            if self._slack(bound) >= 0:
-                self._round(columns, values)
-            if self._slack(bound) < 0:
-                return []
-            if previous - found < _PROGRESS * self._slack(found) or self._budget <= 0:
+    def _set(self, **options: object) -> None:
+        for name, value in options.items():
+            self._solver.setOptionValue(name, value)
+
+    def solutions(self) -> Iterator[tuple[dict[int, int], float]]:
+        """Mappings with upper bounds, by ever slower means, for as long as they are asked for."""
+        solver, count = self._solver, len(self._gains)
+        solver.run()
+        is_solved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
+        cost = solver.getObjectiveValue() if is_solved else -math.inf
+        yield self._solution(cost)
+        if not is_solved:
+            return
+        # Equal mappings tie, so the relaxation can mix them. Settling a pair at a time parts them.
+        for _ in range(_MOST_SETTLED):
+            values = np.array(solver.getSolution().col_value)[self._columns]
+            if not (open_values := values * (values < 1 - _TOLERANCE)).max() > _TOLERANCE:
                 break
-            previous = found
-        prices = np.zeros_like(prices)
-        prices[live] = local
-        # A column that would cost more than the slack is in no better match.
-        kept = (net >= -self._slack(found)) | (least > 0)
-        return self._split(self._closed(_Branch(columns, least, values, prices, bound), ~kept))
+            for value in (1, 0):
+                solver.changeColBounds(self._columns[open_values.argmax()], value, value)
+                solver.run()
+                if _TOLERANCE - solver.getObjectiveValue() >= math.floor(_TOLERANCE - cost):
+                    break
+            yield self._solution(cost)
+        if count <= _MOST_BRANCHED:
+            solver.changeColsBounds(count, np.arange(count), np.zeros(count), np.ones(count))
+            solver.changeColsIntegrality(count, np.arange(count), np.ones(count, np.uint8))
+            self._set(presolve="on", mip_max_nodes=MOST_NODES, mip_rel_gap=0.0)
+            solver.run()
+            yield self._solution(solver.getInfo().mip_dual_bound)
 
-    def _split(self, branch: _Branch) -> list[_Branch]:
-        """Two smaller problems: without and with the undecided pair on which the most depends."""
-        columns, least, values, _, _ = branch
-        free = (self._gains[columns] == 0) & (least == 0)
-        if not free.any():
-            self._round(columns, np.ones_like(values))
-            return []
-        # Among pairs that are not in doubt, those with a value go first.
-        doubt = (values * (1 - values) + 1e-3 * values + 1e-9) * self._served[columns] * free
-        chosen = np.arange(len(columns)) == doubt.argmax()
-        column = columns[chosen][0]
-        taken = branch._replace(least=np.maximum(least, chosen), values=np.maximum(values, chosen))
-        return [self._closed(branch, chosen), self._closed(taken, self._rivals(column)[columns])]
-
-    def _rivals(self, column: int) -> np.ndarray:
-        """For each column, whether it pairs one of this one's variables otherwise."""
-        this = np.arange(len(self._gains)) == column
-        rivals: np.ndarray = self._rows.transposed @ (self._rows @ this * self._limits) > 2 * this
-        return rivals
-
-    def _closed(self, branch: _Branch, dropped: np.ndarray) -> _Branch:
-        """A branch without these columns, and without the fact pairs that need them."""
-        gone = np.ones_like(self._gains) - self._gains
-        gone[branch.columns[~dropped]] = 0
-        needing = self._rows.transposed @ (self._rows @ gone < 0) > 0
-        kept = ~(dropped | needing[branch.columns])
-        columns, least, values, prices, bound = branch
-        return _Branch(columns[kept], least[kept], values[kept], prices, bound)
-
-    def _round(self, columns: np.ndarray, values: np.ndarray) -> None:
-        """Take pairs of facts from the highest value down, where they fit."""
-        facts = np.flatnonzero((self._gains[columns] > 0) & (values > 0))
+    def _solution(self, least_cost: float) -> tuple[dict[int, int], float]:
+        """Takes pairs from the highest value down, where they fit."""
+        values = np.array(self._solver.getSolution().col_value)[self._columns]
+        order = np.argsort(-values, kind="stable")[: np.count_nonzero(values > _TOLERANCE)]
         mapping: dict[int, int] = {}
         taken: set[int] = set()
-        for column in columns[facts[np.argsort(-values[facts], kind="stable")]].tolist():
-            needs = self._needs[column]
-            if all(mapping[v] == g if v in mapping else g not in taken for v, g in needs):
-                mapping.update(needs)
-                taken.update(g for _, g in needs)
-        if (matched := self._count(mapping)) > self._matched:
-            self._best, self._matched = mapping, matched
-
-    def _count(self, mapping: dict[int, int]) -> int:
-        return sum(1 for _ in paired_by(mapping, self._predicted, self._gold))
+        for variable, other in (divmod(pair, self._width) for pair in self._pairs[order].tolist()):
+            if variable not in mapping and other not in taken:
+                mapping[variable] = other
+                taken.add(other)
+        return mapping, self._certain - least_cost + _TOLERANCE

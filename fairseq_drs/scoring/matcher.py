@@ -1,7 +1,7 @@
 """The most facts that one mapping of variables can pair.
 
-Branch and bound settles sentence-sized DRSs. Larger ones get a greedy mapping, then an integer
-program. Each budget counts work and not time, so the same input gives the same result.
+Branch and bound settles sentence-sized DRSs. Larger ones get an integer program, and the largest
+a greedy mapping. Each budget counts work and not time, so the same input gives the same result.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from fairseq_drs.scoring.facts import Fact, Match, occurrences_by_label, paired_
 MAX_SEARCHED_FACTS = 60
 SEARCH_BUDGET = 200_000  # Facts looked at.
 MAX_SOLVER_PAIRS = 200_000  # Pairs of facts with one label.
-SOLVER_BUDGET = 1_000_000_000  # Entries of its matrix read.
+_FEW_PAIRS = 20_000  # Up to here the solver is about as quick as the greedy mapping.
 
 # One way to match a fact: the variable pairs that it needs and those that it rules out, as bit
 # masks, then the indices of the two facts and the gold variables.
@@ -87,21 +87,25 @@ def _options(predicted: Sequence[Fact], gold: Sequence[Fact]) -> list[list[_Opti
 def _match_large(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Match:
     from fairseq_drs.scoring.greedy import greedy_mapping
 
-    def improved(match: Match, mapping: dict[int, int], upper_bound: int) -> Match:
+    def improved(match: Match, mapping: dict[int, int], upper_bound: float) -> Match:
         pairs = tuple(paired_by(mapping, predicted, gold))
         if len(pairs) > len(match.pairs):
             used = {variable for index, _ in pairs for variable in predicted[index].variables}
             match = Match(pairs, {v: mapping[v] for v in sorted(used)}, match.upper_bound)
-        return match._replace(upper_bound=min(upper_bound, match.upper_bound))
+        return match._replace(upper_bound=int(min(upper_bound, match.upper_bound)))
 
     labels, gold_labels = (Counter(fact.label for fact in side) for side in (predicted, gold))
     bound = (labels & gold_labels).total()
-    match = improved(Match((), {}, bound), greedy_mapping(predicted, gold), bound)
     size = sum(count * gold_labels[label] for label, count in labels.items())
-    if not match.gap or size > MAX_SOLVER_PAIRS:
-        return match
-    # Most files need no solver, and so are spared its import.
-    from fairseq_drs.scoring.integer_program import IntegerProgram, Solution
+    match, is_solvable = Match((), {}, bound), size <= MAX_SOLVER_PAIRS
+    match = improved(
+        match, {} if is_solvable and size <= _FEW_PAIRS else greedy_mapping(predicted, gold), bound
+    )
+    if match.gap and is_solvable:
+        # Most files need no solver, and so are spared its import.
+        from fairseq_drs.scoring.integer_program import IntegerProgram
 
-    start = Solution(match.mapping, bound)
-    return improved(match, *IntegerProgram(predicted, gold).solve(start, SOLVER_BUDGET))
+        for solution in IntegerProgram(predicted, gold).solutions():
+            if not (match := improved(match, *solution)).gap:
+                break
+    return match

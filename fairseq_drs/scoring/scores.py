@@ -3,14 +3,18 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
+from fairseq_drs.base.overlap import helped, started, usable_cores
 from fairseq_drs.corpus.checking import describe, problem_of
 from fairseq_drs.corpus.corpus import Corpus, Documents, read_against
 from fairseq_drs.scoring.alignment import Alignment, Side, align, side
 from fairseq_drs.scoring.breakdown import counts_by_kind
 from fairseq_drs.scoring.counts import Counts, Total
+from fairseq_drs.scoring.matcher import MAX_SEARCHED_FACTS
 from fairseq_drs.scoring.rules import Rules, signature
+
+_FEW_LARGE = 4  # So few pairs are not worth a thread.
 
 
 @dataclass(frozen=True)
@@ -85,8 +89,15 @@ def sides(corpus: Corpus, rules: Rules) -> list[Side]:
 
 
 def align_all(predicted: Corpus, gold: Sequence[Side], rules: Rules) -> list[Alignment]:
-    """Each prediction with its gold."""
-    return list(map(align, sides(predicted, rules), gold))
+    """Each prediction with its gold. The solver frees Python's lock, so large pairs share cores."""
+    calls = [partial(align, *pair) for pair in zip(sides(predicted, rules), gold, strict=False)]
+    large = [len(each.scored.facts) > MAX_SEARCHED_FACTS for each in gold]
+    with helped((usable_cores() - 1) * (sum(large) > _FEW_LARGE)):
+        waiting = [
+            started(call) if is_large else call
+            for call, is_large in zip(calls, large, strict=False)
+        ]
+        return [result() for result in waiting]
 
 
 def faults_of(documents: Iterable[Side], corpus: Corpus) -> list[str]:

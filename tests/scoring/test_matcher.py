@@ -126,7 +126,7 @@ def test_the_solver_agrees_with_the_search_on_drss_with_many_equal_labels(monkey
     monkeypatch.setattr(matcher, "SEARCH_BUDGET", 0)
     solved = score(predicted, gold, "3.0.0")
     assert solved.documents == searched.documents and not solved.unproven
-    monkeypatch.setattr(matcher, "SOLVER_BUDGET", 1)
+    monkeypatch.setattr("fairseq_drs.scoring.integer_program.MOST_ITERATIONS", 1)
     bounded = score(predicted, gold, "3.0.0")
     for number, (low, best) in enumerate(zip(bounded.documents, solved.documents, strict=True), 1):
         assert low.matched <= best.matched <= bounded.unproven.get(number, low.matched)

@@ -19,6 +19,10 @@ def uncovered(segments: Iterable[Segment], graph: Graph) -> Iterator[Span]:
     covered = {
         place for span in {node.span for node in graph.nodes} if span for place in range(*span)
     }
+    # The "order" of "in order to" is part of a conjunction, and has no content of its own.
+    for part in graph.text.tokens if graph.text.parsed else ():
+        if part.relation == "fixed" and part.head and part.head.relation == "mark":
+            covered.update(range(*part.span))
     clocks = {n.source for n in graph.nodes if isinstance(n, Role) and n.label == "ClockTime"}
     for time in graph.predicates if clocks else ():
         if time.referent in clocks and time.span:
