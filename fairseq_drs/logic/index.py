@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Literal
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.drs.forms import Form
-from fairseq_drs.drs.graph import Node, Predicate, Role
+from fairseq_drs.drs.graph import Predicate, Role
 from fairseq_drs.logic.scopes import Atom, Operator, Reading, Scope, atom_of, restore_connectives
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.clauses import clause_of, negations
@@ -16,7 +16,7 @@ from fairseq_drs.text.syntax.phrases import phrase_of
 from fairseq_drs.text.syntax.signatures import OPEN, Frame, Signature, signature_of
 from fairseq_drs.text.syntax.stances import Note, Stances, Status
 from fairseq_drs.text.word_classes import WordClass as Is
-from fairseq_drs.text.words import Text, Token
+from fairseq_drs.text.words import Token
 
 NOW, TIME, PERSON = '"now"', "time.n.08", "person.n.01"
 MEASURE = "measure.n.02"
@@ -37,24 +37,35 @@ STATUSES: dict[Operator, Status] = {
 _MOODS: dict[str | None, Status] = {"question": "questioned", "command": "commanded"}
 
 
-class RoleIndex:
-    """Some nodes by referent. `spans` has the words of a referent's concepts, in their order."""
+class Index:
+    """A reading's conditions by referent, as of the last `refresh`. Inference edits through it.
 
-    def __init__(self, nodes: Iterable[Node], text: Text) -> None:
-        self.text = text
+    `spans` has the words of a referent's concepts, and `value_spans` those of a role, by its terms.
+    """
+
+    def __init__(self, reading: Reading) -> None:
+        graph = reading.graph
+        self.reading, self.text, self.sentences = reading, graph.text, graph.text.sentences
         self.spans: dict[str, list[Span]] = defaultdict(list)
-        self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)  # By terms.
-        found = [(atom_of(node), node.span) for node in nodes if isinstance(node, Predicate | Role)]
-        for terms, span in dict.fromkeys((atom.terms, span) for atom, span in found):
-            if span and text.string:
-                (self.value_spans[terms] if terms[1:] else self.spans[terms[0]]).append(span)
-        self._list(atom for atom, _ in found)
+        self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)
+        worded = (n for n in graph.nodes if n.span and isinstance(n, Predicate | Role))
+        placed = ((atom_of(node).terms, node.span) for node in worded if self.text.string)
+        for terms, span in dict.fromkeys(placed):
+            (self.value_spans[terms] if terms[1:] else self.spans[terms[0]]).append(span)  # type: ignore[arg-type]
+        self.forms = {form.span: form for form in graph.forms}
+        self.identifies = False  # Whether it says of anything what that is now.
+        self.is_worded = any(self.spans.values())
+        self.refresh()
+        events = filter(self.is_event, self.concepts)
+        self.tensed = {name for name in events if self.targets(name, "Time")}
+        restore_connectives(reading)
+        self.stances = self._stances()  # Now, before any rewriting changes the scopes.
 
-    def _list(self, atoms: Iterable[Atom]) -> None:
+    def refresh(self) -> None:
         self.concepts: dict[str, list[Concept]] = {}
         self._out: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._in: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for atom in dict.fromkeys(atoms):
+        for atom in dict.fromkeys(a for scope in self.reading.top.walk() for a in scope.atoms):
             if concept := atom.concept:
                 self.concepts.setdefault(atom.terms[0], []).append(concept)
             elif len(atom.terms) == 2:
@@ -62,6 +73,10 @@ class RoleIndex:
                 self._in[atom.terms[1]].append((atom.label, atom.terms[0]))
         # A document's main character has thousands of roles, and is asked about as often.
         self.targets, self.sources = (cache(partial(_ends, each)) for each in (self._out, self._in))
+
+    @cached_property
+    def _labelled(self) -> set[tuple[str, Span | None]]:
+        return {(str(node.concept), node.span) for node in self.reading.graph.predicates}
 
     def roles(self, name: str) -> list[tuple[str, str]]:
         return self._out.get(name, [])
@@ -85,11 +100,13 @@ class RoleIndex:
         return concept.pos if (concept := self.concept(name)) else ""
 
     def is_a(self, name: str, *labels: str) -> bool:
-        return any(str(each) in labels for each in self.concepts.get(name, ()))
+        return not _concepts(labels).isdisjoint(self.concepts.get(name, ()))
 
     def is_event(self, name: str) -> bool:
-        pos = {each.pos for each in self.concepts.get(name, ())}
-        return "v" in pos or (bool(pos & {"a", "r"}) and bool(self.targets(name, "Time")))
+        for concept in self.concepts.get(name, ()):
+            if concept.pos == "v" or (concept.pos != "n" and self.targets(name, "Time")):
+                return True
+        return False
 
     def start(self, name: str) -> int | None:
         return self.spans[name][0][0] if self.spans[name] else None
@@ -115,28 +132,6 @@ class RoleIndex:
 
     def sentence_of(self, name: str) -> int:
         return self.word(name).sentence
-
-
-def _ends(roles: Mapping[str, list[tuple[str, str]]], name: str, *wanted: str) -> list[str]:
-    return [other for role, other in roles.get(name, ()) if role in wanted]
-
-
-class Index(RoleIndex):
-    """The index of a whole reading, as of the last `refresh`. Inference edits through it."""
-
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(reading.graph.nodes, reading.graph.text)
-        self.reading, self.sentences = reading, self.text.sentences
-        self.forms = {form.span: form for form in reading.graph.forms}
-        self._labelled = {(str(node.concept), node.span) for node in reading.graph.predicates}
-        self.identifies = False  # Whether it says of anything what that is now.
-        self.is_worded = any(self.spans.values())
-        self.refresh()
-        self.tensed = {
-            name for name in self.concepts if self.is_event(name) and self.targets(name, "Time")
-        }
-        restore_connectives(reading)
-        self.stances = self._stances()  # Now, before any rewriting changes the scopes.
 
     def _stances(self) -> Stances:
         """The stances of the text's clauses, given what the boxes and the forms say of each."""
@@ -213,9 +208,6 @@ class Index(RoleIndex):
             if ("EQU", NOW) in roles:
                 return "present"
         return None
-
-    def refresh(self) -> None:
-        self._list(atom for scope in self.reading.top.walk() for atom in scope.atoms)
 
     def live(self) -> list[str]:
         return [name for scope in self.reading.top.walk() for name in scope.referents]
@@ -317,3 +309,12 @@ class Index(RoleIndex):
         for old, new in into.items():
             self.spans[new] += [span for span in self.spans[old] if span not in self.spans[new]]
         self.rewrite(renamed)
+
+
+@cache
+def _concepts(labels: tuple[str, ...]) -> frozenset[Concept]:
+    return frozenset(map(Concept.of, labels))
+
+
+def _ends(roles: Mapping[str, list[tuple[str, str]]], name: str, *wanted: str) -> list[str]:
+    return [other for role, other in roles.get(name, ()) if role in wanted]

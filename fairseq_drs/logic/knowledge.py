@@ -30,16 +30,20 @@ def is_happening(concept: Concept | None) -> bool:
     return any(lexicon.describe(each).topic in _HAPPENINGS for each in _own(concept))
 
 
+@cache
+def synsets(*labels: str) -> set[int]:
+    """The synsets of a few known concepts."""
+    return {synset for label in labels for synset in _own(Concept.of(label))}
+
+
+def hypernyms(concept: Concept) -> set[int]:
+    """Its synset and all those above that."""
+    return {above for synset in _own(concept) for above in lexicon.hypernyms(synset)}
+
+
 def is_unit(concept: Concept) -> bool:
     """Whether it is a noun like "kilometre", "percent" or "year"."""
-    return is_a(concept, *_UNITS)
-
-
-@cache
-def is_a(concept: Concept, *labels: str) -> bool:
-    """Whether it is one of these concepts, or lies below one."""
-    kinds = {synset for label in labels for synset in _own(Concept.of(label))}
-    return any(not kinds.isdisjoint(lexicon.hypernyms(each)) for each in _own(concept))
+    return not hypernyms(concept).isdisjoint(synsets(*_UNITS))
 
 
 def is_countable(concept: Concept | None) -> bool:

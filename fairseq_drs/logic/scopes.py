@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import is_constant
@@ -44,11 +45,16 @@ class Atom(NamedTuple):
 
     @property
     def concept(self) -> Concept | None:
-        return Concept.of(self.label) if names_concept(self.label) else None
+        return _concept_of(self.label)
 
     @property
     def referents(self) -> list[str]:
         return [term for term in self.terms if not is_constant(term)]
+
+
+@lru_cache(maxsize=1 << 12)
+def _concept_of(label: str) -> Concept | None:
+    return Concept.of(label) if names_concept(label) else None
 
 
 class Complex(NamedTuple):

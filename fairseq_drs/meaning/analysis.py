@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from fairseq_drs.base.overlap import uncollected
 from fairseq_drs.drs.graph import Graph
 from fairseq_drs.meaning.entities import Entities
 from fairseq_drs.meaning.events import Events
@@ -15,6 +16,7 @@ from fairseq_drs.text.spans import Span
 class Analysis:
     """What a graph of clauses says, given its document's date and speaker."""
 
+    @uncollected()
     def __init__(self, graph: Graph, document: Document | None) -> None:
         about = document or Document("")
         self.facts, self._date = Facts(graph), about.date
@@ -22,6 +24,7 @@ class Analysis:
         self.entities = self._entities.all
 
     @cached_property
+    @uncollected()
     def events(self) -> list[Event]:
         return list(Events(self.facts, self._entities, self._date))
 

@@ -34,7 +34,7 @@ class Chances:
         if chance is None or not facts.spans[event]:
             return chance
         verb = facts.spans[event][0]
-        mentions = facts.around(verb).spans[member]
+        mentions = facts.beside(verb, member)
         near = min(mentions, key=lambda span: abs(span[0] - verb[0]), default=verb)
         pronoun = facts.text.word_at(near[0]).is_function_word
         return round(chance * (self._links.get(near, 1) if pronoun else 1), _DIGITS)

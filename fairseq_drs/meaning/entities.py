@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
@@ -219,9 +219,10 @@ class Entities:
         return [span for span in spans if self._facts.is_pronoun(name, span)]
 
 
+@lru_cache(maxsize=1 << 13)
 def _kind_of(concept: Concept) -> Kind:
-    kinds = (kind for kind, labels in _KINDS.items() if knowledge.is_a(concept, *labels))
-    return next(kinds, "other")
+    above = knowledge.hypernyms(concept)
+    return next((kind for kind in _KINDS if above & knowledge.synsets(*_KINDS[kind])), "other")
 
 
 def _names_a_person(noun: Token) -> bool:

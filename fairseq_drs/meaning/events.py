@@ -145,7 +145,7 @@ class Events:
         if not names or not facts.spans[governor]:
             return []
         verb = facts.spans[governor][0]
-        heads = [(each, span) for each in names for span in facts.around(verb).spans[each][:1]]
+        heads = [(each, span) for each in names for span in facts.beside(verb, each)[:1]]
         # Of a report's content, only the clauses count.
         spans = [span for each, span in heads if facts.is_event(each)] or [s for _, s in heads]
         above = facts.text.head_of(verb)

@@ -1,11 +1,10 @@
 """A graph's conditions as events, entities and textbook boxes read them."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 
-from fairseq_drs.drs.graph import Graph, Node
-from fairseq_drs.logic.index import Index, RoleIndex
+from fairseq_drs.drs.graph import Graph
+from fairseq_drs.logic.index import Index
 from fairseq_drs.logic.rewriting import complements, enclose
 from fairseq_drs.logic.scopes import Atom, Operator, Reading
 from fairseq_drs.text.spans import Span
@@ -16,6 +15,7 @@ class Facts(Index):
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(Reading(graph))
+        self._ordered = {name: sorted(spans) for name, spans in self.spans.items()}
         enclose(self, dict(self._complements()))
         conditions = (each for scope in self.reading.top.walk() for each in scope.complexes)
         # The scope of what each referent says, thinks or wants.
@@ -24,11 +24,6 @@ class Facts(Index):
             for each in conditions
             if each.holder and each.operator is Operator.CONTENT
         }
-        nodes: dict[int, list[Node]] = defaultdict(list)
-        for node in graph.nodes:
-            if node.span:
-                nodes[self.sentence_at(node.span[0])].append(node)
-        self._sentences = cache(lambda number: RoleIndex(nodes[number], self.text))
 
     def _complements(self) -> Iterator[tuple[Atom, Operator]]:
         """The infinitives that their verbs do not imply to be true."""
@@ -37,9 +32,12 @@ class Facts(Index):
             if not implied:
                 yield link, Operator.CONTENT if implied is None else Operator.NOT
 
-    def around(self, span: Span) -> RoleIndex:
-        """An index of only the sentence that holds these words."""
-        return self._sentences(self.sentence_at(span[0]))
+    def beside(self, word: Span, name: str) -> Sequence[Span]:
+        """The spans of a referent that lie in the sentence of a word."""
+        spans = self._ordered.get(name, [])
+        words = self.text.sentences[self.sentence_at(word[0])] if self.text.words else ()
+        start, end = (words[0].span[0], words[-1].span[1]) if words else (0, len(self.text.string))
+        return spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
 
     def is_verbal(self, span: Span) -> bool:
         """Whether the head of these words is a verb or an auxiliary."""

@@ -25,7 +25,8 @@ def _only_links(gap: Sequence[Token]) -> bool:
 
 
 def _phrases(facts: Facts, name: str) -> Iterator[Span]:
-    here = facts.around(facts.spans[name][0])  # Other sentences may speak of the same day.
+    verb = facts.spans[name][0]
+    sentence = facts.sentence_at(verb[0])  # Other sentences may speak of the same day.
     times = [each for each in facts.targets(name, "Time") if not facts.is_event(each)]
     times += [
         each
@@ -33,16 +34,16 @@ def _phrases(facts: Facts, name: str) -> Iterator[Span]:
         if facts.is_a(each, TIME)
     ]
     for time in times:
-        roles = here.roles(time) + here.roles_to(time)
+        roles = facts.roles(time) + facts.roles_to(time)
         tense = any(other == NOW and role in ("TPR", "EQU") for role, other in roles)
-        spans = list(here.spans[time])
+        spans = list(facts.beside(verb, time))
         for role, other in roles:
             if is_constant(other):
-                spans += here.value_spans[time, other] if other != NOW or not tense else []
+                spans += facts.value_spans[time, other] if other != NOW or not tense else []
             elif role != "Time" and other not in times and not facts.is_event(other):
                 # A phrase has its own parts, so only the tense leads to further ones.
                 times += [other] * tense
-        for span in spans:
+        for span in (span for span in spans if facts.sentence_at(span[0]) == sentence):
             word = facts.text.head_of(span)
             word = word.head if word.head and word.is_a(Is.AGO) and not word.children else word
             if span not in facts.spans[name] and word.tag in _OF_A_TIME:

@@ -11,6 +11,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import ClassVar, NamedTuple
 
 from fairseq_drs.text.characters import plain
@@ -22,6 +23,7 @@ from fairseq_drs.text.word_classes import last_words, members
 AMOUNTS = (Is.SOME, Is.FEW, Is.MOST, Is.MANY)
 _LONGEST_ENTRY = 4  # In words, as in "at least a few".
 _MOST_AROUND = 100  # Words of a sentence that are shown on each side of one.
+_PLACE = attrgetter("place")
 _CLIPPED = {
     "n't": "not",
     "'ll": "will",
@@ -126,8 +128,14 @@ class Text:
 
     def head_of(self, span: Span) -> Token:
         """The word of a span that stands highest in the tree."""
-        words = self.words_in(*span) or [self.word_at(span[0])]
-        return min(words, key=lambda word: len(word.path())) if words[1:] else words[0]
+        if not (head := self._heads.get(span)):
+            words = self.words_in(*span) or [self.word_at(span[0])]
+            head = self._heads[span] = min(words, key=lambda word: len(word.path()))
+        return head
+
+    @cached_property
+    def _heads(self) -> dict[Span, Token]:
+        return {word.span: word for word in self.tokens if word.span[0] < word.span[1]}
 
     @cached_property
     def questions(self) -> list[Span]:
@@ -222,7 +230,7 @@ class Token:
         found = [self]
         for word in found:
             found += filter(keeps, word.children)
-        return sorted(found, key=lambda word: word.place)
+        return sorted(found, key=_PLACE)
 
     def top(self, *relations: str) -> Token:
         """The word that is reached by going up for as long as the relation is one of these."""

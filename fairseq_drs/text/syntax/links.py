@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from fairseq_drs.text.syntax import clauses
@@ -52,6 +52,7 @@ class Links:
     def __init__(self, text: Text, concept: Callable[[Token], str]) -> None:
         self.text, self._concept = text, concept
         self._known: dict[Token, Link] = {}
+        self._closing_tag = cache(self._find_closing_tag)
 
     @cached_property
     def quotations(self) -> Quotations:
@@ -82,15 +83,15 @@ class Links:
                     return cited if cited.place > word.place else None
         return None
 
-    def _closing_tag(self, root: Token) -> Token | None:
+    def _find_closing_tag(self, root: Token) -> Token | None:
         """One that ends its sentence after a comma is for all of it, wherever the tree has it."""
         words = root.text.sentences[root.sentence]
         comma = max((word.place for word in words if word.form == ","), default=words[-1].place)
         for word in (word for word in words if word.place > comma and word is not root):
-            starts = (part.place for part in word.subtree() if not part.is_mark)
-            is_tag = is_cited(word) or self._is_tag(word, "conj", "advcl")
-            if is_tag and min(starts, default=0) == comma + 1 and not self.quotations.around(word):
-                return word
+            if is_cited(word) or self._is_tag(word, "conj", "advcl"):
+                start = min((part.place for part in word.subtree() if not part.is_mark), default=0)
+                if start == comma + 1 and not self.quotations.around(word):
+                    return word
         return None
 
     def is_inserted(self, cue: Token | None, clause: Token) -> bool:
@@ -100,19 +101,17 @@ class Links:
         )
 
     def _is_tag(self, word: Token, *relations: str) -> bool:
-        if (
-            word.relation not in ("parataxis", "dep", "ccomp", "acl", *relations)
-            or word.tag != "VERB"
-        ):
+        is_loose = word.relation in ("parataxis", "dep", "ccomp", "acl", *relations)
+        if word.tag != "VERB" or not is_loose or word.dependents("ccomp", "xcomp", "mark", "cc"):
             return False
-        lone = not word.dependents("ccomp", "xcomp", "mark", "cc") and word.dependents("nsubj")
-        commas = [w for w in word.text.tokens[: word.subtree()[0].place + 1][-2:] if w.is_mark]
+        first = word.subtree()[0].place
+        commas = [w for w in word.text.tokens[max(first - 1, 0) : first + 1] if w.is_mark]
         relative = word.has(Is.RELATIVE, "nsubj", "obj")
         is_inserted = word.relation in ("parataxis", "dep") or (commas and not relative)
         lemma = self.lemma(word)
         takes_object = word.dependents("obj") and lemma != "tell"
         is_claim = is_saying(lemma) or is_lemma_of(lemma, Is.CLAIMING)
-        return bool(lone and is_inserted and not takes_object and is_claim)
+        return bool(word.dependents("nsubj") and is_inserted and not takes_object and is_claim)
 
     def of(self, word: Token) -> Link:
         if word not in self._known:

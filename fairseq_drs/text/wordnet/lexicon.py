@@ -103,12 +103,12 @@ def lineage(synset: int) -> Iterator[int]:
 
 def hypernyms(synset: int) -> set[int]:
     """A synset and its ancestors, also by way of second parents."""
-    found: set[int] = set()
-    waiting = [synset]
+    found, waiting = {synset}, [synset]
     while waiting:
-        for each in set(lineage(waiting.pop())) - found:
-            found.add(each)
-            waiting += describe(each).other_parents
+        _, _, parent, _, _, others = fields(waiting.pop())
+        new = {int(each) for each in (parent, *others.split(",")) if each} - found
+        found |= new
+        waiting += new
     return found
 
 
