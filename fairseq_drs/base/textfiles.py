@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import islice
 from typing import Any, TextIO
 
 from fairseq_drs.base.errors import DrsError
@@ -24,6 +25,7 @@ MOST_COMPOSED = 4  # The characters that can make up one accented letter.
 GZIP, UTF8 = ".gz", "utf-8"
 # A compressed file may unpack to this many bytes, or to this many times its size. Prose has 3.
 FREELY_UNPACKED, MOST_INFLATION = 100_000_000, 100
+_BLOCK = 1 << 20
 Report = Callable[[int, str], None]  # Gets the number of a line, and what is wrong with it.
 
 
@@ -99,7 +101,8 @@ def raw_lines(path: FilePath, encoding: str, longest: int = LONGEST_LINE) -> Ite
 def read_bytes(path: FilePath, most: int) -> bytes:
     """All of a file, unless that is over `most` bytes."""
     with opened_bytes(path) as file:
-        if len(content := bytes(file.read(most + 1))) > most:
+        blocks = islice(iter(lambda: file.read(_BLOCK), b""), most // _BLOCK + 1)
+        if len(content := b"".join(blocks)) > most:
             raise DrsError(f"{display_name(path)}: this file is over the limit of {most:,} bytes.")
         return content
 

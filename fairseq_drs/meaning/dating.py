@@ -22,6 +22,8 @@ def date_of(
     """In ISO form, as far as it is known."""
     if not facts.spans[name]:
         return _of_values(facts, name)
+    if not phrases:
+        return None
     # In "after a long weekend, he left today", the phrase that names a day is the one that dates.
     heads = [word for word in facts.clause(name).children if is_date(word)]
     shown = [w for w in heads if any(start <= w.span[0] < end for start, end in phrases)]

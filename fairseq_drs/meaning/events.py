@@ -15,7 +15,7 @@ from fairseq_drs.meaning.times import times_of
 from fairseq_drs.meaning.values import PROPOSITION, Entity, Event
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.clauses import marker
-from fairseq_drs.text.syntax.phrases import phrase_of
+from fairseq_drs.text.syntax.phrases import is_excepted, phrase_of
 from fairseq_drs.text.syntax.stances import speaker_of
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
@@ -38,7 +38,7 @@ class Events:
 
     def _event(self, name: str) -> Event:
         facts, spans = self._facts, self._facts.spans[name][:1]
-        places = [self._phrase(each, name) for each in facts.targets(name, "Location")]
+        places = [each for each in facts.targets(name, "Location") if self._takes_part(each, name)]
         roles, times = self._participants(name), times_of(facts, name)
         if spans:
             stance = facts.stances.of(facts.clause(name))
@@ -54,7 +54,7 @@ class Events:
             source=" and ".join(each.phrase for each in sources) or None,
             tense="future" if stance.future else facts.tense(name),
             time=", ".join(map(facts.text.shown, times)) or None,
-            place=", ".join(filter(None, places)) or None,
+            place=", ".join(filter(None, (self._phrase(e, name) for e in places))) or None,
             participants={role: tuple(each for each, _ in found) for role, found in roles.items()},
             start=spans[0][0] if spans else None,
             end=spans[0][1] if spans else None,
@@ -65,7 +65,7 @@ class Events:
             negated=stance.negated,
             passive=facts.is_passive(name),
             sources=sources,
-            places=tuple(filter(None, map(self._entities.of.get, facts.targets(name, "Location")))),
+            places=tuple(filter(None, map(self._entities.of.get, places))),
         )
 
     def _speakers(self, verb: str) -> tuple[Entity, ...]:
@@ -93,7 +93,7 @@ class Events:
         ]
         roles.sort(key=lambda each: (facts.start(each[1]) or 0, each[0]))
         for role, target in roles:
-            for member in self._entities.members(target):
+            for member in (m for m in self._entities.members(target) if self._takes_part(m, name)):
                 chance = self._chances.of_role(name, target, member)
                 if entity := self._entities.of.get(member):
                     found[role].append((entity, chance))
@@ -113,6 +113,14 @@ class Events:
                 phrase = facts.text.shown(phrase_of(reason, whole_clause=True))
                 found["Causer"].append((Entity(f"{name}-reason", phrase, PROPOSITION), None))
         return {role: self._distinct(members, name) for role, members in found.items()}
+
+    def _takes_part(self, name: str, event: str) -> bool:
+        """The PMB gives the coat of "left without a coat" its role, under a negation."""
+        facts = self._facts
+        spans = [span for verb in facts.spans[event][:1] for span in facts.beside(verb, name)]
+        nouns = [noun for noun in map(facts.text.head_of, spans) if not noun.is_verbal]
+        above = facts.word(event).path()  # In "without the coat that he wore", he wore it.
+        return not nouns or not all(is_excepted(noun) and noun not in above for noun in nouns)
 
     def _is_setting(self, role: str, name: str) -> bool:
         """Whether this is a time, or an adverb like "even", which the PMB has as a manner."""

@@ -7,6 +7,7 @@ from fairseq_drs.logic.index import NOW, TIME
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.text.calendar import is_part_of_date, written_date
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.syntax.phrases import is_excepted
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
@@ -46,7 +47,7 @@ def _phrases(facts: Facts, name: str) -> Iterator[Span]:
         for span in (span for span in spans if facts.sentence_at(span[0]) == sentence):
             word = facts.text.head_of(span)
             word = word.head if word.head and word.is_a(Is.AGO) and not word.children else word
-            if span not in facts.spans[name] and word.tag in _OF_A_TIME:
+            if span not in facts.spans[name] and word.tag in _OF_A_TIME and not is_excepted(word):
                 yield from (facts.phrase(span), whole_time(facts, word))
 
 

@@ -74,6 +74,9 @@ class WordClass(Enum):
     MALE_TITLE = "Mr"
     FEMALE_TITLE = "Mrs"
     GENERATION = "(John Smith) Jr"
+    EXCEPTING = "without, instead of, except: what follows takes no part"
+    ALL_BUT = "all but (two): the number is that of the others"
+    CLEFTING = "it (was Tom who left)"
     RANGING = "(10) to (20)"
     # Verbs and adjectives with a clause, a verb or a noun as their complement.
     VERIDICAL = "prove that p: then p, which stays open under a negation"

@@ -174,3 +174,43 @@ def test_a_short_month_before_a_day_ends_no_sentence(parse):
         for text in ("She spoke at the Sept. 11 ceremony.", "She left in May. 11 others stayed.")
     ]
     assert roots == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        ("The ferry left without the mail.", "left", ["The ferry"]),
+        ("The ferry left with the mail.", "left", ["The ferry", "the mail"]),
+        ("Tom bought a car instead of a bike.", "bought", ["Tom", "a car"]),
+        ("Tom paid the rent but not the bills.", "paid", ["Tom", "the rent"]),
+        ("She chose tea rather than coffee.", "chose", ["She", "tea"]),
+        ("Tom left without the coat that Ann bought.", "bought", ["Ann", "the coat"]),
+        ("Neither the coach nor the players attended.", "attended", ["the coach", "the players"]),
+        ("The plan, argued the mayor, wastes money.", "wastes", ["The plan", "money"]),
+        ("The film, called Jaws, bores the audience.", "bores", ["The film", "the audience"]),
+        ('Smith: "Ann will appeal the ruling."', "appeal", ["Ann", "the ruling"]),
+    ],
+)
+def test_only_who_takes_part_is_a_participant(text, word, expected, parse):
+    assert phrases(parse(text), word) == [expected]
+
+
+def test_an_exception_is_neither_the_time_nor_the_number(parse):
+    assert parse("The shop opens daily except on Sundays.").events()[0].time is None
+    for text, number in (("All but two of the men left.", None), ("Two of the men left.", 2)):
+        assert parse(text).events()[0].rows()[0]["number"] == number
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The firm was cleared of dumping waste.", {"dumping": ("possible", None)}),
+        ("The film, wrote Ana Ruiz, bores the audience.", {"bores": ("reported", "Ana Ruiz")}),
+        ("The film, called Jaws, bores the audience.", {"bores": ("asserted", None)}),
+        ('Smith: "Ann won."', {"won": ("reported", "Smith")}),
+        ("The minister dismissed claims that she lied to parliament.", {"claims": None}),
+    ],
+)
+def test_a_misread_tag_or_gerund_is_mended(text, expected, parse):
+    found = {event.word: (event.status, event.source) for event in parse(text).events()}
+    assert {word: found.get(word) for word in expected} == expected

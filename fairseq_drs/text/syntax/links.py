@@ -8,12 +8,14 @@ from typing import NamedTuple
 from fairseq_drs.text.syntax import clauses
 from fairseq_drs.text.syntax.quotations import Quotations
 from fairseq_drs.text.syntax.signatures import (
+    FACTIVE,
     FINITE,
     OPEN,
     Frame,
     Signature,
     is_attitude,
     is_concrete,
+    is_message,
     is_saying,
     signature_of,
 )
@@ -69,7 +71,7 @@ class Links:
         """Whether a word is a verb of saying, or the source after "according to"."""
         if word.tag == "VERB" and not word.is_passive and word.relation != "case":
             return is_saying(self.lemma(word)) and word.relation not in ("amod", "xcomp")
-        return is_cited(word)
+        return is_cited(word) or heads_quotation(word)
 
     def tag_of(self, word: Token) -> Token | None:
         """The "said" of "It rained, he said", or the source of "according to", under a clause."""
@@ -125,7 +127,11 @@ class Links:
             return Link(Tie.CONDITION, head)
         if not head or (around(head) and not around(word) and relation != "conj"):
             return Link(Tie.OPEN if word.is_infinitive and not word.subject else Tie.FREE)
-        if self._is_tag(word) or word is self._closing_tag(word.path()[-1]):
+        if (
+            self._is_tag(word)
+            or heads_quotation(head)
+            or word is self._closing_tag(word.path()[-1])
+        ):
             return Link(Tie.FREE)
         if relation in ("conj", "parataxis") and not mark and self._lacks_content(head):
             return self._complement(word, head, mark)
@@ -164,7 +170,9 @@ class Links:
         lemma = self.lemma(head)
         if not mark:
             is_said = is_attitude(lemma) and not head.dependents("ccomp", "obj")
-            return is_said and clauses.is_finite(word)
+            # No comma parts a verb from its gerund, as in "denied having met".
+            is_next = head.text.tokens[head.place + 1 :][:1] == [word.subtree(_is_word)[0]]
+            return is_said and (clauses.is_finite(word) or (is_next and not word.is_infinitive))
         if mark.is_a(Is.INFINITIVE):
             return head.tag == "ADJ" or is_lemma_of(lemma, Is.IMPLICATIVE, Is.NEGATIVE_IMPLICATIVE)
         if mark.is_a(Is.COMPLEMENTISER):
@@ -186,9 +194,16 @@ class Links:
                 return self._complement(word, verb, mark)  # As in "suspected him of lying".
             is_fact = _is_presented_as_fact(word, mark)
             return Link(Tie.ADVERBIAL, noun) if is_fact else self._complement(word, noun, mark)
-        elif word.relation == "ccomp":
+        elif word.relation == "ccomp" or (not mark and self._has_no_gap(word, noun)):
             return self._complement(word, noun, mark)
         return Link(Tie.RELATIVE, noun)
+
+    def _has_no_gap(self, word: Token, noun: Token) -> bool:
+        """Whether a bare clause is a message's content, as in "allegations he took bribes"."""
+        subjects = [each for each in word.dependents("nsubj") if not each.is_a(Is.RELATIVE)]
+        is_whole = word.dependents("obj", "cop") or word.is_passive
+        is_relative = any(part.is_a(Is.RELATIVE, Is.WHEN) for part in word.subtree()[:2])
+        return bool(subjects and is_whole) and not is_relative and is_message(self.lemma(noun))
 
     def _complement(self, word: Token, governor: Token, mark: Token | None) -> Link:
         frame = _frame(word, governor, mark)
@@ -196,6 +211,10 @@ class Links:
         signature = signature_of(self.lemma(governor), tag, frame)
         if frame in FINITE and word.relation == "csubj" and tag == "VERB" and signature == OPEN:
             signature = signature_of(self.lemma(governor), tag, Frame.PASSIVE_THAT)
+        is_known = governor.has(Is.DEFINITE, "det") or possessor_of(governor)
+        if tag == "NOUN" and signature == FACTIVE and not is_known:
+            # "The proof that" takes its clause for granted. "No proof that" does not.
+            signature = Signature(True) if governor.dependents("cop") else OPEN
         return Link(Tie.COMPLEMENT, governor, frame, signature)
 
 
@@ -211,6 +230,19 @@ def is_cited(word: Token) -> bool:
     return word.tag in _NOMINAL and any(
         mark.within(Is.ACCORDING) for mark in word.dependents("case", "mark")
     )
+
+
+def heads_quotation(word: Token) -> bool:
+    """Whether a name opens its sentence with a colon and a quotation, as a headline's does."""
+    if word.tag != "PROPN" or word.relation in ("flat", "compound"):
+        return False
+    name = word.subtree(lambda part: part.relation in ("flat", "compound", "nmod"))
+    following = [each.form for each in word.text.tokens[name[-1].place + 1 : name[-1].place + 3]]
+    return following == [":", '"'] and name[0] is word.text.sentences[word.sentence][0]
+
+
+def _is_word(word: Token) -> bool:
+    return not word.is_mark
 
 
 def possessor_of(noun: Token) -> Token | None:

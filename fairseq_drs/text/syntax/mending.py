@@ -1,22 +1,62 @@
 """Mends the attachments of a decoded tree that the grammar of its language rules out."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
+from fairseq_drs.text.syntax.signatures import takes_speech
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Text, Token
+
+_Move = tuple[Token, Token, str]  # A word, its new head, and its new relation.
 
 
 def mended(text: Text) -> Text:
     """The text with a tree in which each such word hangs from the nearest head that it can have."""
-    moves = [move for word in text.tokens if word.is_verbal for move in _moves(word)]
-    moves += [move for word in text.tokens if word.is_number for move in _counting(word)]
-    if not moves:
-        return text
+    verbs = [word for word in text.tokens if word.is_verbal]
+    pairs = [pair for verb in verbs for pair in _moves(verb)]
+    pairs += [pair for word in text.tokens if word.is_number for pair in _counting(word)]
+    moves = [
+        (w, head, w.relation.replace("nmod", "obl").replace("dep", "nummod")) for w, head in pairs
+    ]
+    moves += [move for verb in verbs for move in (*_gerund(verb), *_inverted_tag(verb))]
     words = list(text.words)
-    for word, head in moves:
-        relation = word.relation.replace("nmod", "obl").replace("dep", "nummod")
-        words[word.place] = words[word.place]._replace(head=head.place, relation=relation)
-    return Text(text.string, text.given_language, tuple(words))
+    for word, head, relation in moves:
+        above: int | None = head.place
+        while above is not None and above != word.place:
+            above = words[above].head
+        if above is None:  # Two moves together could close a cycle.
+            words[word.place] = words[word.place]._replace(head=head.place, relation=relation)
+    return Text(text.string, text.given_language, tuple(words)) if moves else text
+
+
+def _gerund(verb: Token) -> Iterator[_Move]:
+    """The "of" in "of dumping waste" stands before the verb, and so is not that of its object."""
+    for mark in (mark for noun in verb.dependents("obj") for mark in noun.dependents("case")):
+        if mark.place + 1 == verb.place and verb.is_progressive:
+            yield mark, verb, "mark"
+
+
+def _inverted_tag(verb: Token) -> Iterator[_Move]:
+    """In "The plan, argued the mayor, fails", the mayor argues and the plan fails."""
+    words = verb.text.sentences[verb.sentence]
+    place = verb.place - words[0].place
+    if not place or words[place - 1].form != "," or not takes_speech(verb.lemma):
+        return
+    phrase = list(takewhile(lambda word: word.form != ",", words[place + 1 :]))
+    rest = words[place + len(phrase) + 2 :]
+    heads = [word for word in phrase if word.head not in phrase]
+    before = [w for w in verb.dependents("nsubj") if w.place < verb.place]
+    subject = verb.head if verb.relation == "acl" else next(iter(before), None)
+    if verb.is_progressive or not (subject and len(heads) == 1 and rest and rest[0].is_verbal):
+        return
+    if heads[0].dependents("case") or not (
+        heads[0].tag == "PROPN" or heads[0].has(Is.DEFINITE, "det")
+    ):
+        return
+    main = rest[0].predicate
+    yield heads[0], verb, "nsubj"
+    yield (main, verb, "ccomp") if verb in main.path() else (verb, main, "parataxis")
+    yield subject, main, "nsubj"
 
 
 def _counting(number: Token) -> Iterator[tuple[Token, Token]]:

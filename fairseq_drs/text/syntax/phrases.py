@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
 _MODIFIERS = frozenset(
@@ -49,6 +50,17 @@ def is_title(word: Token) -> bool:
     is_before = name is not None and name.tag == "PROPN" and word.place < name.place
     is_bare = word.relation == "nmod" and not word.dependents("case")
     return is_before and is_bare and word.tag in ("NOUN", "PROPN")
+
+
+def is_excepted(noun: Token) -> bool:
+    """Whether a phrase is said to take no part, as in "without a coat" and "instead of tea"."""
+    head = noun.top("flat", "compound")
+    marks = [*head.dependents("case", "cc"), *head.top("conj").dependents("case")]
+    is_denied = (
+        head.relation == "conj" and head.has(Is.NOT, "advmod") and not head.dependents("cop")
+    )
+    is_denied = is_denied and not any(word.within(Is.EMPTY_NEGATION) for word in head.children)
+    return is_denied or any(mark.within(Is.EXCEPTING) for mark in marks)
 
 
 def _has_subject(word: Token) -> bool:

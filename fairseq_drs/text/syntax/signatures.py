@@ -128,6 +128,13 @@ def is_saying(lemma: str) -> bool:
     return is_lemma_of(lemma, Is.SAYING) or _topics(lemma, "v")[:1] == [_SAYING]
 
 
+def takes_speech(lemma: str) -> bool:
+    """Whether a verb of saying is known to take a clause, as "argue" is and "call" is not."""
+    return is_lemma_of(lemma, Is.SAYING) or (
+        is_saying(lemma) and (lemma, Frame.THAT.value) in _votes()
+    )
+
+
 @cache
 def is_attitude(lemma: str) -> bool:
     """Whether the subject of a verb with a clause says, thinks or feels what that clause says."""

@@ -41,8 +41,9 @@ def speeches(stances: Stances) -> list[Speech]:
 
 def _speech(span: Span, direct: bool, cue: Token | None) -> Speech:
     marks = (mark.within(Is.ACCORDING) for mark in cue.dependents("case", "mark")) if cue else ()
-    words = next(filter(None, marks), cue)
-    return Speech(span, direct, cue and speaker_of(cue), words.span if words else None)
+    speaker = cue and speaker_of(cue)
+    words = next(filter(None, marks), cue if speaker is not cue else None)
+    return Speech(span, direct, speaker, words.span if words else None)
 
 
 def _is_spoken(cue: Token, stances: Stances) -> bool:

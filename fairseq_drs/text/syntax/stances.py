@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from fairseq_drs.text.syntax import clauses
-from fairseq_drs.text.syntax.links import Link, Links, Tie, possessor_of
+from fairseq_drs.text.syntax.links import Link, Links, Tie, heads_quotation, possessor_of
 from fairseq_drs.text.syntax.signatures import (
     FACTIVE,
     FINITE,
@@ -135,6 +135,8 @@ class Stances:
         above = self._around(link.governor)
         if link.tie in (Tie.CONDITION, Tie.OPEN):
             return above.ground.at_most("conditional" if link.tie is Tie.CONDITION else "possible")
+        if link.tie is Tie.RELATIVE and _is_cleft(link.governor, word):
+            return above
         # Such a clause may or may not share what its governor is. The network is reliable on that.
         note = self.note(word)
         is_granted = (note.happened or 0) > _GRANTED
@@ -161,7 +163,8 @@ class Stances:
         is_held = is_attitude(lemma) and governor.tag == "VERB" and not governor.is_passive
         has_source = is_held and bool(governor.subject or governor.relation == "advcl")
         if link.signature == FACTIVE:
-            return above.ground._replace(cue=above.ground.cue or (governor if has_source else None))
+            holder = governor if has_source and not above.negated else None
+            return above.ground._replace(cue=above.ground.cue or holder)
         value = link.signature.negated if above.negated else link.signature.affirmed
         is_actual = above.mode in _REAL and not above.future
         is_direct = link.frame in (*FINITE, Frame.GERUND)
@@ -187,7 +190,7 @@ class Stances:
             return link.frame in (Frame.PREPOSITION, Frame.GERUND, *FINITE)
         if link.frame not in FINITE:
             return is_lemma_of(lemma, Is.CLAIMING) and link.frame is not Frame.WHETHER
-        if is_lemma_of(lemma, Is.UNASSERTING):
+        if is_lemma_of(lemma, Is.UNASSERTING, Is.FACTIVE_NOUN):
             return False
         is_verb = governor.tag == "VERB" or bool(governor.dependents("expl"))
         return is_message(lemma) if is_noun else is_verb and is_attitude(lemma)
@@ -260,6 +263,14 @@ def _obliged(governor: Token, above: Stance) -> Stance:
     return above if governor.form == "had" else above.at_most("necessary")
 
 
+def _is_cleft(focus: Token, clause: Token) -> bool:
+    """In "It was not Tom who left", what is said of "was" is said of Tom's leaving."""
+    is_set_off = clause.subtree()[0].form == ","
+    return (
+        bool(focus.dependents("cop")) and focus.has(Is.CLEFTING, "expl", "nsubj") and not is_set_off
+    )
+
+
 def _is_definite(noun: Token) -> bool:
     """Whether a noun's phrase is presented as known, so that its relative clause is a fact."""
     is_set_off = any(clause.subtree()[0].form == "," for clause in noun.dependents("acl"))
@@ -272,7 +283,7 @@ def speaker_of(cue: Token) -> Token | None:
     if any(mark.within(Is.ACCORDING) for mark in cue.dependents("case", "mark")):
         return cue
     if cue.tag != "VERB":
-        return possessor_of(cue)
+        return cue if heads_quotation(cue) else possessor_of(cue)
     is_participle = not (clauses.is_finite(cue) or cue.is_progressive or cue.is_infinitive)
     if cue.is_passive or (is_participle and cue.relation in ("acl", "advcl", "xcomp")):
         return next((w for w in cue.dependents("obl") if w.has(Is.AGENT_PREPOSITION, "case")), None)

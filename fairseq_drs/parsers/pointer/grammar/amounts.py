@@ -23,6 +23,13 @@ def settle_amounts(draft: Draft) -> None:
     earlier: tuple[Amount, int] | None = None
     for amount in amounts_of(draft.words):
         inside = _nodes_of(draft, amount)
+        if any(
+            word.ending(Is.ALL_BUT)
+            for word in draft.words
+            if word.place + 1 == amount.words[0].place
+        ):
+            draft.remove([node for node in inside if draft.label(node).kind == CONSTANT])
+            continue
         if _is_no_amount(draft, amount, inside) or _is_right(draft, amount, inside):
             continue
         host = _rewrite(draft, amount, inside)

@@ -3,10 +3,11 @@
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.text.calendar import is_date
 from fairseq_drs.text.syntax import clauses
-from fairseq_drs.text.syntax.links import Links, Tie
-from fairseq_drs.text.syntax.signatures import FINITE, Frame
+from fairseq_drs.text.syntax.links import Links, Tie, heads_quotation
+from fairseq_drs.text.syntax.signatures import FINITE, Frame, takes_speech
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
+from fairseq_drs.text.wordnet import lexicon
 from fairseq_drs.text.words import Token
 
 _UNDERSTOOD = 0.6  # The network left such a role out, so it is less sure than a rule's others.
@@ -18,6 +19,8 @@ def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> 
     for word in draft.words:  # The "order" of "in order to" is part of a conjunction, and no thing.
         if word.relation == "fixed" and word.head and word.head.relation == "mark":
             draft.remove(draft.things(word))
+        elif word.tag == "NOUN" and word.is_argument:
+            _make_noun(draft, word)
     for word in predicates:
         for event in (n for n in draft.at(word) if draft.label(n).pos == "v"):
             if draft.label(event).name == "event" and word.tag == "PROPN":
@@ -26,9 +29,33 @@ def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> 
                 _drop_foreign_subjects(draft, links, word, event)
                 _move_to_heads(draft, word, event)
                 _supply(draft, event, subject_of(word, links), _is_controlled(word, links))
+                _share_with_conjuncts(draft, event)
                 for noun in word.dependents("obj", "obl"):
                     is_agent = word.is_passive and noun.has(Is.AGENT_PREPOSITION, "case")
                     _supply(draft, event, noun, is_agent and not is_date(noun))
+
+
+def _make_noun(draft: Draft, noun: Token) -> None:
+    """A subject or an object is no event, and who dismisses "claims" does not claim."""
+    things = [node for node in draft.things(noun) if draft.label(node).name != "proposition"]
+    for node in (n for n in draft.at(noun) if draft.label(n).pos == "v" and not things):
+        if noun.form != noun.lemma and not noun.is_progressive and lexicon.has(noun.lemma, "n"):
+            draft.relabel(node, f"{noun.lemma}.n.01")
+            phrase = noun.subtree()
+            draft.unlink(e for e in draft.leaving(node) if draft.word(e.target) not in phrase)
+
+
+def _share_with_conjuncts(draft: Draft, event: int) -> None:
+    """What "neither A nor B" does is denied of both."""
+    for edge in draft.leaving(event):
+        first = draft.word(edge.target).top("conj")
+        nouns = [first, *first.dependents("conj")]
+        if edge.label != "Time" and any(
+            clauses.is_negation(c) for n in nouns[1:] for c in n.dependents("cc")
+        ):
+            for node in (node for noun in nouns for node in draft.things(noun)[:1]):
+                if not any(e.source == event or e.label == "Sub" for e in draft.entering(node)):
+                    draft.link(event, edge.label, node, _UNDERSTOOD)
 
 
 def _is_controlled(word: Token, links: Links) -> bool:
@@ -85,7 +112,12 @@ def _filler(draft: Draft, noun: Token) -> int | None:
 def _supply(draft: Draft, event: int, noun: Token | None, is_sure: bool) -> None:
     if not noun or (filler := _filler(draft, noun)) is None:
         return
-    edges, phrase = draft.leaving(event), noun.subtree(lambda word: word.relation != "acl")
+    verb, phrase = draft.word(event), noun.subtree(lambda word: word.relation != "acl")
+    if speaks := noun.relation == "nsubj" and takes_speech(verb.lemma) and not verb.is_passive:
+        draft.unlink(
+            e for e in draft.leaving(event) if (e.label, e.target) == ("Recipient", filler)
+        )
+    edges = draft.leaving(event)
     if any(draft.word(edge.target) in phrase for edge in edges):
         return
     near = [e for e in draft.edges if filler in (e.source, e.target)]
@@ -96,9 +128,9 @@ def _supply(draft: Draft, event: int, noun: Token | None, is_sure: bool) -> None
     if any(edge.target in members or edge.label == "PartOf" for edge in edges):
         return
     role, chance = draft.likeliest_role(event, filler) or ("", 0)
-    if is_sure and noun.has(Is.AGENT_PREPOSITION, "case"):
-        role = "Agent"
-    above = draft.word(event).head  # The noun of "the strength to work" does not work.
+    if speaks or (is_sure and noun.has(Is.AGENT_PREPOSITION, "case")):
+        role, is_sure = "Agent", True
+    above = verb.head  # The noun of "the strength to work" does not work.
     misread = [e for e in edges if e.label == role and draft.word(e.target) is above and is_sure]
     draft.unlink(misread)
     edges = draft.leaving(event)
@@ -132,6 +164,14 @@ def _drop_foreign_subjects(draft: Draft, links: Links, word: Token, event: int) 
         outer = [edge for node in draft.events(above) for edge in draft.leaving(node)]
         nouns = [e for e in outer if draft.label(e.target).pos == "n" and e.label != "Time"]
         draft.unlink(e for e in nouns if draft.word(e.target) in inside and above is not governor)
+    if word.head and heads_quotation(word.head):  # Who is quoted takes no part in what is said.
+        draft.unlink(e for e in draft.leaving(event) if draft.word(e.target) is word.head)
+    for clause in word.dependents("ccomp") if word.dependents("nsubj") else ():
+        # Nor do a verb and its complement share subjects, unless a pronoun says so.
+        if clause.dependents("nsubj") and all(part.tag != "PRON" for part in word.subtree()):
+            for verb, other in ((word, clause), (clause, word)):
+                edges = [edge for node in draft.events(verb) for edge in draft.leaving(node)]
+                draft.unlink(e for e in edges if draft.word(e.target) in other.dependents("nsubj"))
     if not governor or not word.dependents("nsubj") or link.tie is Tie.RELATIVE:
         return
     subject, edges = word.dependents("nsubj")[0].subtree(), draft.leaving(event)

@@ -48,9 +48,14 @@ def _narrow(draft: Draft, links: Links, box: int) -> None:
     if trigger.is_a(Is.WITHOUT) and trigger.head and trigger.head is not home:
         # "Left without a coat" denies the coat, and not the leaving.
         phrase = trigger.head.subtree()
+        # Even a known thing lies in the box, since the role that leads to it has to.
+        for node in draft.things(trigger.head) if not draft.is_sbn else ():
+            if draft.label(draft.parents[node]) == PRESUPPOSED and box in draft.above(node):
+                draft.remove([draft.parents[node]])
+        inside = [node for node, parent in draft.parents.items() if parent == box]
         freed = [node for node in inside if draft.word(node) not in phrase]
-        for edge in [e for e in draft.edges if e.source in freed and e.target in inside]:
-            if edge.target not in freed and not draft.is_sbn:
+        for edge in [e for e in draft.edges if e.target in inside and e.target not in freed]:
+            if draft.word(edge.source) not in phrase and not draft.is_sbn:
                 draft.edges[edge._replace(in_target_box=True)] = draft.edges.pop(edge)
     elif any(box in draft.above(event) for event in draft.events(home)):
         freed = [n for n in inside if not _reaches(links, trigger, home, draft.word(n))]
