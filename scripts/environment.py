@@ -8,6 +8,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -15,18 +16,27 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 CONSTRAINTS = ROOT / "scripts" / "constraints.txt"
 
 
-def run(program: str, *arguments: str | Path, text: str | None = None) -> None:
-    """Run a program of the environment from the repository's root, and stop if it fails."""
+def run(program: str, *arguments: str | Path, text: str = "", log: Path | None = None) -> str:
+    """Run a program of the environment from the repository's root, and stop if it fails.
+
+    With a `log`, it gets `text` as its input, all that it prints goes there, and its output is
+    returned.
+    """
     command = [str(PROGRAMS / program), *map(str, arguments)]
-    path = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
+    environment = {**os.environ, "PATH": f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"}
+    piped: dict[str, Any] = {"input": text, "capture_output": True} if log else {}
     try:
-        done = subprocess.run(
-            command, cwd=ROOT, env={**os.environ, "PATH": path}, input=text, encoding="utf-8"
-        )
+        done = subprocess.run(command, cwd=ROOT, env=environment, encoding="utf-8", **piped)
     except KeyboardInterrupt:
         sys.exit(130)
+    if log:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with open(log, "a", encoding="utf-8") as file:
+            file.write(f"$ {' '.join(command)}\n{done.stdout}{done.stderr}")
     if done.returncode:
+        print(f"{done.stderr}{program} failed. See {log}\n" if log else "", end="", file=sys.stderr)
         sys.exit(done.returncode)
+    return str(done.stdout or "")
 
 
 def set_up() -> None:

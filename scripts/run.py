@@ -1,6 +1,7 @@
-"""Set up .venv, and parse with the shipped model. Then prepare, binarise, train and score anew."""
+"""Set up .venv, show what the shipped model makes of a text, and train and score a new parser."""
 
 import argparse
+import csv
 import os
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import environment
 import sample_corpus
 
 SENTENCE = "Anna did not open the letter."
+TEXT = "Anna sold three cars. She said that Tom did not pay."
+COLUMNS = ["word", "status", "source", "role", "phrase"]
 RUNS = environment.ROOT / "runs"
 
 
@@ -25,29 +28,35 @@ def main() -> None:
     if args.pmb and not args.pmb.is_dir():
         parser.error(f"{args.pmb}: no such folder")
     environment.set_up()
-    print(f"The shipped model parses: {SENTENCE}", flush=True)
-    environment.run("fairseq-drs", "parse", text=f"{SENTENCE}\n")
-
+    name = args.pmb.resolve().name if args.pmb else "sample-corpus"
+    output = (args.output or RUNS / f"{name}-parser").resolve()
+    log = output.with_name(f"{output.name}.log")
+    show_parse(log)
     if args.pmb:
         pmb, recipe, system = args.pmb.resolve(), "small", "bert_char_1enc"
     else:
-        pmb, recipe, system = RUNS / "sample-corpus", "scripts/sample.ini", "sample"
+        pmb, recipe, system = RUNS / name, "scripts/sample.ini", "sample"
         sample_corpus.write(pmb)
         # On a busy machine, so small a model's threads spend their time waiting for each other.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
-        print(f"Wrote a model-labelled sample corpus to {pmb}", flush=True)
-    output = (args.output or RUNS / f"{pmb.name}-parser").resolve()
-    environment.run("fairseq-drs", "recipe", recipe, pmb, "--system", system, "--output", output)
+    data = args.pmb or "a small model-labelled corpus, for about a minute"
+    print(f"\nTraining a new parser with fairseq on {data} ...", flush=True)
+    arguments = ("recipe", recipe, pmb, "--system", system, "--output", output)
+    printed = environment.run("fairseq-drs", *arguments, log=log)
+    score = printed[printed.rindex("\nsystem ") :].strip().partition("\n\n")[0]
+    print(f"Its score on the dev set:\n\n{score}\n")
+    print(f"The model and its report are in {output}\nThe log is {log}")
 
-    print(f"\nThe new model parses: {SENTENCE}", flush=True)
-    os.environ.setdefault("LOGLEVEL", "WARNING")
-    environment.run(
-        "fairseq-interactive",
-        output / "data" / "words" / "bin",
-        *("--user-dir", "fairseq_drs", "--task", "drs_parsing"),
-        *("--path", output / "models" / f"{system}-seed1" / "gold" / "checkpoint_best.pt"),
-        text=f"{SENTENCE}\n",
-    )
+
+def show_parse(log: Path) -> None:
+    """A sentence as boxes, and a text as a table of who did what."""
+    flags = ("parse", "--format", "box", "--plain")
+    print(environment.run("fairseq-drs", *flags, text=SENTENCE, log=log), end="")
+    table = environment.run("fairseq-drs", "parse", "--format", "events", text=TEXT, log=log)
+    rows = [COLUMNS, *([row[key] for key in COLUMNS] for row in csv.DictReader(table.splitlines()))]
+    print(TEXT)
+    for row in rows:
+        print("  " + "".join(cell.ljust(12) for cell in row).rstrip())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import pytest
 from commands import process
 from examples import ROOT
 
-from fairseq_drs import loads
+from fairseq_drs import Document, entails, loads, render
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("fairseq_drs/*/*/*.md")]
 PAGES.append(ROOT / "CHANGELOG.md")
@@ -63,7 +63,7 @@ def cells(page, heading):
     """The rows of the first table under a heading of the manual."""
     section = (ROOT / "docs" / page).read_text("utf-8").split(f"## {heading}\n")[1]
     table = re.search(r"(?:^\|.*\n)+", section, re.MULTILINE)[0].splitlines()[2:]
-    return [[cell.strip(" `") for cell in row.split("|")[1:-1]] for row in table]
+    return [[cell.strip(" `") for cell in re.split(r"(?<!\\)\|", row)[1:-1]] for row in table]
 
 
 def test_the_table_of_statuses_is_true(shipped):
@@ -80,3 +80,22 @@ def test_the_table_of_amounts_is_true(shipped):
         assert (quantity, float(number) if number else None) in [
             (each.quantity, each.number) for each in entities
         ]
+
+
+@pytest.mark.parametrize(("text", "date", "why"), cells("events.md", "Dates"))
+def test_the_table_of_dates_is_true(text, date, why, shipped):
+    events = shipped("en-small").parse(Document(text.replace("**", ""), date="2019-05-06")).events()
+    assert [each.date or "" for each in events if f"**{each.word}**" in text] == [date]
+
+
+@pytest.mark.parametrize("row", cells("logic.md", "The translation"), ids=lambda row: row[0])
+def test_the_table_of_formulas_is_true(row, shipped):
+    drs = shipped("en-small").parse(row[0])
+    assert row[1] in str(drs) and row[2].replace("\\", "") in render(drs, "fol")
+
+
+@pytest.mark.parametrize(
+    "row", cells("logic.md", "Rewriting") + cells("logic.md", "Knowledge"), ids=lambda row: row[1]
+)
+def test_the_tables_of_verdicts_are_true(row, shipped):
+    assert entails(*shipped("en-small").parse(row[1:3])).verdict == row[3]

@@ -65,12 +65,12 @@ def clean_lines(
     """Yield each line without its ending, byte-order mark or colour codes, with accents composed.
 
     A line of invisible characters comes out as white space, like any other blank line. So does one
-    that is no text, if there is a `report` for it. A NUL in the first line shows a binary file.
+    that is no text, if there is a `report` for it. NULs in the first line show a binary file.
     """
     for number, line in enumerate(lines, 1):
         line = COLOUR_CODE.sub("", line)
         if fault := fault_in(line, encoding):
-            if not report or (number == 1 and "\0" in line):
+            if not report or (number == 1 and line.count("\0") > 1):
                 raise DrsError(f"{name}:{number}: {fault}")
             report(number, fault)
             line = ""

@@ -1,4 +1,4 @@
-"""For each format, the time to read articles beside that to parse them, and the memory of reading."""
+"""For each format, the time of reading as a share of that of parsing, and its memory."""
 
 import argparse
 import csv

@@ -105,3 +105,16 @@ def test_no_link_breaks_accessibility_or_binding(seed):
             for (_, end), limit in shielded.items():
                 assert end not in ends or max(ends) <= limit, drs.text
     assert links > 100
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ("Mrs. Olsen owns the bakery. Mr. Olsen bakes the bread.", 2),
+        ("Michelle Obama spoke. Mr. Obama listened.", 2),
+        ("John Smith spoke. Smith left. Mary Smith stayed.", 2),
+        ("Michelle Obama spoke. Mrs. Obama left.", 1),
+    ],
+)
+def test_titles_and_full_names_that_exclude_each_other_are_two_people(text, people, shipped):
+    assert sum(bool(each.name) for each in shipped("en-small").parse(text).entities()) == people

@@ -1,10 +1,17 @@
 """Tables of labels beside a treebank."""
 
+import csv
+import json
+import zipfile
+
+import build_label_tables
 import pytest
 from real_text import ARGUMENTS, FACTUALITY, SUPERSENSES, conllu
 
 from fairseq_drs import DrsError
 from fairseq_drs.data.label_tables import Argument, Factuality, Supersense
+from fairseq_drs.data.reserved import read_keys
+from fairseq_drs.data.treebanks import read_trees
 from fairseq_drs.parsers.pointer.training.added import as_line, from_line
 from fairseq_drs.parsers.pointer.training.additions import labelled_trees
 
@@ -63,3 +70,35 @@ def test_a_bad_row_is_named(read, table, message):
 def test_an_id_of_two_trees_is_refused(read):
     with pytest.raises(DrsError, match="table0:2: two of the trees have the sent_id 'relative'"):
         read(FACTUALITY, treebank=conllu("relative", "report", "relative"))
+
+
+def test_the_released_corpora_give_the_tables(shared, tmp_path):
+    corpora = shared / "corpora"
+    trees = {name: words for name, _, words in read_trees(corpora / "ewt/dev.conllu")}
+    folders = (
+        corpora / "releases" / each for each in ("propbank-release", "propbank-frames", "semlink")
+    )
+    roles = list(build_label_tables.role_rows(trees, *folders))
+    supersenses = list(build_label_tables.supersense_rows(trees, corpora / "releases/streusle"))
+    # The sample has the frames of only some verbs.
+    framed = {row[2] for row in roles if row[-1] != "_"}
+    for name, (titles, *rows) in (("roles", roles), ("supersenses", supersenses)):
+        with open(corpora / f"ewt/dev.{name}.tsv", encoding="utf-8") as file:
+            known = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        built = {tuple(map(str, row)) for row in rows}
+        wanted = [row for row in known if name != "roles" or row["roleset"] in framed]
+        assert len(rows) == len(known) and len(wanted) > 2000
+        assert all(tuple(map(row.get, titles)) in built for row in wanted)
+    keys = build_label_tables.reserved_keys([shared / "pmb/pmb-5.1.0"])
+    assert keys[1000:] and {*keys} <= read_keys(shared / "pmb/extra-en/reserved.txt")
+
+
+def test_votes_are_joined_to_their_sentences(tmp_path):
+    (tmp_path / "ud_ids.json").write_text('{"g": {"sentence_id": "s"}, "h": {"sentence_id": "t"}}')
+    votes = {"factuality": {"factual": {"value": {"a": 1, "b": 0}, "confidence": {"a": 4, "b": 2}}}}
+    graphs = {"g": {"g-semantics-pred-2": votes}, "h": {"h-semantics-pred-1": votes}}
+    (folder := tmp_path / "2.0/raw/sentence/annotations").mkdir(parents=True)
+    with zipfile.ZipFile(folder / "factuality.zip", "w") as archive:
+        archive.writestr("factuality.json", json.dumps({"data": graphs}))
+    _, *rows = build_label_tables.factuality_rows({"s": ["Tom", "left"]}, tmp_path)
+    assert rows == [("s", 2, "1,0", "4,2")]

@@ -18,6 +18,8 @@ class Chain:
         self.referents: set[str] = set()
         self.names: set[frozenset[str]] = set()
         self.pronouns: set[Agreement] = set()
+        self.titles: set[Agreement | None] = set()
+        self.first_names: set[Agreement] = set()  # The sexes that its full names suggest.
         self._lemmas: set[str] = set()
         self._size = self._kinds = self._gender = self._plural = self._topic = 0
         self._subject = -BOUNDS[-1] - 1  # The last segment in which it was one.
@@ -30,6 +32,8 @@ class Chain:
         if mention.is_pronoun:
             self.pronouns.add(mention.agreement)
             return
+        self.titles.add(mention.title)
+        self.first_names.update([mention.agreement] * (len(mention.name) > 1))
         self._kinds |= {Kind.NOUN: 1, Kind.NAME: 2}.get(mention.kind, 4)
         self._lemmas.update(mention.lemmas)
         self._gender = self._gender or mention.agreement
@@ -56,6 +60,11 @@ class Chain:
             self.name_match(anaphor.name),
             sum(map(self._lemmas.__contains__, anaphor.lemmas[:2])),
         )
+
+    def has_other_name(self, name: Sequence[str]) -> bool:
+        """Whether it has a name that only overlaps this one, as "John Smith" does "Mary Smith"."""
+        parts = frozenset(name)
+        return any(parts & each and parts - each and each - parts for each in self.names)
 
     def name_match(self, name: Sequence[str]) -> int:
         """3 if one name is part of the other, 2 if they only overlap, 1 if not, 0 without any."""

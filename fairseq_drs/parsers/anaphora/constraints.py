@@ -92,9 +92,16 @@ class Binding:
             return False
         if anaphor.is_pronoun:
             other = _OTHER_GENDER.get(anaphor.agreement)
-            return anaphor.agreement not in anchor.unfit and other not in chain.pronouns
+            return anaphor.agreement not in anchor.unfit and (
+                not other or other not in {*chain.pronouns, *chain.titles}
+            )
         if not anaphor.name:
             return True
+        if (other := _OTHER_GENDER.get(anaphor.title or Agreement.OPEN)) is not None:
+            if other in {*chain.pronouns, *chain.titles, *chain.first_names}:
+                return False
+        if anaphor.agreement in _OTHER_GENDER and chain.has_other_name(anaphor.name):
+            return False
         match = chain.name_match(anaphor.name)
         # A company has other names, but a person's needs saying, as in "Ali, born Clay".
         renamed = anaphor.agreement in _OTHER_GENDER and antecedent.segment != anaphor.segment

@@ -13,12 +13,13 @@ from fairseq_drs.parsers.anaphora.quotations import quotations_of
 from fairseq_drs.text.pronouns import PRONOUNS, Agreement, is_definite, may_refer
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_classes import FUNCTION_WORDS, by_language
+from fairseq_drs.text.word_classes import FUNCTION_WORDS, by_language, members
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.wordnet import lexicon
 
 GENDERS = {"male.n.02": Agreement.MALE, "female.n.02": Agreement.FEMALE}
 VAGUE = (*GENDERS, "entity.n.01", "person.n.01")
+_TITLES = {Is.MALE_TITLE: Agreement.MALE, Is.FEMALE_TITLE: Agreement.FEMALE}
 _INDEFINITE = by_language(Is.NEW_MENTION)
 # A mention's role is its place here, from 3 on. Before these come none, any other role with a
 # verb, and any other with a noun.
@@ -68,6 +69,7 @@ class Mention:
     lemmas: tuple[str, ...]  # Its last word, and the lemmas of its nouns and titles.
     lineage: tuple[int, ...]  # The synset of its most telling noun, after its ancestors.
     gender: str | None = None  # The grammatical one.
+    title: Agreement | None = None  # The sex that a title like "Mrs" gives a name.
 
     @property
     def is_pronoun(self) -> bool:
@@ -160,6 +162,7 @@ class _Reader:
             (word, *(each.lemma for each in nouns)),
             _lineage(concepts[0]) if concepts else (),
             form.gender if form else None,
+            _title(segment, words) if name else None,
         )
 
     def _kind(self, referent: str, word: str, name: str, language: str) -> Kind:
@@ -184,6 +187,16 @@ class _Reader:
         own = [r.label for r in discourse.roles[referent] if r.target == referent]
         label = next((each for each in own if each in labels), "")
         return None, _ROLES.index(label) + 3 if label in _ROLES else 2 * bool(label)
+
+
+def _title(segment: Segment, name: range) -> Agreement | None:
+    """The title may be the name's own first word, or the one before it."""
+    near = {
+        word.lower().rstrip(".")
+        for word in segment.words[max(name.start - 1, 0) : name.stop - 1][:2]
+    }
+    sexes = (sex for kind, sex in _TITLES.items() if near & members(segment.language, kind))
+    return next(sexes, None)
 
 
 def _longest(thing: Thing) -> int:

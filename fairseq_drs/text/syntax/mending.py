@@ -18,7 +18,8 @@ def mended(text: Text) -> Text:
     moves = [
         (w, head, w.relation.replace("nmod", "obl").replace("dep", "nummod")) for w, head in pairs
     ]
-    moves += [move for verb in verbs for move in (*_gerund(verb), *_inverted_tag(verb))]
+    rules = (_gerund, _bounded_object, _inverted_tag)
+    moves += [move for verb in verbs for rule in rules for move in rule(verb)]
     words = list(text.words)
     for word, head, relation in moves:
         above: int | None = head.place
@@ -34,6 +35,15 @@ def _gerund(verb: Token) -> Iterator[_Move]:
     for mark in (mark for noun in verb.dependents("obj") for mark in noun.dependents("case")):
         if mark.place + 1 == verb.place and verb.is_progressive:
             yield mark, verb, "mark"
+
+
+def _bounded_object(verb: Token) -> Iterator[_Move]:
+    """The "at" of "bought at most three cars" is no preposition."""
+    for noun in verb.dependents("obl") if not (verb.dependents("obj") or verb.is_passive) else ():
+        (mark, *others) = noun.dependents("case") or [noun]
+        cue = mark.within(Is.AT_MOST, Is.AT_LEAST) if mark.is_a(Is.PLACING) else None
+        if cue and not others and mark.place == verb.place + 1:
+            yield from ((mark, cue.words[-1], "case"), (noun, verb, "obj"))
 
 
 def _inverted_tag(verb: Token) -> Iterator[_Move]:
