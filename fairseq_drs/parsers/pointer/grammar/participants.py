@@ -113,7 +113,8 @@ def _supply(draft: Draft, event: int, noun: Token | None, is_sure: bool) -> None
     if not noun or (filler := _filler(draft, noun)) is None:
         return
     verb, phrase = draft.word(event), noun.subtree(lambda word: word.relation != "acl")
-    if speaks := noun.relation == "nsubj" and takes_speech(verb.lemma) and not verb.is_passive:
+    reports = bool(verb.dependents("ccomp")) and takes_speech(verb.lemma) and not verb.is_passive
+    if speaks := reports and noun.relation == "nsubj":
         draft.unlink(
             e for e in draft.leaving(event) if (e.label, e.target) == ("Recipient", filler)
         )
