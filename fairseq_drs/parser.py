@@ -129,7 +129,7 @@ class Parser:
             checksums.verify(folder, about.checksums)
         try:
             with naming_damage(folder):
-                load = _load_graphs if light else _LOADERS[about.kind]
+                load = _load_onnx if light else _LOADERS[about.kind]
                 parser = cls(load(folder, about, origin), about, lang, notation)
         except NotDownloadedError as error:
             advice = "The English model en-small needs no download: give --model en-small."
@@ -235,11 +235,13 @@ class Parser:
             raise TypeError("give records to fairseq_drs.read, and its documents to the parser")
         given: Iterable[Any] = [texts] if isinstance(texts, str | Document) else texts
         for ready, run in groupby(given, lambda each: isinstance(each, Document)):
-            own: Iterable[Any] = run
+            documents: Iterable[Any] = run
             if not ready and (paragraphs or sentences):
-                own, ready = self._documents(own, paragraphs, sentences), True
+                documents, ready = self._documents(documents, paragraphs, sentences), True
             yield from (
-                pieces_of(own, self.lang, paragraphs, sentences) if ready else map(Piece, own)
+                pieces_of(documents, self.lang, paragraphs, sentences)
+                if ready
+                else map(Piece, documents)
             )
 
     def _documents(
@@ -344,14 +346,14 @@ def _batches(pieces: Iterable[Piece], most: int, growing: bool = False) -> Itera
         yield batch
 
 
-def _load_graphs(folder: Path, about: Description, origin: Origin) -> Decode:
+def _load_onnx(folder: Path, about: Description, origin: Origin) -> Decode:
     with uncollected(), helped(min(_helpers(), 1)):
         # Reading files needs little of Python's lock, and importing all of it.
         verified = started(partial(checksums.verify, folder, about.checksums))
-        from fairseq_drs.parsers.pointer.traced.runtime import load_graphs
+        from fairseq_drs.parsers.pointer.traced.runtime import load_onnx
 
         verified()
-        loading = started(partial(load_graphs, folder, about, origin.exact))
+        loading = started(partial(load_onnx, folder, about, origin.exact))
         tokenize("", origin.lang or "en")
         lexicon.load()
         return loading().parse

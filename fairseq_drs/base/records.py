@@ -1,8 +1,10 @@
-"""Dataclasses from stored JSON, with each value checked against its declared type."""
+"""Records from stored JSON, with each value checked against its declared type."""
 
 import dataclasses
+import inspect
 import json
 from collections.abc import Mapping, Sequence
+from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -27,22 +29,27 @@ def versioned(text: str, name: object, latest: int) -> dict[str, Any]:
 
 
 def record_of(kind: type[Record], fields: Any, name: str = "its content") -> Record:
-    """Keys that `kind` lacks are left out."""
-    fields, types = checked(dict[str, Any], fields, name), get_type_hints(kind)
-    values = {}
-    for field in dataclasses.fields(kind):  # type: ignore[arg-type]
-        if field.name in fields:
-            values[field.name] = checked(types[field.name], fields[field.name], field.name)
-        elif field.default is field.default_factory is dataclasses.MISSING:
-            raise DamageError(f"{field.name} is missing")
+    """A dataclass or named tuple from a JSON object. Keys that `kind` lacks are left out."""
+    fields, values = checked(dict[str, Any], fields, name), {}
+    for field, declared, is_required in _fields_of(kind):  # type: ignore[arg-type]
+        if field in fields:
+            values[field] = checked(declared, fields[field], field)
+        elif is_required:
+            raise DamageError(f"{field} is missing")
     return kind(**values)
 
 
+@cache
+def _fields_of(kind: type) -> list[tuple[str, Any, bool]]:
+    types, parameters = get_type_hints(kind), inspect.signature(kind).parameters
+    return [(name, types[name], each.default is each.empty) for name, each in parameters.items()]
+
+
 def checked(kind: Any, value: Any, name: str) -> Any:
-    """Check that a JSON value has the type `kind`, and build its dataclasses."""
+    """Check that a JSON value has the type `kind`, and build its records."""
     if kind is Any or type(value) is kind or (kind is float and type(value) is int):
         return value
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+    if isinstance(kind, type) and (dataclasses.is_dataclass(kind) or issubclass(kind, tuple)):
         return record_of(kind, value, name)
     origin, inner = get_origin(kind), get_args(kind)
     if origin is UnionType:  # A type or None.

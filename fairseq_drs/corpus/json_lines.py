@@ -43,19 +43,6 @@ class _Form:
 
 
 @dataclass(frozen=True)
-class _Word:
-    """A `Word` as a dataclass, which `record_of` can check."""
-
-    text: str
-    start: int
-    end: int
-    lemma: str
-    tag: str
-    head: int | None
-    relation: str
-
-
-@dataclass(frozen=True)
 class _Record:
     clauses: list[str]
     text: str | None = None
@@ -65,7 +52,7 @@ class _Record:
     uncovered: Sequence[list[int]] = ()
     links: Sequence[_Link] = ()
     forms: Sequence[_Form] = ()
-    words: Sequence[_Word] = ()
+    words: Sequence[Word] = ()
     sbn: str | None = None
     lang: str | None = None
     line: int | None = None
@@ -171,7 +158,7 @@ def _drs(record: _Record, usual: str) -> Drs:
 
 def _words(record: _Record) -> tuple[Word, ...]:
     """They must stand in the order of the text, and each sentence's must make one tree."""
-    words = tuple(Word(**vars(word)) for word in record.words)
+    words = tuple(record.words)
     starts = [0, *(word.start for word in words), len(record.text or "")]
     if starts != sorted(starts) or any(not w.start <= w.end <= starts[-1] for w in words):
         raise DamageError("its words are not in the order of the text")

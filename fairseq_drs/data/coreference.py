@@ -121,8 +121,8 @@ def _conllu(path: Path) -> Iterator[Coreferent]:
         real = (place for place, (_, line) in enumerate(rows) if "." not in line.split("\t")[0])
         words = {place: word for word, place in enumerate(real)}
         for places, entity in _mentions(marks, path, field):
-            if own := [words[place] for place in places if place in words]:
-                start, end = _head_in_tree(tokens, own)
+            if present := [words[place] for place in places if place in words]:
+                start, end = _head_in_tree(tokens, present)
                 mentions.append(MarkedMention(len(text) + start, len(text) + end, entity))
         text += f"{sentence} " if sentence else ""
     if text.strip():

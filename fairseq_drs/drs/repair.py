@@ -68,7 +68,9 @@ def _break_each_tangle(
     for clause in clauses:
         if sizes[tangles[clause[0]]] > 1:
             groups[tangles[clause[0]]].append(clause)
-    dropped = {c for own in groups.values() for c in set(own) - set(_break_loops(own, release))}
+    dropped = {
+        c for group in groups.values() for c in set(group) - set(_break_loops(group, release))
+    }
     return [clause for clause in clauses if clause not in dropped]
 
 

@@ -63,8 +63,8 @@ class Argument:
             bounds |= quantities.bounds
             spans += quantities.words + phrases
         self.doubts = [
-            [doubt for doubt in own if not _is_settled(doubt, index, spans)]
-            for own, index, spans in zip(doubts, sides, read, strict=True)
+            [doubt for doubt in found if not _is_settled(doubt, index, spans)]
+            for found, index, spans in zip(doubts, sides, read, strict=True)
         ]
         # "Only Tom sang" and "most men sang" say at least what their parses do.
         self.doubts[0] = [

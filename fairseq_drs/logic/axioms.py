@@ -105,7 +105,7 @@ def _lexical(
     # A black and white dog shows that these two do not exclude each other.
     alike = ({i.lemma(s) for s in i.targets(n, "Attribute")} for i in sides for n in i.concepts)
     together = {pair for lemmas in alike for pair in permutations(lemmas, 2)}
-    claimed = {each for own in sides[1].concepts.values() for each in own}
+    claimed = {each for synsets in sides[1].concepts.values() for each in synsets}
     for one, other in permutations(concepts, 2):
         kinds = {one.pos, other.pos}
         if one.lemma == other.lemma and (len(kinds) == 1 or "r" in kinds):

@@ -29,10 +29,10 @@ def shared(premise: Index, claim: Index) -> tuple[list[dict[str, str]], list[str
     """Each side's constants for the referents that are one and the same, and why they are."""
     fixed: list[dict[str, str]] = [{}, {}]
     bases = []
-    for index, own in zip((premise, claim), fixed, strict=True):
+    for index, constants in zip((premise, claim), fixed, strict=True):
         for name in index.reading.top.referents:
             if names := _names(index, name):
-                own[name] = f'"{max(names, key=len)[1:-1]}"'
+                constants[name] = f'"{max(names, key=len)[1:-1]}"'
     for name in claim.reading.top.referents:
         known = name in fixed[1]
         found = list(_bearers(premise, claim, name) if known else _described(premise, claim, name))
@@ -92,4 +92,6 @@ def _described(premise: Index, claim: Index, name: str) -> Iterator[str]:
 def _details(index: Index, name: str) -> set[str]:
     near = [each for each in index.neighbours(name) if not index.is_event(each)]
     names = (_names(index, each) or [index.lemma(each)] for each in near)
-    return {each for own in names for each in own} | {t for t in index.terms_at(name) if '"' in t}
+    return {each for spellings in names for each in spellings} | {
+        t for t in index.terms_at(name) if '"' in t
+    }

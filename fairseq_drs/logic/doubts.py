@@ -57,7 +57,9 @@ def doubts_of(index: Index) -> Iterator[Doubt]:
             yield Doubt(LOST, cue.span, cue.words[0])
     operators = _operators_by_sentence(index)
     opening = {word for cue in text.cues(Is.RECIPROCAL, Is.EMPTY_NEGATION) for word in cue.words}
-    values = {s for terms, own in index.value_spans.items() if _is_value(terms[-1]) for s in own}
+    values = {
+        s for terms, spans in index.value_spans.items() if _is_value(terms[-1]) for s in spans
+    }
     for word in index.words() if index.is_worded else ():
         for kind, wanted in _OPERATORS.items():
             named = kind is Is.MODAL and word.span in values  # As "May" and "Will" can be.
@@ -96,7 +98,7 @@ def keep_lost_words(index: Index, read: Collection[Token]) -> None:
 
 def marked(index: Index) -> set[Span]:
     """The words that `keep_lost_words` kept."""
-    names = (n for n, own in index.concepts.items() if own[0][1:] == ("r", UNPARSED))
+    names = (n for n, concepts in index.concepts.items() if concepts[0][1:] == ("r", UNPARSED))
     return {span for name in names for span in index.spans[name]}
 
 

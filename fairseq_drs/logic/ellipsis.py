@@ -75,14 +75,16 @@ def _copy(
     index: Index, verb: str, scope: Scope, names: dict[str, str], barred: Collection[str]
 ) -> list[Atom] | None:
     """What is said of a verb's phrase, of new referents in `scope`, and of those in `names`."""
-    homes, own = index.reading.homes, own_phrase(index, verb, barred) - set(barred)
+    homes, phrase_names = index.reading.homes, own_phrase(index, verb, barred) - set(barred)
     atoms = [
         atom
         for atom in homes[verb].atoms
-        if own.intersection(atom.terms) and set(barred).isdisjoint(atom.terms)
+        if phrase_names.intersection(atom.terms) and set(barred).isdisjoint(atom.terms)
     ]
-    if any(homes[x] not in scope.path() for a in atoms for x in a.referents if x not in own):
+    if any(
+        homes[x] not in scope.path() for a in atoms for x in a.referents if x not in phrase_names
+    ):
         return None
-    for name in sorted(own - names.keys()):
+    for name in sorted(phrase_names - names.keys()):
         names[name] = index.new_referent(name, scope)
     return [Atom(atom.label, tuple(names.get(t, t) for t in atom.terms)) for atom in atoms]

@@ -23,13 +23,13 @@ def grouped(formula: Formula) -> Formula:
     quantifier, variables, body = formula
     if quantifier == "all" or not isinstance(body, Connection) or body.connective != "and":
         return Quantification(quantifier, variables, grouped(body))
-    own = [(grouped(part), _terms(part)) for part in body.parts]
-    if len(own) <= _FLAT:
-        return exists(variables, (part for part, _ in own))
+    with_terms = [(grouped(part), _terms(part)) for part in body.parts]
+    if len(with_terms) <= _FLAT:
+        return exists(variables, (part for part, _ in with_terms))
     # A negation stands after all the atoms, but belongs with those of its sentence.
     ranks = {name: rank for rank, name in enumerate(variables)}
-    own.sort(key=lambda part: max((ranks.get(term, 0) for term in part[1]), default=0))
-    return _halved(variables, own)
+    with_terms.sort(key=lambda part: max((ranks.get(term, 0) for term in part[1]), default=0))
+    return _halved(variables, with_terms)
 
 
 def _halved(variables: Sequence[str], parts: Sequence[_Part]) -> Formula:
@@ -38,8 +38,10 @@ def _halved(variables: Sequence[str], parts: Sequence[_Part]) -> Formula:
     halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
     used = [set().union(*(terms for _, terms in half)) for half in halves]
     shared = used[0] & used[1]
-    own = ([name for name in variables if name in terms and name not in shared] for terms in used)
-    return exists((name for name in variables if name in shared), map(_halved, own, halves))
+    unshared = (
+        [name for name in variables if name in terms and name not in shared] for terms in used
+    )
+    return exists((name for name in variables if name in shared), map(_halved, unshared, halves))
 
 
 def _terms(formula: Formula) -> set[str]:

@@ -69,12 +69,14 @@ def implications(concepts: Collection[Concept]) -> Iterator[tuple[Concept, Conce
     for concept in concepts:
         for synset in _own(concept):
             having[synset].append(concept)
-    for synset, own in having.items():
+    for synset, same_synset in having.items():
         above = lexicon.hypernyms(synset)
         above |= {_kinds_by_sex()[each] for each in above if each in _kinds_by_sex()}
         entailed = {e for each in above for e in relations.relatives(each, relations.ENTAILS)}
         for other in (above | entailed) & having.keys():
-            yield from ((a, b, other not in above) for a in own for b in having[other] if a != b)
+            yield from (
+                (a, b, other not in above) for a in same_synset for b in having[other] if a != b
+            )
 
 
 def are_opposed(one: Concept, other: Concept) -> bool:

@@ -34,8 +34,8 @@ class Prover:
         Facts that contradict each other prove nothing, and are set aside.
         """
         solver = z3.Solver(ctx=self._context)
-        own, *marks = (z3.Bool(str(n), self._context) for n in range(-1, len(self._facts)))
-        solver.add(z3.Implies(own, self._claim if holding else z3.Not(self._claim)))
+        goal, *marks = (z3.Bool(str(n), self._context) for n in range(-1, len(self._facts)))
+        solver.add(z3.Implies(goal, self._claim if holding else z3.Not(self._claim)))
         solver.add(*map(z3.Implies, marks, self._facts))
 
         def outcome(*given: z3.BoolRef) -> z3.CheckSatResult:
@@ -47,7 +47,7 @@ class Prover:
             return result
 
         left = dict(enumerate(marks))
-        while (result := outcome(own, *left.values())) == z3.unsat:
+        while (result := outcome(goal, *left.values())) == z3.unsat:
             used = sorted({int(str(each)) for each in solver.unsat_core()} - {-1})
             if outcome(*map(left.pop, used)) != z3.unsat:
                 return Check("impossible", used)

@@ -16,16 +16,21 @@ def focus(premise: Index, claim: Index) -> None:
         return
     wanted = {word for name in claim.concepts for word in _words(claim, name)}
     concepts = {
-        each for index in (premise, claim) for own in index.concepts.values() for each in own
+        each
+        for index in (premise, claim)
+        for sense_words in index.concepts.values()
+        for each in sense_words
     }
     implied = defaultdict(set)
     for one, other, _ in knowledge.implications(concepts):
         implied[one.lemma].add(other.lemma)
     found: dict[int, set[str]] = defaultdict(set)
     for name in premise.concepts:
-        own = {each for word in _words(premise, name) for each in (word, *implied[word])} & wanted
+        sense_words = {
+            each for word in _words(premise, name) for each in (word, *implied[word])
+        } & wanted
         for start, _ in premise.spans[name]:
-            found[premise.sentence_at(start)] |= own
+            found[premise.sentence_at(start)] |= sense_words
     uses = Counter(word for words in found.values() for word in words)
     worth = {
         n: sum(1 / math.sqrt(uses[word]) for word in sorted(words)) for n, words in found.items()

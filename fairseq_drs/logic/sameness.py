@@ -240,11 +240,11 @@ def _join(one: _Phrase, other: _Phrase) -> bool:
         if voices >= {"active", "passive"} or (not alike and any("~" in c.lemma for c in concepts)):
             return False
         said = [side.said_of(name) for side, name in zip(sides, names, strict=True)]
-        common = set.intersection(*({_key(atom) for atom in own} for own in said))
+        common = set.intersection(*({_key(atom) for atom in atoms} for atoms in said))
         tensed = names[0] in one.verb() or names[1] in other.verb()
         word = Concept(other.words[other.place_of(names[1])].form, concepts[0].pos, "00")
-        for n, own in enumerate(said):
-            kept[n] |= {a for a in own if _key(a) in common or (tensed and a.label in TENSES)}
+        for n, atoms in enumerate(said):
+            kept[n] |= {a for a in atoms if _key(a) in common or (tensed and a.label in TENSES)}
             added[n] += [Atom(str(word), (names[n],))] * (not alike and concepts[0].pos == "v")
     label = '"' + "~".join(word.form for word in other.words) + '"'
     for n, side in enumerate(sides):

@@ -155,12 +155,12 @@ def _is_joint(index: Index, event: str, role: str) -> bool:
     """Whether several fill this role only together, or the text does not list them at all."""
     others = [each for label, each in index.roles(event) if label != role]
     near = [*others, *(x for each in others for _, x in index.roles(each))]
-    word, own = index.word(event), index.targets(event, role)
+    word, fillers = index.word(event), index.targets(event, role)
     listing = (each.is_a(Is.AND) or each.form == "," for each in index.words())
     return bool(
-        any(index.targets(each, "Quantity") for each in near if each not in own)
+        any(index.targets(each, "Quantity") for each in near if each not in fillers)
         or any(is_lemma_of(index.lemma(each), Is.JOINTLY) for each in (event, *near))
-        or any(index.is_a(each, MEASURE) for each in own)  # "3 hours and 18 minutes"
+        or any(index.is_a(each, MEASURE) for each in fillers)  # "3 hours and 18 minutes"
         or (is_lemma_of(index.lemma(event), Is.JOINT) and not index.targets(event, "Object"))
         or (role == "Theme" and word.is_a(Is.SINGULAR_BE))  # "Fish and chips is a dish"
         or role == "Prep-between"

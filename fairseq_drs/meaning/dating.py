@@ -97,6 +97,7 @@ def _of_values(facts: Facts, name: str) -> str | None:
     times = [*times, *(other for time in times for other in facts.targets(time, "EQU"))]
     parts = [{v.strip('"') for time in times for v in facts.targets(time, p)} for p in _PARTS]
     year, month, day = (
-        int(value) if len(own) == 1 and (value := min(own)).isdecimal() else None for own in parts
+        int(value) if len(values) == 1 and (value := min(values)).isdecimal() else None
+        for values in parts
     )
     return DateWords(year, month, day).iso(None, 0)

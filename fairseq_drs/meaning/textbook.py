@@ -93,10 +93,10 @@ class Textbook:
             terms = {
                 t for scope in each.scopes for s in scope.walk() for a in s.atoms for t in a.terms
             }
-            own = (
+            conditions = (
                 places.get(term, facts.sentence_of(term)) for term in (*terms, each.holder or "")
             )
-            parts[max(own)].complexes.append(each)
+            parts[max(conditions)].complexes.append(each)
         return dict(sorted(parts.items()))
 
     def frame(self, scope: Scope) -> Frame:
@@ -150,11 +150,11 @@ class Textbook:
         """The referent that a role noun or an adjective is about, if there is just one."""
         facts = self.facts
         bearers = facts.sources(name, *_DESCRIPTIONS)
-        own = [
+        conditions = [
             role for role, other in facts.roles(name) if role != "Time" and not is_constant(other)
         ]
         adjective = (concept := facts.concept(name)) is not None and concept.pos == "a"
-        fits = facts.sources(name, "Role", "Title") or (adjective and not own)
+        fits = facts.sources(name, "Role", "Title") or (adjective and not conditions)
         return (
             bearers[0]
             if fits and len(bearers) == 1 and not facts.sources(bearers[0], *_DESCRIPTIONS)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
 
 import highspy
 import numpy as np
@@ -33,7 +34,7 @@ class IntegerProgram:
         is_shared = (np.bincount(pair, minlength=len(self._pairs)) > 1) | (pair_gains > 0)
         self._columns = len(numbers) + is_shared.cumsum() - 1  # That of each pair.
         self._columns[pair[~is_shared[pair]]] = options[~is_shared[pair]]
-        self._gains = np.concatenate([np.ones(len(numbers)), pair_gains[is_shared]])
+        self._gains = np.append(np.ones(len(numbers)), pair_gains[is_shared]).astype(np.float64)
         self._solver = highspy.Highs()
         self._solver.silent()
         self._set(threads=1, presolve="off", simplex_iteration_limit=MOST_ITERATIONS)
@@ -86,12 +87,12 @@ class IntegerProgram:
     ) -> None:
         order = rows.argsort(kind="stable")
         starts = np.unique(rows[order], return_index=True)[1]
-        limits = (np.full(len(starts), limit) for limit in (-math.inf, float(most)))
+        lower, upper = (np.full(len(starts), limit) for limit in (-math.inf, float(most)))
         self._solver.addRows(
-            len(starts), *limits, len(rows), starts, columns[order], entries[order]
+            len(starts), lower, upper, len(rows), starts, columns[order], entries[order]
         )
 
-    def _set(self, **options: object) -> None:
+    def _set(self, **options: Any) -> None:
         for name, value in options.items():
             self._solver.setOptionValue(name, value)
 

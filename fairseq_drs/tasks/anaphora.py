@@ -91,12 +91,12 @@ class DrsAnaphoraTask(FairseqTask):
         longest = parser.setup.thresholds.longest_segment
         documents = [tokenize(each.text, each.language, BY_SENTENCE).readable for each in sources]
         segments = [list(segments_of(each, longest)) for each in documents]
-        lines = [" ".join(segment.words) for own in segments for segment in own]
+        lines = [" ".join(segment.words) for of_document in segments for segment in of_document]
         rows = map(self._vectors.reader(lines), range(len(lines)))
-        for source, document, own in zip(sources, documents, segments, strict=True):
-            if vectors := [each.float().cpu().numpy() for each in islice(rows, len(own))]:
-                graph = parser.unresolved(document, own, vectors)
-                yield MarkedDocument(source, graph, own, vectors)
+        for source, document, of_document in zip(sources, documents, segments, strict=True):
+            if vectors := [each.float().cpu().numpy() for each in islice(rows, len(of_document))]:
+                graph = parser.unresolved(document, of_document, vectors)
+                yield MarkedDocument(source, graph, of_document, vectors)
 
     def get_batch_iterator(self, *args: Any, **kwargs: Any) -> Any:
         kwargs["required_batch_size_multiple"] = 1  # With any other, the forks drop a batch.

@@ -79,9 +79,9 @@ def _compositions(text: str) -> Iterator[tuple[int, int, str]]:
             start = end
 
 
-def with_fields(own: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
+def with_fields(row: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
     """A row with the document's fields. A name that is taken gets ``document_`` before it."""
-    joined = dict(own)
+    joined = dict(row)
     for name, value in fields.items():
         free = name
         while free in joined or (free != name and free in fields):

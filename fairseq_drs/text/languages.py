@@ -15,7 +15,9 @@ def likeliest_language(texts: Iterable[str], expected: str) -> str:
     """The language with the most function words in these texts. A tie gives `expected`."""
     words = [word for text in texts for word in _WORD.findall(text[:_SAMPLE])]
     lower = [word.lower() for word in words]
-    counts = {name: sum(word in own for word in lower) for name, own in FUNCTION_WORDS.items()}
+    counts = {
+        name: sum(word in listed for word in lower) for name, listed in FUNCTION_WORDS.items()
+    }
     best = max(counts, key=lambda name: (counts[name], name == expected))
     if best == expected:
         return expected

@@ -124,7 +124,7 @@ def export(
             _bring_data(task.inputs, folder)
         write_weights(folder / WEIGHTS, states, half)
         if bundled:
-            about = packing.with_graphs(folder, about, [model.network for model in models])
+            about = packing.with_onnx(folder, about, [model.network for model in models])
         about = packing.with_head_of(trained, folder, about)
         about.write(folder)
         if held_out:

@@ -26,7 +26,7 @@ from fairseq_drs.base.version import PACKAGE
 from fairseq_drs.data.treebanks import read_documents
 from fairseq_drs.parsers.model_folders.description import choose
 from fairseq_drs.parsers.pointer.candidates import english
-from fairseq_drs.parsers.pointer.traced.runtime import load_graphs
+from fairseq_drs.parsers.pointer.traced.runtime import load_onnx
 from fairseq_drs.text import numerals, values
 from fairseq_drs.text.sentences import tokenize
 from fairseq_drs.text.wordnet import lexicon
@@ -122,7 +122,7 @@ def encoder_share(model: str, texts: Sequence[str]) -> None:
     folder, about, _ = choose(model, "en")
     if about.graphs:
         forget_words()
-        ours = load_graphs(folder, about, exact=False)
+        ours = load_onnx(folder, about, exact=False)
         with threadpool_limits(1), uncollected():
             whole = seconds(lambda _: ours.parse([tokenize(text, "en") for text in texts]), texts)
             words = [tokenize(text, "en").words for text in texts]

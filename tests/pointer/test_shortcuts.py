@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 from examples import random_well_formed
+from fairseq_drs.scoring.sparse import Sparse
 
 from fairseq_drs import Parser
 from fairseq_drs.drs.boxes import BoxOrder
@@ -17,7 +18,6 @@ from fairseq_drs.parsers.pointer.candidates.candidate import NOTHING_HELD_OUT
 from fairseq_drs.parsers.pointer.candidates.proposer import RULES, Proposer
 from fairseq_drs.parsers.pointer.offers import Offers
 from fairseq_drs.parsers.pointer.stored import Setup
-from fairseq_drs.scoring.sparse import Sparse
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
 

@@ -104,10 +104,10 @@ class _Converter:
     def _node(self, term: str, number: int) -> int:
         """Of a referent's concepts, the one that is nearest to a clause. A constant gets a node."""
         if not is_constant(term):
-            nodes, own = self.items.nodes, self._concepts[term]
-            place = bisect_left(own, number, key=lambda n: nodes[n].item)
+            nodes, numbers = self.items.nodes, self._concepts[term]
+            place = bisect_left(numbers, number, key=lambda n: nodes[n].item)
             return min(
-                own[max(place - 1, 0) : place + 1], key=lambda n: abs(nodes[n].item - number)
+                numbers[max(place - 1, 0) : place + 1], key=lambda n: abs(nodes[n].item - number)
             )
         label = labels.PERSON if term in _DEICTIC else labels.ENTITY
         node = self.items.add(SbnNode(label, self._boxes[self._nodes[number].box], number))

@@ -133,7 +133,7 @@ class Discourse:
 
     def sharing(self, referent: str) -> set[str]:
         """What has the same role with one of its verbs."""
-        return {other.target for own, other in self._others(referent) if own.label == other.label}
+        return {other.target for role, other in self._others(referent) if role.label == other.label}
 
     def joined(self, referent: str) -> set[str]:
         """The other members of its groups."""
@@ -141,16 +141,16 @@ class Discourse:
         return {each for group in groups for each in self.members[group]} - {referent}
 
     def _others(self, referent: str) -> Iterator[tuple[Role, Role]]:
-        for own in self.parts(referent):
-            for other in self.roles[own.source]:
-                if other.source == own.source and other.target != referent:
-                    yield own, other
+        for role in self.parts(referent):
+            for other in self.roles[role.source]:
+                if other.source == role.source and other.target != referent:
+                    yield role, other
 
     def _beside(self, referent: str, copula: bool) -> set[str]:
         return {
             other.target
-            for own, other in self._others(referent)
-            if other.label != own.label and copula == self._is_copula(own, other)
+            for role, other in self._others(referent)
+            if other.label != role.label and copula == self._is_copula(role, other)
         }
 
     def _is_copula(self, one: Role, other: Role) -> bool:

@@ -86,11 +86,15 @@ class MarkedDocument:
     def _with_other_uses(self) -> Iterator[list[str]]:
         """A name is marked once, and holds for each use of it or of its parts."""
         pairs = list(zip(self._mentions, self._entities, strict=True))
-        named = [(set(mention.name), own) for mention, own in pairs if own and mention.name]
-        for mention, own in pairs:
+        named = [
+            (set(mention.name), entities)
+            for mention, entities in pairs
+            if entities and mention.name
+        ]
+        for mention, entities in pairs:
             name = set(mention.name)
             fitting = [each for other, each in named if name and (name <= other or other <= name)]
-            yield own or (fitting[0] if len(fitting) == 1 else [])
+            yield entities or (fitting[0] if len(fitting) == 1 else [])
 
     def examples(self) -> Iterator[AnaphorGroup]:
         rows = list(self._rows(self.table.options)) if self.table else []
@@ -105,15 +109,17 @@ class MarkedDocument:
         """Each anaphor, with what is known of its options' entities when it is reached."""
         chains: list[Chain] = []
         by_key: dict[object, Chain] = defaultdict(Chain)
-        for number, (mention, own) in enumerate(zip(self._mentions, self._entities, strict=True)):
-            if number and (own or self._coverage == Coverage.ALL):
+        for number, (mention, entities) in enumerate(
+            zip(self._mentions, self._entities, strict=True)
+        ):
+            if number and (entities or self._coverage == Coverage.ALL):
                 found = {chains[n] for n in options[number]}
                 features = {chain: chain.features(mention, number) for chain in found}
                 table = np.array([features[chains[n]] for n in options[number]], np.int8)
-                right = [not set(own).isdisjoint(self._entities[n]) for n in options[number]]
+                right = [not set(entities).isdisjoint(self._entities[n]) for n in options[number]]
                 known = [self._is_known(number, n, any(right)) for n in options[number]]
                 yield number, table, right, known
-            chains.append(by_key[own[0] if own else mention.name or number])
+            chains.append(by_key[entities[0] if entities else mention.name or number])
             chains[-1].add(mention, number)
 
     def _is_known(self, anaphor: int, option: int, found: bool) -> bool:

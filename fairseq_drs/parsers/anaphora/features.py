@@ -69,7 +69,7 @@ class Table:
 
     def __init__(self, *documents: Reading) -> None:
         self.options: list[list[int]] = []
-        own: list[list[int]] = []
+        mention_rows: list[list[int]] = []
         ahead: list[list[int]] = []
         vectors, bounds, columns = [], [], []
         related, numbers = {-1: 0}, {"": 0}
@@ -78,13 +78,13 @@ class Table:
             first = len(self.options)
             self.options += [[first + n for n in each] for each in _options(mentions)]
             vectors += [_vectors(each, words[each.segment]) for each in mentions]
-            own += _own_features(mentions, discourse, segments)
+            mention_rows += _own_features(mentions, discourse, segments)
             ahead += _ahead(mentions, discourse)
             bounds += [(first, len(self.options) - 1)] * len(mentions)
             columns += _columns(mentions, segments, numbers)
             for (one, other), ways in _related(mentions, discourse).items():
                 related[(first + one) * total + first + other] = ways
-        self.vectors, self._own = np.array(vectors, np.float16), np.array(own)
+        self.vectors, self._own = np.array(vectors, np.float16), np.array(mention_rows)
         self._first, self._last = np.array(bounds).T
         self._ahead = np.where((later := np.array(ahead)) < 0, -1, later + self._first[:, None])
         self._columns = _Columns(*map(np.array, zip(*columns, strict=True)))
@@ -99,16 +99,16 @@ class Table:
             self._first[numbers, None], self._last[numbers, None]
         )
         rows = np.bincount(np.concatenate([context.ravel(), earlier])).nonzero()[0]
-        own, around, antecedents = map(rows.searchsorted, (numbers, context, earlier))
+        anaphor_rows, around, antecedents = map(rows.searchsorted, (numbers, context, earlier))
         heads = self.vectors[rows, 0].astype(float)
         heads /= np.linalg.norm(heads, axis=1, keepdims=True) + 1e-6
         # Rounded, so that equal words tie in any batch. Ranked, as each encoder has its own range.
-        cosines = (heads[own] @ heads.T)[owners, antecedents].astype(np.float32)
+        cosines = (heads[anaphor_rows] @ heads.T)[owners, antecedents].astype(np.float32)
         order = np.lexsort((-cosines, owners))
         likeness = np.argsort(order) - owners.searchsorted(owners)
         features = [STEPS.searchsorted(likeness), *self._compared(later, earlier)]
         return Window(
-            rows, self._own[rows], own, around, owners, antecedents, np.stack(features, 1)
+            rows, self._own[rows], anaphor_rows, around, owners, antecedents, np.stack(features, 1)
         )
 
     def _compared(self, later: np.ndarray, earlier: np.ndarray) -> Iterator[np.ndarray]:
@@ -209,15 +209,15 @@ def _own_features(
     for mention in mentions:
         phrases[mention.segment].append(mention)
     uses: dict[str, int] = defaultdict(int)
-    for own in phrases.values():
-        words = segments[own[0].segment].words
-        subjects = [m.words[0] for m in own if m.is_subject and not m.is_pronoun]
-        for place, each in enumerate(own):
+    for group in phrases.values():
+        words = segments[group[0].segment].words
+        subjects = [m.words[0] for m in group if m.is_subject and not m.is_pronoun]
+        for place, each in enumerate(group):
             first, word = each.words[0], words[each.words[0]]
             aside = words[:first].count("(") > words[:first].count(")")
             around = (words[n : n + 1] for n in (each.phrase.start - 1, each.words.stop))
             before, after = (_MARKS.get("".join(mark), 0) for mark in around)
-            holders = [m.words[0] for m in own if first in m.phrase and m is not each]
+            holders = [m.words[0] for m in group if first in m.phrase and m is not each]
             shielded = bool(each.thing and discourse.position(each.thing))
             counts = (place, first, len(each.phrase), uses[each.lemmas[0]], each.segment)
             yield [

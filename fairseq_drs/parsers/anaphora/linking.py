@@ -131,7 +131,7 @@ class _Sharing(Editor):
             # A node without a span joins the next sentence.
             number = self._sentence(node.span) if node.span else number
             sentences[number].append(node)
-        return [own[::-1] for own in sentences]
+        return [sentence[::-1] for sentence in sentences]
 
     def _sentence(self, span: Span) -> int:
         return bisect_right(self._starts, span[0]) - 1
@@ -142,7 +142,7 @@ class _Sharing(Editor):
 
     def _put(self, number: int, options: Sequence[list[Node]], until: int = 0) -> bool:
         """A sentence becomes the first of these that leaves no loop, as far as a later one."""
-        later = [node for own in self._sentences[number + 1 : until + 1] for node in own]
+        later = [node for sentence in self._sentences[number + 1 : until + 1] for node in sentence]
         for option in options:
             placed = [node for node in option if node.span]
             if not Scaffold(placed + later, self._release).has_loop:
@@ -183,12 +183,15 @@ class _Sharing(Editor):
     @staticmethod
     def _concept(anaphor: Mention, anchor: Anchor) -> Concept:
         """ "He" says that a known person is male, but does not narrow "every farmer" to men."""
-        own, known = anaphor.thing.concept if anaphor.thing else "", anchor.thing.concept
+        anaphor_concept, known = (
+            anaphor.thing.concept if anaphor.thing else "",
+            anchor.thing.concept,
+        )
         if anaphor.kind == Kind.NAME:  # A name's class is a guess.
             telling = known in VAGUE and known not in GENDERS
         else:
-            telling = own in GENDERS or own not in (*VAGUE, "")
-        return Concept.of(own if telling and not anchor.scope else known)
+            telling = anaphor_concept in GENDERS or anaphor_concept not in (*VAGUE, "")
+        return Concept.of(anaphor_concept if telling and not anchor.scope else known)
 
     def _give_voice(self, voice: Voice, anchor: Thing) -> bool:
         number, old = self._sentence(voice.span), voice.role
@@ -216,8 +219,8 @@ class _Sharing(Editor):
         return self._put(number, [nodes, _dissolved(nodes, {home})])
 
     def nodes(self) -> Iterator[Node]:
-        for own in self._sentences:
-            yield from sorted(own, key=lambda node: node.span or (-1, -1))
+        for sentence in self._sentences:
+            yield from sorted(sentence, key=lambda node: node.span or (-1, -1))
 
 
 def _without_repeats(
@@ -240,8 +243,10 @@ def _presupposes(node: Node) -> bool:
 def _dissolved(nodes: list[Node], boxes: set[str]) -> list[Node]:
     """Each of these boxes that is presupposed leaves its content to the box that it hangs from."""
     for box in sorted(boxes):
-        if own := [n for n in nodes if isinstance(n, BoxLink) and n.box == box and _presupposes(n)]:
-            nodes = [_moved(node, box, own[0].boxes[0]) for node in nodes if node not in own]
+        if links := [
+            n for n in nodes if isinstance(n, BoxLink) and n.box == box and _presupposes(n)
+        ]:
+            nodes = [_moved(node, box, links[0].boxes[0]) for node in nodes if node not in links]
     return nodes
 
 

@@ -109,11 +109,11 @@ class _Reader:
             if not (form and form.tag in ("VERB", "AUX") and thing.concept in VAGUE):
                 ending[bisect_left(starts, thing.span[1]) - 1].append(thing)
         for place, word in enumerate(segment.words):
-            if own := ending.get(place):
+            if ended := ending.get(place):
                 # Of a word's things, as in "Parisians", the one without a name is what is meant.
-                thing = min(own, key=lambda each: each.referent in discourse.names)
+                thing = min(ended, key=lambda each: each.referent in discourse.names)
                 if thing.referent not in discourse.persons:
-                    yield self._mention(number, starts, place, thing, min(own, key=_longest))
+                    yield self._mention(number, starts, place, thing, min(ended, key=_longest))
             elif word.lower() in pronouns:
                 yield self._mention(number, starts, place, None, None)
 
@@ -184,8 +184,8 @@ class _Reader:
             place, label = min(verbs, key=lambda each: abs(each[0] - last))
             return place, _ROLES.index(label) + 3 if label in _ROLES else 1
         labels = [r.label for r in discourse.roles[referent] if r.source in discourse.things]
-        own = [r.label for r in discourse.roles[referent] if r.target == referent]
-        label = next((each for each in own if each in labels), "")
+        labels_to = [r.label for r in discourse.roles[referent] if r.target == referent]
+        label = next((each for each in labels_to if each in labels), "")
         return None, _ROLES.index(label) + 3 if label in _ROLES else 2 * bool(label)
 
 

@@ -61,11 +61,11 @@ class MentionScorer(nn.Module):
         mentions = self.input(vectors[:, 0]) + self.surroundings(vectors[:, 1:].flatten(1))
         mentions = self.dropout(functional.gelu(mentions + self.mention_features(mention_features)))
         later = self._in_context(mentions, anaphors, context)
-        own = self.as_anaphor(later).index_select(0, owners)
-        query, gate = own[:, 1:].chunk(2, 1)
+        projected = self.as_anaphor(later).index_select(0, owners)
+        query, gate = projected[:, 1:].chunk(2, 1)
         key, value = self.as_antecedent(mentions).index_select(0, antecedents).chunk(2, 1)
         pairs = query + key + gate * value + self.pair_features(pair_features)
-        scores = self.output(pairs)[:, 0] + own[:, 0]
+        scores = self.output(pairs)[:, 0] + projected[:, 0]
         weights = self.chain_weights(later).view(-1, CHAIN_FEATURES, FEATURE_VALUES)
         return scores.float(), weights.float() / CHAIN_FEATURES
 
@@ -82,5 +82,8 @@ class MentionScorer(nn.Module):
         """To trace it with."""
         places, context = torch.tensor([0, 1, 1]), torch.zeros(2, len(CONTEXT)).long()
         vectors = torch.zeros(4, VECTORS, self.input.in_features)
-        own, paired = torch.zeros(4, MENTION_FEATURES).long(), torch.zeros(3, PAIR_FEATURES).long()
-        return vectors, own, torch.tensor([2, 3]), context, places, places.clone(), paired
+        mention_rows, paired = (
+            torch.zeros(4, MENTION_FEATURES).long(),
+            torch.zeros(3, PAIR_FEATURES).long(),
+        )
+        return vectors, mention_rows, torch.tensor([2, 3]), context, places, places.clone(), paired

@@ -33,7 +33,7 @@ def scored(documents: Sequence[Reading], head: Head) -> Iterator[list[Options]]:
 
 
 def _started(table: Table, head: Head) -> Iterator[_Started]:
-    later = [number for number, own in enumerate(table.options) if own]
+    later = [number for number, options in enumerate(table.options) if options]
     for start in range(0, len(later), ANAPHORS_AT_ONCE):
         anaphors = later[start : start + ANAPHORS_AT_ONCE]
         inputs = table.window(anaphors)._asdict()
@@ -43,14 +43,17 @@ def _started(table: Table, head: Head) -> Iterator[_Started]:
 def _each_anaphor(table: Table, windows: Iterable[_Started]) -> Iterator[Options]:
     for anaphors, outputs in windows:
         (scores, weights), end = outputs(), 0
-        for anaphor, own in zip(anaphors, weights, strict=True):
+        for anaphor, anaphor_weights in zip(anaphors, weights, strict=True):
             options = table.options[anaphor]
-            yield Options(options, scores[end : (end := end + len(options))], own)
+            yield Options(options, scores[end : (end := end + len(options))], anaphor_weights)
 
 
 def _by_document(documents: Sequence[Reading], found: Iterator[Options]) -> Iterator[list[Options]]:
     first = 0
     for document in documents:
-        own = islice(found, len(document.mentions) - 1)
-        yield [Options(), *(Options([n - first for n in each[0]], *each[1:]) for each in own)]
+        of_document = islice(found, len(document.mentions) - 1)
+        yield [
+            Options(),
+            *(Options([n - first for n in each[0]], *each[1:]) for each in of_document),
+        ]
         first += len(document.mentions)

@@ -77,8 +77,8 @@ def resolved(
     editor = editor_of(discourse, [segment.spans[0][0] for segment in segments], release)
     reading = _Pass(discourse, mentions, settings, editor)
     voices = list(voices_of(discourse))
-    for number, own in enumerate(found or [Options()] * len(mentions) * bool(voices)):
-        reading.take(number, own)
+    for number, options in enumerate(found or [Options()] * len(mentions) * bool(voices)):
+        reading.take(number, options)
     for voice in voices:
         anchor = reading.anchors.get(voice.meant.referent)
         if anchor and reaches(discourse.boxes.path(voice.role.box), anchor):
@@ -107,11 +107,14 @@ class _Pass:
         self._anchors: dict[int, Anchor] = {}
         self.anchors: dict[str, Anchor] = {}
 
-    def take(self, number: int, own: Options) -> None:
+    def take(self, number: int, options: Options) -> None:
         mention, discourse = self._mentions[number], self._discourse
         binding = Binding(mention, discourse)
-        antecedent, chance = self._likeliest(number, own, binding)
-        if antecedent is None and (agreeing := self._agreeing(number, own, binding)) is not None:
+        antecedent, chance = self._likeliest(number, options, binding)
+        if (
+            antecedent is None
+            and (agreeing := self._agreeing(number, options, binding)) is not None
+        ):
             antecedent, chance = agreeing, _BY_GENDER_ALONE
         anchor = None
         if self._join_group(number, antecedent, chance, binding):
@@ -126,13 +129,15 @@ class _Pass:
             self._chains[number] = Chain() if antecedent is None else self._chains[antecedent]
             self._chains[number].add(mention, number)
 
-    def _likeliest(self, number: int, own: Options, binding: Binding) -> tuple[int | None, float]:
+    def _likeliest(
+        self, number: int, options: Options, binding: Binding
+    ) -> tuple[int | None, float]:
         """The best mention of the likeliest entity, or else None with the chance of none."""
         anaphor = self._mentions[number]
-        scores, plural = own.scores.tolist(), anaphor.agreement == Agreement.PLURAL
+        scores, plural = options.scores.tolist(), anaphor.agreement == Agreement.PLURAL
         least = max([0, *scores]) - _HOPELESS if not binding.due else -math.inf
         by_chain: dict[Chain, list[tuple[float, int]]] = defaultdict(list)
-        for option, score in zip(own.antecedents, scores, strict=True):
+        for option, score in zip(options.antecedents, scores, strict=True):
             if score <= least:
                 continue
             option = self._whole(option, number) if plural else option
@@ -141,8 +146,8 @@ class _Pass:
             ):
                 by_chain[chain].append((math.exp(min(score, 50)), option))
         odds = {chain: sum(each for each, _ in found) for chain, found in by_chain.items()}
-        if odds and own.chain_weights is not None:
-            weights = own.chain_weights.tolist()
+        if odds and options.chain_weights is not None:
+            weights = options.chain_weights.tolist()
             for chain in odds:
                 known = sum(map(getitem, weights, chain.features(anaphor, number)))
                 odds[chain] *= math.exp(min(known, 50))
@@ -155,7 +160,7 @@ class _Pass:
             return None, 1 / max(total, 1)
         return max(by_chain[best])[1], odds[best] / total
 
-    def _agreeing(self, number: int, own: Options, binding: Binding) -> int | None:
+    def _agreeing(self, number: int, options: Options, binding: Binding) -> int | None:
         """The best recent noun of a pronoun's gender. English never teaches "he" for a table.
 
         A neuter pronoun is too often empty, as in "es regnet".
@@ -165,7 +170,7 @@ class _Pass:
             return None
         found = [
             (score, option)
-            for option, score in zip(own.antecedents, own.scores.tolist(), strict=True)
+            for option, score in zip(options.antecedents, options.scores.tolist(), strict=True)
             if (anchor := self._anchors.get(option)) and anchor.gender in binding.genders
             if anaphor.segment - self._mentions[option].segment <= 1
             if binding.allows(self._mentions[option], self._chains[option], anchor)

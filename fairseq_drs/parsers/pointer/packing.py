@@ -26,8 +26,8 @@ from fairseq_drs.parsers.model_folders.weights import write_weights
 from fairseq_drs.parsers.pointer.loading import encoder_of, load_head
 from fairseq_drs.parsers.pointer.network.scorer import PointerNetwork
 from fairseq_drs.parsers.pointer.traced import writing
-from fairseq_drs.parsers.pointer.traced.runtime import GraphRuntime
-from fairseq_drs.parsers.pointer.traced.stored import Graphs
+from fairseq_drs.parsers.pointer.traced.runtime import OnnxRuntime
+from fairseq_drs.parsers.pointer.traced.stored import OnnxFiles
 
 _TRIAL = [["Tom", "is", "not", "afraid", "of", "pangolins", "."], ["Go", "."]]
 
@@ -54,17 +54,15 @@ def bundle_encoder(
     settings.update(tune_lm=False, lm_lr_scale=None, lm_adapters=None)
 
 
-def with_graphs(
-    folder: Path, about: Description, networks: Sequence[PointerNetwork]
-) -> Description:
+def with_onnx(folder: Path, about: Description, networks: Sequence[PointerNetwork]) -> Description:
     """Write the ONNX files, and check them on other shapes, since tracing can fail."""
     model = encoder_of(folder, about)
     weights = writing.write_passes(folder, networks)
     try:
-        graphs = Graphs(
+        onnx_files = OnnxFiles(
             weights | writing.write_encoder(folder, model), model.padding, model.positions
         )
-        traced = GraphRuntime(folder, about, graphs, exact=True).embed(_TRIAL)()
+        traced = OnnxRuntime(folder, about, onnx_files, exact=True).embed(_TRIAL)()
         expected = torch.cat(model.frozen_vectors(_TRIAL, torch.device("cpu")))
         np.testing.assert_allclose(np.vstack(traced), expected.float(), atol=0.02, rtol=0.02)
     except (RuntimeError, ValueError, AssertionError, DrsError) as error:
@@ -72,7 +70,7 @@ def with_graphs(
         logger.warning(f"this model will need torch. Its encoder gives no ONNX file: {cause}")
         shutil.rmtree(folder / GRAPHS)
         return about
-    return replace(about, graphs=asdict(graphs))
+    return replace(about, graphs=asdict(onnx_files))
 
 
 def add_head(state: dict[str, Any], name: str, folder: Path, half: bool) -> None:
@@ -109,7 +107,9 @@ def with_head_of(trained: Namespace, folder: Path, about: Description) -> Descri
 
 
 def _with_head(folder: Path, about: Description, settings: dict[str, Any]) -> Description:
-    if graphs := about.graphs:
+    if onnx_files := about.graphs:
         head = load_head(folder, settings, encoder_of(folder, about).dimensions)
-        graphs = graphs | {"weights": graphs["weights"] | writing.write_head(folder, head)}
-    return replace(about, anaphora=settings, graphs=graphs)
+        onnx_files = onnx_files | {
+            "weights": onnx_files["weights"] | writing.write_head(folder, head)
+        }
+    return replace(about, anaphora=settings, graphs=onnx_files)

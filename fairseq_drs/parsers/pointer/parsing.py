@@ -50,7 +50,7 @@ class PointerParser:
         def windows() -> Iterator[list[Part]]:
             for window in self._windows(documents, cached):
                 waiting.extend(window)
-                yield [part for _, own in window for part in own]
+                yield [part for _, parts in window for part in parts]
 
         def ready() -> Iterator[_Document]:
             while waiting and all(part.scored.nodes for part in waiting[0][1]):
@@ -94,7 +94,9 @@ class PointerParser:
 
         def written() -> Iterator[Drs]:
             rest, placeholder = iter(resolved()), PLACEHOLDERS[self.release.notation]
-            return (self._written(next(rest), own) if own else placeholder for _, own in documents)
+            return (
+                self._written(next(rest), parts) if parts else placeholder for _, parts in documents
+            )
 
         return written
 

@@ -166,8 +166,10 @@ class Pipeline:
         traits = self._setup.inventory.traits
         fields, phrases = fields_of(slots.traits, traits), slots.phrases.astype(int).swapaxes(1, 2)
         return [
-            list(forms_of([each.span for each in nodes.choices], segment, own, bounds))
+            list(forms_of([each.span for each in nodes.choices], segment, word_fields, bounds))
             if segment.language == "en" or GENDER in traits
             else []
-            for segment, nodes, own, bounds in zip(segments, chosen, fields, phrases, strict=True)
+            for segment, nodes, word_fields, bounds in zip(
+                segments, chosen, fields, phrases, strict=True
+            )
         ]

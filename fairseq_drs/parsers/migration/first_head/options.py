@@ -38,11 +38,11 @@ def _options(
         ends = spans[mention.words[0]][0], spans[mention.words[-1]][1]
         words = range(*(bisect_left(starts, each) for each in ends))
         known = mention.kind != Kind.NOUN or mention.article == Article.DEFINITE
-        own = [w for w in (words if mention.name else words[-1:]) if w in scores and known]
+        scored = [w for w in (words if mention.name else words[-1:]) if w in scores and known]
         if (guess := guessed.get(mention.span)) is not None and guess < number:
             yield Options([guess], np.array([9.0]))
-        elif own:
-            word = max(own, key=lambda each: np.logaddexp.reduce(scores[each]))
+        elif scored:
+            word = max(scored, key=lambda each: np.logaddexp.reduce(scores[each]))
             kept = np.array([each in owners for each in document.options[word]])
             # What goes to a word that is no mention goes to none.
             none = np.logaddexp.reduce(scores[word][~kept], initial=0)

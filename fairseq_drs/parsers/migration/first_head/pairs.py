@@ -82,8 +82,8 @@ class Referring:
         owners = np.repeat(np.arange(len(anaphors)), list(map(len, options)))
         later, earlier = np.array(anaphors)[owners], np.concatenate(options)
         words, places = np.unique(np.concatenate([anaphors, earlier]), return_inverse=True)
-        own = self._table[words, :WORD_FEATURES].copy()
-        own[:, -4:] = _STEPS.searchsorted(own[:, -4:])
+        word_features = self._table[words, :WORD_FEATURES].copy()
+        word_features[:, -4:] = _STEPS.searchsorted(word_features[:, -4:])
         *_, sentence, before, after, form = self._table[later].T
         *_, other_sentence, other_before, other_after, other_form = self._table[earlier].T
         rank = np.cumsum(list(map(len, options)))[owners] - np.arange(len(owners))
@@ -96,7 +96,9 @@ class Referring:
             _compared(after, other_after),
         )
         anaphor_places, antecedents = np.split(places, [len(anaphors)])
-        return Pairs(words, own, anaphor_places, owners, antecedents, np.stack(features, 1))
+        return Pairs(
+            words, word_features, anaphor_places, owners, antecedents, np.stack(features, 1)
+        )
 
 
 def _compared(one: np.ndarray, other: np.ndarray) -> np.ndarray:

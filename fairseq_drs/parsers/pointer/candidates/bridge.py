@@ -102,10 +102,10 @@ def propose_concepts(
             kind: Counter(inventory.glossary.get(key)) - held_out.glosses.get(key, Counter())
             for kind, key in glossary_keys(words, place, language, rules).items()
         }
-        evidence, own = _from_glossary(glosses), glosses["word"]
-        known = f"known {min(magnitude(own.total()), 7)}"
-        listed = _from_wordnet(words, place, language, own, rules)
-        if own.total() < _WELL_KNOWN:
+        evidence, word_glosses = _from_glossary(glosses), glosses["word"]
+        known = f"known {min(magnitude(word_glosses.total()), 7)}"
+        listed = _from_wordnet(words, place, language, word_glosses, rules)
+        if word_glosses.total() < _WELL_KNOWN:
             # Where a wordnet has the word, only the nearest lemmas are worth weighing.
             for rank, (number, cosine) in enumerate(near[place][: _NEAREST if listed else None]):
                 evidence[inventory.lemmas[number]] += [
@@ -124,7 +124,7 @@ def propose_concepts(
                 f"spelled {int(similarity(word, lemma) * 5)}",
             ]
             for label, features, usual in _senses_of(lemma):
-                glossed = min(magnitude(own[label.text]), 6)
+                glossed = min(magnitude(word_glosses[label.text]), 6)
                 seen = inventory.senses.get(label.text, 0) > held_out.senses[label.text]
                 entry = by_synset.get(_synset_of(label), ()) if listed else ()
                 if entry or (lemma in evidence and (usual or glossed or seen)):

@@ -199,9 +199,9 @@ def senses(lemma: str, pos: str, how: str) -> list[Proposal]:
         return []
     found, total = [], sum([uses for _, uses in listed]) + len(listed)
     for number, (synset, uses) in enumerate(listed, 1):
-        sense, own = _of_sense(pos, how, number, magnitude(uses), 5 * (uses + 1) // total)
+        sense, of_sense = _of_sense(pos, how, number, magnitude(uses), 5 * (uses + 1) // total)
         label = Label(f"{lemma}.{pos}.{sense}", CONCEPT, lemma, pos, sense)
-        found.append((label, own + _of_synset(synset)))
+        found.append((label, of_sense + _of_synset(synset)))
     return found
 
 

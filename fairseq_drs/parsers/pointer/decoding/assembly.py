@@ -181,11 +181,11 @@ class Assembly:
                 frame += self._links(n)
                 continue
             box, other = name(parent[n]), name(parent[referent[n]])
-            label, own, chance = self._nodes[n].label, name(n), self._sure[n]
+            label, variable, chance = self._nodes[n].label, name(n), self._sure[n]
             if referent[n] == n:
-                frame.append(Referent(box, own, span, chance))
+                frame.append(Referent(box, variable, span, chance))
             if label != BARE:
-                conditions.append((Predicate(box, label.concept, own, span, chance), other))
+                conditions.append((Predicate(box, label.concept, variable, span, chance), other))
         conditions += filter(None, [self._placed(*each) for each in edges if each[0][1] != SAME])
         nodes = frame + [node for node, _ in conditions]
         if Scaffold(nodes, self._release).has_loop:

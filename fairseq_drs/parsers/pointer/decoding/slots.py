@@ -58,8 +58,8 @@ def _give_bearer(slots: Slots, word: int, offer: Offer) -> None:
 
 def _pool_labels(slots: Slots, slot: int, doubtful: np.ndarray, chances: np.ndarray) -> None:
     """A tense may be likely, and yet be unlikely at each of the words that could bring it."""
-    own, pair = chances[:-1, slot - CANDIDATE_SLOTS :][:, :2], slice(slot, slot + 2)
+    slot_chances, pair = chances[:-1, slot - CANDIDATE_SLOTS :][:, :2], slice(slot, slot + 2)
     for word in sorted(doubtful, key=lambda word: -slots.chance[word, slot]):
         label, near = slots.best[word, slot], slice(max(word - _REACH, 0), word + _REACH + 1)
         written = (slots.taken[:-1][near, pair] & (slots.best[:-1][near, pair] == label)).sum()
-        slots.taken[word, slot] = own[near, :, label].sum() - written > 0.5
+        slots.taken[word, slot] = slot_chances[near, :, label].sum() - written > 0.5

@@ -49,8 +49,8 @@ class FirstPass(_Pass):
         with torch.autocast(patterns.device.type, enabled=False):
             filled = (patterns @ torch.tensor(PATTERNS).to(patterns)).unsqueeze(3)
         proposed, listed = (
-            torch.cat([1 - own, each[..., 1:].softmax(3) * own], 3)
-            for each, own in zip(
+            torch.cat([1 - share, each[..., 1:].softmax(3) * share], 3)
+            for each, share in zip(
                 scores,
                 (filled[:, :, :CANDIDATE_SLOTS], filled[:, :, CANDIDATE_SLOTS:]),
                 strict=False,

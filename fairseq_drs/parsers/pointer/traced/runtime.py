@@ -35,28 +35,28 @@ from fairseq_drs.text.wordnet import glosses
 _PIECES_AT_ONCE = 192  # More would not fit a core's cache.
 
 
-class GraphRuntime:
+class OnnxRuntime:
     """The `Runtime` of a folder's ONNX files."""
 
     words_at_once = 800  # Few, so that Python's work soon overlaps theirs.
 
     def __init__(
-        self, folder: Path, about: Description, graphs: stored.Graphs, exact: bool
+        self, folder: Path, about: Description, onnx_files: stored.OnnxFiles, exact: bool
     ) -> None:
         self._pooling = checked(str, about.settings.get("lm_pieces"), "lm_pieces")
         try:
             tokenizer = Tokenizer.from_file(str(path := folder / ENCODER / bundle.TOKENIZER))
         except Exception as error:  # It raises just that.
             raise DrsError(f"{path}: cannot load this tokenizer: {error}") from error
-        self._splitter = Splitter(tokenizer, self._pooling, graphs.positions)
+        self._splitter = Splitter(tokenizer, self._pooling, onnx_files.positions)
         self._exact, weights = exact, bundle.read(folder / ENCODER)
-        if exact or stored.QUICK_ENCODING not in graphs.weights:
-            self._encode = Session(folder, graphs, stored.ENCODING, bundle.as_floats(weights))
+        if exact or stored.QUICK_ENCODING not in onnx_files.weights:
+            self._encode = Session(folder, onnx_files, stored.ENCODING, bundle.as_floats(weights))
         else:
-            self._encode = Session(folder, graphs, stored.QUICK_ENCODING, weights)
+            self._encode = Session(folder, onnx_files, stored.QUICK_ENCODING, weights)
         weights = bundle.read_arrays(folder / WEIGHTS)
-        self._read = Session(folder, graphs, stored.READING, weights)
-        self._link = Session(folder, graphs, stored.LINKING, weights)
+        self._read = Session(folder, onnx_files, stored.READING, weights)
+        self._link = Session(folder, onnx_files, stored.LINKING, weights)
         tables = [weights.get(f"{n}.network.features.weight") for n in range(about.members)]
         if any(table is None for table in tables):
             raise DamageError("it has more members than its weights")
@@ -125,34 +125,35 @@ class GraphRuntime:
         # With the longest first, each step adds to the start of a table that stays in the cache.
         counts = (sizes > steps).sum(1).tolist()
         bags = np.zeros((len(self._features), len(sizes), self._features[0].shape[1]), np.float32)
-        for own, table in zip(bags, self._features, strict=True):
+        for member_bags, table in zip(bags, self._features, strict=True):
             for numbers, count in zip(features, counts, strict=True):
-                own[:count] += table.take(numbers[:count], 0)
+                member_bags[:count] += table.take(numbers[:count], 0)
         bags = bags.take(np.argsort(order), 1)
-        for own, weights in zip(bags, self._glosses, strict=False):
-            own += glosses.vectors_of(candidates.synsets) @ weights
+        for member_bags, weights in zip(bags, self._glosses, strict=False):
+            member_bags += glosses.vectors_of(candidates.synsets) @ weights
         return bags
 
     def _linked(
         self, read: bundle.Arrays, rows: list[int], nodes: NodeBatch, allowed: Allowed
     ) -> Later[PairChances]:
-        own = {
+        of_rows = {
             "words": read["words"][:, rows],
             "ends": read["ends"][rows],
             "sbn": read["sbn"][rows],
         }
         inputs = {"nodes": np.stack(nodes), "bars": allowed.bars, "kinds": allowed.kinds}
-        running = self._link.start(**inputs, **read | own)
+        running = self._link.start(**inputs, **read | of_rows)
         return lambda: PairChances(*running())
 
 
-def load_graphs(folder: Path, about: Description, exact: bool) -> PointerParser:
+def load_onnx(folder: Path, about: Description, exact: bool) -> PointerParser:
     """The parser of a model folder, run by ONNX Runtime."""
-    graphs, setup = record_of(stored.Graphs, about.graphs, "graphs"), Setup.read(about.settings)
+    onnx_files = record_of(stored.OnnxFiles, about.graphs, "graphs")
+    setup = Setup.read(about.settings)
     resolver = None
     if about.anaphora:
         weights = {k.removeprefix("0."): v for k, v in bundle.read_arrays(folder / HEAD).items()}
-        head = Session(folder, graphs, stored.HEAD, weights)
+        head = Session(folder, onnx_files, stored.HEAD, weights)
         resolver = heads.resolver_of(head.start, HeadSettings.read(about.anaphora))
-    runtime = GraphRuntime(folder, about, graphs, exact)
+    runtime = OnnxRuntime(folder, about, onnx_files, exact)
     return PointerParser(runtime, setup, get_release(about.release, about.notation), resolver)

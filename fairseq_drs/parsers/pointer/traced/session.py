@@ -25,13 +25,15 @@ _TYPES = {"tensor(int64)": np.int64, "tensor(float)": np.float32}
 class Session:
     """One ONNX file. It computes on one thread, and several threads may call it at once."""
 
-    def __init__(self, folder: Path, graphs: stored.Graphs, name: str, weights: Arrays) -> None:
+    def __init__(
+        self, folder: Path, onnx_files: stored.OnnxFiles, name: str, weights: Arrays
+    ) -> None:
         path, options = stored.path_of(folder, name), onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         # Its pools would grow with each new shape of batch, and never shrink.
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         try:
-            arrays = {n: weights[n] for n in graphs.weights[name]}
+            arrays = {n: weights[n] for n in onnx_files.weights[name]}
             arrays |= {n: a.astype(np.float32) for n, a in arrays.items() if a.dtype == np.float16}
             values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, arrays.values()))
             options.add_external_initializers(list(arrays), values)

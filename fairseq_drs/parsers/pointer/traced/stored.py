@@ -8,13 +8,13 @@ from fairseq_drs.parsers.model_folders.description import GRAPHS
 ENCODING, QUICK_ENCODING, READING, LINKING, HEAD = "encode", "encode-int8", "read", "link", "head"
 
 
-def path_of(folder: Path, graph: str) -> Path:
+def path_of(folder: Path, name: str) -> Path:
     """Where a model folder keeps the ONNX file with this name."""
-    return folder / GRAPHS / f"{graph}.onnx"
+    return folder / GRAPHS / f"{name}.onnx"
 
 
 @dataclass(frozen=True)
-class Graphs:
+class OnnxFiles:
     """What ``model.json`` says of a folder's ONNX files."""
 
     weights: dict[str, list[str]]  # For each file, the names of those that it takes.

@@ -45,11 +45,13 @@ def write_encoder(folder: Path, model: LanguageModel) -> dict[str, list[str]]:
     for node in graph.graph.node:
         node.input[:] = [name.removeprefix(_INNER) for name in node.input]
     names = bundle.read(Path(model.name)).keys()
-    graphs = {stored.ENCODING: graph}
+    onnx_files = {stored.ENCODING: graph}
     if matrices := {name for name in names if name + bundle.SCALE in names}:
-        graphs[stored.QUICK_ENCODING] = deepcopy(graph)
-        quantise(graphs[stored.QUICK_ENCODING], matrices)
-    return {name: _save(each, stored.path_of(folder, name), names) for name, each in graphs.items()}
+        onnx_files[stored.QUICK_ENCODING] = deepcopy(graph)
+        quantise(onnx_files[stored.QUICK_ENCODING], matrices)
+    return {
+        name: _save(each, stored.path_of(folder, name), names) for name, each in onnx_files.items()
+    }
 
 
 def write_passes(folder: Path, networks: Sequence[PointerNetwork]) -> dict[str, list[str]]:
@@ -63,7 +65,7 @@ def write_passes(folder: Path, networks: Sequence[PointerNetwork]) -> dict[str, 
     nodes, kinds = torch.zeros(5, 2, 3).long(), torch.zeros(2, 3, 3).long()
     bars = torch.zeros(7, first.pair_scores.out_features - 2)
     reading, linking = FirstPass(networks), SecondPass(networks)
-    graphs = {
+    onnx_files = {
         stored.READING: _traced(
             reading, (vectors, *common, table, torch.tensor(3)), [2, 1, 1, (1,), (1,), 0]
         ),
@@ -72,7 +74,9 @@ def write_passes(folder: Path, networks: Sequence[PointerNetwork]) -> dict[str, 
         ),
     }
     names = reading.state_dict()
-    return {name: _save(each, stored.path_of(folder, name), names) for name, each in graphs.items()}
+    return {
+        name: _save(each, stored.path_of(folder, name), names) for name, each in onnx_files.items()
+    }
 
 
 def write_head(folder: Path, head: Any) -> dict[str, list[str]]:
@@ -92,8 +96,10 @@ def _traced(
             weight.add_(number * 1e-3)
     names = list(inspect.signature(module.forward).parameters)
     axes = {
-        name: {n: f"{name}{n}" for n in (range(own) if isinstance(own, int) else own)}
-        for name, own in zip(names, free, strict=True)
+        name: {
+            n: f"{name}{n}" for n in (range(free_axes) if isinstance(free_axes, int) else free_axes)
+        }
+        for name, free_axes in zip(names, free, strict=True)
     }
     with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")

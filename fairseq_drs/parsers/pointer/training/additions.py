@@ -110,8 +110,10 @@ class RealText:
             else:
                 kept = [(text, list(e.tokens)) for text, e in trees if key_of(text) not in reserved]
                 kept = [with_elisions(*each) for each in kept] if language == "it" else kept
-                own = usable((t, Tree(tokens)) for t, tokens in (*kept, *varied(kept, language)))
-                lines = [(text, as_line(tree)) for text, tree in own]
+                usable_trees = usable(
+                    (t, Tree(tokens)) for t, tokens in (*kept, *varied(kept, language))
+                )
+                lines = [(text, as_line(tree)) for text, tree in usable_trees]
                 foreign.append(AddedPart(FOREIGN, str(path), lines, language))
         lowered = _in_lower_case(
             gold + [each for name, _, part in found if name == "trees" for each in part],
@@ -156,9 +158,9 @@ class RealText:
             found += documents
         if found:
             gold = (each for each in self._gold_sbn(folder) if key_of(each[0]) not in reserved)
-            own = list(filter(None, (links_of(*each) for each in gold)))
-            self.report(f"coreference: {len(own):,} documents from the PMB's gold SBN")
-            found += own
+            linked = list(filter(None, (links_of(*each) for each in gold)))
+            self.report(f"coreference: {len(linked):,} documents from the PMB's gold SBN")
+            found += linked
         return list(map(examples.as_line, found))
 
     def _gold_sbn(self, folder: DataFolder) -> Iterator[tuple[str, Drs, str]]:

@@ -75,18 +75,22 @@ def role_verdicts(drs: Drs, tree: Tree) -> dict[int, bool]:
     spans = {each.referent: each.span for each in drs.graph.predicates}
 
     def words(span: tuple[int, int] | None) -> list[int]:
-        return [w for w, own in enumerate(segment.spans) if span and span[0] <= own[0] < span[1]]
+        return [
+            w
+            for w, word_span in enumerate(segment.spans)
+            if span and span[0] <= word_span[0] < span[1]
+        ]
 
     found = {}
     for place, node in enumerate(drs.graph.nodes):
         if isinstance(node, Role) and (verb := words(spans.get(node.source))):
-            own = words(spans.get(node.target, node.span))
-            tags = {syntax.tokens[word].tag for word in own}
-            if verb[0] in syntax.frames and own and tags.isdisjoint(("VERB", "AUX")):
+            word_span = words(spans.get(node.target, node.span))
+            tags = {syntax.tokens[word].tag for word in word_span}
+            if verb[0] in syntax.frames and word_span and tags.isdisjoint(("VERB", "AUX")):
                 fitting = (
                     roles.of_argument(syntax, each)
                     for each in syntax.frames[verb[0]]
-                    if {each.head, syntax.joiner(each.head)}.intersection(own)
+                    if {each.head, syntax.joiner(each.head)}.intersection(word_span)
                 )
                 found[place] = any(each == roles.ONWARD or node.label in each for each in fitting)
     return found

@@ -276,7 +276,8 @@ class TrainingCorpus:
         new = old.extended(*self._labels_and_roles())
         added = new.labels[len(old.labels) :]
         return replace(
-            new, unwritten={n: own + self._unused(added, n) for n, own in old.unwritten.items()}
+            new,
+            unwritten={n: labels + self._unused(added, n) for n, labels in old.unwritten.items()},
         )
 
     def _unused(self, labels: Sequence[str], notation: str) -> list[str]:

@@ -51,9 +51,9 @@ def batch_loss(
     accepted[tuple(map(tensor, places))] = tensor(np.concatenate([t.accepted for t in targets]))
 
     def part(kind: type[Own]) -> tuple[list[int], WordScores, Tensor, list[Own]]:
-        own = {row: each for row, each in enumerate(targets) if isinstance(each, kind)}
-        rows = tensor(list(own), dtype=torch.long)
-        return list(own), read.rows(rows), accepted[rows], list(own.values())
+        of_kind = {row: each for row, each in enumerate(targets) if isinstance(each, kind)}
+        rows = tensor(list(of_kind), dtype=torch.long)
+        return list(of_kind), read.rows(rows), accepted[rows], list(of_kind.values())
 
     loss, tables = vectors.new_zeros((), dtype=torch.float32), dict[int, np.ndarray]()
     rows, scores, right, whole = part(Target)
@@ -77,12 +77,12 @@ def batch_loss(
     links = network.link(read.rows(tensor(list(tables))), nodes)
     normaliser = edge_normaliser(links.roles)
     if count := len(whole):
-        own = Links(*(each[:count] for each in links))
-        loss = loss + _link_loss(own, normaliser[:count], tensor(nodes.padding[:count]), whole)
+        of_kind = Links(*(each[:count] for each in links))
+        loss = loss + _link_loss(of_kind, normaliser[:count], tensor(nodes.padding[:count]), whole)
     if trees:
-        own = Links(*(each[count:] for each in links))
+        of_kind = Links(*(each[count:] for each in links))
         sentences = list(zip(list(tables.values())[count:], trees, strict=True))
-        joining = tree_losses.link_loss(own, normaliser[count:], sentences, inventory)
+        joining = tree_losses.link_loss(of_kind, normaliser[count:], sentences, inventory)
         loss = loss + partial_weight * joining
     return loss
 

@@ -228,6 +228,6 @@ class _Tree:
             english = None  # As "als" in "als kind".
         if english == "will" and not self._has(word, "Mood=Ind", "Tense=Pres"):
             english = "would"
-        own = self._anywhere.get(token.lemma) if token.relation != "nmod:poss" else None
+        listed = self._anywhere.get(token.lemma) if token.relation != "nmod:poss" else None
         # Without its language, the German "will" or the Dutch "of" would pass for English.
-        self._set(word, lemma=english or own or f"{self._language}:{token.lemma}")
+        self._set(word, lemma=english or listed or f"{self._language}:{token.lemma}")

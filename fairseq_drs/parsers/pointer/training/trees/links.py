@@ -63,7 +63,9 @@ class Links:
         self._syntax, self._nesting, self._sbn = syntax, nesting, sbn
         self._joiners = set(map(syntax.joiner, range(len(syntax.words))))
         self._apart = self._joiners | set(filter(syntax.report_of, range(len(syntax.words))))
-        self._framed = {(verb, each.head) for verb, own in syntax.frames.items() for each in own}
+        self._framed = {
+            (verb, each.head) for verb, arguments in syntax.frames.items() for each in arguments
+        }
         self.related: np.ndarray = np.equal.outer(syntax.groups, syntax.groups)
         self.all = [*self._of_frames(), *self._of_tree(), *self._of_groups(), *self._of_tenses()]
 
@@ -91,15 +93,15 @@ class Links:
 
     def _of_time(self, predicate: int, word: int, allowed: Roles, count: Count) -> Iterator[Link]:
         """SBN gives a time its own concept. Clauses say a date, and each part, of the tense."""
-        syntax, own = self._syntax, self._stand_ins(word, measured=False)
+        syntax, stand_ins = self._syntax, self._stand_ins(word, measured=False)
         if self._sbn or "Time" not in allowed:
             yield Link(
-                End(self._group(predicate), Part.OWN), End(own, Part.CONCEPT), allowed, count
+                End(self._group(predicate), Part.OWN), End(stand_ins, Part.CONCEPT), allowed, count
             )
             return
         heads = [predicate, *syntax.dependents(predicate, "aux", "cop")]
-        yield Link(End(heads, Part.DATED), End(own), allowed | DATES, count)
-        parts = [w for w, path in enumerate(syntax.paths) if word in path and w not in own]
+        yield Link(End(heads, Part.DATED), End(stand_ins), allowed | DATES, count)
+        parts = [w for w, path in enumerate(syntax.paths) if word in path and w not in stand_ins]
         yield Link(End(heads, Part.TENSE), End(parts), DATES, Count.MAYBE)
 
     def _of_frames(self) -> Iterator[Link]:
@@ -120,19 +122,19 @@ class Links:
             manner = Roles(["Manner"] * (token.tag == "ADV"))
             yield from self._of_time(verb, word, allowed | manner, Count.SOME)
         elif not clausal:
-            own, due = self._stand_ins(word, measured=False), argument.label[:3] == "ARG"
-            several = len({syntax.groups[each] for each in own}) > 1
+            stand_ins, due = self._stand_ins(word, measured=False), argument.label[:3] == "ARG"
+            several = len({syntax.groups[each] for each in stand_ins}) > 1
             count = Count.MAYBE if not due else Count.SOME if several else Count.ONE
             manner = Roles(["Manner"] * (token.tag in ("ADV", "ADP") and not is_numbered(argument)))
-            yield Link(head, End(own), allowed | manner, count)
+            yield Link(head, End(stand_ins), allowed | manner, count)
         elif not (self._sbn and self._nesting.is_report(word) and token.head == verb):
             complement = token.head == verb and syntax.is_a(word, "xcomp", "ccomp")
             due = complement or is_numbered(argument) or argument.label == "ARGM-PRP"
-            own = [word] if token.tag == "VERB" else self._group(word)
+            stand_ins = [word] if token.tag == "VERB" else self._group(word)
             if argument.label == "ARGM-TMP":
                 allowed = Roles(["-TIN"])  # As SBN writes "when".
             part = Part.CLAUSE if complement else Part.OWN if token.tag == "VERB" else Part.TERM
-            yield Link(head, End(own, part), allowed, Count.ONE if due else Count.MAYBE)
+            yield Link(head, End(stand_ins, part), allowed, Count.ONE if due else Count.MAYBE)
 
     def _of_tree(self) -> Iterator[Link]:
         syntax, seen = self._syntax, set()
@@ -163,9 +165,9 @@ class Links:
 
     def _of_dependency(self, word: int, head: int, relation: str) -> Iterator[Link]:
         syntax, kind = self._syntax, relation.partition(":")[0]
-        heads, own = self._group(head), self._stand_ins(word, measured=True)
+        heads, stand_ins = self._group(head), self._stand_ins(word, measured=True)
         for reporter in set(syntax.reporters(head)).intersection(syntax.children[word]):
-            yield Link(End([reporter], Part.OWN), End(own), Roles(["Source"]), Count.SOME)
+            yield Link(End([reporter], Part.OWN), End(stand_ins), Roles(["Source"]), Count.SOME)
             return
         if word in syntax.frames:  # An edge back would be one more argument.
             yield Link(End(heads), End([word], Part.OWN), ONWARD, Count.MAYBE)
@@ -174,16 +176,18 @@ class Links:
             if roles.is_date(syntax, word):
                 yield from self._of_time(head, word, WHEN, Count.SOME)
                 return
-            yield Link(End(heads, Part.TENSE), End(own), DATES, Count.MAYBE)
+            yield Link(End(heads, Part.TENSE), End(stand_ins), DATES, Count.MAYBE)
         others = [*self._stand_ins(head, measured=True), *heads]
-        for one, other in product(others, own):
+        for one, other in product(others, stand_ins):
             self.related[one, other] = self.related[other, one] = True
         participle = relation == "acl" and syntax.tokens[word].tag == "VERB"
         due = kind in _LINKED and relation != "nsubj:outer"
-        if (due or participle and not syntax.dependents(word, "mark")) and not {*heads} & {*own}:
+        if (due or participle and not syntax.dependents(word, "mark")) and not {*heads} & {
+            *stand_ins
+        }:
             nominal = syntax.tokens[word].tag in NOMINAL and not roles.is_date(syntax, word)
             allowed = roles.of_dependency(syntax, word, head, relation) if nominal else ANY
-            yield Link(End(heads), End(own), allowed, Count.SOME)
+            yield Link(End(heads), End(stand_ins), allowed, Count.SOME)
 
     def _of_groups(self) -> Iterator[Link]:
         for word in range(len(self._syntax.words)):

@@ -64,13 +64,13 @@ def word_loss(
 
     brings = [each for target in targets for each in target.brings]
     with torch.no_grad():
-        own, totals = meeting(brings)
+        brought, totals = meeting(brings)
         # A word that nothing fits is left to the network.
         if (unmet := (totals.amax(1) < IMPOSSIBLE / 2).tolist()).count(True):
             brings = [Brings() if no else each for each, no in zip(brings, unmet, strict=True)]
-            own, totals = meeting(brings)
+            brought, totals = meeting(brings)
         taken = likeliest(totals.softmax(1).cpu().numpy())
-        best = torch.cat([best_fillers(fitting), best_fillers(own)], 1).cpu().numpy()
+        best = torch.cat([best_fillers(fitting), best_fillers(brought)], 1).cpu().numpy()
     tables, start = [], 0
     for target in targets:
         rows = slice(start, start := start + len(target.brings))
@@ -111,23 +111,23 @@ def form_loss(scores: FormScores, targets: Sequence[TreeTarget], traits: Sequenc
     def stacked(rows: Sequence[np.ndarray]) -> Tensor:
         return torch.as_tensor(pad(rows, IGNORED, scores.traits.size(1)), device=device)
 
-    def misfit(own: Tensor, wanted: Tensor) -> Tensor:
-        return functional.cross_entropy(own.flatten(0, -2), wanted.flatten(), reduction="sum")
+    def misfit(found: Tensor, wanted: Tensor) -> Tensor:
+        return functional.cross_entropy(found.flatten(0, -2), wanted.flatten(), reduction="sum")
 
     device, forms = scores.traits.device, [target.forms for target in targets]
     pointers = stacked([each.pointers for each in forms]).transpose(1, 2)
     loss = _FORM_WEIGHT * misfit(scores.pointers, pointers)
     classes = dict(zip(TRAITS, stacked([each.classes for each in forms]).unbind(2), strict=True))
     for name, columns in columns_of(tuple(traits)).items():
-        own = scores.traits[..., columns]
+        found = scores.traits[..., columns]
         if name == HAPPENED:
             votes = torch.as_tensor(
                 np.concatenate([each.happened for each in forms]), device=device
             )
-            chances = own[classes["tag"] != IGNORED].log_softmax(1)
+            chances = found[classes["tag"] != IGNORED].log_softmax(1)
             loss = loss - _HAPPENED_WEIGHT * (votes * chances).sum()
         else:
-            loss = loss + _FORM_WEIGHT * misfit(own, classes[name])
+            loss = loss + _FORM_WEIGHT * misfit(found, classes[name])
     return loss
 
 
@@ -192,10 +192,10 @@ def _nesting_loss(parents: Tensor, sentences: Sequence[Nodes]) -> Tensor:
     size = parents.size(1)
     legal = np.zeros((len(walks), size, size), np.float32)
     tables = np.zeros((3, len(walks), max(map(len, walks)), size), np.float32)
-    for row, (nodes, own) in enumerate(zip(sentences, walks, strict=True)):
+    for row, (nodes, walk) in enumerate(zip(sentences, walks, strict=True)):
         count = len(possible := nodes.possible_parents())
         legal[row, :count, :count] = possible
-        for number, (start, goals, passable) in enumerate(own):
+        for number, (start, goals, passable) in enumerate(walk):
             tables[0, row, number, start] = 1
             tables[1:, row, number, :count] = goals, passable & ~goals
     at, goals, passable = torch.as_tensor(tables, device=parents.device)

@@ -99,8 +99,10 @@ class Nesting:
             self._bring((word, self.report), within)
             within = within.under((word, self.report))
         self._outer[predicate] = within
-        own = [word for word, clause in enumerate(syntax.clauses) if clause == predicate]
-        free = Within(allowed=frozenset((word, ANY) for word in own if self._is_free(word)))
+        clause_words = [word for word, clause in enumerate(syntax.clauses) if clause == predicate]
+        free = Within(
+            allowed=frozenset((word, ANY) for word in clause_words if self._is_free(word))
+        )
         for clause in syntax.dependents(predicate, "advcl"):
             if (mark := self._if_of(clause)) is not None:
                 within = self._supposed(mark, within, first=clause < predicate)
@@ -157,8 +159,10 @@ class Nesting:
         if syntax.is_a(word, "conj"):
             return self._of_conjunct(word, outer, inner)
         if syntax.is_a(word, "advcl") and (mark := self._if_of(word)) is not None:
-            own = (box for box in ((mark, CONDITION), (mark, PRECONDITION)) if box in self.of_boxes)
-            return outer.under(*own)
+            marked = (
+                box for box in ((mark, CONDITION), (mark, PRECONDITION)) if box in self.of_boxes
+            )
+            return outer.under(*marked)
         if self._is_aside(word):
             return Within()
         if syntax.is_a(word, "parataxis"):
@@ -175,8 +179,10 @@ class Nesting:
             return outer.or_as(Within(allowed=others))
         negated = any(label == NEGATION for _, label in self._operators(word))
         if negated or "but" in syntax.lemmas_of(word, "cc"):
-            own = {box for box in inner.allowed - outer.allowed if box[1] == NEGATION}
-            return Within(tuple(e for e in inner.required if e not in own), inner.allowed - own)
+            negations = {box for box in inner.allowed - outer.allowed if box[1] == NEGATION}
+            return Within(
+                tuple(e for e in inner.required if e not in negations), inner.allowed - negations
+            )
         return inner
 
     def _is_aside(self, word: int) -> bool:

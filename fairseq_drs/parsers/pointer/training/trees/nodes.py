@@ -38,8 +38,10 @@ class Nodes:
         name = (slot == Kind.CONSTANT) & named
         self._free = (self._kinds != Kind.BOX) & ~(self._tense | self._content | name | now)
         concept = self._free & (self._kinds == Kind.CONCEPT)
-        own, tense = self._own, self._tense
-        self._parts = np.stack([self._free, concept, own, own | tense, self._free, tense, now])
+        own_nodes, tense = self._own, self._tense
+        self._parts = np.stack(
+            [self._free, concept, own_nodes, own_nodes | tense, self._free, tense, now]
+        )
 
     def _labelled(self, *labels: str) -> np.ndarray:
         return np.array([each in labels for each in self._labels])

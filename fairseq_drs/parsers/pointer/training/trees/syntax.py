@@ -42,7 +42,11 @@ class Syntax:
             if tree.tokens[each.predicate].tag == self.tokens[verb].tag == "VERB" and head != verb:
                 frames[verb].append(each._replace(predicate=verb, head=head))
         # An auxiliary or a light verb has no numbered argument, so its tree must do.
-        self.frames = {verb: own for verb, own in frames.items() if any(map(is_numbered, own))}
+        self.frames = {
+            verb: arguments
+            for verb, arguments in frames.items()
+            if any(map(is_numbered, arguments))
+        }
         self._lift_reporting_verbs()
         self.children: list[list[int]] = [[] for _ in self.words]
         for word, token in enumerate(self.tokens):
@@ -55,11 +59,11 @@ class Syntax:
     def _lift_reporting_verbs(self) -> None:
         """In "Prices, he said, will rise" the tree has "said" hang from what is said."""
         for verb, arguments in self.frames.items():
-            own, heads = self.tokens[verb], [each.head for each in arguments]
-            if self.is_a(verb, "parataxis") and own.head in heads:
-                said = self.tokens[own.head]
-                self.tokens[own.head] = said._replace(head=verb, relation="ccomp", enhanced=())
-                self.tokens[verb] = own._replace(
+            token, heads = self.tokens[verb], [each.head for each in arguments]
+            if self.is_a(verb, "parataxis") and token.head in heads:
+                said = self.tokens[token.head]
+                self.tokens[token.head] = said._replace(head=verb, relation="ccomp", enhanced=())
+                self.tokens[verb] = token._replace(
                     head=said.head, relation=said.relation, enhanced=()
                 )
 
@@ -113,9 +117,9 @@ class Syntax:
     def is_definite(self, word: int) -> bool:
         if self.tokens[word].tag == "PROPN" or self.dependents(word, "nmod:poss"):
             return True
-        own = (word, *self.dependents(word, "det"))
+        phrase = (word, *self.dependents(word, "det"))
         marks = ("Definite=Def", "PronType=Dem", "PronType=Prs")
-        return any(self.has(each, mark) for each in own for mark in marks)
+        return any(self.has(each, mark) for each in phrase for mark in marks)
 
     def is_passive(self, word: int) -> bool:
         """Not every treebank has the feature."""

@@ -245,7 +245,7 @@ class Words:
     def _rank(self, candidate: Candidate) -> int:
         """Of a word's translations, only the best attested count. Its own lemma beats a guess."""
         syntax, word, features = self._syntax, candidate.first, candidate.features
-        tag, own = syntax.tokens[word].tag, features[0].startswith("untranslated")
+        tag, is_untranslated = syntax.tokens[word].tag, features[0].startswith("untranslated")
         if tag == "NOUN" and "name" in features:
             return 0  # Every German noun looks like a name.
         if candidate.label.kind != Kind.CONCEPT:  # An hour without "at" is no time of day.
@@ -259,7 +259,7 @@ class Words:
             return 4 if syntax.dependents(word, "compound:prt") else 1
         if "wordnet reporting" in features:
             return 4 if syntax.report_of(word) else 1
-        return 2 if own else 1 if is_guess(candidate) else 3
+        return 2 if is_untranslated else 1 if is_guess(candidate) else 3
 
     def _fits(self, candidate: Candidate) -> bool:
         (first, last, label, features), syntax, names = candidate, self._syntax, self._names
@@ -283,8 +283,8 @@ class Words:
         proper = all(
             syntax.tokens[w].tag in ("PROPN", "NUM") or words[w] in _IN_NAMES for w in rest
         )
-        own = not any(syntax.is_a(w, "conj", "appos") for w in rest)
-        return within and proper and own and words[last] not in _IN_NAMES
+        is_plain = not any(syntax.is_a(w, "conj", "appos") for w in rest)
+        return within and proper and is_plain and words[last] not in _IN_NAMES
 
     def _is_one_lemma(self, words: range, pos: str) -> bool:
         """The words hang together, and none but the first has something of its own to bring."""

@@ -16,7 +16,7 @@ from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.parsers.encoders import bundle
 from fairseq_drs.parsers.model_folders.description import Description
 from fairseq_drs.parsers.pointer.loading import load_pointer
-from fairseq_drs.parsers.pointer.traced.runtime import load_graphs
+from fairseq_drs.parsers.pointer.traced.runtime import load_onnx
 from fairseq_drs.parsers.sequence.preparation import preprocess_arguments
 
 TEXTS = [
@@ -64,7 +64,7 @@ def test_graphs_and_torch_give_the_same_parses(notation, folder, device, tmp_pat
 
 def test_eight_bits_are_near_and_do_not_depend_on_the_batch(folder):
     about, sentences = Description.read(folder), [text.split() for text in TEXTS]
-    quick = load_graphs(folder, about, exact=False).runtime
+    quick = load_onnx(folder, about, exact=False).runtime
     exact = load_pointer(folder, about, torch.device("cpu"), torch.float32).runtime
     together = np.vstack(quick.embed(sentences)())
     alone = np.vstack([quick.embed([words])()[0] for words in sentences])
