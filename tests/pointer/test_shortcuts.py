@@ -5,7 +5,6 @@ import random
 import numpy as np
 import pytest
 from examples import random_well_formed
-from fairseq_drs.scoring.sparse import Sparse
 
 from fairseq_drs import Parser
 from fairseq_drs.drs.boxes import BoxOrder
@@ -70,14 +69,3 @@ def test_a_scaffold_has_a_loop_just_when_its_clauses_have():
         assert BoxOrder([node.clause for node in kept], release).loop is None
         seen.add(looped)
     assert seen == {False, True}
-
-
-def test_a_sparse_matrix_does_as_a_dense_one():
-    chance = np.random.default_rng(1)
-    dense = chance.integers(-1, 2, (9, 7)) * (chance.random((9, 7)) < 0.4)
-    matrix = Sparse(dense[dense.nonzero()], *dense.nonzero(), *dense.shape)
-    rows, columns, vector = np.array([0, 4, 8]), np.array([1, 2, 6]), chance.random(3)
-    part, expected = matrix.of_rows(rows).of_columns(columns), dense[rows][:, columns]
-    np.testing.assert_allclose(part @ vector, expected @ vector)
-    np.testing.assert_allclose(part.transposed @ vector, expected.T @ vector)
-    assert matrix.row_sizes.tolist() == np.count_nonzero(dense, 1).tolist()

@@ -44,8 +44,11 @@ def best_heads(scores: np.ndarray) -> list[int]:
     if heads.count(end) == 1 and not _cycle(heads):
         return heads
     scores = scores.astype(float)
-    scores[:, end] -= _PENALTY
     np.fill_diagonal(scores, -np.inf)
+    # The penalty puts every word in some cycle, so the search is far quicker without it.
+    if heads.count(end) <= 1 and (heads := _chu_liu_edmonds(scores)).count(end) == 1:
+        return heads
+    scores[:, end] -= _PENALTY
     return _chu_liu_edmonds(scores)
 
 
