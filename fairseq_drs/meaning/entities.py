@@ -163,7 +163,8 @@ class Entities:
         name = max(reversed(spelled), key=len, default=None)
         heads = sorted({(span, each) for each in (*names, *roles) for span in self._words(each)})
         phrases = [
-            (facts.phrase(span), facts.is_pronoun(referent, span)) for span, referent in heads
+            (self._phrase(names, span), facts.is_pronoun(referent, span))
+            for span, referent in heads
         ]
         spans = _outermost([span for span, _ in phrases])
         mentions = tuple(Mention(facts.text.shown(span), *span) for span in spans)
@@ -186,6 +187,14 @@ class Entities:
         # A wrong link can join two people, and the title of one is not that of the other.
         own_names = [each for each in values if words >= {*each[1].strip('"').split("~")}]
         return Entity(*about, kind, spellings, self._titles(own_names) if kind == "person" else ())
+
+    def _phrase(self, names: Sequence[str], span: Span) -> Span:
+        """A noun's phrase has all of its amount, wherever the tree has "fewer than one in ten"."""
+        facts = self._facts
+        start, end = facts.phrase(span)
+        quantities = (each for name in names for each in facts.targets(name, "Quantity"))
+        amounts = (other for each in quantities for other in facts.beside(span, each))
+        return min([start, *(first for first, last in amounts if start < last <= end)]), end
 
     def _kind(self, names: Sequence[str], roles: Sequence[str]) -> Kind:
         """The kind that most of its concepts have. Who speaks or has a role is a person."""

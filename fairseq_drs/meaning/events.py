@@ -12,15 +12,25 @@ from fairseq_drs.meaning.entities import VAGUE, Entities
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.statuses import SPEAKERS, boxed_stance
 from fairseq_drs.meaning.times import times_of
-from fairseq_drs.meaning.values import PROPOSITION, Entity, Event
+from fairseq_drs.meaning.values import PROPOSITION, Entity, Event, Mention
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.clauses import marker
-from fairseq_drs.text.syntax.phrases import is_excepted, phrase_of
+from fairseq_drs.text.syntax.phrases import alternatives, is_excepted, phrase_of, phrase_of_all
 from fairseq_drs.text.syntax.stances import speaker_of
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
-_CIRCUMSTANCES = ("Time", "Location", "TIN", "Participant", "EQU", "Degree", "Part", "Context")
+_CIRCUMSTANCES = (
+    "Time",
+    "Location",
+    "TIN",
+    "TAB",
+    "Participant",
+    "EQU",
+    "Degree",
+    "Part",
+    "Context",
+)
 _Filler = tuple[Entity, float | None]  # With the chance that it has its role.
 
 
@@ -46,6 +56,18 @@ class Events:
         else:
             stance, holder = boxed_stance(facts, name)
             sources = self._speakers(holder) if holder else ()
+        shown = list(map(facts.text.shown, times))
+        if "Manner" in roles and all(each.phrase in shown for each, _ in roles["Manner"]):
+            del roles["Manner"]  # The PMB has the "later" of "a year later" as a manner.
+        members = [member for place in places for member in self._entities.members(place)]
+        settings: list[_Filler] = [
+            (each, None) for each in map(self._entities.of.get, members) if each
+        ]
+        where = [self._phrase(each, name) for each in places]
+        if not stance.negated:  # What is denied of "a car or a bike" is denied of each.
+            roles = {role: self._joined(found, name, role) for role, found in roles.items()}
+            if (joined := self._joined(settings, name, "Location")) != settings:
+                settings, where = [], [each.phrase for each, _ in joined]
         return Event(
             id=name,
             word=facts.between(spans) or facts.lemma(name),
@@ -53,8 +75,8 @@ class Events:
             status=stance.status,
             source=" and ".join(each.phrase for each in sources) or None,
             tense="future" if stance.future else facts.tense(name),
-            time=", ".join(map(facts.text.shown, times)) or None,
-            place=", ".join(filter(None, (self._phrase(e, name) for e in places))) or None,
+            time=", ".join(shown) or None,
+            place=", ".join(filter(None, where)) or None,
             participants={role: tuple(each for each, _ in found) for role, found in roles.items()},
             start=spans[0][0] if spans else None,
             end=spans[0][1] if spans else None,
@@ -65,8 +87,22 @@ class Events:
             negated=stance.negated,
             passive=facts.is_passive(name),
             sources=sources,
-            places=tuple(filter(None, map(self._entities.of.get, places))),
+            places=tuple(each for each, _ in settings),
         )
+
+    def _joined(self, fillers: list[_Filler], event: str, role: str) -> list[_Filler]:
+        """Alternatives are one filler, since the text does not say which of them takes part."""
+        facts = self._facts
+        found: dict[Entity, float | None] = {}
+        for entity, chance in fillers:
+            spans = [s for verb in facts.spans[event][:1] for s in facts.beside(verb, entity.id)]
+            nouns = alternatives(facts.text.head_of(spans[0])) if spans else []
+            if nouns and facts.word(event).path()[:2].count(nouns[0].head or nouns[0]):
+                span = phrase_of_all(nouns)
+                whole = Mention(facts.text.shown(span), *span)
+                entity = Entity(f"{event}-{role}", whole.phrase, VAGUE[0], mentions=(whole,))
+            found.setdefault(entity, chance)
+        return list(found.items())
 
     def _speakers(self, verb: str) -> tuple[Entity, ...]:
         roles = self._participants(verb, clauses=False)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.logic.index import NOW, TIME
 from fairseq_drs.meaning.facts import Facts
-from fairseq_drs.text.calendar import is_part_of_date, written_date
+from fairseq_drs.text.calendar import is_part_of_date, is_year, written_date
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.syntax.phrases import is_excepted
+from fairseq_drs.text.syntax.phrases import alternatives, is_excepted, phrase_of_all
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
@@ -47,7 +47,8 @@ def _phrases(facts: Facts, name: str) -> Iterator[Span]:
         for span in (span for span in spans if facts.sentence_at(span[0]) == sentence):
             word = facts.text.head_of(span)
             word = word.head if word.head and word.is_a(Is.AGO) and not word.children else word
-            if span not in facts.spans[name] and word.tag in _OF_A_TIME and not is_excepted(word):
+            is_other = is_excepted(word) or word.has(Is.THAN, "case")  # "Higher than last year".
+            if span not in facts.spans[name] and word.tag in _OF_A_TIME and not is_other:
                 yield from (facts.phrase(span), whole_time(facts, word))
 
 
@@ -56,10 +57,18 @@ def whole_time(facts: Facts, word: Token) -> Span:
     while word.head and is_part_of_date(word) and is_part_of_date(word.head):
         word = word.head
     noun = word.top("amod", "nummod", "flat")  # As for the "eighteenth" of a century.
+    if noun.head and noun.place < noun.head.place and noun.head.has(Is.LIMIT_OF_TIME, "case"):
+        word = noun = noun if noun.dependents("case") else noun.head
     start, end = facts.phrase((noun if noun.relation == "obl" else word).span)
     first, last = written_date(word)
     start, end, marks = min(start, first), max(end, last), noun.dependents("case")
-    if any(mark.is_a(Is.LIMIT_OF_TIME) for mark in marks):
-        spans = [part.span for mark in marks for part in mark.subtree()]
+    if nouns := alternatives(noun):
+        start, end = min(start, phrase_of_all(nouns)[0]), phrase_of_all(nouns)[1]
+    if any(
+        mark.is_a(Is.UNPLACING) or (mark.is_a(Is.ABOUT) and is_year(noun.form)) for mark in marks
+    ):
+        # A measure stands before the preposition, as in "two days before the vote".
+        measures = [part for part in noun.dependents("obl", "nmod") if part.place < marks[0].place]
+        spans = [part.span for mark in (*marks, *measures) for part in mark.subtree()]
         return min(start, *(span[0] for span in spans)), max(end, *(span[1] for span in spans))
     return start, end

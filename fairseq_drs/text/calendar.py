@@ -21,7 +21,9 @@ _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _YEARS = range(1000, 3000)  # Any other number is far likelier to count something.
 _LEAP_YEARS = 8  # The most years from one 29 February to the next.
 _LONGEST_ENTRY = 3  # In words, as in "day before yesterday".
-_IN_DIGITS, _LONGEST_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}"), 10
+_CLOCK = r"\d\d?(?:[:.]\d\d)? ?[ap](?:\.m\.?|m\b)|\d\d?:\d\d"
+_IN_DIGITS = re.compile(rf"\d{{1,4}}([-./])\d\d?\1\d{{1,4}}|{_CLOCK}", re.IGNORECASE)
+_LONGEST_DATE = 10
 _Part = tuple[str, Any]
 
 
@@ -107,7 +109,7 @@ def is_part_of_date(word: Token) -> bool:
 
 
 def written_date(word: Token) -> Span:
-    """The span of a date like 3/25/2018 of which a word is a part, or else the word's own."""
+    """The span of a time like 3/25/2018 or 6:00 a.m. that holds a word, or else the word's own."""
     start, end = max(word.span[0] - _LONGEST_DATE, 0), word.span[1] + _LONGEST_DATE
     spans = (found.span() for found in _IN_DIGITS.finditer(word.text.string, start, end))
     return next((span for span in spans if span[0] <= word.span[0] < span[1]), word.span)
@@ -178,7 +180,8 @@ class _Phrase:
             yield from self._named(place) if form else ()
             readings = set(dates.date_part_at(self._forms, place, self._language))
             if is_year(form) and not self._is(place + 1, *_UNITS):
-                yield "year", int(form)
+                is_vague = self._is(place - 1, Is.ABOUT)
+                yield ("unplaced", None) if is_vague else ("year", int(form))
             elif len(readings) == 1:  # Of 05/03/2019 in English, only the year is known.
                 yield next((name, int(value)) for name, value in readings)
 
@@ -209,11 +212,12 @@ class _Phrase:
             yield "weekday", _WEEKDAYS.index(weekday)
         elif month := dates.month_of(form, language):
             # An English month takes no article, so "the annual March" is none.
-            has_article = language == "en" and self._written[0].lower() in ("the", "this")
+            has_article = language == "en" and not {"the", "this"}.isdisjoint(self._forms[:place])
             is_dated = any(
                 self._is(n, Is.OF) or self._at(n)[:1].isdigit() for n in range(place + 2)
             )
-            if has_article and not is_dated and not (place == 1 and self._written[1].istitle()):
+            is_next = self._at(place - 1) in ("the", "this") and self._written[place].istitle()
+            if has_article and not is_dated and not is_next:
                 return
             yield "month", month
             before = place - 1 - (self._at(place - 1) == "." or self._is(place - 1, Is.OF))

@@ -74,8 +74,11 @@ class WordClass(Enum):
     MALE_TITLE = "Mr"
     FEMALE_TITLE = "Mrs"
     GENERATION = "(John Smith) Jr"
-    EXCEPTING = "without, instead of, except: what follows takes no part"
+    EXCEPTING = "without, instead of, than in (May): what follows takes no part"
     ALL_BUT = "all but (two): the number is that of the others"
+    FEWER = "(40) fewer: the number is a difference"
+    LATER = "(a year) later, earlier: it counts from another time than now"
+    WITHIN = "within (a week), after: the length of time that follows is not that of the event"
     CLEFTING = "it (was Tom who left)"
     RANGING = "(10) to (20)"
     # Verbs and adjectives with a clause, a verb or a noun as their complement.

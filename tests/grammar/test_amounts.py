@@ -42,6 +42,8 @@ def amounts(drs):
         ("It paid £5 million.", "5000000 pound", 5000000, "pound"),
         ("It paid US$4 million.", "4000000 dollar", 4000000, "dollar"),
         ("Sales rose 3.5 per cent.", "3.5 percent", 3.5, "percent"),
+        ("It lost a billion and a half dollars.", "1500000000 dollar", 1500000000, "dollar"),
+        ("It cut 200 more jobs.", "200", 200, None),
         # Here no bound, range or fraction may be read.
         ("Two dozen people came.", "24", 24, None),
     ],
@@ -56,6 +58,11 @@ def test_an_amount(text, quantity, number, unit, parse):
     "text", ["A third man left.", "The war lasted from 1914 to 1918.", "Tom left around 1990."]
 )
 def test_a_rank_or_a_year_is_no_amount(text, parse):
+    assert amounts(parse(text)) == []
+
+
+@pytest.mark.parametrize("text", ["He owes a six-figure sum.", "It admitted 40 fewer pupils."])
+def test_a_size_or_a_difference_is_no_count(text, parse):
     assert amounts(parse(text)) == []
 
 

@@ -214,3 +214,78 @@ def test_an_exception_is_neither_the_time_nor_the_number(parse):
 def test_a_misread_tag_or_gerund_is_mended(text, expected, parse):
     found = {event.word: (event.status, event.source) for event in parse(text).events()}
     assert {word: found.get(word) for word in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        ("Tom bought a car or a bike.", "bought", ["Tom", "a car or a bike"]),
+        (
+            "Either the cook or the maid took the ring.",
+            "took",
+            ["the cook or the maid", "the ring"],
+        ),
+        ("Some of the students cheated.", "cheated", ["Some of the students"]),
+        ("Few of the students cheated.", "cheated", ["Few of the students"]),
+        ("The flood destroyed much of the town.", "destroyed", ["The flood", "much of the town"]),
+        ("One of the four gunmen surrendered.", "surrendered", ["One of the four gunmen"]),
+        ("Unlike Tom, Ann paid.", "paid", ["Ann"]),
+        # Here each one takes part.
+        ("Tom bought a car and a bike.", "bought", ["Tom", "a bike", "a car"]),
+        ("Some students cheated.", "cheated", ["Some students"]),
+    ],
+)
+def test_a_part_or_an_alternative_is_not_stated_as_the_whole(text, word, expected, parse):
+    assert phrases(parse(text), word) == [expected]
+
+
+def test_what_is_denied_of_all_is_not_denied_of_each(shipped):
+    parse = shipped("en-small").parse
+    assert phrases(parse("Not all of the students passed."), "passed") == [
+        ["Not all of the students"]
+    ]
+    assert phrases(parse("Tom did not buy a car or a bike."), "buy") == [["Tom", "a bike", "a car"]]
+
+
+def test_alternative_places_are_no_place_of_their_own(shipped):
+    parse = shipped("en-small").parse
+    either, both = (parse(f"Tom lives in Paris {link} Rome.").events()[0] for link in ("or", "and"))
+    assert (either.place, either.places) == ("Paris or Rome", ())
+    assert {place.name for place in both.places} == {"Paris", "Rome"}
+
+
+@pytest.mark.parametrize(
+    ("text", "time", "date"),
+    [
+        ("The factory closed two days before the election.", "two days before the election", None),
+        ("He was born around 1450.", "around 1450", None),
+        ("The ship will sail on Monday or Tuesday.", "Monday or Tuesday", None),
+        ("The firm sold more cars than in May.", None, None),
+        ("Sales were higher than last year.", None, None),
+        ("The leaders will meet within a week.", "within a week", None),
+        ("The deadline was extended to June 30.", "to June 30", None),
+        ("Tom woke at 3 a.m.", "3 a.m.", None),
+        ("He was born in 1450.", "1450", "1450"),
+    ],
+)
+def test_a_time_is_no_more_exact_than_its_words(text, time, date, shipped):
+    event = shipped("en-small").parse(Document(text, date="2019-05-06")).events()[0]
+    assert (event.time, event.date) == (time, date)
+
+
+@pytest.mark.parametrize(("half", "hour"), [("a.m.", "06:00"), ("p.m.", "18:00")])
+def test_the_words_say_which_half_of_the_day_it_is(half, hour, parse):
+    assert hour in str(parse(f"The show airs from 6:00 {half} on weekdays."))
+
+
+def test_a_relative_clause_can_hold_of_a_part(shipped):
+    parse = shipped("en-small").parse
+    for subject, expected in (("30 of which", False), ("which", True)):
+        (found,) = phrases(parse(f"The hotel has 120 rooms, {subject} face the sea."), "face")
+        assert ("120 rooms" in found) == expected
+
+
+def test_later_does_not_count_from_now(shipped):
+    parse = shipped("en-small").parse
+    later, ago = (parse(f"The king died three years {word}.").clauses for word in ("later", "ago"))
+    assert [any(c[1] == "TAB" and c[3] == '"now"' for c in each) for each in (later, ago)] == [0, 1]

@@ -21,6 +21,18 @@ def event(drs, word):
     ("text", "word", "status"),
     [
         ("Tom failed to leave.", "leave", "negated"),
+        ("Tom was going to leave.", "leave", "possible"),
+        ("Reports of soldiers looting shops could not be verified.", "looting", "possible"),
+        ("A crowd of soldiers looting shops fled.", "looting", "asserted"),
+        ("The rule lets farmers sell raw milk.", "sell", "possible"),
+        ("The suspect allegedly stabbed a guard and fled.", "fled", "reported"),
+        ("Tom allegedly stabbed a guard, and Ann fled.", "fled", "asserted"),
+        ("Tom is going to leave.", "leave", "asserted"),
+        ("Tom had better leave.", "leave", "necessary"),
+        ("Tom had left.", "left", "asserted"),
+        ("The regulator banned the firm from selling insurance.", "selling", "possible"),
+        ("In the words of the coroner, the nurse neglected him.", "neglected", "reported"),
+        ("In view of the delay, the nurse left.", "left", "asserted"),
         ("She denied having met the lobbyist.", "met", "denied"),
         ("She agreed, having met the lobbyist.", "met", "asserted"),
         ("The judge found no proof that Tom forged the will.", "forged", "possible"),
@@ -168,6 +180,11 @@ def test_who_says_it(text, word, source, parse):
 )
 def test_a_verdict_agrees_with_the_table(premise, claim, parse):
     assert entails(parse(premise), parse(claim)).verdict != "entailment"
+
+
+@pytest.mark.parametrize(("link", "is_fact"), [("or", False), ("and", True)])
+def test_alternative_adjectives_are_no_facts(link, is_fact, parse):
+    assert (event(parse(f"The dog is sick {link} tired."), "sick").status == "asserted") == is_fact
 
 
 def test_the_boxes_agree_with_the_table(shipped):

@@ -156,10 +156,9 @@ class _Reader:
         if word.tag in ("VERB", "ADV") and not form[0].isdigit() and self._language == "en":
             return None
         last, value, _ = max(numerals)
-        # In "un milione e mezzo", the half is one of the scale before it.
-        scale = next(
-            (SCALES[self._language].get(f) for f in self._forms[last - 2 : last][:1]), None
-        )
+        # In "a million and a half", the half is one of the scale before it.
+        scales = map(SCALES[self._language].get, self._forms[max(last - 3, first) : last - 1])
+        scale = max(filter(None, scales), default=None)
         if scale and value % 1 and self._at(last).is_a(Is.HALF):
             value = int(value) + Decimal(scale) / 2
         return Limit(Is.EXACTLY, _written(value), self._words[first : last + 1])

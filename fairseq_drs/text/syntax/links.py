@@ -196,6 +196,10 @@ class Links:
             return Link(Tie.ADVERBIAL, noun) if is_fact else self._complement(word, noun, mark)
         elif word.relation == "ccomp" or (not mark and self._has_no_gap(word, noun)):
             return self._complement(word, noun, mark)
+        elif word.is_progressive:  # In "reports of soldiers looting", the looting is only reported.
+            parts = [w for w in (noun, *noun.dependents("nmod")) if w.place < word.place]
+            if any(w.head and w.has(Is.OF, "case") and is_message(w.head.lemma) for w in parts):
+                return Link(Tie.OPEN, noun)
         return Link(Tie.RELATIVE, noun)
 
     def _has_no_gap(self, word: Token, noun: Token) -> bool:
@@ -246,7 +250,10 @@ def _is_word(word: Token) -> bool:
 
 
 def possessor_of(noun: Token) -> Token | None:
+    """The head of "Lee's" in "Lee's claim", and also of "of Lee" in "the words of Lee"."""
     owners = noun.dependents("nmod", "det")
+    if noun.is_a(Is.VIEWPOINT) and noun.has(Is.DEFINITE, "det") and noun.has(Is.PLACING, "case"):
+        return next((owner for owner in owners if owner.has(Is.OF, "case")), None)
     return next((w for w in owners if w.is_a(Is.POSSESSIVE) or w.has(Is.OWNING, "case")), None)
 
 

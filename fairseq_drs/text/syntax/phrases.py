@@ -29,16 +29,21 @@ def phrase_of(word: Token, whole_clause: bool = False) -> Span:
         words = [*_clause(head), *_modified(head)]
     elif word.relation == "case" and head.place > word.place:  # "Under the table" can be a place.
         words = [word, *_modified(head)]
+    elif word.relation in ("cc", "det") and (nouns := alternatives(word)):
+        words = [part for noun in nouns for part in _modified(noun)]
     elif word.relation == "cc" and head.relation == "conj" and head.head and head.tag in _NOMINAL:
         conjuncts = [head.head, *head.head.dependents("conj")]
         words = [part for noun in conjuncts if not _has_subject(noun) for part in _modified(noun)]
     elif word.is_verbal and word.relation not in ("amod", "compound"):
         words = _clause(word)
+    elif word.relation == "nmod" and head.is_a(Is.UNIVERSAL) and head.has(Is.NOT, "advmod"):
+        words = _modified(head)  # Without its "not all of", the phrase would be denied of each.
     elif word.tag == "ADJ" and word.dependents("cop"):
         words = [*_clause(word), *_modified(word)]
     else:
         # The noun of "three years ago" stands for all of it, and so does each part of a name.
         measures = word.relation == "obl" and head.tag == "ADV" and not word.dependents("case")
+        measures |= word.relation == "advmod" and head.tag == "PRON"  # As in "everyone else".
         words = _modified(head if measures and not _has_subject(head) else word.top("flat"))
     spans = [part.span for part in (word, *words)]
     return min(spans)[0], max(spans)[1]
@@ -55,12 +60,28 @@ def is_title(word: Token) -> bool:
 def is_excepted(noun: Token) -> bool:
     """Whether a phrase is said to take no part, as in "without a coat" and "instead of tea"."""
     head = noun.top("flat", "compound")
-    marks = [*head.dependents("case", "cc"), *head.top("conj").dependents("case")]
+    marks = [*head.dependents("case", "cc", "mark"), *head.top("conj").dependents("case")]
     is_denied = (
         head.relation == "conj" and head.has(Is.NOT, "advmod") and not head.dependents("cop")
     )
     is_denied = is_denied and not any(word.within(Is.EMPTY_NEGATION) for word in head.children)
     return is_denied or any(mark.within(Is.EXCEPTING) for mark in marks)
+
+
+def alternatives(word: Token) -> list[Token]:
+    """The nouns that "or" joins with this one, as in "a car or a bike". It is one of them."""
+    first = word.top("cc", "det", "flat", "compound", "conj")
+    nouns = [first, *first.dependents("conj")]
+    links = [link for link in nouns[-1].dependents("cc") if link.is_a(Is.OR)]
+    if not (nouns[1:] and links) or any(e.tag not in _NOMINAL or _has_subject(e) for e in nouns):
+        return []
+    # After a comma, "or" only says the same in other words, as in "5 points, or 2%".
+    return [] if len(nouns) == 2 and nouns[1].subtree()[0].form == "," else nouns
+
+
+def phrase_of_all(nouns: Sequence[Token]) -> Span:
+    """From the phrase of the first noun to that of the last."""
+    return phrase_of(nouns[0])[0], phrase_of(nouns[-1])[1]
 
 
 def _has_subject(word: Token) -> bool:

@@ -177,7 +177,9 @@ class Stances:
             outer = above.cue if is_noun or governor.is_passive else None
             return Stance("reported", cue=outer or governor, quoted=True)
         if lemma == "go" and governor.is_progressive and link.frame is Frame.TO:
-            return above._replace(future=True)
+            # "Was going to leave" says only what was planned, unless it reports an "is going to".
+            is_past = governor.has(Is.PAST_BE, "aux") and not above.quoted
+            return above.at_most("possible") if is_past else above._replace(future=True)
         if is_lemma_of(lemma, Is.OBLIGING) and link.frame is Frame.TO and above.mode in _REAL:
             return _obliged(governor, above)
         wants = has_source and is_lemma_of(lemma, Is.WISHING) and not above.negated
@@ -219,11 +221,17 @@ class Stances:
             modes += [each for each in self.note(word.head).statuses if each == "commanded"]
         negated = bool(clauses.negations(word)) or note.statuses.count("negated") % 2 == 1
         # The PMB writes "kept him from going" with a negation, which the signature has counted.
-        negated &= not (stance.negated and self.links.of(word).frame is Frame.FROM)
+        if self.links.of(word).frame is Frame.FROM:
+            negated = bool(clauses.negations(word))
         mark = clauses.marker(word)
         negated ^= bool(mark and mark.is_a(Is.UNLESS) and not note.statuses.count("negated"))
         adverbs = [self.links.lemma(adverb) for adverb in word.dependents("advmod")]
         negated ^= any(is_lemma_of(adverb, Is.PRIVATIVE) for adverb in adverbs)
+        # In "allegedly stabbed him and fled", both are alleged.
+        for first in clauses.sharing(word)[1:]:
+            adverbs += [
+                self.links.lemma(w) for w in first.dependents("advmod") if w.place < first.place
+            ]
         if any(is_lemma_of(adverb, Is.HEARSAY) for adverb in adverbs):
             modes.append("reported")
         elif any(is_lemma_of(adverb, Is.NONCOMMITTAL) for adverb in adverbs):
@@ -247,10 +255,10 @@ class Stances:
         modes: list[Status] = ["conditional"] * bool(clauses.conditions(word))
         modes += ["possible"] * (word.is_infinitive and not word.head)  # "It was to be sold."
         for helper in helpers:
-            if helper.is_a(Is.MAY, Is.CAN, Is.MUST):
-                modes.append("necessary" if helper.is_a(Is.MUST) else "possible")
+            if modal := helper.within(Is.MAY, Is.CAN, Is.MUST):
+                modes.append("necessary" if modal.kind is Is.MUST else "possible")
         first = word.head if word.relation == "conj" and word.head else word
-        conjuncts = [each for each in first.dependents("conj") if clauses.is_clause(each)]
+        conjuncts = [e for e in first.dependents("conj") if clauses.is_clause(e) or e.tag == "ADJ"]
         if not negated and any(each.has(Is.OR, "cc") for each in conjuncts):
             modes.append("possible")
         return modes

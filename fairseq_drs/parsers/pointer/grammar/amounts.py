@@ -1,18 +1,21 @@
 """Writes each amount as its words compute it, in the PMB's way."""
 
+import re
 from collections.abc import Sequence
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
-from fairseq_drs.parsers.pointer.labels import BOX, CONCEPT, CONSTANT, SOMETHING, TIME
+from fairseq_drs.parsers.pointer.labels import BOX, CONCEPT, CONSTANT, PRESUPPOSED, SOMETHING, TIME
 from fairseq_drs.text.calendar import is_year
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.amounts import Amount, Limit, amounts_of
 from fairseq_drs.text.word_classes import WordClass as Is
-from fairseq_drs.text.words import Token
+from fairseq_drs.text.words import AMOUNTS, Token
 
 QUANTITY, MEASURE = "quantity.n.01", "measure.n.02"
 _IN_SBN = {Is.AT_MOST: "TOP", Is.AT_LEAST: "BOT", Is.LESS_THAN: "LES", Is.MORE_THAN: "MOR"}
 _IN_CLAUSES = {Is.AT_MOST: "LEQ", Is.AT_LEAST: "LEQ", Is.LESS_THAN: "LES", Is.MORE_THAN: "LES"}
+_SIGNS = {Is.MANY: '"+"', Is.FEW: '"-"', Is.ONE: '"1"'}
+_HYPHENATED = re.compile(r"\w+(-[^\W\d]+)+")
 _NO_AMOUNTS = frozenset(
     "Name YearOfCentury MonthOfYear DayOfMonth ClockTime Decade Code Order".split()
 )
@@ -23,11 +26,7 @@ def settle_amounts(draft: Draft) -> None:
     earlier: tuple[Amount, int] | None = None
     for amount in amounts_of(draft.words):
         inside = _nodes_of(draft, amount)
-        if any(
-            word.ending(Is.ALL_BUT)
-            for word in draft.words
-            if word.place + 1 == amount.words[0].place
-        ):
+        if _counts_others(amount):
             draft.remove([node for node in inside if draft.label(node).kind == CONSTANT])
             continue
         if _is_no_amount(draft, amount, inside) or _is_right(draft, amount, inside):
@@ -37,6 +36,42 @@ def settle_amounts(draft: Draft) -> None:
             for edge in draft.entering(earlier[1]):  # "6 ft 2 in" is one participant in two units.
                 draft.link(edge.source, edge.label, host)
         earlier = amount, host
+    for word in draft.words:
+        if word.is_a(Is.ONE, *AMOUNTS) and not draft.things(word):
+            _supply_part(draft, word)
+        elif word.relation in ("amod", "compound") and _HYPHENATED.fullmatch(word.form):
+            # "A six-figure sum" is one sum.
+            edges = [
+                edge for node in draft.things(word.head or word) for edge in draft.leaving(node)
+            ]
+            counts = [
+                e.target for e in edges if e.label == "Quantity" and e.target in draft.at(word)
+            ]
+            draft.remove(counts if word.tag != "NUM" else [])
+
+
+def _counts_others(amount: Amount) -> bool:
+    """As in "all but two pupils" and "two fewer pupils", which are not two pupils."""
+    tokens, first, last = amount.head.text.tokens, amount.words[0].place, amount.words[-1].place
+    is_difference = any(word.is_a(Is.FEWER) for word in tokens[last + 1 : last + 2])
+    return is_difference or bool(first and tokens[first - 1].ending(Is.ALL_BUT))
+
+
+def _supply_part(draft: Draft, word: Token) -> None:
+    """In "some of the pupils left", those who left are a thing of their own."""
+    nouns = [noun for noun in word.dependents("nmod", "obl") if noun.has(Is.OF, "case")]
+    if not (wholes := draft.things(nouns[0]) if nouns else []):
+        return
+    signs = [node for node in draft.at(word) if draft.label(node).kind == CONSTANT]
+    box = next(box for box in draft.above(wholes[0]) if draft.label(box) != PRESUPPOSED)
+    part, phrase = draft.add(SOMETHING.text, word.span, box), word.subtree()
+    for edge in [edge for node in (wholes[0], *signs) for edge in draft.entering(node)]:
+        if draft.word(edge.source) not in phrase:
+            draft.redirect(edge, part)
+    draft.remove(signs)
+    draft.link(part, "SubOf", wholes[0])
+    if (cue := word.ending(Is.SOME, *_SIGNS)) and cue.kind in _SIGNS:
+        draft.link(part, "Quantity", draft.add(_SIGNS[cue.kind], word.span))
 
 
 def _span(words: Sequence[Token]) -> Span:

@@ -21,6 +21,9 @@ def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> 
             draft.remove(draft.things(word))
         elif word.tag == "NOUN" and word.is_argument:
             _make_noun(draft, word)
+        elif word.tag in ("ADP", "NOUN") and not clauses.is_clause(word):
+            # The PMB's "event.v.01" stands for a verb that is left out, and these words lack none.
+            draft.remove([n for n in draft.at(word) if draft.label(n).text == "event.v.01"])
     for word in predicates:
         for event in (n for n in draft.at(word) if draft.label(n).pos == "v"):
             if draft.label(event).name == "event" and word.tag == "PROPN":
@@ -173,6 +176,14 @@ def _drop_foreign_subjects(draft: Draft, links: Links, word: Token, event: int) 
             for verb, other in ((word, clause), (clause, word)):
                 edges = [edge for node in draft.events(verb) for edge in draft.leaving(node)]
                 draft.unlink(e for e in edges if draft.word(e.target) in other.dependents("nsubj"))
+    subjects = [noun for each in (word, governor or word) for noun in each.dependents("nsubj")]
+    later = [noun for noun in subjects if governor and noun.place > governor.place]
+    wholes = (part for noun in later for part in noun.dependents("nmod"))
+    if link.tie is Tie.RELATIVE and any(
+        each.tag == "PRON" and each.has(Is.OF, "case") for each in wholes
+    ):
+        # In "the rooms, ten of which face the sea", only the ten do.
+        draft.unlink(edge for edge in draft.leaving(event) if draft.word(edge.target) is governor)
     if not governor or not word.dependents("nsubj") or link.tie is Tie.RELATIVE:
         return
     subject, edges = word.dependents("nsubj")[0].subtree(), draft.leaving(event)

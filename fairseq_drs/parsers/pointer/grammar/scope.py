@@ -36,7 +36,10 @@ def own_words(clause: Token) -> set[Token]:
 def _narrow(draft: Draft, links: Links, box: int) -> None:
     """Takes out of a negation the clauses that its word does not negate."""
     trigger, outer = draft.word(box), draft.parents[box]
-    if not trigger.is_a(Is.NEGATION):  # SBN also writes "every" and "if" with negations.
+    if not trigger.is_a(Is.NEGATION):
+        # Only SBN writes "every" and "if" with negations.
+        is_stray = trigger.is_a(Is.UNIVERSAL) and not (draft.is_sbn or trigger.is_a(Is.UNLESS))
+        draft.remove([box] * is_stray)
         return
     if not clauses.is_negation(trigger):
         idiom = trigger.within(Is.EMPTY_NEGATION)  # The "only" of "not only" excludes nothing.

@@ -1,9 +1,10 @@
 """Gives each date to the clause in which the tree has it."""
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
-from fairseq_drs.parsers.pointer.labels import CONSTANT, TIME
+from fairseq_drs.parsers.pointer.labels import CONSTANT, NOW, TIME
 from fairseq_drs.parsers.pointer.target_graph import Edge
 from fairseq_drs.text.calendar import is_date
+from fairseq_drs.text.clock import times_at
 from fairseq_drs.text.syntax import clauses
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
@@ -19,11 +20,29 @@ def settle_times(draft: Draft, predicates: list[Token]) -> None:
             draft.remove([edge.target])
             if draft.label(edge.source) == TIME and not draft.leaving(edge.source):
                 draft.remove([edge.source])
+    for edge in list(draft.edges):
+        if edge.label == "ClockTime" and (span := draft.nodes[edge.target].span):
+            _set_half_day(draft, edge.target, span[0])
+        elif edge.label == "Duration" and draft.word(edge.target).has(Is.WITHIN, "case"):
+            draft.link(edge.source, "Time", edge.target, draft.edges.pop(edge))
+        elif edge.label == "TAB" and draft.label(edge.target) == NOW:
+            # "Three years later" counts from another time than now.
+            above = draft.word(edge.source).head
+            if above and (above.is_a(Is.LATER) or above.has(Is.LIMIT_OF_TIME, "case")):
+                draft.unlink([edge])
     for clause in predicates:
         for event in draft.events(clause)[:1]:
             for phrase in clause.dependents("obl", "advmod", *["nmod"] * clause.is_verbal):
                 if is_date(phrase):
                     _attach(draft, event, clause, phrase)
+
+
+def _set_half_day(draft: Draft, clock: int, start: int) -> None:
+    """The network chooses between the morning and the evening, even where the words say which."""
+    words = draft.words[draft.text.word_at(start).place - draft.words[0].place :]
+    readings = times_at([word.form or " " for word in words], 0, draft.text.language)
+    if said := [(last, value) for last, kind, value in readings if kind.endswith("said")]:
+        draft.relabel(clock, f'"{max(said)[1]}"')
 
 
 def _cannot_be_date(word: Token, role: str) -> bool:
