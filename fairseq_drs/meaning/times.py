@@ -65,7 +65,7 @@ def whole_time(facts: Facts, word: Token) -> Span:
     if nouns := alternatives(noun):
         start, end = min(start, phrase_of_all(nouns)[0]), phrase_of_all(nouns)[1]
     if any(
-        mark.is_a(Is.UNPLACING) or (mark.is_a(Is.ABOUT) and is_year(noun.form)) for mark in marks
+        mark.is_a(Is.UNPLACING) or (mark.is_a(Is.CIRCA) and is_year(noun.form)) for mark in marks
     ):
         # A measure stands before the preposition, as in "two days before the vote".
         measures = [part for part in noun.dependents("obl", "nmod") if part.place < marks[0].place]

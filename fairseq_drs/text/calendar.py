@@ -180,7 +180,7 @@ class _Phrase:
             yield from self._named(place) if form else ()
             readings = set(dates.date_part_at(self._forms, place, self._language))
             if is_year(form) and not self._is(place + 1, *_UNITS):
-                is_vague = self._is(place - 1, Is.ABOUT)
+                is_vague = self._is(place - 1, Is.CIRCA) or self._is(place - 2, Is.CIRCA)
                 yield ("unplaced", None) if is_vague else ("year", int(form))
             elif len(readings) == 1:  # Of 05/03/2019 in English, only the year is known.
                 yield next((name, int(value)) for name, value in readings)
@@ -195,7 +195,8 @@ class _Phrase:
             if counts := counts or [(place, Decimal(1))] * self._is(place, Is.INDEFINITE_ARTICLE):
                 last, count = max(counts)
                 unit = next((kind for kind in _UNITS if self._is(last + 1, kind)), None)
-                if unit and count == int(count) > 0:
+                # German's "vor" means "ago" before the count, and "before" after it.
+                if unit and count == int(count) > 0 and not self._is(last + 2, Is.LIMIT_OF_TIME):
                     self._forms[place : last + 1] = [""] * (last + 1 - place)
                     return unit, -int(count)
                 return None

@@ -79,6 +79,8 @@ class WordClass(Enum):
     FEWER = "(40) fewer: the number is a difference"
     LATER = "(a year) later, earlier: it counts from another time than now"
     WITHIN = "within (a week), after: the length of time that follows is not that of the event"
+    CIRCA = "around (1450): the year is not exact"
+    DENYING = "leugnen: a lemma that means deny, whichever concept it gets"
     CLEFTING = "it (was Tom who left)"
     RANGING = "(10) to (20)"
     # Verbs and adjectives with a clause, a verb or a noun as their complement.

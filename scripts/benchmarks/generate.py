@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,9 @@ def as_bert(decoder: Any) -> Any:
 
 
 @torch.inference_mode()
-def with_transformers(args: argparse.Namespace) -> tuple[float, dict[int, str]]:
+def with_transformers(
+    args: argparse.Namespace, numbers: Iterable[int]
+) -> tuple[float, dict[int, str]]:
     from fairseq import checkpoint_utils
 
     state, task = checkpoint_utils.load_checkpoint_to_cpu(args.checkpoint), open_task(args.data)
@@ -81,7 +84,7 @@ def with_transformers(args: argparse.Namespace) -> tuple[float, dict[int, str]]:
     (source,), dictionary = task.inputs.sources.values(), task.target_dictionary
     encoder, decoder = source.model.load_network().eval(), as_bert(model.decoder)  # type: ignore[attr-defined]
     texts = [sentence.words for sentence in task.folder.sentences("dev")]
-    order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+    order = sorted(numbers, key=lambda index: len(texts[index]))
     outputs: dict[int, torch.Tensor] = {}
     start = time.perf_counter()
     for first in range(0, len(order), args.batch_size):
@@ -111,6 +114,7 @@ def with_fairseq(args: argparse.Namespace) -> tuple[float, dict[int, str]]:
     command += ["--user-dir", PACKAGE, "--task", "drs_parsing", "--path", args.checkpoint]
     command += ["--gen-subset", "dev", "--scoring", "drs", "--no-vector-cache"]
     command += ["--beam", str(args.beam), "--batch-size", str(args.batch_size)]
+    command += ["--num-shards", str(args.every)]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     (seconds,) = re.findall(r"Translated .* in ([\d.]+)s", run.stdout + run.stderr)
     outputs = re.findall(r"^H-(\d+)\t\S+\t(.*)$", run.stdout, re.MULTILINE)
@@ -123,8 +127,10 @@ def main() -> None:
     parser.add_argument("checkpoint", help="of drs_transformer or drs_transformer_8x512")
     parser.add_argument("--batch-size", type=int, default=32)
     parser.add_argument("--beam", type=int, default=1)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="parse every Nth batch")
     args = parser.parse_args()
-    (theirs, expected), (ours, found) = with_transformers(args), with_fairseq(args)
+    ours, found = with_fairseq(args)
+    theirs, expected = with_transformers(args, found)
     same = sum(found[number] == tokens for number, tokens in expected.items())
     print(f"fairseq-generate: {len(found) / ours:.1f} documents a second")
     print(f"Transformers: {len(found) / theirs:.1f}. Ours is {theirs / ours:.2f} times as fast.")

@@ -128,6 +128,9 @@ def test_a_clock_time_is_no_year(parse):
     [
         ("de", "Vor einem Monat kaufte Jana ein Fahrrad.", "Vor einem Monat", "2019-04"),
         ("de", "Die Sitzung begann um 14.30 Uhr.", "14.30 Uhr", None),
+        ("de", "Die Fabrik schloss zwei Tage vor der Wahl.", "zwei Tage vor der Wahl", None),
+        ("de", "Er wurde um 1450 geboren.", "um 1450", None),
+        ("nl", "Hij werd rond 1450 geboren.", "rond 1450", None),
         ("it", "Ha firmato tre giorni fa.", "tre giorni fa", "2019-05-03"),
     ],
 )
@@ -150,12 +153,25 @@ def test_a_time_in_another_language(lang, text, time, date, shipped):
         ("it", "Secondo la polizia, Tom ha rubato la macchina.", "reported", "la polizia"),
         ("it", "Tom ha cercato di vendere la macchina.", "possible", None),
         ("nl", "Tom weigerde de auto te verkopen.", "negated", None),
+        ("nl", "Het bedrijf ontkende dat het de rivier vervuilde.", "denied", "Het bedrijf"),
+        ("de", "Die Firma bestritt, dass sie den Fluss vergiftet hat.", "denied", "Die Firma"),
         ("nl", "Tom verkocht de auto.", "asserted", None),
     ],
 )
 def test_a_status_in_another_language(lang, text, status, source, shipped):
     event = shipped("multilingual", lang).parse(text).events()[-1]
     assert (event.status, event.source) == (status, source)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "word", "expected"),
+    [
+        ("de", "Tom kam statt Anna.", "kam", ["Tom"]),
+        ("nl", "Tom dronk thee in plaats van koffie.", "dronk", ["Tom", "thee"]),
+    ],
+)
+def test_an_exception_in_another_language(lang, text, word, expected, shipped):
+    assert phrases(shipped("multilingual", lang).parse(text), word) == [expected]
 
 
 def test_a_title_is_no_remnant_of_a_gap(parse):

@@ -27,6 +27,8 @@ def event(drs, word):
         ("The rule lets farmers sell raw milk.", "sell", "possible"),
         ("The suspect allegedly stabbed a guard and fled.", "fled", "reported"),
         ("Tom allegedly stabbed a guard, and Ann fled.", "fled", "asserted"),
+        ("The army has all but defeated the rebels.", "defeated", "negated"),
+        ("All but two of the men left.", "left", "asserted"),
         ("Tom is going to leave.", "leave", "asserted"),
         ("Tom had better leave.", "leave", "necessary"),
         ("Tom had left.", "left", "asserted"),

@@ -20,7 +20,7 @@ from fairseq_drs.text.syntax.signatures import (
     signature_of,
 )
 from fairseq_drs.text.word_classes import WordClass as Is
-from fairseq_drs.text.word_classes import is_lemma_of
+from fairseq_drs.text.word_classes import is_lemma_of, members
 from fairseq_drs.text.wordnet import lexicon
 from fairseq_drs.text.words import Text, Token
 
@@ -63,7 +63,8 @@ class Links:
     def lemma(self, word: Token) -> str:
         """A word's English lemma with any particle, by which the classes of verbs know it."""
         if self.text.language != "en":
-            return self._concept(word) or word.lemma
+            is_denial = word.lemma.lower() in members(self.text.language, Is.DENYING)
+            return "deny" if is_denial else self._concept(word) or word.lemma
         particles = (f"{word.lemma}_{part.form}" for part in word.dependents("compound"))
         return next((each for each in particles if lexicon.has(each, "v")), word.lemma.lower())
 

@@ -65,6 +65,9 @@ def is_excepted(noun: Token) -> bool:
         head.relation == "conj" and head.has(Is.NOT, "advmod") and not head.dependents("cop")
     )
     is_denied = is_denied and not any(word.within(Is.EMPTY_NEGATION) for word in head.children)
+    # The tree can hang the preposition from the verb, or take a word of it for a noun.
+    first = head.subtree()[0].place if head.relation == "obl" else head.place + 1
+    marks += head.text.tokens[max(first - 1, 0) : first]
     return is_denied or any(mark.within(Is.EXCEPTING) for mark in marks)
 
 

@@ -227,6 +227,11 @@ class Stances:
         negated ^= bool(mark and mark.is_a(Is.UNLESS) and not note.statuses.count("negated"))
         adverbs = [self.links.lemma(adverb) for adverb in word.dependents("advmod")]
         negated ^= any(is_lemma_of(adverb, Is.PRIVATIVE) for adverb in adverbs)
+        negated ^= any(
+            each.ending(Is.ALL_BUT)
+            for each in word.children
+            if each.place < word.place and word.is_verbal
+        )
         # In "allegedly stabbed him and fled", both are alleged.
         for first in clauses.sharing(word)[1:]:
             adverbs += [
