@@ -194,7 +194,7 @@ class Entities:
         start, end = facts.phrase(span)
         quantities = (each for name in names for each in facts.targets(name, "Quantity"))
         amounts = (other for each in quantities for other in facts.beside(span, each))
-        return min([start, *(first for first, last in amounts if start < last <= end)]), end
+        return min([start, *(first for first, last in amounts if start - 1 <= last <= end)]), end
 
     def _kind(self, names: Sequence[str], roles: Sequence[str]) -> Kind:
         """The kind that most of its concepts have. Who speaks or has a role is a person."""

@@ -209,4 +209,11 @@ class Events:
 def _phrase_below(verb: Token, word: Token) -> Span:
     """The phrase of a word, or the whole of the verb's finite complement that holds it."""
     complement = next((w for w in word.path() if w.head is verb and w.relation == "ccomp"), None)
-    return phrase_of(complement, whole_clause=True) if complement else phrase_of(word)
+    if complement:
+        return phrase_of(complement, whole_clause=True)
+    start, end = phrase_of(word)
+    if verb.head is word and verb.place < word.place:  # A tag that splits its clause has the rest.
+        tag = verb.subtree()
+        later = (w for w in word.subtree() if w.place > tag[-1].place and not w.is_mark)
+        start = next(later, word).span[0]
+    return start, end

@@ -46,7 +46,8 @@ class Facts(Index):
     def is_pronoun(self, name: str, span: Span) -> bool:
         """Whether this mention is one function word, which is not the referent's own lemma."""
         word, lemmas = self.text.word_at(span[0]), (c.lemma for c in self.concepts.get(name, ()))
-        return word.span == span and word.is_function_word and word.form not in lemmas
+        is_bare = word.span == span and not word.dependents("nmod")  # Unlike "some of the men".
+        return is_bare and word.is_function_word and word.form not in lemmas
 
     def between(self, spans: Iterable[Span]) -> str | None:
         """The text from the first of these to the last."""

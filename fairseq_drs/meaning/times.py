@@ -7,7 +7,8 @@ from fairseq_drs.logic.index import NOW, TIME
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.text.calendar import is_part_of_date, is_year, written_date
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.syntax.phrases import alternatives, is_excepted, phrase_of_all
+from fairseq_drs.text.syntax.clauses import marker
+from fairseq_drs.text.syntax.phrases import alternatives, is_excepted, phrase_of, phrase_of_all
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
@@ -62,6 +63,14 @@ def whole_time(facts: Facts, word: Token) -> Span:
     start, end = facts.phrase((noun if noun.relation == "obl" else word).span)
     first, last = written_date(word)
     start, end, marks = min(start, first), max(end, last), noun.dependents("case")
+    clause = noun.head if noun.head and noun.head.relation == "advcl" else None
+    if (
+        clause
+        and (mark := marker(clause))
+        and mark.is_a(Is.LIMIT_OF_TIME)
+        and noun.place < mark.place
+    ):
+        end = phrase_of(clause)[1]  # As in "two years after it opened".
     if nouns := alternatives(noun):
         start, end = min(start, phrase_of_all(nouns)[0]), phrase_of_all(nouns)[1]
     if any(

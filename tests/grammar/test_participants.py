@@ -245,6 +245,8 @@ def test_a_misread_tag_or_gerund_is_mended(text, expected, parse):
         ("Few of the students cheated.", "cheated", ["Few of the students"]),
         ("The flood destroyed much of the town.", "destroyed", ["The flood", "much of the town"]),
         ("One of the four gunmen surrendered.", "surrendered", ["One of the four gunmen"]),
+        ("Some of the paintings were fakes.", "were", ["Some of the paintings", "fakes"]),
+        ("The town lost 15 to 20 shops.", "lost", ["15 to 20 shops", "The town"]),
         ("Unlike Tom, Ann paid.", "paid", ["Ann"]),
         # Here each one takes part.
         ("Tom bought a car and a bike.", "bought", ["Tom", "a bike", "a car"]),
@@ -280,6 +282,7 @@ def test_alternative_places_are_no_place_of_their_own(shipped):
         ("Sales were higher than last year.", None, None),
         ("The leaders will meet within a week.", "within a week", None),
         ("The deadline was extended to June 30.", "to June 30", None),
+        ("The mine flooded two years after it opened.", "two years after it opened", None),
         ("Tom woke at 3 a.m.", "3 a.m.", None),
         ("He was born in 1450.", "1450", "1450"),
     ],
@@ -299,6 +302,11 @@ def test_a_relative_clause_can_hold_of_a_part(shipped):
     for subject, expected in (("30 of which", False), ("which", True)):
         (found,) = phrases(parse(f"The hotel has 120 rooms, {subject} face the sea."), "face")
         assert ("120 rooms" in found) == expected
+
+
+def test_a_tag_that_splits_its_clause_has_the_rest_as_its_topic(shipped):
+    drs = shipped("en-small").parse("The general, his lawyer said, never saw the order.")
+    assert phrases(drs, "said") == [["his lawyer", "never saw the order"]]
 
 
 def test_later_does_not_count_from_now(shipped):

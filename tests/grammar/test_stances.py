@@ -29,6 +29,8 @@ def event(drs, word):
         ("Tom allegedly stabbed a guard, and Ann fled.", "fled", "asserted"),
         ("The army has all but defeated the rebels.", "defeated", "negated"),
         ("All but two of the men left.", "left", "asserted"),
+        ("The trader is suspected of rigging prices.", "rigging", "reported"),
+        ("The town complained of falling sales.", "falling", "asserted"),
         ("Tom is going to leave.", "leave", "asserted"),
         ("Tom had better leave.", "leave", "necessary"),
         ("Tom had left.", "left", "asserted"),

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from fairseq_drs.text.syntax.signatures import takes_speech
 from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.words import Text, Token
 
 _Move = tuple[Token, Token, str]  # A word, its new head, and its new relation.
@@ -35,6 +36,12 @@ def _gerund(verb: Token) -> Iterator[_Move]:
     for mark in (mark for noun in verb.dependents("obj") for mark in noun.dependents("case")):
         if mark.place + 1 == verb.place and verb.is_progressive:
             yield mark, verb, "mark"
+    # Who is "suspected of rigging prices" is suspected of an act, and not of prices.
+    noun = verb.head if verb.relation in ("amod", "compound") and verb.is_progressive else None
+    governor = noun.head if noun and noun.relation == "obl" else None
+    if noun and governor and is_lemma_of(governor.lemma, Is.ACCUSING, Is.PREVENTING):
+        for mark in (mark for mark in noun.dependents("case") if mark.place + 1 == verb.place):
+            yield from ((verb, governor, "advcl"), (noun, verb, "obj"), (mark, verb, "mark"))
 
 
 def _bounded_object(verb: Token) -> Iterator[_Move]:

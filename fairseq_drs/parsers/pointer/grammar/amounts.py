@@ -62,13 +62,16 @@ def _supply_part(draft: Draft, word: Token) -> None:
     nouns = [noun for noun in word.dependents("nmod", "obl") if noun.has(Is.OF, "case")]
     if not (wholes := draft.things(nouns[0]) if nouns else []):
         return
-    signs = [node for node in draft.at(word) if draft.label(node).kind == CONSTANT]
+    stand_ins = [node for node in draft.at(word) if draft.label(node).kind == CONSTANT]
+    # The network can give the part a node at another word, whose phrase is then that of the whole.
+    parts = [edge.source for edge in draft.entering(wholes[0]) if edge.label == "SubOf"]
+    stand_ins += [node for node in parts if draft.label(node) == SOMETHING]
     box = next(box for box in draft.above(wholes[0]) if draft.label(box) != PRESUPPOSED)
     part, phrase = draft.add(SOMETHING.text, word.span, box), word.subtree()
-    for edge in [edge for node in (wholes[0], *signs) for edge in draft.entering(node)]:
+    for edge in [edge for node in (wholes[0], *stand_ins) for edge in draft.entering(node)]:
         if draft.word(edge.source) not in phrase:
             draft.redirect(edge, part)
-    draft.remove(signs)
+    draft.remove(stand_ins)
     draft.link(part, "SubOf", wholes[0])
     if (cue := word.ending(Is.SOME, *_SIGNS)) and cue.kind in _SIGNS:
         draft.link(part, "Quantity", draft.add(_SIGNS[cue.kind], word.span))

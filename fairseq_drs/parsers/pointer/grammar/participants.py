@@ -1,6 +1,7 @@
 """Gives each verb the subject that grammar gives it, be that spoken or understood."""
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
+from fairseq_drs.parsers.pointer.labels import NOW, TIME
 from fairseq_drs.text.calendar import is_date
 from fairseq_drs.text.syntax import clauses
 from fairseq_drs.text.syntax.links import Links, Tie, heads_quotation
@@ -19,7 +20,7 @@ def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> 
     for word in draft.words:  # The "order" of "in order to" is part of a conjunction, and no thing.
         if word.relation == "fixed" and word.head and word.head.relation == "mark":
             draft.remove(draft.things(word))
-        elif word.tag == "NOUN" and word.is_argument:
+        elif word.tag == "NOUN" and (word.is_argument or word.dependents("ccomp")):
             _make_noun(draft, word)
         elif word.tag in ("ADP", "NOUN") and not clauses.is_clause(word):
             # The PMB's "event.v.01" stands for a verb that is left out, and these words lack none.
@@ -41,9 +42,10 @@ def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> 
 def _make_noun(draft: Draft, noun: Token) -> None:
     """A subject or an object is no event, and who dismisses "claims" does not claim."""
     things = [node for node in draft.things(noun) if draft.label(node).name != "proposition"]
-    for node in (n for n in draft.at(noun) if draft.label(n).pos == "v" and not things):
+    for node in [n for n in draft.at(noun) if draft.label(n).pos == "v" and not things]:
         if noun.form != noun.lemma and not noun.is_progressive and lexicon.has(noun.lemma, "n"):
             draft.relabel(node, f"{noun.lemma}.n.01")
+            draft.remove([n for n in draft.at(noun) if draft.label(n) in (TIME, NOW)])
             phrase = noun.subtree()
             draft.unlink(e for e in draft.leaving(node) if draft.word(e.target) not in phrase)
 
@@ -151,6 +153,10 @@ def _move_to_heads(draft: Draft, verb: Token, event: int) -> None:
         if word is verb.head and verb.is_infinitive and verb.dependents("obj", "xcomp"):
             # "The strength to keep working" has no gap for its noun to fill.
             draft.unlink([edge] * (edge.label == "Theme" and word.tag == "NOUN"))
+        gerund = word.head if word.relation == "obj" else None
+        if gerund and gerund.head is verb and gerund.has(Is.OF, "mark") and edge in draft.edges:
+            for act in draft.events(gerund)[:1]:  # "Suspected of rigging prices", not of prices.
+                draft.redirect(edge, act)
         head = word.top("compound")
         if head is not word and head.head is verb and draft.label(edge.target).pos == "n":
             if (things := draft.things(head)) and things[0] != edge.target:
