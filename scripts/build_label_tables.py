@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from selectolax.lexbor import LexborHTMLParser
+from lxml import etree
 
 from fairseq_drs.base.outputs import write_lines
 from fairseq_drs.data.pmb import Pmb
@@ -32,17 +32,18 @@ def _lexicon(frames: Path, semlink: Path) -> tuple[dict[_Argument, set[str]], di
     functions = {}
     for path in frames.rglob("*.xml"):
         # Not every released frame is well-formed XML.
-        for roleset in LexborHTMLParser(path.read_bytes()).css("roleset"):
-            for role in roleset.css("role"):
-                argument = str(roleset.attrs["id"]), f"ARG{role.attrs['n']}"
-                functions[argument] = (role.attrs.get("f") or "").upper()
-                roles[argument] |= {each.text() for each in role.css("rolelink[resource=VerbNet]")}
+        for roleset in etree.parse(path, etree.XMLParser(recover=True)).iter("roleset"):
+            for role in roleset.iter("role"):
+                argument = roleset.get("id"), f"ARG{role.get('n')}"
+                functions[argument] = role.get("f", "").upper()
+                roles[argument] |= {*role.xpath(".//rolelink[@resource='VerbNet']/text()")}
     links = json.loads(next(semlink.rglob("pb-vn2.json")).read_text("utf-8"))
     for name, classes in links.items():
         for label, role_name in (each for found in classes.values() for each in found.items()):
             roles[name, label].add(role_name)
     spelled = {key: {e.strip().lower().replace("-", "_") for e in roles[key]} for key in roles}
-    return spelled, functions
+    # The frames write NM for a role that has no mapping.
+    return {key: names - {"nm"} for key, names in spelled.items()}, functions
 
 
 def role_rows(trees: Trees, propbank: Path, frames: Path, semlink: Path) -> Iterator[Row]:

@@ -3,14 +3,13 @@
 Two full names that differ stay apart. A short name joins a full one only where no other is meant.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fairseq_drs.meaning.values import Kind
-from fairseq_drs.text.characters import plain
+from fairseq_drs.text.names import words_of_name
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import in_any_language
 
@@ -125,7 +124,7 @@ class Names:
 
 
 def _key(name: str) -> _Key:
-    words = re.findall(r"[\w&'-]+", re.sub(r"\.|'s?\Z", "", plain(name).text.casefold()))
+    words = words_of_name(name)
     return tuple(words[1:] if words[:1] == ["the"] else words)
 
 

@@ -1,11 +1,18 @@
-"""How a text spells the names that a DRS has in lower case."""
+"""How names are spelled: their words, and their capitals, which a DRS does not have."""
 
 import re
 from collections import defaultdict
 from functools import cached_property
 
+from fairseq_drs.text.characters import plain
+
 _TOKEN = re.compile(r"(?<!\w)(\w+|\S)")
 _FIRST_LETTER = re.compile(r"(?<![^\W_])(?<!')[^\W\d_]")
+
+
+def words_of_name(name: str) -> list[str]:
+    """A name's words in lower case, without full stops or a possessive ending."""
+    return re.findall(r"[\w&'-]+", re.sub(r"\.|'s?\Z", "", plain(name).text.casefold()))
 
 
 class Spellings:

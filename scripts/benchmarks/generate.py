@@ -22,6 +22,8 @@ import fairseq_drs.fairseq_patches.registration  # noqa: F401
 from fairseq_drs.base.version import PACKAGE
 from fairseq_drs.tasks.parsing import open_task
 
+# Transformers runs a whole batch until its last output ends, so one that loops would decide its time.
+_LONGEST = 150
 # From the names of fairseq's weights to those of BERT's, in this order.
 _RENAMED = {
     "layers.": "bert.encoder.layer.",
@@ -96,9 +98,9 @@ def with_transformers(
             torch.full((len(batch), 1), dictionary.eos()),
             encoder_hidden_states=model.encoder.stacks[0].project(states),
             encoder_attention_mask=ids != 0,
-            past_key_values=EncoderDecoderCache(DynamicCache(), DynamicCache()),
+            cache=EncoderDecoderCache(DynamicCache(), DynamicCache()),
             num_beams=args.beam,
-            max_length=model.max_decoder_positions(),
+            max_new_tokens=_LONGEST,
             eos_token_id=dictionary.eos(),
             pad_token_id=dictionary.pad(),
         )
@@ -114,7 +116,7 @@ def with_fairseq(args: argparse.Namespace) -> tuple[float, dict[int, str]]:
     command += ["--user-dir", PACKAGE, "--task", "drs_parsing", "--path", args.checkpoint]
     command += ["--gen-subset", "dev", "--scoring", "drs", "--no-vector-cache"]
     command += ["--beam", str(args.beam), "--batch-size", str(args.batch_size)]
-    command += ["--num-shards", str(args.every)]
+    command += ["--num-shards", str(args.every), "--max-len-b", str(_LONGEST)]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     (seconds,) = re.findall(r"Translated .* in ([\d.]+)s", run.stdout + run.stderr)
     outputs = re.findall(r"^H-(\d+)\t\S+\t(.*)$", run.stdout, re.MULTILINE)

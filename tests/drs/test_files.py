@@ -58,7 +58,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     ("content", "message"),
     [
         (TWO.encode("latin-1"), "f:1: this is not UTF-8"),
-        (TWO.encode("utf-16"), "f:1: this is not UTF-8"),
+        (TWO.encode("utf-16"), "f:1: .*if the file is in UTF-16, save it in the UTF-8"),
         (b"b1 REF x1\n".decode().encode("utf-16-le"), "f:1: this line has a NUL.*UTF-16"),
         (b"", "f: the file is empty"),
         (b"% only a comment\n\n", "f: the file is empty"),
