@@ -116,7 +116,8 @@ def with_fairseq(args: argparse.Namespace) -> tuple[float, dict[int, str]]:
     command += ["--user-dir", PACKAGE, "--task", "drs_parsing", "--path", args.checkpoint]
     command += ["--gen-subset", "dev", "--scoring", "drs", "--no-vector-cache"]
     command += ["--beam", str(args.beam), "--batch-size", str(args.batch_size)]
-    command += ["--num-shards", str(args.every), "--max-len-b", str(_LONGEST)]
+    # fairseq-generate takes its number of shards from the world size, and parses the first shard.
+    command += ["--distributed-world-size", str(args.every), "--max-len-b", str(_LONGEST)]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     (seconds,) = re.findall(r"Translated .* in ([\d.]+)s", run.stdout + run.stderr)
     outputs = re.findall(r"^H-(\d+)\t\S+\t(.*)$", run.stdout, re.MULTILINE)
