@@ -1,4 +1,4 @@
-"""Tables of labels for a treebank's words: arguments, factuality and prepositions' classes.
+"""Tables of labels for a treebank's words: arguments, factuality, prepositions' classes and names.
 
 A table has a header, by which its kind is told, and tabs between its cells. A row names its
 sentence by ``sent_id`` and its words by their ids there. docs/real-text.md lists the columns.
@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.textfiles import read_lines, unquoted
+from fairseq_drs.meaning.values import Kind
 
 _SUREST = 4  # The highest confidence of a vote.
 
@@ -41,6 +42,14 @@ class Supersense(NamedTuple):
     name: str
 
 
+class Name(NamedTuple):
+    """The first and last word of a name, and the kind of its bearer."""
+
+    first: int
+    last: int
+    kind: str
+
+
 @dataclass
 class Marks:
     """What the tables say of one sentence."""
@@ -48,6 +57,7 @@ class Marks:
     arguments: list[Argument] = field(default_factory=list)
     factuality: list[Factuality] = field(default_factory=list)
     supersenses: list[Supersense] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
 
 
 class _Row(NamedTuple):
@@ -98,11 +108,20 @@ def _add_supersense(row: _Row, words: int, marks: Marks) -> None:
         marks.supersenses.append(Supersense(word, name.removeprefix("p.")))
 
 
+def _add_name(row: _Row, words: int, marks: Marks) -> None:
+    places, kind = row.numbers("tokens", range(1, words + 1)), row.cells["kind"].lower()
+    if kind not in get_args(Kind):
+        kinds = ", ".join(get_args(Kind))
+        raise DrsError(f"{row.place}: kind is {kind[:20]!r}, and must be one of {kinds}.")
+    marks.names.append(Name(min(places) - 1, max(places) - 1, kind))
+
+
 _Adder = Callable[[_Row, int, Marks], None]
 _KINDS: dict[tuple[str, ...], _Adder] = {
     ("sent_id", "pred", "label", "head"): _add_argument,
     ("sent_id", "token", "happened_votes"): _add_factuality,
     ("sent_id", "tokens", "supersense"): _add_supersense,
+    ("sent_id", "tokens", "kind"): _add_name,
 }
 
 

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
-from fairseq_drs.logic import knowledge
 from fairseq_drs.logic.index import PERSONS
 from fairseq_drs.meaning.amounts import Amount, amount_of
 from fairseq_drs.meaning.facts import Facts
+from fairseq_drs.meaning.kinds import kind_of
 from fairseq_drs.meaning.values import PROPOSITION, Entity, Kind, Mention
 from fairseq_drs.text.pronouns import PRONOUNS
 from fairseq_drs.text.spans import Span
@@ -21,12 +21,6 @@ from fairseq_drs.text.words import Token
 VAGUE = ("entity.n.01", "person.n.01", "male.n.02", "female.n.02")  # The vaguest first.
 _DAY = "day.n.03"
 _NO_THINGS = ("time.n.08", "quantity.n.01", PROPOSITION)
-_KINDS: dict[Kind, list[str]] = {
-    "person": ["person.n.01"],
-    "place": """location.n.01 body_of_water.n.01 land.n.04 geological_formation.n.01 way.n.06
-        structure.n.01 facility.n.01 state.n.04""".split(),
-    "organisation": ["social_group.n.01", "newspaper.n.01"],
-}
 
 
 class Entities:
@@ -201,7 +195,7 @@ class Entities:
         concepts = (
             each for name in (*roles, *names) for each in self._facts.concepts.get(name, ())
         )
-        kinds = [_kind_of(each) for each in concepts] + ["person" for n in names if n in PERSONS]
+        kinds = [kind_of(each) for each in concepts] + ["person" for n in names if n in PERSONS]
         return max((kind for kind in kinds if kind != "other"), key=kinds.count, default="other")
 
     def _titles(self, values: Iterable[tuple[str, str]]) -> tuple[str, ...]:
@@ -228,18 +222,12 @@ class Entities:
         return [span for span in spans if self._facts.is_pronoun(name, span)]
 
 
-@lru_cache(maxsize=1 << 13)
-def _kind_of(concept: Concept) -> Kind:
-    above = knowledge.hypernyms(concept)
-    return next((kind for kind in _KINDS if above & knowledge.synsets(*_KINDS[kind])), "other")
-
-
 def _names_a_person(noun: Token) -> bool:
     """Whether a word is a title like "Dr.", or chiefly a noun like "mayor"."""
     if noun.form.endswith(".") or noun.is_a(Is.MALE_TITLE, Is.FEMALE_TITLE):
         return True
     senses = (Concept(noun.lemma.lower(), "n", sense) for sense in ("01", "02"))
-    return noun.text.language != "en" or any(_kind_of(each) == "person" for each in senses)
+    return noun.text.language != "en" or any(kind_of(each) == "person" for each in senses)
 
 
 def _length(span: Span) -> int:

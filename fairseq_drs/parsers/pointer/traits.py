@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-HAPPENED, GENDER = "happened", "gender"
+HAPPENED, GENDER, SUBTYPE = "happened", "gender", "subtype"
 _TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 _RELATIONS = """acl advcl advmod amod appos aux case cc ccomp compound conj cop csubj det expl fixed
     flat iobj mark nmod nsubj nummod obj obl parataxis punct root xcomp"""
+# The relation "orphan", of gapping, counts as a subtype of the class for rare relations.
+_SUBTYPES = "agent desc orphan outer pass poss preconj predet prt relcl unmarked"
 
 # These become the fields of a `Form`.
 OF_FORMS: dict[str, tuple[str | bool | None, ...]] = {
@@ -20,8 +22,8 @@ OF_FORMS: dict[str, tuple[str | bool | None, ...]] = {
     "tag": (None, *_TAGS.split()),
     GENDER: (None, "masculine", "feminine", "neuter", "common"),  # Only outside English.
 }
-# With the tag and a word's head, the last makes the dependency tree.
-TRAITS = OF_FORMS | {"relation": (None, *_RELATIONS.split())}
+# With the tag and a word's head, the last two make the dependency tree.
+TRAITS = OF_FORMS | {"relation": (None, *_RELATIONS.split()), SUBTYPE: (None, *_SUBTYPES.split())}
 
 
 @lru_cache(maxsize=4)

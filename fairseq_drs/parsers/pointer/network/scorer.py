@@ -23,10 +23,11 @@ from fairseq_drs.parsers.pointer.candidates.inventory import (
     Inventory,
 )
 from fairseq_drs.parsers.pointer.labels import Kind, Label
-from fairseq_drs.parsers.pointer.network.form_scorer import FormScorer, FormScores
+from fairseq_drs.parsers.pointer.network.form_scorer import HEAD, FormScorer, FormScores
 from fairseq_drs.parsers.pointer.network.relative_attention import Context, Distances, RelativeLayer
 from fairseq_drs.parsers.pointer.patterns import PATTERNS
 from fairseq_drs.parsers.pointer.runtime import IMPOSSIBLE
+from fairseq_drs.parsers.pointer.traits import SUBTYPE, TRAITS, columns_of
 from fairseq_drs.text.wordnet import glosses
 
 _SILVER_MARK = 0.25  # The size of the pattern that tells silver sentences apart.
@@ -133,6 +134,8 @@ class PointerNetwork(nn.Module):
         for table in (self.labels, self.slots, self.distances):
             nn.init.normal_(table.weight, std=0.5)
         nn.init.constant_(self.pair_scores.bias[FIRST_ROLE:], -5)
+        self._relations = columns_of(tuple(traits)).get("relation")
+        self.arcs = nn.Linear(len(TRAITS["relation"]), 2 * small) if SUBTYPE in traits else None
         self.notations = nn.Embedding(2, 2 * dim)
         self.pattern_scores = nn.Linear(dim, len(PATTERNS))
         nn.init.normal_(self.notations.weight, std=0.5)
@@ -237,6 +240,8 @@ class PointerNetwork(nn.Module):
         source, gate, target, value = self.ends(self.dropout(self.node_norm(states))).chunk(4, 2)
         pairs = source.unsqueeze(2) + target.unsqueeze(1) + self.distances(relations)
         pairs = torch.addcmul(pairs, gate.unsqueeze(2), value.unsqueeze(1))
+        if self.arcs:
+            pairs = self._with_arcs(pairs, read, word)
         scores = self.pair_scores(functional.gelu(pairs)).float()
         numbers = torch.arange(word.size(1), device=scores.device)
         absent = padding.unsqueeze(1) | (numbers == numbers.unsqueeze(1))
@@ -245,6 +250,19 @@ class PointerNetwork(nn.Module):
             scores[..., FIRST_ROLE:],
             scores[..., _IN_TARGET_BOX],
         )
+
+    def _with_arcs(self, pairs: Tensor, read: WordScores, word: Tensor) -> Tensor:
+        """Add to each pair of nodes the relation between their words, as far as it is likely."""
+        assert self.arcs
+        with torch.no_grad():
+            forms, rows = self.describe(read), torch.arange(word.size(0)).to(word).unsqueeze(1)
+            heads = forms.pointers[:, HEAD].softmax(2)[rows, word]
+            arcs = heads.gather(2, word.unsqueeze(1).expand(-1, word.size(1), -1))
+            arcs = arcs.unsqueeze(3).to(pairs)
+            relations = forms.traits[..., self._relations].softmax(2)[rows, word]
+        upward, downward = self.arcs(relations.to(pairs)).chunk(2, 2)
+        pairs = torch.addcmul(pairs, arcs, upward.unsqueeze(2))
+        return torch.addcmul(pairs, arcs.transpose(1, 2), downward.unsqueeze(1))
 
 
 def _places(words: Tensor) -> Tensor:

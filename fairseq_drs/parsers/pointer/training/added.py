@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fairseq_drs.corpus.value import Drs
-from fairseq_drs.data.label_tables import Argument, Factuality, Supersense
+from fairseq_drs.data.label_tables import Argument, Factuality, Name, Supersense
 from fairseq_drs.data.senses import MarkedSense
 from fairseq_drs.data.treebanks import TreebankWord
 from fairseq_drs.drs.clauses import SBN
@@ -36,6 +36,7 @@ class Tree(NamedTuple):
     arguments: Sequence[Argument] = ()
     factuality: Sequence[Factuality] = ()
     supersenses: Sequence[Supersense] = ()
+    names: Sequence[Name] = ()
 
 
 class Senses(NamedTuple):
@@ -66,7 +67,9 @@ def from_line(line: str) -> Labels:
     """The inverse of `as_line`."""
     fields = json.loads(line)
     if "tokens" in fields:
-        kinds = zip(Tree._fields, (TreebankWord, Argument, Factuality, Supersense), strict=True)
+        kinds = zip(
+            Tree._fields, (TreebankWord, Argument, Factuality, Supersense, Name), strict=True
+        )
         return Tree(*([kind(*each) for each in fields.get(name, ())] for name, kind in kinds))
     if "senses" in fields:
         return Senses([MarkedSense(*sense) for sense in fields["senses"]])

@@ -307,7 +307,7 @@ class TrainingCorpus:
         aligner, _, sample = self._learned
         if split == "train" and index in sample:
             counted = HeldOut(sample[index].senses, {}) if self._counted else NOTHING_HELD_OUT
-            return target_of(sample[index], counted, inventory)
+            return target_of(self._as_far_as_sure(split, index, sample[index]), counted, inventory)
         example, document = self._read(split, index)
         example = example.anchored(aligner.align(document))
         example = example.completed(Proposer(self._version, inventory), counted=False)
@@ -315,7 +315,13 @@ class TrainingCorpus:
             self._report_dropped({edge.label for edge in example.graph.edges}, inventory)
         derived = self._entries(split)[index].quality == DERIVED
         held_out = HeldOut(example.senses, {}) if derived else NOTHING_HELD_OUT
-        return target_of(example, held_out, inventory)
+        return target_of(self._as_far_as_sure(split, index, example), held_out, inventory)
+
+    def _as_far_as_sure(self, split: str, index: int, example: Example) -> Example:
+        """Silver data nearly always has a word's first sense. A teacher's senses are learned."""
+        entry = self._entries(split)[index]
+        doubtful = entry.quality == SILVER and entry.part != TAUGHT
+        return example.with_any_sense() if doubtful and entry.sentence.language == "en" else example
 
     def _report_dropped(self, roles: set[str], inventory: Inventory) -> None:
         for role in sorted(roles.difference(inventory.roles, self._dropped)):

@@ -45,6 +45,16 @@ class Example(NamedTuple):
         labels = (self.candidates[n].label for _, n in set(self.anchors) if n is not None)
         return Counter(label.text for label in labels if label.kind == Kind.CONCEPT)
 
+    def with_any_sense(self) -> Example:
+        """The example, with every sense of each concept's lemma as right as its own."""
+
+        def lemma_of(each: Candidate) -> tuple[int, int, str, str]:
+            return each.first, each.last, each.label.name, each.label.pos
+
+        chosen = {lemma_of(self.candidates[n]) for _, n in self.anchors if n is not None}
+        found = (n for n, e in enumerate(self.candidates) if e.label.pos and lemma_of(e) in chosen)
+        return self._replace(accepted=sorted({*self.accepted, *found}))
+
     def glosses(self, version: int) -> bridge.Glosses:
         """The pairs of a word and a concept that this example adds to the glossary."""
         weight = 1 if self.silver else bridge.GOLD_WEIGHT

@@ -8,7 +8,7 @@ import numpy as np
 from fairseq_drs.data.treebanks import ROOT
 from fairseq_drs.parsers.pointer.training.targets import IGNORED
 from fairseq_drs.parsers.pointer.training.trees.syntax import NOMINAL, Syntax
-from fairseq_drs.parsers.pointer.traits import GENDER, HAPPENED, TRAITS
+from fairseq_drs.parsers.pointer.traits import GENDER, HAPPENED, SUBTYPE, TRAITS
 
 _IN_A_PHRASE = (
     """det amod compound nummod nmod flat fixed goeswith advmod obl case cc conj""".split()
@@ -34,7 +34,8 @@ def form_target(syntax: Syntax) -> FormTarget:
     for word, token in enumerate(syntax.tokens):
         predicate = token.head if syntax.is_a(word, "cop") else word
         values = _of_event(syntax, predicate) | _of_noun(syntax, word)
-        values |= {"tag": token.tag, "relation": token.relation.partition(":")[0]}
+        relation, _, subtype = token.relation.partition(":")
+        values |= {"tag": token.tag, "relation": relation, SUBTYPE: subtype or relation}
         for column, (name, known) in enumerate(TRAITS.items()):
             if name != HAPPENED:
                 value = values.get(name)

@@ -36,6 +36,7 @@ class Syntax:
             self.lemmas[word].add(token.lemma.lower())
         self.factuality = {word_of[each.word]: each for each in tree.factuality}
         self.supersenses = {word_of[word]: name for word, name in tree.supersenses}
+        self.names = {word_of[e.first]: (word_of[e.last], e.kind) for e in tree.names}
         frames = defaultdict(list)
         for each in tree.arguments:
             verb, head = word_of[each.predicate], word_of[each.head]

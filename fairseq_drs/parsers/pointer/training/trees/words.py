@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fairseq_drs.meaning.kinds import kind_of
 from fairseq_drs.parsers.pointer import patterns
 from fairseq_drs.parsers.pointer.candidates.bridge import is_guess
 from fairseq_drs.parsers.pointer.candidates.candidate import Candidate
 from fairseq_drs.parsers.pointer.candidates.dictionary import PARTICLE
 from fairseq_drs.parsers.pointer.candidates.inventory import NONE
-from fairseq_drs.parsers.pointer.labels import NOW, SOMETHING, TIME, Kind
+from fairseq_drs.parsers.pointer.labels import NOW, SOMETHING, TIME, Kind, Label
 from fairseq_drs.parsers.pointer.training.conventions import (
     ATTRIBUTION,
     CONTENTS,
@@ -72,13 +73,14 @@ class Brings(NamedTuple):
     concepts: tuple[Filler, ...] | None = None
     constants: tuple[Filler, ...] | None = None
     boxes: tuple[Filler, ...] | None = None
+    bearer: str | None = None  # The kind of thing that a name's concept is of.
 
 
 @lru_cache(maxsize=1 << 10)
 def listed_fits(brings: Brings, labels: Sequence[str]) -> np.ndarray:
     """A mask (listed slots, labels) of what fits. A kind that the inventory lacks is free."""
     fits = np.ones((len(Kind), 2, len(labels)), bool)
-    for kind, fillers in zip(Kind, brings[1:], strict=True):
+    for kind, fillers in zip(Kind, (brings.concepts, brings.constants, brings.boxes), strict=True):
         if fillers == _NO_OPERATOR:
             fits[kind] = [label not in OPERATORS for label in labels]
         elif fillers is not None and len(fillers) <= 2 and all(e[0] in labels for e in fillers):
@@ -86,7 +88,13 @@ def listed_fits(brings: Brings, labels: Sequence[str]) -> np.ndarray:
             # The commoner label takes the first slot.
             for slot, filler in enumerate(sorted(fillers, key=lambda each: labels.index(each[0]))):
                 fits[kind, slot] = [label in filler for label in labels]
+    if brings.bearer:
+        fits[Kind.CONCEPT] &= [not each or _bears(Label.of(each), brings.bearer) for each in labels]
     return fits.reshape(-1, len(labels))
+
+
+def _bears(label: Label, kind: str) -> bool:
+    return label.pos == "n" and kind_of(label.concept) == kind
 
 
 class Words:
@@ -109,7 +117,7 @@ class Words:
     def _terms(self, word: int) -> Brings:
         syntax, token = self._syntax, self._syntax.tokens[word]
         if word in self._names:
-            return Brings(Need.NAME)
+            return Brings(Need.NAME, bearer=syntax.names[word][1] if word in syntax.names else None)
         if any(relation == "ref" for _, relation in token.enhanced):
             return Brings(Need.NOTHING)  # A relative pronoun: its noun has the role.
         if syntax.report_of(word) and word in self._nesting.boxes:
@@ -264,6 +272,8 @@ class Words:
     def _fits(self, candidate: Candidate) -> bool:
         (first, last, label, features), syntax, names = candidate, self._syntax, self._names
         tag = syntax.tokens[first].tag
+        if first in syntax.names:
+            return last == names[first] and "name" in features
         if first in names and last < names[first]:
             return False
         if syntax.report_of(first) and first in self._nesting.boxes:
@@ -299,7 +309,16 @@ class Words:
 
 
 def _names(syntax: Syntax) -> Iterator[tuple[int, int]]:
-    """The first and last word of each name. What stands before "Chuck Robbins" is no part of it."""
+    """The first and last word of each name: a table's, and then those that only the tree shows."""
+    labelled = {first: last for first, (last, _) in syntax.names.items()}
+    yield from labelled.items()
+    for first, last in _proper_nouns(syntax):
+        if all(last < start or end < first for start, end in labelled.items()):
+            yield first, last
+
+
+def _proper_nouns(syntax: Syntax) -> Iterator[tuple[int, int]]:
+    """What stands before "Chuck Robbins" is no part of that name."""
     words, covered = syntax.words, len(syntax.words)
     for head in reversed(range(len(words))):
         token = syntax.tokens[head]
