@@ -22,7 +22,7 @@ import fairseq_drs.fairseq_patches.registration  # noqa: F401
 from fairseq_drs.base.version import PACKAGE
 from fairseq_drs.tasks.parsing import open_task
 
-# Transformers runs a whole batch until its last output ends, so one that loops would decide its time.
+# Transformers runs a batch until its last output ends, so one that loops would decide its time.
 _LONGEST = 150
 # From the names of fairseq's weights to those of BERT's, in this order.
 _RENAMED = {
