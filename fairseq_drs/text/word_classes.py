@@ -101,6 +101,10 @@ class WordClass(Enum):
     SAYING = "add, tweet, and other verbs of saying whose first sense in WordNet is another"
     CLAIMING = "claim to know, be said to know: its infinitive is a report"
     ACCUSING = "accuse him of taking it: says that he took it"
+    PROMISING = "promise her to go: its subject goes, and not its object"
+    CITING = "per the filing: a preposition that names a source only before a definite noun"
+    FRONTED_NEGATION = "little did he know: it negates a clause that it inverts"
+    NOT_YET = "has yet to go: it negates the infinitive after it"
     WISHING = "want, plan: its subject wants its complement"
     UNASSERTING = "hope, demand, doubt that p: its subject does not say that p is so"
     FACTIVE_WITH_PREPOSITION = "thank him for coming: he came"
@@ -126,6 +130,7 @@ class WordClass(Enum):
     AT_MOST, AT_LEAST, LESS_THAN, MORE_THAN, EXACTLY, ABOUT = range(20, 26)
     TWO_DAYS_BACK, YESTERDAY, TODAY, TOMORROW, TWO_DAYS_ON = range(30, 35)
     OR_MORE, OR_LESS, BETWEEN, HALF, QUARTER, RESPECTIVELY = range(50, 56)
+    OR_SO = "(ten) or so"
     TENS, DOZENS, HUNDREDS, THOUSANDS, MILLIONS, BILLIONS = range(60, 66)
     HAVE, WILL, WOULD, MAY, CAN, MUST = range(70, 76)
     WHETHER, WHEN, AS_IF, WITHOUT, FROM, BECAUSE = range(80, 86)

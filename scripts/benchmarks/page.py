@@ -6,8 +6,9 @@ import tempfile
 import time
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Playwright, sync_playwright
 
 import fairseq_drs
 from fairseq_drs.meaning.page import Page
@@ -25,10 +26,21 @@ ACTIONS = {
 }
 
 
+def timings(playwright: Playwright, page: Path) -> dict[str, float]:
+    """The milliseconds of each step, in a new browser."""
+    with playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser:
+        tab, start = browser.new_page(), time.perf_counter()
+        tab.goto(page.as_uri())
+        tab.wait_for_selector("main section")
+        opening = {"until it is usable": 1000 * (time.perf_counter() - start)}
+        return opening | {name: tab.evaluate(TIMED.format(each)) for name, each in ACTIONS.items()}
+
+
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("articles", type=Path, help="they are repeated to make up the number")
     arguments.add_argument("--number", type=int, default=500)
+    arguments.add_argument("--rounds", type=int, default=3)
     args = arguments.parse_args()
     parses = fairseq_drs.Parser.load().parse(fairseq_drs.read(args.articles, date="2019-05-06"))
     page, analyses = Page(), [(drs.analysis(), drs) for drs in parses]
@@ -38,13 +50,9 @@ def main() -> None:
         (path := Path(folder, "page.html")).write_text("".join([*parts, page.closing()]), "utf-8")
         words = sum(len((drs.text or "").split()) for _, drs in chosen)
         print(f"{args.number} articles, {words:,} words, {path.stat().st_size / 1e6:.0f} MB")
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        start = time.perf_counter()
-        tab.goto(path.as_uri())
-        tab.wait_for_selector("main section")
-        print(f"usable after {time.perf_counter() - start:.2f} s")
-        for name, action in ACTIONS.items():
-            print(f"{name}: {tab.evaluate(TIMED.format(action)):.0f} ms")
+        rounds = [timings(playwright, path) for _ in range(args.rounds)]
+    for name in rounds[0]:
+        print(f"{name}: {median(each[name] for each in rounds):.0f} ms")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ def amounts(drs):
         ("Under 50 people attended.", "less than 50", 50, None),
         ("Up to 40 people died.", "at most 40", 40, None),
         ("Twelve or more people died.", "at least 12", 12, None),
+        ("Twelve or so people died.", "about 12", 12, None),
+        ("Just shy of 100 runners finished.", "less than 100", 100, None),
         ("She paid 20 dollars at most.", "at most 20 dollar", 20, "dollar"),
         ("The firm paid less than $5 million.", "less than 5000000 dollar", 5000000, "dollar"),
         ("It hired 10 to 20 workers.", "at least 10 and at most 20", 10, None),

@@ -29,6 +29,10 @@ def phrases(drs, word):
         ("Deciding to pursue drama, Winstone enrolled.", "Deciding", "Winstone"),
         ("Deciding to pursue drama, Winstone enrolled.", "pursue", "Winstone"),
         ("He was charged with stealing a van.", "stealing", "He"),
+        ("Having lost the vote, the premier resigned.", "lost", "the premier"),
+        ("Dora promised Emil to water the plants.", "water", "Dora"),
+        ("Dora asked Emil to water the plants.", "water", "Emil"),
+        ("The studio hired a crew to film a sequel.", "film", "a crew"),
         ("Nurses had the strength to keep working.", "keep", "Nurses"),
         (
             "The clerk was informed of the buyer's complaint by the manager.",
@@ -60,6 +64,8 @@ def test_a_participant_is_there(text, word, phrase, parse):
         ('"The ferry," snapped Rolf, "left without the mail."', "left", "Rolf"),
         ("There is no evidence that the vaccine caused the illness.", "caused", "no evidence"),
         ("Exports fell, according to the office.", "fell", "the office"),
+        ("Dora promised Emil to water the plants.", "water", "Emil"),
+        ("The studio scrapped plans to film a sequel.", "film", "plans"),
     ],
 )
 def test_a_participant_is_not_there(text, word, phrase, parse):
@@ -174,6 +180,19 @@ def test_an_exception_in_another_language(lang, text, word, expected, shipped):
     assert phrases(shipped("multilingual", lang).parse(text), word) == [expected]
 
 
+def test_the_subject_of_a_passive_is_no_agent(parse):
+    expecting, _, resigning = parse(
+        "The minister is expected to announce cuts and resign."
+    ).events()
+    assert "Agent" not in expecting.participants and "Agent" in resigning.participants
+
+
+def test_a_relative_clause_does_not_take_the_main_subject(parse):
+    text = "Ms Varga, who was sacked in May, claims she was punished for exposing fraud."
+    sources = {event.word: event.source for event in parse(text).events()}
+    assert (sources["sacked"], sources["punished"]) == (None, "Ms Varga")
+
+
 def test_a_title_is_no_remnant_of_a_gap(parse):
     (found,) = phrases(parse("Rita Blom met Dr. Lind and Mrs Olsen."), "met")
     assert found == ["Dr. Lind", "Mrs Olsen", "Rita Blom"]
@@ -224,6 +243,18 @@ def test_an_exception_is_neither_the_time_nor_the_number(parse):
         ("The film, wrote Ana Ruiz, bores the audience.", {"bores": ("reported", "Ana Ruiz")}),
         ("The film, called Jaws, bores the audience.", {"bores": ("asserted", None)}),
         ('Smith: "Ann won."', {"won": ("reported", "Smith")}),
+        ("The victims, the lawyer insisted, were never paid.", {"paid": ("negated", "the lawyer")}),
+        ("The new tax, critics warn, will close shops.", {"close": ("reported", "critics")}),
+        ("The plant, its owners admit, has leaked.", {"leaked": ("reported", "its owners")}),
+        ("The plant, which critics blame, has leaked.", {"leaked": ("asserted", None)}),
+        ('"Who broke it?" the teacher asked.', {"broke": ("questioned", "the teacher")}),
+        ("The fire, police suspect, was started by a spark.", {"started": ("reported", "police")}),
+        ("The plan, said leader Ivo Kral, fails.", {"fails": ("reported", "leader Ivo Kral")}),
+        ("Tom, a man people trust, left.", {"left": ("asserted", None)}),
+        ("The plan, agreed last year, failed.", {"failed": ("asserted", None)}),
+        ("Per the filing, the startup lost money.", {"lost": ("reported", "the filing")}),
+        ("The pump lost 40 litres per minute.", {"lost": ("asserted", None)}),
+        ("In Lisa's dream, the cat spoke.", {"spoke": ("reported", "Lisa")}),
         ("The minister dismissed claims that she lied to parliament.", {"claims": None}),
     ],
 )

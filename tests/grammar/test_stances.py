@@ -22,6 +22,13 @@ def event(drs, word):
     [
         ("Tom failed to leave.", "leave", "negated"),
         ("Tom was going to leave.", "leave", "possible"),
+        ("Little did Ravi suspect the trick.", "suspect", "negated"),
+        ("Moreau said no.", "said", "asserted"),
+        ("Moreau said no prayers.", "said", "negated"),
+        ("There is no way that he wrote this.", "wrote", "possible"),
+        ("Little is known about him.", "known", "asserted"),
+        ("The ministry has yet to publish the figures.", "publish", "negated"),
+        ("It rained, yet the ministry published the figures.", "published", "asserted"),
         ("Reports of soldiers looting shops could not be verified.", "looting", "possible"),
         ("A crowd of soldiers looting shops fled.", "looting", "asserted"),
         ("The rule lets farmers sell raw milk.", "sell", "possible"),

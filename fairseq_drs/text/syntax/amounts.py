@@ -11,7 +11,7 @@ from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.words import Cue, Token
 
 BOUNDS = (Is.AT_MOST, Is.AT_LEAST, Is.LESS_THAN, Is.MORE_THAN, Is.ABOUT)
-_FOLLOWING = {Is.OR_MORE: Is.AT_LEAST, Is.OR_LESS: Is.AT_MOST}
+_FOLLOWING = {Is.OR_MORE: Is.AT_LEAST, Is.OR_LESS: Is.AT_MOST, Is.OR_SO: Is.ABOUT}
 _CURRENCIES = {
     sign: concept
     for concept, signs in {

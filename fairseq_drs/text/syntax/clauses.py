@@ -67,7 +67,20 @@ def is_finite(word: Token) -> bool:
 
 def is_negation(word: Token) -> bool:
     """Whether a word negates. Those of "not only" and "no more than five" do not."""
+    if word.is_a(Is.ANSWERING_NO) and word.head and word.head.place + 1 == word.place:
+        return word.head.tag != "VERB"  # That of "said no" is what is said.
+    if word.is_a(Is.FRONTED_NEGATION, Is.NOT_YET):
+        return _negates_by_place(word)
     return word.is_a(Is.NEGATION) and not word.within(Is.EMPTY_NEGATION, Is.AT_MOST, Is.AT_LEAST)
+
+
+def _negates_by_place(word: Token) -> bool:
+    """As in "Little did he know" and "has yet to go", but not in "Little is known"."""
+    before, after = word.text.tokens[word.place - 1], word.text.tokens[word.place + 1 :][:1]
+    if word.is_a(Is.NOT_YET):
+        return before.is_a(Is.HAVE, Is.BE) and any(each.is_a(Is.INFINITIVE) for each in after)
+    subjects = word.head.dependents("nsubj") if word.head else []
+    return any(a.relation == "aux" and a.place < s.place for a in after for s in subjects)
 
 
 def negations(word: Token) -> list[Token]:
@@ -91,9 +104,13 @@ def _buts(word: Token) -> list[Token]:
 def _negating(word: Token) -> Iterator[Token]:
     for part in (word, *word.dependents("aux", "cop")):
         for adverb in part.dependents("advmod", "cc", "mark", "det"):
-            yield adverb
+            if not (adverb.is_a(Is.NOT_YET) and word.dependents("xcomp")):
+                yield adverb
             if adverb.ending(Is.NEGATION):  # As in "no longer".
                 yield from adverb.children
+    yield from (each for each in word.dependents("obl") if each.is_a(Is.FRONTED_NEGATION))
+    if word.relation == "xcomp" and word.head:
+        yield from (each for each in word.head.dependents("advmod") if each.is_a(Is.NOT_YET))
     if word.is_verbal:
         yield from word.dependents("case")  # As in "without paying".
     for argument in word.dependents("nsubj", "obj", "iobj"):

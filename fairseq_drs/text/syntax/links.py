@@ -22,7 +22,7 @@ from fairseq_drs.text.syntax.signatures import (
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of, members
 from fairseq_drs.text.wordnet import lexicon
-from fairseq_drs.text.words import Text, Token
+from fairseq_drs.text.words import Cue, Text, Token
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X")
 
@@ -114,6 +114,10 @@ class Links:
         lemma = self.lemma(word)
         takes_object = word.dependents("obj") and lemma != "tell"
         is_claim = is_saying(lemma) or is_lemma_of(lemma, Is.CLAIMING)
+        # Between a subject and its verb, any verb of thinking makes a tag.
+        subject = word.head.subject if word.head and word.relation == "parataxis" else None
+        if subject and word.head and subject.place < word.place < word.head.place:
+            is_claim |= is_attitude(lemma)
         return bool(word.dependents("nsubj") and is_inserted and not takes_object and is_claim)
 
     def of(self, word: Token) -> Link:
@@ -232,9 +236,14 @@ def is_cited(word: Token) -> bool:
         and word.place < word.head.place
     ):
         return possessor_of(word) is not None
-    return word.tag in _NOMINAL and any(
-        mark.within(Is.ACCORDING) for mark in word.dependents("case", "mark")
-    )
+    return word.tag in _NOMINAL and citing_words(word) is not None
+
+
+def citing_words(source: Token) -> Cue | None:
+    """The "according to" before a source. The "per" of "per day" is no such word."""
+    is_definite = source.tag == "PROPN" or source.has(Is.DEFINITE, "det") or possessor_of(source)
+    kinds = (Is.ACCORDING, Is.CITING) if is_definite else (Is.ACCORDING,)
+    return next(filter(None, (m.within(*kinds) for m in source.dependents("case", "mark"))), None)
 
 
 def heads_quotation(word: Token) -> bool:

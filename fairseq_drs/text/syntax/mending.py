@@ -1,14 +1,15 @@
 """Mends the attachments of a decoded tree that the grammar of its language rules out."""
 
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, groupby
 
-from fairseq_drs.text.syntax.signatures import takes_speech
+from fairseq_drs.text.syntax.signatures import is_attitude, takes_speech
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.words import Text, Token
 
 _Move = tuple[Token, Token, str]  # A word, its new head, and its new relation.
+_NOUNS = ("NOUN", "PROPN", "PRON", "NUM")
 
 
 def mended(text: Text) -> Text:
@@ -19,7 +20,7 @@ def mended(text: Text) -> Text:
     moves = [
         (w, head, w.relation.replace("nmod", "obl").replace("dep", "nummod")) for w, head in pairs
     ]
-    rules = (_gerund, _bounded_object, _inverted_tag)
+    rules = (_gerund, _bounded_object, _inserted_tag, _antecedent)
     moves += [move for verb in verbs for rule in rules for move in rule(verb)]
     words = list(text.words)
     for word, head, relation in moves:
@@ -53,27 +54,53 @@ def _bounded_object(verb: Token) -> Iterator[_Move]:
             yield from ((mark, cue.words[-1], "case"), (noun, verb, "obj"))
 
 
-def _inverted_tag(verb: Token) -> Iterator[_Move]:
-    """In "The plan, argued the mayor, fails", the mayor argues and the plan fails."""
-    words = verb.text.sentences[verb.sentence]
-    place = verb.place - words[0].place
-    if not place or words[place - 1].form != "," or not takes_speech(verb.lemma):
+def _inserted_tag(verb: Token) -> Iterator[_Move]:
+    """A tag between a subject and its verb is for all of that clause, and takes none of its words.
+
+    The mayor argues and the plan fails, in "The plan, the mayor argued, fails" and in
+    "The plan, argued the mayor, fails".
+    """
+    if verb.tag != "VERB" or verb.is_progressive or not is_attitude(verb.lemma):
         return
-    phrase = list(takewhile(lambda word: word.form != ",", words[place + 1 :]))
-    rest = words[place + len(phrase) + 2 :]
-    heads = [word for word in phrase if word.head not in phrase]
-    before = [w for w in verb.dependents("nsubj") if w.place < verb.place]
-    subject = verb.head if verb.relation == "acl" else next(iter(before), None)
-    if verb.is_progressive or not (subject and len(heads) == 1 and rest and rest[0].is_verbal):
+    sentence = verb.text.sentences[verb.sentence]
+    stretches = [list(run) for _, run in groupby(sentence, lambda word: word.form == ",")]
+    place = next(number for number, run in enumerate(stretches) if verb in run)
+    if not 2 <= place < len(stretches) - 2 or not (speakers := _speakers(verb, stretches[place])):
         return
-    if heads[0].dependents("case") or not (
-        heads[0].tag == "PROPN" or heads[0].has(Is.DEFINITE, "det")
-    ):
+    before, after = stretches[place - 2], stretches[place + 2]
+    finite = next(dropwhile(lambda word: word.tag == "ADV", after), verb)
+    subjects = [w for w in before if w.head not in before and w.tag in (*_NOUNS, "ADJ", "DET")]
+    if finite is verb or not finite.is_verbal or finite.is_progressive or len(subjects) != 1:
         return
-    main = rest[0].predicate
-    yield heads[0], verb, "nsubj"
+    main, subject = finite.predicate, subjects[0]
+    if subject.dependents("case") and subject.relation != "nsubj":
+        return
+    yield from ((word, speakers[-1], "compound") for word in speakers[:-1])
+    yield speakers[-1], verb, "nsubj"
     yield (main, verb, "ccomp") if verb in main.path() else (verb, main, "parataxis")
     yield subject, main, "nsubj"
+
+
+def _speakers(verb: Token, tag: Sequence[Token]) -> list[Token]:
+    """The heads of a tag's subject, of which all but the last are titles. None if it is no tag."""
+    is_clause = tag[0].is_a(Is.RELATIVE, Is.SUBORDINATOR, Is.PREPOSITION, Is.AND, Is.OR)
+    if is_clause or any(word.tag == "VERB" and word is not verb for word in tag):
+        return []
+    heads = [w for w in tag if w.tag in _NOUNS and (w.head is verb or w.head not in tag)]
+    if tag[0] is not verb:
+        early = [word for word in heads if word.place < verb.place]
+        return [] if early[1:] else early  # Two are a noun with its relative clause.
+    if not heads or not takes_speech(verb.lemma) or any(w.dependents("case") for w in heads):
+        return []
+    return heads if heads[-1].tag == "PROPN" or heads[0].has(Is.DEFINITE, "det") else []
+
+
+def _antecedent(verb: Token) -> Iterator[_Move]:
+    """A verb has one subject. In "Ann, who left, denies it", "who" leaves and Ann denies."""
+    (noun, *others), main = verb.dependents("nsubj") or [verb], verb.head
+    if others and others[0].is_a(Is.RELATIVE) and main and main.place > verb.place:
+        if main.is_verbal and not main.dependents("nsubj") and noun.tag in ("NOUN", "PROPN"):
+            yield from ((noun, main, "nsubj"), (verb, noun, "acl"))
 
 
 def _counting(number: Token) -> Iterator[tuple[Token, Token]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax import clauses
-from fairseq_drs.text.syntax.links import Tie
+from fairseq_drs.text.syntax.links import Tie, citing_words
 from fairseq_drs.text.syntax.quotations import MARKS, Quotation
 from fairseq_drs.text.syntax.signatures import FINITE, is_message, is_saying
 from fairseq_drs.text.syntax.stances import Stances, speaker_of
@@ -40,9 +40,8 @@ def speeches(stances: Stances) -> list[Speech]:
 
 
 def _speech(span: Span, direct: bool, cue: Token | None) -> Speech:
-    marks = (mark.within(Is.ACCORDING) for mark in cue.dependents("case", "mark")) if cue else ()
     speaker = cue and speaker_of(cue)
-    words = next(filter(None, marks), cue if speaker is not cue else None)
+    words = cue and (citing_words(cue) or (cue if speaker is not cue else None))
     return Speech(span, direct, speaker, words.span if words else None)
 
 

@@ -7,7 +7,14 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from fairseq_drs.text.syntax import clauses
-from fairseq_drs.text.syntax.links import Link, Links, Tie, heads_quotation, possessor_of
+from fairseq_drs.text.syntax.links import (
+    Link,
+    Links,
+    Tie,
+    citing_words,
+    heads_quotation,
+    possessor_of,
+)
 from fairseq_drs.text.syntax.signatures import (
     FACTIVE,
     FINITE,
@@ -137,6 +144,8 @@ class Stances:
             return above.ground.at_most("conditional" if link.tie is Tie.CONDITION else "possible")
         if link.tie is Tie.RELATIVE and _is_cleft(link.governor, word):
             return above
+        if link.tie is Tie.RELATIVE and link.governor.has(Is.NEGATION, "det"):
+            return above.ground.at_most("possible")  # As in "no way that he wrote it".
         # Such a clause may or may not share what its governor is. The network is reliable on that.
         note = self.note(word)
         is_granted = (note.happened or 0) > _GRANTED
@@ -215,7 +224,9 @@ class Stances:
         if "reported" in note.statuses and word.text.language != "en":
             helpers = [each for each in helpers if not each.is_a(Is.MUST, Is.WOULD)]
         modes: list[Status] = [status for status in note.statuses if status != "negated"]
-        if self.links.of(word).tie not in (Tie.FREE, Tie.CONJUNCT):  # Only a main clause asks.
+        if word.is_questioned and word.head and not word.head.is_questioned:
+            modes.append("questioned")  # It is the main clause of a quoted question.
+        elif self.links.of(word).tie not in (Tie.FREE, Tie.CONJUNCT):  # Only a main clause asks.
             modes = [mode for mode in modes if mode not in ("questioned", "commanded")]
         elif clauses.sharing(word)[1:] and word.head and not clauses.is_finite(word):
             modes += [each for each in self.note(word.head).statuses if each == "commanded"]
@@ -273,7 +284,8 @@ def _obliged(governor: Token, above: Stance) -> Stance:
     """What had to be done was done. Who need not do it may still."""
     if above.negated:
         return above.at_most("possible")
-    return above if governor.form == "had" else above.at_most("necessary")
+    is_plain = governor.form == "had" or governor.has(Is.NOT_YET, "advmod")
+    return above if is_plain else above.at_most("necessary")
 
 
 def _is_cleft(focus: Token, clause: Token) -> bool:
@@ -293,7 +305,7 @@ def _is_definite(noun: Token) -> bool:
 
 def speaker_of(cue: Token) -> Token | None:
     """The head of the phrase that names whoever says, thinks or wants something."""
-    if any(mark.within(Is.ACCORDING) for mark in cue.dependents("case", "mark")):
+    if citing_words(cue):
         return cue
     if cue.tag != "VERB":
         return cue if heads_quotation(cue) else possessor_of(cue)

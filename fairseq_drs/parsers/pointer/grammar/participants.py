@@ -5,7 +5,7 @@ from fairseq_drs.parsers.pointer.labels import NOW, TIME
 from fairseq_drs.text.calendar import is_date
 from fairseq_drs.text.syntax import clauses
 from fairseq_drs.text.syntax.links import Links, Tie, heads_quotation
-from fairseq_drs.text.syntax.signatures import FINITE, Frame, takes_speech
+from fairseq_drs.text.syntax.signatures import FINITE, Frame, is_concrete, takes_speech
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.wordnet import lexicon
@@ -32,6 +32,7 @@ def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> 
             elif word.tag == "VERB":
                 _drop_foreign_subjects(draft, links, word, event)
                 _move_to_heads(draft, word, event)
+                _demote_passive_subject(draft, word, event)
                 _supply(draft, event, subject_of(word, links), _is_controlled(word, links))
                 _share_with_conjuncts(draft, event)
                 for noun in word.dependents("obj", "obl"):
@@ -68,14 +69,24 @@ def _is_controlled(word: Token, links: Links) -> bool:
     link = links.of(word)
     if not link.governor or word.dependents("nsubj"):
         return False
-    if link.tie is Tie.ADVERBIAL:  # A participle before its clause, as in "Smiling, she left".
-        return word.place < link.governor.place and word.is_progressive
+    if word.relation == "advcl" and word.place < link.governor.place:
+        # A participle before its clause, as in "Smiling, she left" and "Having won, she left".
+        return [*word.dependents("aux"), word][0].is_progressive
+    if _is_promised(word, links):
+        return True
     is_accusing = is_lemma_of(links.lemma(link.governor), Is.ACCUSING)
     is_had = link.governor.tag == "NOUN" and link.governor.has(Is.DEFINITE, "det")
     is_controlling = word.relation == "xcomp" and link.governor.tag == "VERB"
     return link.tie is Tie.COMPLEMENT and (
         is_accusing or is_had or is_controlling or link.frame is Frame.FROM
     )
+
+
+def _is_promised(word: Token, links: Links) -> bool:
+    governor = links.of(word).governor
+    if not governor or governor.tag != "VERB" or governor.is_passive or not word.is_infinitive:
+        return False
+    return is_lemma_of(links.lemma(governor), Is.PROMISING)
 
 
 def subject_of(word: Token, links: Links) -> Token | None:
@@ -97,10 +108,12 @@ def subject_of(word: Token, links: Links) -> Token | None:
         return subject_of(verb, links) if verb and (is_had or is_charged) else None
     if word.relation == "csubj" or governor.dependents("expl"):
         return None
+    if _is_promised(word, links):
+        return subject_of(governor, links)
     objects = governor.dependents("iobj") or governor.dependents("obj")
     is_controlled = word.relation == "xcomp" or link.frame is Frame.FROM
     is_controlled |= link.frame is Frame.PREPOSITION
-    if objects and is_controlled and links.lemma(governor) != "promise":
+    if objects and is_controlled:
         return objects[0]
     if link.tie is Tie.OPEN and (governor.is_passive or objects or governor.tag != "VERB"):
         return None  # In "was sold to pay debts" and "hired her to cook", it is another.
@@ -144,6 +157,14 @@ def _supply(draft: Draft, event: int, noun: Token | None, is_sure: bool) -> None
         draft.link(event, role, filler, _UNDERSTOOD)
 
 
+def _demote_passive_subject(draft: Draft, verb: Token, event: int) -> None:
+    """Who "is expected to resign" expects nothing."""
+    for edge in draft.leaving(event) if verb.is_passive and verb.dependents("xcomp") else ():
+        if edge.label == "Agent" and draft.word(edge.target) in verb.dependents("nsubj"):
+            draft.unlink([edge])
+            draft.link(event, "Theme", edge.target, _UNDERSTOOD)
+
+
 def _move_to_heads(draft: Draft, verb: Token, event: int) -> None:
     """Who gets "air tickets" gets tickets, and the "it" of "it seems that" is nothing."""
     for edge in draft.leaving(event):
@@ -152,7 +173,10 @@ def _move_to_heads(draft: Draft, verb: Token, event: int) -> None:
             draft.unlink([edge])
         if word is verb.head and verb.is_infinitive and verb.dependents("obj", "xcomp"):
             # "The strength to keep working" has no gap for its noun to fill.
-            draft.unlink([edge] * (edge.label == "Theme" and word.tag == "NOUN"))
+            # Nor do "plans to film it" film anything, as "a crew to film it" does.
+            is_abstract = is_lemma_of(word.lemma, Is.WISHING) or not is_concrete(word.lemma)
+            is_absent = edge.label == "Theme" or (edge.label == "Agent" and is_abstract)
+            draft.unlink([edge] * (is_absent and word.tag == "NOUN"))
         gerund = word.head if word.relation == "obj" else None
         if gerund and gerund.head is verb and gerund.has(Is.OF, "mark") and edge in draft.edges:
             for act in draft.events(gerund)[:1]:  # "Suspected of rigging prices", not of prices.
@@ -174,6 +198,10 @@ def _drop_foreign_subjects(draft: Draft, links: Links, word: Token, event: int) 
         outer = [edge for node in draft.events(above) for edge in draft.leaving(node)]
         nouns = [e for e in outer if draft.label(e.target).pos == "n" and e.label != "Time"]
         draft.unlink(e for e in nouns if draft.word(e.target) in inside and above is not governor)
+    if governor and _is_promised(word, links):
+        hearers = governor.dependents("iobj", "obj")
+        agents = (edge for edge in draft.leaving(event) if edge.label == "Agent")
+        draft.unlink(edge for edge in agents if draft.word(edge.target) in hearers)
     if word.head and heads_quotation(word.head):  # Who is quoted takes no part in what is said.
         draft.unlink(e for e in draft.leaving(event) if draft.word(e.target) is word.head)
     for clause in word.dependents("ccomp") if word.dependents("nsubj") else ():
@@ -182,6 +210,12 @@ def _drop_foreign_subjects(draft: Draft, links: Links, word: Token, event: int) 
             for verb, other in ((word, clause), (clause, word)):
                 edges = [edge for node in draft.events(verb) for edge in draft.leaving(node)]
                 draft.unlink(e for e in edges if draft.word(e.target) in other.dependents("nsubj"))
+    for clause in (*word.dependents("ccomp"), *filter(None, [links.tag_of(word)])):
+        # Two nouns with a verb each are not in apposition, whatever commas stand between them.
+        both = {noun for verb in (word, clause) for noun in verb.dependents("nsubj")}
+        same = [edge for edge in draft.edges if edge.label == "EQU"]
+        if len(both) == 2 and all(noun.tag != "PRON" for noun in both):
+            draft.unlink(e for e in same if {draft.word(e.source), draft.word(e.target)} == both)
     subjects = [noun for each in (word, governor or word) for noun in each.dependents("nsubj")]
     later = [noun for noun in subjects if governor and noun.place > governor.place]
     wholes = (part for noun in later for part in noun.dependents("nmod"))

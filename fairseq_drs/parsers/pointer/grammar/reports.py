@@ -6,10 +6,9 @@ from fairseq_drs.drs.sbn.items import PROPOSITION
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.labels import BOX, CONCEPT, TIME
 from fairseq_drs.text.syntax import clauses
-from fairseq_drs.text.syntax.links import Links, Tie, is_cited
+from fairseq_drs.text.syntax.links import Links, Tie, citing_words, is_cited
 from fairseq_drs.text.syntax.signatures import FINITE
 from fairseq_drs.text.syntax.stances import speaker_of
-from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
 ATTRIBUTION = "ATTRIBUTION"
@@ -76,8 +75,8 @@ def _is_outside(draft: Draft, box: int, words: Collection[Token]) -> bool:
 
 def _cite(draft: Draft, clause: Token, source: Token, event: int) -> None:
     """The PMB has "according to" as a state with a source, which takes no part in the event."""
-    marks = [mark for mark in source.dependents("case", "mark") if mark.within(Is.ACCORDING)]
-    marks = marks or source.dependents("case") or [source]
+    cue = citing_words(source)
+    marks = cue.words if cue else source.dependents("case") or [source]
     nodes = [n for n in draft.at(*marks) if draft.label(n).kind == CONCEPT]
     nodes = [node for node in nodes if draft.word(node) is not source]
     if not (things := draft.things(source)) or _is_enclosed(draft, clause, event):
