@@ -67,7 +67,8 @@ def _starts_sentence(words: Sequence[str], end: int, place: int, language: str) 
     if not first or first[0].islower() or first in (",", ";", ":", ".", "?", "!"):
         return False
     usual_start = first.istitle() and first.lower() in FUNCTION_WORDS[language]
-    if not _MARK.fullmatch(mark):  # An abbreviation, after which a name may go on.
+    if not _MARK.fullmatch(mark) or [*words[max(end - 2, 0) : end]] == ["et", "al"]:
+        # An abbreviation, after which a name may go on.
         return usual_start and mark.lower() not in _LEADING
     if mark == "!" and words[end - 1] in _NAMES_WITH_A_MARK and place == end + 1:
         return usual_start

@@ -65,6 +65,7 @@ def test_a_participant_is_there(text, word, phrase, parse):
         ("There is no evidence that the vaccine caused the illness.", "caused", "no evidence"),
         ("Exports fell, according to the office.", "fell", "the office"),
         ("Dora promised Emil to water the plants.", "water", "Emil"),
+        ('"The horse," muttered Sven, "threw its rider."', "threw", "Sven"),
         ("The studio scrapped plans to film a sequel.", "film", "plans"),
     ],
 )
@@ -109,6 +110,7 @@ def test_a_name_is_no_event(parse):
         ("The plant is expected to open in June.", "June", "2019-06"),
         ("The vote was scheduled for Friday.", "Friday", None),
         ("The city was founded in 1200 BC.", "1200 BC", None),
+        ("Kovac et al. (2019) measured the glacier.", None, None),
         ("Many women participated in the march.", None, None),
         ("Tom left on 3/25/2018.", "3/25/2018", "2018-03-25"),
         ("Police raided the depot last week.", "last week", None),
@@ -252,6 +254,8 @@ def test_an_exception_is_neither_the_time_nor_the_number(parse):
         ("The plan, said leader Ivo Kral, fails.", {"fails": ("reported", "leader Ivo Kral")}),
         ("Tom, a man people trust, left.", {"left": ("asserted", None)}),
         ("The plan, agreed last year, failed.", {"failed": ("asserted", None)}),
+        ('"The roof leaked," Ingrid said. "We moved the books."', {"said": ("asserted", None)}),
+        ("Police ruled out that lightning caused it.", {"caused": ("denied", "Police")}),
         ("Per the filing, the startup lost money.", {"lost": ("reported", "the filing")}),
         ("The pump lost 40 litres per minute.", {"lost": ("asserted", None)}),
         ("In Lisa's dream, the cat spoke.", {"spoke": ("reported", "Lisa")}),
@@ -279,6 +283,8 @@ def test_a_misread_tag_or_gerund_is_mended(text, expected, parse):
         ("Some of the paintings were fakes.", "were", ["Some of the paintings", "fakes"]),
         ("The town lost 15 to 20 shops.", "lost", ["15 to 20 shops", "The town"]),
         ("Unlike Tom, Ann paid.", "paid", ["Ann"]),
+        ("Kovac et al. (2019) resigned.", "resigned", ["Kovac et al. (2019)"]),
+        ("Tom left (and Ann paid Bo).", "paid", ["Ann", "Bo"]),
         # Here each one takes part.
         ("Tom bought a car and a bike.", "bought", ["Tom", "a bike", "a car"]),
         ("Some students cheated.", "cheated", ["Some students"]),

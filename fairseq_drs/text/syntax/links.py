@@ -107,6 +107,8 @@ class Links:
         is_loose = word.relation in ("parataxis", "dep", "ccomp", "acl", *relations)
         if word.tag != "VERB" or not is_loose or word.dependents("ccomp", "xcomp", "mark", "cc"):
             return False
+        if word.head and self.quotations.around(word) and not self.quotations.around(word.head):
+            return False  # What is quoted is no tag of the words around it.
         first = word.subtree()[0].place
         commas = [w for w in word.text.tokens[max(first - 1, 0) : first + 1] if w.is_mark]
         relative = word.has(Is.RELATIVE, "nsubj", "obj")

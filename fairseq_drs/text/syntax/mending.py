@@ -62,7 +62,7 @@ def _inserted_tag(verb: Token) -> Iterator[_Move]:
     """
     if verb.tag != "VERB" or verb.is_progressive or not is_attitude(verb.lemma):
         return
-    sentence = verb.text.sentences[verb.sentence]
+    sentence = [word for word in verb.text.sentences[verb.sentence] if word.form != '"']
     stretches = [list(run) for _, run in groupby(sentence, lambda word: word.form == ",")]
     place = next(number for number, run in enumerate(stretches) if verb in run)
     if not 2 <= place < len(stretches) - 2 or not (speakers := _speakers(verb, stretches[place])):

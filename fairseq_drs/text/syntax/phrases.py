@@ -46,7 +46,13 @@ def phrase_of(word: Token, whole_clause: bool = False) -> Span:
         measures |= word.relation == "advmod" and head.tag == "PRON"  # As in "everyone else".
         words = _modified(head if measures and not _has_subject(head) else word.top("flat"))
     spans = [part.span for part in (word, *words)]
-    return min(spans)[0], max(spans)[1]
+    start, end = min(spans)[0], max(spans)[1]
+    # Punctuation is left out at the edges, but a bracket that the phrase opens is closed.
+    string = word.text.string
+    is_open = string[end : end + 1] == ")" and string.rfind("(", start, end) > string.rfind(
+        ")", start, end
+    )
+    return start, end + is_open
 
 
 def is_title(word: Token) -> bool:

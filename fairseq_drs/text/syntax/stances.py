@@ -177,7 +177,10 @@ class Stances:
         value = link.signature.negated if above.negated else link.signature.affirmed
         is_actual = above.mode in _REAL and not above.future
         is_direct = link.frame in (*FINITE, Frame.GERUND)
-        if is_lemma_of(lemma, Is.DISPUTING, Is.COUNTERFACTIVE) and is_direct and above.is_real:
+        is_denial = is_lemma_of(lemma, Is.DISPUTING, Is.COUNTERFACTIVE) and is_direct
+        if link.frame in FINITE and value is None:  # As in "ruled out that".
+            is_denial |= is_lemma_of(lemma, Is.REFUSING)
+        if is_denial and above.is_real:
             return Stance("denied", cue=governor if is_held else above.cue, quoted=True)
         if value is not None and (is_actual or link.frame not in FINITE):
             cue = governor if has_source and link.frame in FINITE and value else above.cue

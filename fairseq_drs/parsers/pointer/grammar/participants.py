@@ -206,7 +206,10 @@ def _drop_foreign_subjects(draft: Draft, links: Links, word: Token, event: int) 
         draft.unlink(e for e in draft.leaving(event) if draft.word(e.target) is word.head)
     for clause in word.dependents("ccomp") if word.dependents("nsubj") else ():
         # Nor do a verb and its complement share subjects, unless a pronoun says so.
-        if clause.dependents("nsubj") and all(part.tag != "PRON" for part in word.subtree()):
+        pronouns = (part for part in word.subtree() if part.tag == "PRON")
+        if clause.dependents("nsubj") and all(
+            each.is_a(Is.POSSESSIVE) and each.relation == "nmod" for each in pronouns
+        ):
             for verb, other in ((word, clause), (clause, word)):
                 edges = [edge for node in draft.events(verb) for edge in draft.leaving(node)]
                 draft.unlink(e for e in edges if draft.word(e.target) in other.dependents("nsubj"))
