@@ -73,6 +73,7 @@ relative 8 1,1 4,4
 report 9 0,1 3,1
 """.replace(" ", "\t")
 SUPERSENSES = "sent_id\ttokens\tsupersense\nrelative\t9\tp.Agent\nrelative\t5,6\tn.PERSON\n"
+NAMES = "sent_id\ttokens\tkind\nrelative\t5,6\tperson\nreport\t1\torganisation\n"
 SENSES = """# doc = one
 The\tthe\tDT\t_\t_
 bank\tbank\tNN\t2\t08420278-n

@@ -5,11 +5,12 @@ import json
 import zipfile
 
 import build_label_tables
+import label_names
 import pytest
-from real_text import ARGUMENTS, FACTUALITY, SUPERSENSES, conllu
+from real_text import ARGUMENTS, FACTUALITY, NAMES, SUPERSENSES, conllu
 
 from fairseq_drs import DrsError
-from fairseq_drs.data.label_tables import Argument, Factuality, Supersense
+from fairseq_drs.data.label_tables import Argument, Factuality, Name, Supersense
 from fairseq_drs.data.reserved import read_keys
 from fairseq_drs.data.treebanks import read_trees
 from fairseq_drs.parsers.pointer.training.added import as_line, from_line
@@ -29,7 +30,8 @@ def read(tmp_path):
 
 
 def test_each_kind_of_table_is_told_by_its_header(read):
-    tree, *_ = read(SUPERSENSES, ARGUMENTS, FACTUALITY)
+    tree, *_ = read(SUPERSENSES, ARGUMENTS, FACTUALITY, NAMES)
+    assert tree.names == [Name(4, 5, "person")]
     assert tree.arguments[2] == Argument(7, "ARG1", 1, ["patient", "theme"], "PPT")
     assert tree.factuality == [Factuality(7, 1.0, 1.0)]
     assert tree.supersenses == [Supersense(8, "Agent")]
@@ -59,6 +61,7 @@ def test_a_vote_without_a_confidence_is_sure(read):
         ),
         (FACTUALITY.replace("0,1", "no"), "table0:3: happened_votes is 'no'"),
         (FACTUALITY.replace("3,1", "3"), "table0:3: there must be as many confidences as votes"),
+        (NAMES.replace("person", "PER"), "table0:2: kind is 'per', and must be one of person"),
         (ARGUMENTS + "list\t2\n", "table0:12: this row has no label"),
     ],
 )
@@ -91,6 +94,22 @@ def test_the_released_corpora_give_the_tables(shared, tmp_path):
         assert all(tuple(map(row.get, titles)) in built for row in wanted)
     keys = build_label_tables.reserved_keys([shared / "pmb/pmb-5.1.0"])
     assert keys[1000:] and {*keys} <= read_keys(shared / "pmb/extra-en/reserved.txt")
+
+
+@pytest.mark.parametrize(
+    ("tags", "expected"),
+    [
+        ("B-ORG O B-PER I-PER", [([0], "organisation"), ([2, 3], "person")]),
+        ("O O B-PER B-PER", [([2], "person"), ([3], "person")]),
+        # "Robbins said prices" has two heads in the tree, and "said" alone is no proper noun.
+        ("O O O I-ORG I-ORG I-ORG", []),
+        ("O O O O B-MISC", []),
+    ],
+)
+def test_a_tagger_s_names_must_fit_the_tree(tags, expected, tmp_path):
+    (tmp_path / "trees").write_text(conllu("report"))
+    ((_, _, words),) = read_trees(tmp_path / "trees")
+    assert list(label_names.names_of(tags.split(), words)) == expected
 
 
 def test_votes_are_joined_to_their_sentences(tmp_path):

@@ -7,7 +7,7 @@ import shutil
 import pytest
 import torch
 from commands import PLUGIN, TASK, binarised, fairseq, generate, on, saved, train
-from real_text import ARGUMENTS, FACTUALITY, SENSES, SUPERSENSES, conllu
+from real_text import ARGUMENTS, FACTUALITY, NAMES, SENSES, SUPERSENSES, conllu
 from safetensors.torch import load_file, save_file
 
 from fairseq_drs import DrsError, Parser, check
@@ -22,6 +22,7 @@ QUICK = ["--lr", 0.01, "--warmup-updates", 1, "--disable-validation"]
 def added(pmb, sbn_pmb, tmp_path_factory):
     folder = tmp_path_factory.mktemp("added")
     tables = {"arguments": ARGUMENTS, "factuality": FACTUALITY, "supersenses": SUPERSENSES}
+    tables |= {"names": NAMES}
     for name, text in (tables | {"trees": conllu(), "senses": SENSES}).items():
         (folder / name).write_text(text)
     flags = ["--second-release", sbn_pmb, "--trees", folder / "trees"]

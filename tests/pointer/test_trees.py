@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 import torch
-from real_text import ARGUMENTS, FACTUALITY, conllu
+from real_text import ARGUMENTS, FACTUALITY, NAMES, conllu
 
 from fairseq_drs.parsers.pointer.arrays import Proposals
 from fairseq_drs.parsers.pointer.candidates import english
@@ -98,6 +98,22 @@ def test_a_relative_clause_links_its_noun_and_keeps_its_own_tense(demands):
     assert found.link("killed", "was") and not found.link("shot", "was")
     assert {label.pos for label in found.labels("shot")} == {"v"}
     assert not found.labels("by")
+
+
+def test_a_labelled_name_is_whole_and_has_a_bearer_of_its_kind(demands):
+    labels = ("", "male.n.02", "company.n.01", "city.n.01", "movie.n.01", "NEGATION")
+
+    def bearers(found, word):
+        fits = listed_fits(found.brings(word), labels)[0]
+        return [label for label, fit in zip(labels, fits, strict=True) if fit and label]
+
+    relative, report = demands("relative", NAMES), demands("report", NAMES)
+    assert {label.text for label in relative.labels("Abraham")} == {'"abraham~lincoln"'}
+    assert bearers(relative, "Abraham") == ["male.n.02"]
+    assert {label.text for label in report.labels("Cisco")} == {'"cisco"'}
+    assert bearers(report, "Cisco") == ["company.n.01"]
+    # A name that the table lacks may be of any kind.
+    assert report.brings("Chuck").need == Need.NAME and len(bearers(report, "Chuck")) == 5
 
 
 def test_a_dependency_rules_out_roles(demands):
