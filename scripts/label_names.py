@@ -13,7 +13,7 @@ import transformers
 from fairseq_drs.base.outputs import write_lines
 from fairseq_drs.data.treebanks import TreebankWord, read_trees
 
-_KINDS = {"PER": "person", "ORG": "organisation", "LOC": "place", "MISC": "other"}
+_KINDS = {"PER": "person", "ORG": "organisation", "LOC": "place"}
 _BATCH = 16
 
 
@@ -28,7 +28,8 @@ def as_read(text: str, word: TreebankWord) -> str:
 def names_of(tags: Sequence[str], words: Sequence[TreebankWord]) -> Iterator[tuple[list[int], str]]:
     """The words and the kind of each name, from tags like ``B-PER``.
 
-    A name has a proper noun, and its words hang together in the tree.
+    A name has a proper noun, and its words hang together in the tree. A proper noun that is in
+    no name, as that of a file or a day is, has the kind ``other``.
     """
     starts = [
         place
@@ -39,8 +40,8 @@ def names_of(tags: Sequence[str], words: Sequence[TreebankWord]) -> Iterator[tup
         span = range(first, stop)
         proper = [place for place in span if words[place].tag == "PROPN"]
         tops = [p for p in span if words[p].head not in span and words[p].tag != "PUNCT"]
-        if proper and len(tops) == 1 and tags[first] != "O":
-            yield list(span), _KINDS[tags[proper[-1]][2:]]
+        if proper and len(tops) == 1:
+            yield list(span), _KINDS.get(tags[proper[-1]][2:], "other")
 
 
 def rows(treebank: Path, tagger: str) -> Iterator[str]:

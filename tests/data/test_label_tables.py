@@ -99,11 +99,14 @@ def test_the_released_corpora_give_the_tables(shared, tmp_path):
 @pytest.mark.parametrize(
     ("tags", "expected"),
     [
-        ("B-ORG O B-PER I-PER", [([0], "organisation"), ([2, 3], "person")]),
-        ("O O B-PER B-PER", [([2], "person"), ([3], "person")]),
+        ("B-ORG I-ORG B-PER I-PER", [([0, 1], "organisation"), ([2, 3], "person")]),
+        (
+            "O B-MISC B-PER B-PER",
+            [([0], "other"), ([1], "other"), ([2], "person"), ([3], "person")],
+        ),
         # "Robbins said prices" has two heads in the tree, and "said" alone is no proper noun.
-        ("O O O I-ORG I-ORG I-ORG", []),
-        ("O O O O B-MISC", []),
+        ("B-ORG I-ORG I-ORG B-ORG I-ORG I-ORG", [([0, 1, 2], "organisation")]),
+        ("B-ORG I-ORG I-ORG I-ORG B-MISC", [([0, 1, 2, 3], "organisation")]),
     ],
 )
 def test_a_tagger_s_names_must_fit_the_tree(tags, expected, tmp_path):

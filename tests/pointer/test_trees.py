@@ -112,6 +112,8 @@ def test_a_labelled_name_is_whole_and_has_a_bearer_of_its_kind(demands):
     assert bearers(relative, "Abraham") == ["male.n.02"]
     assert {label.text for label in report.labels("Cisco")} == {'"cisco"'}
     assert bearers(report, "Cisco") == ["company.n.01"]
+    other = demands("report", NAMES.replace("organisation", "other"))
+    assert bearers(other, "Cisco") == ["movie.n.01"]
     # A name that the table lacks may be of any kind.
     assert report.brings("Chuck").need == Need.NAME and len(bearers(report, "Chuck")) == 5
 

@@ -36,7 +36,9 @@ class Syntax:
             self.lemmas[word].add(token.lemma.lower())
         self.factuality = {word_of[each.word]: each for each in tree.factuality}
         self.supersenses = {word_of[word]: name for word, name in tree.supersenses}
-        self.names = {word_of[e.first]: (word_of[e.last], e.kind) for e in tree.names}
+        # What has the kind "other" need be no name, so the table gives only its kind.
+        self.names = {word_of[e.first]: word_of[e.last] for e in tree.names if e.kind != "other"}
+        self.kinds = {word_of[n]: e.kind for e in tree.names for n in range(e.first, e.last + 1)}
         frames = defaultdict(list)
         for each in tree.arguments:
             verb, head = word_of[each.predicate], word_of[each.head]

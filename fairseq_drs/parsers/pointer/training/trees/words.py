@@ -117,7 +117,7 @@ class Words:
     def _terms(self, word: int) -> Brings:
         syntax, token = self._syntax, self._syntax.tokens[word]
         if word in self._names:
-            return Brings(Need.NAME, bearer=syntax.names[word][1] if word in syntax.names else None)
+            return Brings(Need.NAME, bearer=syntax.kinds.get(word))
         if any(relation == "ref" for _, relation in token.enhanced):
             return Brings(Need.NOTHING)  # A relative pronoun: its noun has the role.
         if syntax.report_of(word) and word in self._nesting.boxes:
@@ -310,10 +310,9 @@ class Words:
 
 def _names(syntax: Syntax) -> Iterator[tuple[int, int]]:
     """The first and last word of each name: a table's, and then those that only the tree shows."""
-    labelled = {first: last for first, (last, _) in syntax.names.items()}
-    yield from labelled.items()
+    yield from syntax.names.items()
     for first, last in _proper_nouns(syntax):
-        if all(last < start or end < first for start, end in labelled.items()):
+        if all(last < start or end < first for start, end in syntax.names.items()):
             yield first, last
 
 
