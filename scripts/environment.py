@@ -47,7 +47,7 @@ def set_up() -> None:
         return
     if not (3, 10) <= sys.version_info[:2] <= (3, 12):
         sys.exit("fairseq runs on Python 3.10, 3.11 and 3.12. Start this with one of those.")
-    print(f"Installing into {VENV}", flush=True)
+    print(f"Installing into {VENV}, which takes a few minutes ...", flush=True)
     try:
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     except subprocess.CalledProcessError:
@@ -55,8 +55,9 @@ def set_up() -> None:
     # Later pips refuse the metadata of the omegaconf that official fairseq needs.
     pip = "pip<24.1" if sys.version_info[:2] == (3, 10) else "pip>=23.2"
     install = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    run("python", *install, pip)
-    run("python", *install, "--constraint", CONSTRAINTS, "--editable", ".[dev]")
+    log = VENV / "install.log"
+    run("python", *install, pip, log=log)
+    run("python", *install, "--constraint", CONSTRAINTS, "--editable", ".[dev]", log=log)
     stamp.write_text(digest)
 
 
