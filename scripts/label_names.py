@@ -11,9 +11,9 @@ from pathlib import Path
 import transformers
 
 from fairseq_drs.base.outputs import write_lines
+from fairseq_drs.data.names import KINDS
 from fairseq_drs.data.treebanks import TreebankWord, read_trees
 
-_KINDS = {"PER": "person", "ORG": "organisation", "LOC": "place"}
 _BATCH = 16
 
 
@@ -41,7 +41,7 @@ def names_of(tags: Sequence[str], words: Sequence[TreebankWord]) -> Iterator[tup
         proper = [place for place in span if words[place].tag == "PROPN"]
         tops = [p for p in span if words[p].head not in span and words[p].tag != "PUNCT"]
         if proper and len(tops) == 1:
-            yield list(span), _KINDS.get(tags[proper[-1]][2:], "other")
+            yield list(span), KINDS.get(tags[proper[-1]][2:].lower(), "other")
 
 
 def rows(treebank: Path, tagger: str) -> Iterator[str]:

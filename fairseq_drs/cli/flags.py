@@ -149,8 +149,9 @@ def add_training_text(parser: ArgumentParser) -> None:
         ("--unlabelled", "plain text for the teacher, a document a line"),
         ("--drss", "DRSs that a model made, with their texts"),
         ("--trees", "dependency trees, as CoNLL-U"),
-        ("--labels", "tables of the trees' arguments, factuality or prepositions"),
+        ("--labels", "tables of the trees' arguments, factuality, prepositions or names"),
         ("--senses", "text with WordNet senses"),
+        ("--names", "text with tagged names, as in CoNLL 2003"),
         ("--coreference", "documents with coreference: CoNLL-U, CoNLL-2012 or GAP's table"),
     ):
         add(

@@ -109,9 +109,10 @@ def run(args: Namespace) -> None:
         args.long_silver or bool(args.long_ids),
         args.long_ids,
     )
-    files = (args.second_release, args.drss, args.trees, args.labels, args.senses, args.coreference)
+    files = (args.second_release, args.drss, args.trees, args.labels, args.senses, args.names)
+    texts = (args.coreference, args.unlabelled)
     teacher = _teacher(args.teacher) if args.teacher else None
-    additions = RealText(note, *files, args.unlabelled, teacher, args.compose, args.lower_case)
+    additions = RealText(note, *files, *texts, teacher, args.compose, args.lower_case)
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)
     flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits)
     print(f"Binarise it with:\n  fairseq-preprocess {shlex.join(['--user-dir', PACKAGE, *flags])}")

@@ -128,6 +128,7 @@ def _training_text(args: Namespace) -> Iterator[tuple[str, list[str]]]:
         "trees",
         "labels",
         "senses",
+        "names",
         "coreference",
         "unlabelled",
         "long_ids",

@@ -1,7 +1,8 @@
 """Text with WordNet 3.0 senses: SemCor as it is released, or a table.
 
 The table has a token a line: its form, lemma, tag, sense number and synset, which is like
-``01009240-v``. A token without a sense has ``_`` in the last two columns.
+``01009240-v``. A token without a sense has ``_`` in the last two columns. As in SemCor, a name has
+the tag ``NNP`` and the lemma ``person``, ``group`` or ``location``.
 """
 
 import re
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.textfiles import read_lines
+from fairseq_drs.data.names import KINDS, MarkedName
 from fairseq_drs.data.treebanks import blocks_of
 from fairseq_drs.text.sentences import joined
 from fairseq_drs.text.wordnet import lexicon
@@ -30,9 +32,10 @@ class MarkedSense(NamedTuple):
 class _Token(NamedTuple):
     form: str
     concept: str | None
+    kind: str | None  # Of a name.
 
 
-def read_senses(path: Path) -> Iterator[tuple[str, list[MarkedSense]]]:
+def read_senses(path: Path) -> Iterator[tuple[str, list[MarkedSense], list[MarkedName]]]:
     """From a file, or from a folder of SemCor's. Sentences that have no sense are left out."""
     files = sorted(filter(Path.is_file, path.rglob("br-*"))) if path.is_dir() else [path]
     if not files:
@@ -42,11 +45,10 @@ def read_senses(path: Path) -> Iterator[tuple[str, list[MarkedSense]]]:
         tagged = first.lstrip().startswith("<") and "\t" not in first.strip()
         for tokens in _SemCor(file).sentences if tagged else _table(file):
             text, spans = joined([token.form.replace("_", " ") for token in tokens])
-            places = zip(spans, tokens, strict=True)
-            if senses := [
-                MarkedSense(span[0], concept) for span, (_, concept) in places if concept
-            ]:
-                yield text, senses
+            places = list(zip(spans, tokens, strict=True))
+            senses = [MarkedSense(span[0], each.concept) for span, each in places if each.concept]
+            if senses:
+                yield text, senses, [MarkedName(*span, e.kind) for span, e in places if e.kind]
 
 
 def _table(path: Path) -> Iterator[list[_Token]]:
@@ -60,7 +62,8 @@ def _table(path: Path) -> Iterator[list[_Token]]:
                         f"{path}:{number}: a token has five columns: its form, lemma, tag, "
                         "sense number and synset."
                     )
-                tokens.append(_Token(row[0], _concept(row[1], row[3], row[4][-1:])))
+                concept = _concept(row[1], row[3], row[4][-1:])
+                tokens.append(_Token(row[0], concept, _kind(*row[:3])))
         yield tokens
 
 
@@ -86,8 +89,16 @@ class _SemCor(HTMLParser):
             # A word that people could not decide on has several senses, with ; between them.
             lemma, number, key = (self._word.get(n) or "" for n in ("lemma", "wnsn", "lexsn"))
             concept = _concept(lemma, number, _KINDS_OF_SYNSET.get(key[:1], ""))
-            self.sentences[-1].append(_Token(data.strip(), concept))
+            kind = _kind(data.strip(), lemma, self._word.get("pos"))
+            self.sentences[-1].append(_Token(data.strip(), concept, kind))
         self._word = None
+
+
+def _kind(form: str, lemma: str, tag: str | None) -> str | None:
+    """SemCor's names of people include titles, so those that begin with a noun are left out."""
+    first, *rest = form.lower().split("_")
+    titled = lemma == "person" and rest and (first.endswith(".") or lexicon.has(first, "n"))
+    return KINDS.get(lemma) if tag == "NNP" and not titled else None
 
 
 def _concept(lemma: str, number: str, pos: str) -> str | None:

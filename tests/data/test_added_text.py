@@ -6,6 +6,7 @@ from real_text import SENSES, conllu
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.data.folder import DataFolder
+from fairseq_drs.data.names import read_names
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.data.senses import read_senses
 from fairseq_drs.data.treebanks import read_trees
@@ -51,9 +52,31 @@ def test_a_damaged_tree_is_named_by_its_line(old, new, message, tmp_path):
 
 def test_senses_point_into_their_text(tmp_path):
     found = list(read_senses(saved(tmp_path, SENSES)))
-    assert found == [("The bank didn't give up.", [(4, "bank.n.02"), (16, "give_up.v.02")])]
+    assert found == [("The bank didn't give up.", [(4, "bank.n.02"), (16, "give_up.v.02")], [])]
     with pytest.raises(DrsError, match=":2: a token has five columns"):
         list(read_senses(saved(tmp_path, SENSES.replace("\tDT", ""))))
+
+
+def test_semcor_s_names_have_kinds_unless_they_may_begin_with_a_title(tmp_path):
+    rows = [("Mayor_Hartsfield", "person"), ("Magpie_Press", "group"), ("Torrio", "person")]
+    table = "".join(f"{form}\t{lemma}\tNNP\t1\t00007846-n\n" for form, lemma in rows)
+    ((text, _, names),) = read_senses(saved(tmp_path, table + "group\tgroup\tNN\t1\t00031264-n\n"))
+    found = [(text[start:end], kind) for start, end, kind in names]
+    assert found == [("Magpie Press", "organisation"), ("Torrio", "person")]
+
+
+@pytest.mark.parametrize(
+    "tags",
+    ["I-MISC I-PER I-PER I-ORG O I-LOC", "B-language B-person I-person B-group O B-location"],
+)
+def test_tagged_names_point_into_their_text(tags, tmp_path):
+    rows = zip("Dutch Ann Lee Acme in Leeds".split(), tags.split(), strict=True)
+    lines = "-DOCSTART- -X- O\n\n" + "".join(f"{word} NNP {tag}\n" for word, tag in rows)
+    ((text, names),) = read_names(saved(tmp_path, lines))
+    found = [(text[start:end], kind) for start, end, kind in names]
+    assert found == [("Ann Lee", "person"), ("Acme", "organisation"), ("Leeds", "place")]
+    with pytest.raises(DrsError, match=":7: a line has a token and a tag"):
+        list(read_names(saved(tmp_path, lines.replace("in NNP O", "in NNP"))))
 
 
 def test_keys_ignore_case_and_punctuation():
@@ -124,6 +147,6 @@ def test_semcor_as_it_is_released_gives_what_its_table_gives(markup, tmp_path):
     (file := tmp_path / "semcor3.0/brown1/tagfiles/br-a01").parent.mkdir(parents=True)
     file.write_text(markup)
     (tmp_path / "table").write_text(SENSES)
-    expected = [("The bank didn't give up.", [(4, "bank.n.02"), (16, "give_up.v.02")])]
+    expected = [("The bank didn't give up.", [(4, "bank.n.02"), (16, "give_up.v.02")], [])]
     for path in (tmp_path / "table", file, tmp_path / "semcor3.0"):
         assert list(read_senses(path)) == expected

@@ -25,6 +25,7 @@ _ADDED_PARTS = {
     "--drss": "labelled?,long?",
     "--trees": "trees?,foreign?",
     "--senses": "senses",
+    "--names": "names",
     "--teacher": "taught",
     "--compose": "composed",
     "--lower-case": "lowered",

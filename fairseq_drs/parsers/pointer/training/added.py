@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fairseq_drs.corpus.value import Drs
 from fairseq_drs.data.label_tables import Argument, Factuality, Name, Supersense
+from fairseq_drs.data.names import MarkedName
 from fairseq_drs.data.senses import MarkedSense
 from fairseq_drs.data.treebanks import TreebankWord
 from fairseq_drs.drs.clauses import SBN
@@ -40,9 +41,10 @@ class Tree(NamedTuple):
 
 
 class Senses(NamedTuple):
-    """The concepts of some of a text's words."""
+    """The concepts of some of a text's words, and some of its names."""
 
     senses: Sequence[MarkedSense]
+    names: Sequence[MarkedName] = ()
 
 
 Labels = Whole | Tree | Senses
@@ -72,7 +74,8 @@ def from_line(line: str) -> Labels:
         )
         return Tree(*([kind(*each) for each in fields.get(name, ())] for name, kind in kinds))
     if "senses" in fields:
-        return Senses([MarkedSense(*sense) for sense in fields["senses"]])
+        names = [MarkedName(*name) for name in fields.get("names", ())]
+        return Senses([MarkedSense(*sense) for sense in fields["senses"]], names)
     nodes = [TargetNode(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
     graph = TargetGraph(nodes, [Edge(*edge) for edge in fields["edges"]])
     return Whole(graph, fields["notation"], fields["quality"], fields.get("starts", ()))

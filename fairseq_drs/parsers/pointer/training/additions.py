@@ -13,6 +13,7 @@ from fairseq_drs.data import pmb
 from fairseq_drs.data.coreference import read_coreference
 from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.label_tables import LabelTables
+from fairseq_drs.data.names import read_names
 from fairseq_drs.data.prepare import AddedPart, Report
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.data.senses import read_senses
@@ -57,6 +58,7 @@ class RealText:
     trees: Sequence[Path] = ()
     labels: Sequence[Path] = ()  # Tables about the words of the trees.
     senses: Sequence[Path] = ()
+    names: Sequence[Path] = ()
     coreference: Sequence[Path] = ()
     unlabelled: Sequence[Path] = ()
     teacher: Teacher | None = None
@@ -70,6 +72,7 @@ class RealText:
             self.trees,
             self.labels,
             self.senses,
+            self.names,
             self.coreference,
             self.unlabelled,
             self.teacher,
@@ -120,8 +123,11 @@ class RealText:
             self.lower_case,
         )
         for path in self.senses:
-            senses = ((text, Senses(each)) for text, each in read_senses(path))
+            senses = ((text, Senses(words, names)) for text, words, names in read_senses(path))
             found.append(("senses", str(path), usable(senses)))
+        for path in self.names:
+            named = ((text, Senses((), names)) for text, names in read_names(path))
+            found.append(("names", str(path), usable(named)))
         for _, origin, documents in found:
             if not documents:
                 raise DrsError(f"{origin}: has no new document to train on.")

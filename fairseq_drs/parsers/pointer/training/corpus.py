@@ -352,4 +352,4 @@ class TrainingCorpus:
         if isinstance(labels, Tree):
             return tree_target(*known, labels, sbn, self._conceptless(sbn, segment.language))
         assert not isinstance(labels, Whole)
-        return sense_target(*known, labels.senses, sbn, self._conceptless(sbn, segment.language))
+        return sense_target(*known, labels, sbn, self._conceptless(sbn, segment.language))

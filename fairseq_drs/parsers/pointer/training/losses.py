@@ -70,7 +70,7 @@ def batch_loss(
         tables |= zip(rows, found, strict=True)
     _, scores, right, senses = part(SenseTarget)
     if senses:
-        loss = loss + partial_weight * sense_loss(scores, right, senses)
+        loss = loss + partial_weight * sense_loss(scores, right, senses, inventory)
     if not tables:
         return loss
     nodes = NodeBatch.of(list(tables.values()), proposals, list(tables))

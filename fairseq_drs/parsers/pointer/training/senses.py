@@ -1,4 +1,4 @@
-"""What a sentence with senses teaches, and the words to which the PMB gives no concept."""
+"""What a sentence with senses or names teaches, and the words to which the PMB gives no concept."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
-from fairseq_drs.data.senses import MarkedSense
-from fairseq_drs.parsers.pointer import patterns
 from fairseq_drs.parsers.pointer.arrays import Proposals, pad
 from fairseq_drs.parsers.pointer.candidates.candidate import Candidate
-from fairseq_drs.parsers.pointer.candidates.inventory import NONE
+from fairseq_drs.parsers.pointer.candidates.inventory import NONE, Inventory
 from fairseq_drs.parsers.pointer.labels import Kind
-from fairseq_drs.parsers.pointer.network.scorer import WordScores, pattern_totals
+from fairseq_drs.parsers.pointer.network.scorer import WordScores
 from fairseq_drs.parsers.pointer.runtime import IMPOSSIBLE
+from fairseq_drs.parsers.pointer.training.added import Senses
 from fairseq_drs.parsers.pointer.training.examples import Example
+from fairseq_drs.parsers.pointer.training.trees.words import Brings, Need
+from fairseq_drs.parsers.pointer.training.word_slots import WordSlots
 from fairseq_drs.text.segments import Segment
 
 # A word is conceptless if the gold has it so at least this often, and in this share of its uses.
@@ -26,9 +27,9 @@ class SenseTarget(NamedTuple):
     """A sentence in one notation."""
 
     proposals: Proposals
-    accepted: np.ndarray  # (candidates,): whether it is its word's sense.
+    accepted: np.ndarray  # (candidates,): whether it is its word's sense or name.
     sbn: bool
-    due: np.ndarray  # (words,): whether it must bring its sense.
+    brings: Sequence[Brings]  # For each word.
 
 
 def conceptless_words(gold: Iterable[Example]) -> frozenset[str]:
@@ -50,28 +51,40 @@ def sense_target(
     segment: Segment,
     candidates: Sequence[Candidate],
     proposals: Proposals,
-    senses: Sequence[MarkedSense],
+    marks: Senses,
     sbn: bool,
     conceptless: Collection[str],
 ) -> SenseTarget:
-    """The target of a sentence with senses. It leaves names, numbers and units open."""
-    wanted, words = set(senses), segment.words
-    accepted = [(segment.spans[each.first][0], each.label.text) in wanted for each in candidates]
+    """The target of a sentence with senses or names. It leaves numbers and units open."""
+    wanted, words, spans = set(marks.senses), segment.words, segment.spans
+    kinds = {(name.start, name.end): name.kind for name in marks.names}
     values = [each for each in candidates if each.features[0].startswith("reading")]
     valued = {word for each in values for word in range(each.first, each.last + 1 + (not sbn))}
-    due = np.zeros(len(words), bool)
-    for (first, last, _, _), right in zip(candidates, accepted, strict=True):
-        if right and first not in valued and words[first][:1].islower():
-            due[first] = last > first or words[first] not in conceptless
-    return SenseTarget(proposals, np.array(accepted, bool), sbn, due)
+    accepted, brings = np.zeros(len(candidates), bool), [Brings()] * len(words)
+    for number, (first, last, label, features) in enumerate(candidates):
+        if "name" in features and (kind := kinds.get((spans[first][0], spans[last][1]))):
+            accepted[number] = True
+            rest = [Brings(Need.NOTHING)] * (last - first)
+            brings[first : last + 1] = Brings(Need.NAME, bearer=kind), *rest
+        elif (spans[first][0], label.text) in wanted:
+            accepted[number] = True
+            is_plain = first not in valued and words[first][:1].islower()
+            if is_plain and (last > first or words[first] not in conceptless):
+                brings[first] = Brings(Need.OWN_CONCEPT)
+    return SenseTarget(proposals, accepted, sbn, brings)
 
 
-def sense_loss(read: WordScores, accepted: Tensor, targets: Sequence[SenseTarget]) -> Tensor:
-    """The loss of choosing among a word's concepts, and of bringing one."""
+def sense_loss(
+    read: WordScores, accepted: Tensor, targets: Sequence[SenseTarget], inventory: Inventory
+) -> Tensor:
+    """The loss of bringing what is due. Other words with a sense only choose among their concepts."""
+    needs = [np.array([each.need != Need.FREE for each in target.brings]) for target in targets]
+    due = accepted.new_tensor(pad(needs, False, accepted.size(1)))
     right = accepted[:, :, Kind.CONCEPT, NONE + 1 :]
-    words = right.any(2)
+    words = right.any(2) & ~due
     chances = read.proposed[:, :, Kind.CONCEPT, NONE + 1 :][words].float().log_softmax(1)
     loss = -chances.masked_fill(~right[words], IMPOSSIBLE).logsumexp(1).sum()
-    due = words.new_tensor(pad([each.due for each in targets], False, words.size(1)))
-    totals = pattern_totals(read.proposed[due], read.listed[due], read.patterns[due]).log_softmax(1)
-    return loss - totals[:, words.new_tensor(patterns.PROPOSED_CONCEPT)].logsumexp(1).sum()
+    if brings := [each for target in targets for each in target.brings if each.need != Need.FREE]:
+        losses = WordSlots(read, accepted, due, inventory).losses(brings)
+        loss = loss + losses[losses < -IMPOSSIBLE / 2].sum()  # The inventory may lack a kind.
+    return loss

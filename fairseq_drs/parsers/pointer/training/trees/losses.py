@@ -19,12 +19,7 @@ from fairseq_drs.parsers.pointer.candidates.inventory import (
     Inventory,
 )
 from fairseq_drs.parsers.pointer.network.form_scorer import FormScores
-from fairseq_drs.parsers.pointer.network.scorer import (
-    Links,
-    WordScores,
-    edge_normaliser,
-    pattern_totals,
-)
+from fairseq_drs.parsers.pointer.network.scorer import Links, WordScores, edge_normaliser
 from fairseq_drs.parsers.pointer.patterns import likeliest
 from fairseq_drs.parsers.pointer.runtime import IMPOSSIBLE
 from fairseq_drs.parsers.pointer.training.targets import IGNORED
@@ -32,7 +27,8 @@ from fairseq_drs.parsers.pointer.training.trees import roles
 from fairseq_drs.parsers.pointer.training.trees.links import Count
 from fairseq_drs.parsers.pointer.training.trees.nodes import Nodes
 from fairseq_drs.parsers.pointer.training.trees.target import TreeTarget
-from fairseq_drs.parsers.pointer.training.trees.words import MEETS, Brings, Need, listed_fits
+from fairseq_drs.parsers.pointer.training.trees.words import Brings, Need
+from fairseq_drs.parsers.pointer.training.word_slots import WordSlots
 from fairseq_drs.parsers.pointer.traits import HAPPENED, TRAITS, columns_of
 
 # Not SAME. In clauses its roles would go to the antecedent, with which the tree allows none.
@@ -48,29 +44,16 @@ def word_loss(
 ) -> tuple[Tensor, list[np.ndarray]]:
     """The loss of the first pass, and each sentence's nodes, as `NodeBatch.of` takes them."""
     words = torch.arange(read.words.size(1), device=accepted.device) < read.ends.unsqueeze(1)
-    proposed, listed, patterns = read.proposed[words], read.listed[words], read.patterns[words]
-    accepted = accepted[words].index_fill(2, read.ends.new_tensor([NONE]), True)
-    fitting, labels = proposed.float().masked_fill(~accepted, IMPOSSIBLE), tuple(inventory.labels)
-
-    def meeting(brings: Sequence[Brings]) -> tuple[Tensor, Tensor]:
-        fits = np.stack([listed_fits(each, labels) for each in brings])
-        fitting_scores = listed.float().masked_fill(
-            ~torch.as_tensor(fits, device=words.device), IMPOSSIBLE
-        )
-        meets = torch.as_tensor(MEETS[[each.need for each in brings]], device=words.device)
-        return fitting_scores, pattern_totals(fitting, fitting_scores, patterns).masked_fill(
-            ~meets, -torch.inf
-        )
-
+    slots = WordSlots(read, accepted, words, inventory)
     brings = [each for target in targets for each in target.brings]
     with torch.no_grad():
-        brought, totals = meeting(brings)
+        brought, totals = slots.meeting(brings)
         # A word that nothing fits is left to the network.
         if (unmet := (totals.amax(1) < IMPOSSIBLE / 2).tolist()).count(True):
             brings = [Brings() if no else each for each, no in zip(brings, unmet, strict=True)]
-            brought, totals = meeting(brings)
+            brought, totals = slots.meeting(brings)
         taken = likeliest(totals.softmax(1).cpu().numpy())
-        best = torch.cat([best_fillers(fitting), best_fillers(brought)], 1).cpu().numpy()
+        best = torch.cat([best_fillers(slots.fitting), best_fillers(brought)], 1).cpu().numpy()
     tables, start = [], 0
     for target in targets:
         rows = slice(start, start := start + len(target.brings))
@@ -78,8 +61,7 @@ def word_loss(
         tables.append(table)
         for word in covered:
             brings[rows.start + word] = Brings(Need.NOTHING)
-    every = pattern_totals(proposed, listed, patterns).logsumexp(1)
-    return (every - meeting(brings)[1].logsumexp(1)).sum(), tables
+    return slots.losses(brings).sum(), tables
 
 
 def best_fillers(scores: Tensor) -> Tensor:
