@@ -27,6 +27,8 @@ class Tuning(NamedTuple):
             linear = [name for name, each in network.named_modules() if isinstance(each, nn.Linear)]
             config = LoraConfig(r=self.rank, lora_alpha=self.rank, target_modules=linear)
             inject_adapter_in_model(config, network)
+            for module in _adapted(network):  # Autocast would only undo their cast to 32 bits.
+                module.cast_input_dtype_enabled = False
         # Training would move the few words that it sees away from all the others.
         network.get_input_embeddings().requires_grad_(False)  # type: ignore[operator]
         model.freeze_unused(network)
@@ -43,9 +45,8 @@ class Tuning(NamedTuple):
         for module in list(network.modules()):
             for name in list(getattr(module, "parametrizations", ())):
                 parametrize.remove_parametrizations(module, name)
-        for module in network.modules() if self.rank else ():
-            if hasattr(module, "lora_A"):
-                module.merge()  # type: ignore[operator]
+        for module in _adapted(network):
+            module.merge()
 
     def merged_weights(self, network: nn.Module) -> dict[str, Tensor]:
         """The tuned weights, under the names that the pretrained network has."""
@@ -77,6 +78,10 @@ class _Change(nn.Module):
 
     def right_inverse(self, weight: Tensor) -> Tensor:
         return (weight if self.pretrained is None else weight - self.pretrained) / self._scale
+
+
+def _adapted(network: nn.Module) -> list[Any]:
+    return [module for module in network.modules() if hasattr(module, "lora_A")]
 
 
 def _untrained(network: nn.Module, prefix: str) -> dict[str, Tensor]:
