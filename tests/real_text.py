@@ -74,6 +74,15 @@ report 9 0,1 3,1
 """.replace(" ", "\t")
 SUPERSENSES = "sent_id\ttokens\tsupersense\nrelative\t9\tp.Agent\nrelative\t5,6\tn.PERSON\n"
 NAMES = "sent_id\ttokens\tkind\nrelative\t5,6\tperson\nreport\t1\torganisation\n"
+TAGGED_NAMES = "Ann B-PER\nLee I-PER\nleft O\nLeeds B-LOC\n\nAcme B-ORG\ngrew O\n"
+GAP = "\n".join(
+    "\t".join(row.split("|"))
+    for row in (
+        "ID|Text|Pronoun|Pronoun-offset|A|A-offset|A-coref|B|B-offset|B-coref",
+        "1|Anna met Tom. She left.|She|14|Anna|0|TRUE|Tom|9|FALSE",
+        "2|Before he left, Anna met Tom.|he|7|Anna|16|FALSE|Tom|25|TRUE",
+    )
+)
 SENSES = """# doc = one
 The\tthe\tDT\t_\t_
 bank\tbank\tNN\t2\t08420278-n

@@ -61,6 +61,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_training_text(parser)
     add = parser.add_argument_group("derived text, for drs_pointer").add_argument
     add(
+        "--passages",
+        type=at_least(0),
+        default=0,
+        metavar="WORDS",
+        help="cut --coreference into passages of at most so many words, for a tuned encoder",
+    )
+    add(
         "--compose",
         type=at_least(0),
         default=0,
@@ -112,7 +119,8 @@ def run(args: Namespace) -> None:
     files = (args.second_release, args.drss, args.trees, args.labels, args.senses, args.names)
     texts = (args.coreference, args.unlabelled)
     teacher = _teacher(args.teacher) if args.teacher else None
-    additions = RealText(note, *files, *texts, teacher, args.compose, args.lower_case)
+    amounts = (args.compose, args.lower_case, args.passages)
+    additions = RealText(note, *files, *texts, teacher, *amounts)
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)
     flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits)
     print(f"Binarise it with:\n  fairseq-preprocess {shlex.join(['--user-dir', PACKAGE, *flags])}")

@@ -29,6 +29,7 @@ from fairseq_drs.parsers.pointer.thresholds import FOR_NEW_MODELS
 from fairseq_drs.parsers.pointer.training import adapting
 from fairseq_drs.parsers.pointer.training.corpus import TrainingCorpus
 from fairseq_drs.parsers.pointer.training.losses import batch_loss
+from fairseq_drs.parsers.pointer.training.passages import AntecedentScorer
 
 
 @register_model("drs_pointer_network")
@@ -69,6 +70,7 @@ class PointerModel(BaseFairseqModel):
         vars(args).update(asdict(self.setup))
         vars(args).setdefault("network_version", LATEST_NETWORK)
         self.network = PointerNetwork(dim, record_of(Sizes, vars(args)), inventory)
+        self.antecedents = AntecedentScorer(dim) if self._corpus.has_passages else None
         if not stored or (start and not start.same_vectors):
             self.network.standardiser.fit(self._corpus.typical_vectors())
         if start:
@@ -110,6 +112,14 @@ class PointerModel(BaseFairseqModel):
             raise DrsError("--model-dim must be a multiple of --attention-heads.")
         return cls(args, task)
 
+    def upgrade_state_dict(self, state_dict: dict[str, Tensor]) -> None:
+        """A checkpoint may come from data with passages and go to data without, or the reverse."""
+        own = {k: v for k, v in self.state_dict().items() if k.startswith(adapting.ANTECEDENTS)}
+        for key in [k for k in state_dict if k.startswith(adapting.ANTECEDENTS) and k not in own]:
+            del state_dict[key]
+        state_dict.update(own | state_dict)
+        super().upgrade_state_dict(state_dict)
+
     def max_positions(self) -> tuple[int, int]:
         return self.args.max_source_positions, self.max_decoder_positions()
 
@@ -119,12 +129,21 @@ class PointerModel(BaseFairseqModel):
     def forward(self, sources: Mapping[str, Batch], split: str, documents: Sequence[int]) -> Tensor:
         """The negative log-likelihood of these documents' labels."""
         batch = sources[self.embedder.source]
-        targets = [self._corpus.target(split, index, self.setup.inventory) for index in documents]
-        read = self.embedder(batch), batch["lengths"] - 1
-        weight = getattr(self.args, "partial_weight", 0.0)
-        loss = batch_loss(self.network, *read, targets, self.setup.inventory, weight)
+        vectors, inventory = self.embedder(batch), self.setup.inventory
         # torch's DDP waits for every weight's gradient, but partial labels use only some weights.
-        return loss + sum(each.flatten()[:0].sum() for each in self.network.parameters())
+        weights = (each for name, each in self.named_parameters() if "embedder." not in name)
+        loss = vectors.new_zeros(()).float() + sum(each.flatten()[:0].sum() for each in weights)
+        passages = [self._corpus.passage(split, index) for index in documents]
+        if self.antecedents and (rows := [n for n, each in enumerate(passages) if each]):
+            standard = self.network.standardiser(vectors[rows])
+            loss = loss + self.antecedents(standard, list(filter(None, passages)))
+        if rows := [n for n, each in enumerate(passages) if not each]:
+            targets = [self._corpus.target(split, documents[n], inventory) for n in rows]
+            ends = batch["lengths"][rows] - 1
+            read = vectors[rows, : int(ends.max()) + 1], ends
+            weight = getattr(self.args, "partial_weight", 0.0)
+            loss = loss + batch_loss(self.network, *read, targets, inventory, weight)
+        return loss
 
 
 @register_criterion("drs_pointer", dataclass=CrossEntropyCriterionConfig)

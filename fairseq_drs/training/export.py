@@ -102,6 +102,8 @@ def export(
     about = Description(
         kind, trained.arch, release.name, languages, members, settings, release.notation, second
     )
+    for model in models:
+        model.antecedents = None  # It serves training alone.
     for model in models[1:]:
         model.space = None  # All members of a multilingual ensemble have the same.
     with scratch_folder(output, output) as scratch:

@@ -7,7 +7,7 @@ import shutil
 import pytest
 import torch
 from commands import PLUGIN, TASK, binarised, fairseq, generate, on, saved, train
-from real_text import ARGUMENTS, FACTUALITY, NAMES, SENSES, SUPERSENSES, conllu
+from real_text import ARGUMENTS, FACTUALITY, GAP, NAMES, SENSES, SUPERSENSES, TAGGED_NAMES, conllu
 from safetensors.torch import load_file, save_file
 
 from fairseq_drs import DrsError, Parser, check
@@ -23,10 +23,12 @@ def added(pmb, sbn_pmb, tmp_path_factory):
     folder = tmp_path_factory.mktemp("added")
     tables = {"arguments": ARGUMENTS, "factuality": FACTUALITY, "supersenses": SUPERSENSES}
     tables |= {"names": NAMES}
-    for name, text in (tables | {"trees": conllu(), "senses": SENSES}).items():
+    texts = {"trees": conllu(), "senses": SENSES, "tagged": TAGGED_NAMES, "gap": GAP}
+    for name, text in (tables | texts).items():
         (folder / name).write_text(text)
     flags = ["--second-release", sbn_pmb, "--trees", folder / "trees"]
     flags += ["--senses", folder / "senses", "--labels", *(folder / name for name in tables)]
+    flags += ["--names", folder / "tagged", "--coreference", folder / "gap", "--passages", 20]
     flags += ["--compose", 4, "--lower-case", 0.2]
     assert main(list(map(str, ["prepare", pmb, folder / "data", *flags]))) == 0
     splits = DataFolder.open(folder / "data").manifest.splits
@@ -50,7 +52,7 @@ def losses(caplog):
     return [float(line.split("| loss ")[1].split()[0]) for line in lines if "| loss " in line]
 
 
-@pytest.mark.parametrize("part", ["trees", "senses", "composed"])
+@pytest.mark.parametrize("part", ["trees", "senses", "names", "passages", "composed"])
 def test_each_kind_of_label_is_learned(part, added, encoder, tmp_path, caplog):
     caplog.set_level("INFO")
     flags = ["--lm", encoder, *QUICK, "--train-parts", part, "--max-update", 30, "--no-save"]

@@ -35,6 +35,7 @@ SIZES = (
 FIXED = ("lm", "lm_revision", "lm_pieces", *SIZES)
 _TUNING = ("tune_lm", "lm_lr_scale", "lm_adapters")
 _ENCODER = "embedder."
+ANTECEDENTS = "antecedents."  # The weights that only training has, and no model folder.
 # The weights that belong to one encoder's vectors.
 _READING = ("network.standardiser.", "network.input.", "network.direct_query.")
 
@@ -53,7 +54,7 @@ class Start(NamedTuple):
         Those start from the mean of the old, so none is chosen before it is learned.
         """
         current = model.state_dict()
-        fresh = (_ENCODER, *(() if self.same_vectors else (*_READING, "space.")))
+        fresh = (_ENCODER, ANTECEDENTS, *(() if self.same_vectors else (*_READING, "space.")))
         weights = {key: each for key, each in current.items() if key.startswith(fresh)}
         weights |= {
             key: each

@@ -1,10 +1,11 @@
-"""The labels of added documents, as a data folder stores them: a graph, a tree or senses."""
+"""The labels of added documents, as a data folder stores them."""
 
 import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from fairseq_drs.corpus.value import Drs
+from fairseq_drs.data.coreference import MarkedMention
 from fairseq_drs.data.label_tables import Argument, Factuality, Name, Supersense
 from fairseq_drs.data.names import MarkedName
 from fairseq_drs.data.senses import MarkedSense
@@ -18,6 +19,7 @@ from fairseq_drs.parsers.pointer.target_graph import Edge, TargetGraph, TargetNo
 GOLD, SILVER, DERIVED = "gold", "silver", "derived"  # The last is made from gold ones.
 LONG = "long"  # The part with a model's DRSs of long texts.
 FOREIGN = "foreign"  # The part with the trees of other languages than English.
+PASSAGES = "passages"  # The part with coreference over several sentences.
 TAUGHT = "taught"  # The part that a teacher labelled.
 
 
@@ -47,7 +49,13 @@ class Senses(NamedTuple):
     names: Sequence[MarkedName] = ()
 
 
-Labels = Whole | Tree | Senses
+class Passage(NamedTuple):
+    """The mentions of several sentences. Each may refer to those before it in this list."""
+
+    mentions: Sequence[MarkedMention]
+
+
+Labels = Whole | Tree | Senses | Passage
 
 
 def graph_of(drs: Drs, release: Release) -> TargetGraph:
@@ -76,6 +84,8 @@ def from_line(line: str) -> Labels:
     if "senses" in fields:
         names = [MarkedName(*name) for name in fields.get("names", ())]
         return Senses([MarkedSense(*sense) for sense in fields["senses"]], names)
+    if "mentions" in fields:
+        return Passage([MarkedMention(*mention) for mention in fields["mentions"]])
     nodes = [TargetNode(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
     graph = TargetGraph(nodes, [Edge(*edge) for edge in fields["edges"]])
     return Whole(graph, fields["notation"], fields["quality"], fields.get("starts", ()))

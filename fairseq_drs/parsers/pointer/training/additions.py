@@ -29,6 +29,7 @@ from fairseq_drs.parsers.pointer.training.added import (
     FOREIGN,
     GOLD,
     LONG,
+    PASSAGES,
     SILVER,
     TAUGHT,
     Labels,
@@ -38,6 +39,7 @@ from fairseq_drs.parsers.pointer.training.added import (
     as_line,
     graph_of,
 )
+from fairseq_drs.parsers.pointer.training.passages import passages_of
 from fairseq_drs.parsers.pointer.training.teaching import Teacher, sentences_of, taught
 from fairseq_drs.parsers.pointer.training.trees.variations import varied, with_elisions
 from fairseq_drs.text.languages import NAMES, likeliest_language
@@ -64,6 +66,7 @@ class RealText:
     teacher: Teacher | None = None
     composed: int = 0  # For each notation.
     lower_case: float = 0.0  # The share of documents that get a copy in lower case.
+    passage_words: int = 0  # The most in a passage of `coreference`. With 0 there are none.
 
     def __bool__(self) -> bool:
         files = (
@@ -131,6 +134,10 @@ class RealText:
         for _, origin, documents in found:
             if not documents:
                 raise DrsError(f"{origin}: has no new document to train on.")
+        for path in self.coreference if self.passage_words else ():
+            texts_of_file = (e for e in read_coreference(path) if key_of(e.text) not in reserved)
+            passages = (each for e in texts_of_file for each in passages_of(e, self.passage_words))
+            found.append((PASSAGES, str(path), usable(passages)))
         found = [each for part in found for each in _long_apart(*part) if each[2]]
         if self.composed:
             found.append(("composed", "gold sentences", usable(self._compose(gold, folder))))

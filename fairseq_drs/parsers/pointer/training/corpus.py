@@ -34,8 +34,11 @@ from fairseq_drs.parsers.pointer.training.added import (
     DERIVED,
     GOLD,
     LONG,
+    PASSAGES,
     SILVER,
     TAUGHT,
+    Passage,
+    Senses,
     Tree,
     Whole,
     from_line,
@@ -44,6 +47,7 @@ from fairseq_drs.parsers.pointer.training.added import (
 from fairseq_drs.parsers.pointer.training.anchoring import Aligner, Unaligned
 from fairseq_drs.parsers.pointer.training.examples import Example
 from fairseq_drs.parsers.pointer.training.losses import AnyTarget
+from fairseq_drs.parsers.pointer.training.passages import PassageTarget, passage_target
 from fairseq_drs.parsers.pointer.training.senses import conceptless_words, sense_target
 from fairseq_drs.parsers.pointer.training.targets import Target, target_of
 from fairseq_drs.parsers.pointer.training.trees.target import tree_target
@@ -256,7 +260,8 @@ class TrainingCorpus:
     def inventory(self) -> Inventory:
         """The labels, roles and features that a new model gets from this corpus."""
         _, inventory, sample = self._learned
-        partial = {n: e for n, e in enumerate(self._entries("train")) if e.quality is None}
+        entries = enumerate(self._entries("train"))
+        partial = {n: e for n, e in entries if e.quality is None and e.part != PASSAGES}
         spread = list(partial)[:: len(partial) // _PARTIAL_SAMPLE + 1]
         sentences = chain(
             ((each.candidates, each.senses) for each in sample.values()),
@@ -286,6 +291,17 @@ class TrainingCorpus:
         used = {node.label.text for graph in graphs for node in graph.nodes}
         structural = {e for e in labels if Label.of(e).kind == Kind.BOX or e == BARE.text}
         return sorted(structural - used)
+
+    @property
+    def has_passages(self) -> bool:
+        train = self._folder.manifest.splits.get("train")
+        return bool(train and any(part.name == PASSAGES for part in train.parts))
+
+    def passage(self, split: str, index: int) -> PassageTarget | None:
+        """A document's target, if it is a passage with coreference."""
+        entry = self._entries(split)[index]
+        labels = from_line(entry.labels) if entry.part == PASSAGES else None
+        return passage_target(entry.sentence, labels) if isinstance(labels, Passage) else None
 
     def target(self, split: str, index: int, inventory: Inventory) -> AnyTarget:
         """A document's target. One with partial labels gets a notation at random each time."""
@@ -351,5 +367,5 @@ class TrainingCorpus:
         known = segment, candidates, Proposals.of(candidates, inventory, NOTHING_HELD_OUT)
         if isinstance(labels, Tree):
             return tree_target(*known, labels, sbn, self._conceptless(sbn, segment.language))
-        assert not isinstance(labels, Whole)
+        assert isinstance(labels, Senses)
         return sense_target(*known, labels, sbn, self._conceptless(sbn, segment.language))
