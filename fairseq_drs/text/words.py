@@ -47,7 +47,7 @@ class Word(NamedTuple):
         lemma: Such as ``"sell"`` for "sold".
         tag: Its universal part of speech, such as ``"VERB"``.
         head: The index of the word that it depends on, or None for the root of a sentence.
-        relation: Its relation to that head, such as ``"nsubj"``.
+        relation: Its relation to the head, such as ``"nsubj"``, or ``"nsubj:pass"`` with a subtype.
     """
 
     text: str
@@ -194,15 +194,19 @@ class Text:
 
 
 class Token:
-    """A word in its tree. `form` is in lower case and plain spelling, with "not" for "n't"."""
+    """A word in its tree. `form` is in lower case and plain spelling, with "not" for "n't".
 
-    __slots__ = "children form head lemma place relation sentence span tag text".split()
+    `relation` is without its `subtype`, which is empty where the model has learned none.
+    """
+
+    __slots__ = "children form head lemma place relation sentence span subtype tag text".split()
 
     def __init__(self, text: Text, word: Word, place: int) -> None:
         form = (word.text if word.text.isascii() else plain(word.text).text).lower()
         self.form = _CLIPPED.get(form, form) if word.tag in ("AUX", "PART", "ADV") else form
         self.text, self.span, self.place, self.sentence = text, (word.start, word.end), place, 0
-        self.lemma, self.tag, self.relation = word.lemma, word.tag, word.relation
+        self.lemma, self.tag = word.lemma, word.tag
+        self.relation, _, self.subtype = word.relation.partition(":")
         self.head: Token | None = None
         self.children: list[Token] = []
 
@@ -329,7 +333,8 @@ class Token:
 
     @property
     def is_passive(self) -> bool:
-        return not self.is_progressive and self.has(Is.PASSIVE, "aux")
+        is_marked = any(child.subtype == "pass" for child in self.children)
+        return not self.is_progressive and (is_marked or self.has(Is.PASSIVE, "aux"))
 
     @property
     def is_infinitive(self) -> bool:

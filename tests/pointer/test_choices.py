@@ -6,6 +6,7 @@ import pytest
 from fairseq_drs.drs.releases import get_release
 from fairseq_drs.parsers.pointer import patterns, role_sets
 from fairseq_drs.parsers.pointer.arrays import NodeBatch, Proposals
+from fairseq_drs.parsers.pointer.candidates.inventory import Inventory
 from fairseq_drs.parsers.pointer.decoding.assembly import Choice
 from fairseq_drs.parsers.pointer.decoding.edges import (
     allowed_roles,
@@ -13,12 +14,17 @@ from fairseq_drs.parsers.pointer.decoding.edges import (
     role_table,
     without_impossible_dates,
 )
+from fairseq_drs.parsers.pointer.decoding.nodes import choose_nodes
 from fairseq_drs.parsers.pointer.decoding.slots import slots_of
+from fairseq_drs.parsers.pointer.decoding.trees import Tree
 from fairseq_drs.parsers.pointer.labels import Label
 from fairseq_drs.parsers.pointer.offers import Offer
 from fairseq_drs.parsers.pointer.runtime import PairChances, SlotChances
+from fairseq_drs.parsers.pointer.stored import Setup
 from fairseq_drs.parsers.pointer.target_graph import Edge
 from fairseq_drs.parsers.pointer.thresholds import FOR_NEW_MODELS
+from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.sentences import tokenize
 
 ROLES = ["Agent", "Agent+Patient", "Name", "Theme", "="]
 CONCEPT, CONSTANT = 0, 1
@@ -85,6 +91,44 @@ def test_a_label_that_two_words_share_is_written_once(shares, count):
     none = Proposals(np.zeros((0, 5), int), np.zeros(0), np.zeros(0))
     (slots,) = slots_of(SlotChances(candidates, listed, taken), [Offer([], none)])
     assert slots.taken.sum() == slots.taken[0, 2] == count
+
+
+def slots_of_one_word(chances):
+    offer = Offer(
+        list(chances),
+        Proposals(np.array([(0, 0, 0, n + 1, 0) for n in range(len(chances))]), *np.zeros((2, 0))),
+    )
+    candidates, listed = np.zeros((1, 2, 2, len(chances) + 1)), np.zeros((1, 2, 6, 3))
+    candidates[0, 0, 0, 1:] = list(chances.values())
+    listed[..., 0], candidates[..., 0] = 1, 1 - candidates.sum(3)
+    taken = np.concatenate([candidates[..., 0], listed[..., 0]], 2) < 0.5
+    return offer, slots_of(SlotChances(candidates, listed, taken), [offer])[0]
+
+
+@pytest.mark.parametrize(("noun", "chosen"), [(0.4, "run.v.02"), (0.6, "run.n.01")])
+def test_the_lemma_is_chosen_before_its_sense(noun, chosen):
+    shares = {"run.v.01": 0.3, "run.v.02": 0.4, "run.v.03": 0.3}
+    offer, slots = slots_of_one_word(
+        {"run.n.01": noun} | {sense: share * (1 - noun) for sense, share in shares.items()}
+    )
+    assert offer.labels[slots.best[0, 0] - 1] == chosen
+
+
+@pytest.mark.parametrize(
+    ("chance", "relation", "tag", "found"),
+    [
+        (0.3, "root", "NOUN", "order.n.01"),
+        (0.3, "fixed", "NOUN", "entity.n.01"),
+        (0.3, "root", "ADP", "entity.n.01"),
+        (0.01, "root", "NOUN", "entity.n.01"),
+    ],
+)
+def test_a_content_word_gets_a_concept_even_in_doubt(chance, relation, tag, found):
+    offer, slots = slots_of_one_word({"order.n.01": chance})
+    setup = Setup(Inventory(["", "main", "entity.n.01"], (), (), {}), 0, FOR_NEW_MODELS)
+    segment, tree = Segment.whole(tokenize("order", "en")), Tree([1], [relation], [tag])
+    _, concept = choose_nodes(segment, offer, slots, tree, setup).choices
+    assert concept.label.text == found
 
 
 def test_a_pronoun_that_is_resolved_still_gets_its_role():

@@ -11,7 +11,10 @@ from examples import said
 from fairseq_drs import DrsError, Word, loads
 from fairseq_drs.corpus.conllu import as_conllu
 from fairseq_drs.corpus.formats import render
-from fairseq_drs.parsers.pointer.decoding.trees import best_heads
+from fairseq_drs.parsers.pointer.decoding.trees import best_heads, trees_of
+from fairseq_drs.parsers.pointer.training.added import Arc
+from fairseq_drs.parsers.pointer.training.trees.forms import taught_form_target
+from fairseq_drs.parsers.pointer.traits import TRAITS
 
 
 def is_tree(heads, root):
@@ -31,6 +34,24 @@ def test_the_decoded_tree_is_the_best_one_with_one_root():
         trees = (h for h in product(range(count + 1), repeat=count) if is_tree(h, count))
         best = max(trees, key=lambda heads: scores[words, heads].sum())
         assert best_heads(scores) == list(best)
+
+
+@pytest.mark.parametrize(
+    ("taught", "found"),
+    [
+        *((each, each) for each in "nsubj:pass acl:relcl nmod:poss orphan obj".split()),
+        ("obj:pass", "obj"),
+        ("obl:tmod", "obl"),
+        ("vocative", "dep"),
+    ],
+)
+def test_a_taught_relation_comes_back_with_any_subtype_that_it_can_have(taught, found):
+    target = taught_form_target([Arc(1, taught, "NOUN"), Arc(None, "root", "VERB")])
+    classes = np.pad(target.classes.clip(0), ((0, 1), (0, 0)))
+    scores = [np.eye(len(known))[classes[:, n]] for n, known in enumerate(TRAITS.values())]
+    heads = np.eye(3)[[*target.pointers[:, 2], 0]]
+    (tree,) = trees_of(heads[None], np.hstack(scores)[None], list(TRAITS))
+    assert tree == ([1, 2], [found, "root"], ["NOUN", "VERB"])
 
 
 def test_a_long_sentence_of_cycles_gets_a_tree():

@@ -132,7 +132,7 @@ class Pipeline:
         filled, proposals = slots_of(slots, offers), [each.proposals for each in offers]
         for each in zip(filled, segments, strict=True) if self._resolving else ():
             give_nodes(*each)
-        sentences = zip(segments, offers, filled, strict=True)
+        sentences = zip(segments, offers, filled, (part.tree for part in parts), strict=True)
         chosen = [choose_nodes(*each, self._setup) for each in sentences]
         known = list(zip(parts, chosen, self._forms(segments, chosen, slots), strict=True))
         # Sentences of one length can have twice as many nodes as each other.

@@ -8,8 +8,20 @@ HAPPENED, GENDER, SUBTYPE = "happened", "gender", "subtype"
 _TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 _RELATIONS = """acl advcl advmod amod appos aux case cc ccomp compound conj cop csubj det expl fixed
     flat iobj mark nmod nsubj nummod obj obl parataxis punct root xcomp"""
-# The relation "orphan", of gapping, counts as a subtype of the class for rare relations.
-_SUBTYPES = "agent desc orphan outer pass poss preconj predet prt relcl unmarked"
+# Each subtype with the relations that have it. The "orphan" of a gap is one of the rare relations.
+SUBTYPES = {
+    "agent": ("obl",),
+    "desc": ("nmod",),
+    "orphan": ("dep",),
+    "outer": ("nsubj", "csubj"),
+    "pass": ("nsubj", "csubj", "aux", "expl"),
+    "poss": ("nmod", "det"),
+    "preconj": ("cc",),
+    "predet": ("det",),
+    "prt": ("compound",),
+    "relcl": ("acl", "advcl"),
+    "unmarked": ("nmod", "obl"),
+}
 
 # These become the fields of a `Form`.
 OF_FORMS: dict[str, tuple[str | bool | None, ...]] = {
@@ -23,7 +35,7 @@ OF_FORMS: dict[str, tuple[str | bool | None, ...]] = {
     GENDER: (None, "masculine", "feminine", "neuter", "common"),  # Only outside English.
 }
 # With the tag and a word's head, the last two make the dependency tree.
-TRAITS = OF_FORMS | {"relation": (None, *_RELATIONS.split()), SUBTYPE: (None, *_SUBTYPES.split())}
+TRAITS = OF_FORMS | {"relation": (None, *_RELATIONS.split()), SUBTYPE: (None, *SUBTYPES)}
 
 
 @lru_cache(maxsize=4)

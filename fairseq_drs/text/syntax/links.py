@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from fairseq_drs.text.syntax import clauses
+from fairseq_drs.text.syntax.phrases import is_possessor
 from fairseq_drs.text.syntax.quotations import Quotations
 from fairseq_drs.text.syntax.signatures import (
     FACTIVE,
@@ -193,7 +194,10 @@ class Links:
         if word.is_infinitive or (mark and mark.is_a(Is.WHETHER)):
             return self._complement(word, noun, mark)
         if mark and mark.is_a(Is.COMPLEMENTISER) and noun.tag == "NOUN":
-            if not is_concrete(self.lemma(noun)) and word.dependents("nsubj", "expl"):
+            # The tree knows "the day that he left" for a relative clause. A message may be either.
+            is_relative = word.subtype == "relcl" and not is_message(self.lemma(noun))
+            is_abstract = not is_relative and not is_concrete(self.lemma(noun))
+            if is_abstract and word.dependents("nsubj", "expl"):
                 return self._complement(word, noun, mark)
         elif mark and mark.is_a(Is.PREPOSITION) and not clauses.is_finite(word):
             verb = noun.head if noun.relation == "obj" else None
@@ -266,7 +270,7 @@ def possessor_of(noun: Token) -> Token | None:
     owners = noun.dependents("nmod", "det")
     if noun.is_a(Is.VIEWPOINT) and noun.has(Is.DEFINITE, "det") and noun.has(Is.PLACING, "case"):
         return next((owner for owner in owners if owner.has(Is.OF, "case")), None)
-    return next((w for w in owners if w.is_a(Is.POSSESSIVE) or w.has(Is.OWNING, "case")), None)
+    return next(filter(is_possessor, owners), None)
 
 
 def _frame(word: Token, governor: Token, mark: Token | None) -> Frame:

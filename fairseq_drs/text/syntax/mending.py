@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, groupby
 
+from fairseq_drs.text.syntax.phrases import is_possessor
 from fairseq_drs.text.syntax.signatures import is_attitude, takes_speech
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
@@ -133,5 +134,5 @@ def _moves(verb: Token) -> Iterator[tuple[Token, Token]]:
         # "The buyer's complaint" has its agent, so a "by" after it names that of the verb.
         for noun in phrases:
             parts = noun.dependents("nmod")
-            if any(part.has(Is.OWNING, "case") or part.is_a(Is.POSSESSIVE) for part in parts):
+            if any(map(is_possessor, parts)):
                 yield from ((w, verb) for w in parts if w.has(Is.AGENT_PREPOSITION, "case"))

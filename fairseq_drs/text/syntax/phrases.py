@@ -63,6 +63,11 @@ def is_title(word: Token) -> bool:
     return is_before and is_bare and word.tag in ("NOUN", "PROPN")
 
 
+def is_possessor(word: Token) -> bool:
+    """Whether a word is the "her" of "her car", or the "Lee" of "Lee's car"."""
+    return word.subtype == "poss" or word.is_a(Is.POSSESSIVE) or word.has(Is.OWNING, "case")
+
+
 def is_excepted(noun: Token) -> bool:
     """Whether a phrase is said to take no part, as in "without a coat" and "instead of tea"."""
     head = noun.top("flat", "compound")

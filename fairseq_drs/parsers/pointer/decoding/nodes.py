@@ -8,11 +8,18 @@ from fairseq_drs.parsers.pointer.candidates.inventory import CANDIDATE_SLOTS, NO
 from fairseq_drs.parsers.pointer.decoding.assembly import Choice
 from fairseq_drs.parsers.pointer.decoding.choices import choices_of
 from fairseq_drs.parsers.pointer.decoding.slots import Slots
+from fairseq_drs.parsers.pointer.decoding.trees import Tree
 from fairseq_drs.parsers.pointer.labels import CONCEPT, CONSTANT, MAIN, SOMETHING, Label
 from fairseq_drs.parsers.pointer.offers import Offer
 from fairseq_drs.parsers.pointer.stored import Setup
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
+
+_CONTENT_TAGS = ("NOUN", "VERB", "ADJ")
+_FUNCTIONS = ("fixed", "case", "mark", "aux")  # As of the "order" of "in order to".
+_CONCEIVABLE = 0.1  # Under this chance of a concept, a word has none by the PMB's conventions.
 
 
 class ChosenNodes(NamedTuple):
@@ -21,7 +28,9 @@ class ChosenNodes(NamedTuple):
     guessed: list[Span]  # The words of another language that nothing surely translates.
 
 
-def choose_nodes(segment: Segment, offer: Offer, slots: Slots, setup: Setup) -> ChosenNodes:
+def choose_nodes(
+    segment: Segment, offer: Offer, slots: Slots, tree: Tree | None, setup: Setup
+) -> ChosenNodes:
     """A sentence's nodes, the main box first. There is always at least one concept."""
     end, spans, thresholds = len(segment.words), segment.spans, setup.thresholds
     table = offer.proposals.table
@@ -32,6 +41,8 @@ def choose_nodes(segment: Segment, offer: Offer, slots: Slots, setup: Setup) -> 
     reach = [-1] * CANDIDATE_SLOTS  # The last word that a chosen candidate covers.
     guessed: list[Span] = []
     taken, rescued = choices_of(thresholds).slots(slots.filled[:end], slots.taken[:end])
+    for word in _lost_words(segment, slots, taken, tree) if tree else ():
+        taken[word, CONCEPT] = rescued[word] = True
     places = taken.nonzero()
     columns = (each.tolist() for each in (*places, slots.best[places], slots.chance[places]))
     for word, slot, best, chance in zip(*columns, strict=True):
@@ -54,3 +65,14 @@ def choose_nodes(segment: Segment, offer: Offer, slots: Slots, setup: Setup) -> 
         choices.append(Choice(SOMETHING, (spans[0][0], spans[-1][1]), 0.0))
         rows.append((0, CANDIDATE_SLOTS, setup.inventory.label_numbers[SOMETHING.text], -1))
     return ChosenNodes(choices, np.array(rows), guessed)
+
+
+def _lost_words(segment: Segment, slots: Slots, taken: np.ndarray, tree: Tree) -> list[int]:
+    """The content words that would bring no node at all."""
+    doubtful = ~taken.any(1) & (slots.filled[:-1, CONCEPT] > _CONCEIVABLE)
+    return [
+        word
+        for word in doubtful.nonzero()[0].tolist()
+        if tree.tags[word] in _CONTENT_TAGS and tree.relations[word] not in _FUNCTIONS
+        if segment.words[word].lower() not in members(segment.language, Is.WITHOUT_CONTENT)
+    ]

@@ -1,5 +1,6 @@
 """Which slots of a sentence to fill, and with what. Words choose alone, and are then reconciled."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,6 +37,10 @@ def slots_of(chances: SlotChances, offers: Sequence[Offer]) -> list[Slots]:
     columns = (np.concatenate(both, 2) for both in (filled, best, highest))
     whole = Slots(*columns, chances.taken.copy())  # type: ignore[call-arg]
     found = list(map(Slots, *whole))
+    # A sense with half of the chance has the likeliest lemma anyway.
+    divided = (whole.taken & (2 * whole.chance < whole.filled))[..., Kind.CONCEPT]
+    for row, word in np.argwhere(divided).tolist():
+        _lemma_first(found[row], word, offers[row], chances.candidates[row, word, Kind.CONCEPT])
     unborne = whole.taken[..., Kind.CONSTANT] & ~whole.taken[..., _BEARERS].any(2)
     for row, word in np.argwhere(unborne).tolist():
         _give_bearer(found[row], word, offers[row])
@@ -44,6 +49,16 @@ def slots_of(chances: SlotChances, offers: Sequence[Offer]) -> list[Slots]:
         slot = _FIRST_LISTED[kind]
         _pool_labels(found[row], slot, doubtful[row, :, slot].nonzero()[0], chances.listed[row])
     return found
+
+
+def _lemma_first(slots: Slots, word: int, offer: Offer, chances: np.ndarray) -> None:
+    """Take the best sense of the likeliest lemma, which may share its chance among many senses."""
+    table, columns = offer.proposals.table, defaultdict(list)
+    for number in ((table[:, 0] == word) & (table[:, 2] == Kind.CONCEPT)).nonzero()[0].tolist():
+        columns[table[number, 1], offer.labels[number].rpartition(".")[0]].append(table[number, 3])
+    senses = max(columns.values(), key=lambda each: chances[each].sum())
+    slots.best[word, Kind.CONCEPT] = best = max(senses, key=chances.__getitem__)
+    slots.chance[word, Kind.CONCEPT] = chances[best]
 
 
 def _give_bearer(slots: Slots, word: int, offer: Offer) -> None:

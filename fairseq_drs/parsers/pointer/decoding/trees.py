@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_drs.parsers.pointer.traits import TRAITS, columns_of
+from fairseq_drs.parsers.pointer.traits import SUBTYPE, SUBTYPES, TRAITS, columns_of
 from fairseq_drs.text.lemmas import lemma_of
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.words import Word
@@ -13,6 +13,15 @@ from fairseq_drs.text.words import Word
 _TAGS = np.array(TRAITS["tag"][1:])
 # The network has one class for all of the rarer relations.
 _RELATIONS = np.array([name or "dep" for name in TRAITS["relation"]])
+# (relations, subtypes): the whole name of each pair, which is empty if there is no such pair.
+_SUBTYPED = np.array(
+    [
+        [relation, *(f"{relation}:{name}" * (relation in SUBTYPES[name]) for name in SUBTYPES)]
+        for relation in _RELATIONS.tolist()
+    ],
+    object,
+)
+_SUBTYPED[_SUBTYPED == "dep:orphan"] = "orphan"
 _PENALTY = 1e6  # For each root, so that the best tree has only one (Stanojević and Cohen 2021).
 
 
@@ -29,9 +38,11 @@ def trees_of(head_scores: np.ndarray, scores: np.ndarray, traits: Sequence[str])
     columns = columns_of(tuple(traits))
     tags = _TAGS[scores[:, :-1, columns["tag"]][..., 1:].argmax(2)].tolist()
     relations = np.where(_RELATIONS == "root", -np.inf, scores[:, :-1, columns["relation"]])
-    trees = list(
-        map(Tree, map(best_heads, head_scores), _RELATIONS[relations.argmax(2)].tolist(), tags)
-    )
+    best, subtypes = relations.argmax(2), 0
+    if SUBTYPE in columns:
+        possible = _SUBTYPED.astype(bool)[best]
+        subtypes = np.where(possible, scores[:, :-1, columns[SUBTYPE]], -np.inf).argmax(2)
+    trees = list(map(Tree, map(best_heads, head_scores), _SUBTYPED[best, subtypes].tolist(), tags))
     for tree in trees:
         tree.relations[tree.heads.index(len(tree.heads))] = "root"
     return trees

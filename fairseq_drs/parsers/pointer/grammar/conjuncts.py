@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.target_graph import Edge
-from fairseq_drs.text.syntax.phrases import is_title
+from fairseq_drs.text.syntax.phrases import is_possessor, is_title
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
@@ -58,7 +58,7 @@ def _repeat(draft: Draft, event: int, replaced: Sequence[str]) -> int:
 def _remnants(verb: Token) -> list[tuple[Token, Token]]:
     """In "Greta ordered soup and Ivan a salad", Ivan is paired with Greta, and salad with soup.
 
-    The tree has no relation for a gap. It shows as two phrases after "and", without a verb.
+    A gap shows as two phrases after "and", without a verb. The tree may mark the second an orphan.
     """
     words, subjects = verb.subtree(), verb.dependents("nsubj")
     last = max((w for w in words if w.relation == "cc"), key=lambda w: w.place, default=verb)
@@ -67,10 +67,9 @@ def _remnants(verb: Token) -> list[tuple[Token, Token]]:
         return []
     within = ("compound", "flat", "nummod", "amod", "det")
     heads = [word for word in rest if word.tag in _NOUNS and word.relation not in within]
-    heads = [word for word in heads if not is_title(word)]
-    heads = [
-        word for word in heads if not word.has(Is.OWNING, "case") and not word.is_a(Is.POSSESSIVE)
-    ]
+    heads = [word for word in heads if not is_title(word) and not is_possessor(word)]
+    orphans = [word for word in rest if word.relation == "orphan" and word.head in rest]
+    heads = [orphans[0].head or verb, *orphans] if orphans else heads
     if (
         len(heads) != 2
         or heads[0].dependents("case")
@@ -80,7 +79,8 @@ def _remnants(verb: Token) -> list[tuple[Token, Token]]:
     first, second = heads
     before = [w for w in words if verb.place < w.place < last.place and w.tag in _NOUNS]
     marks = [mark.form for mark in second.dependents("case")]
-    if not marks and not second.dependents("det", "nummod", "nmod") and second.tag == first.tag:
+    is_bare = not marks and not second.dependents("det", "nummod", "nmod")
+    if is_bare and second.tag == first.tag and not orphans:
         return []
     alike = [
         word

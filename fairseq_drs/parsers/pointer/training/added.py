@@ -23,6 +23,14 @@ PASSAGES = "passages"  # The part with coreference over several sentences.
 TAUGHT = "taught"  # The part that a teacher labelled.
 
 
+class Arc(NamedTuple):
+    """A word's place in a model's tree."""
+
+    head: int | None
+    relation: str
+    tag: str
+
+
 class Whole(NamedTuple):
     """A text's whole graph."""
 
@@ -30,6 +38,7 @@ class Whole(NamedTuple):
     notation: str
     quality: str
     starts: Sequence[int | None] = ()  # Where each node's word starts in the text, if known.
+    arcs: Sequence[Arc] = ()  # A teacher's tree, with an entry for each word.
 
 
 class Tree(NamedTuple):
@@ -88,4 +97,5 @@ def from_line(line: str) -> Labels:
         return Passage([MarkedMention(*mention) for mention in fields["mentions"]])
     nodes = [TargetNode(Label.of(label), place, parent) for label, place, parent in fields["nodes"]]
     graph = TargetGraph(nodes, [Edge(*edge) for edge in fields["edges"]])
-    return Whole(graph, fields["notation"], fields["quality"], fields.get("starts", ()))
+    arcs = [Arc(*arc) for arc in fields.get("arcs", ())]
+    return Whole(graph, fields["notation"], fields["quality"], fields.get("starts", ()), arcs)

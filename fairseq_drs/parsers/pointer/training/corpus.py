@@ -49,7 +49,8 @@ from fairseq_drs.parsers.pointer.training.examples import Example
 from fairseq_drs.parsers.pointer.training.losses import AnyTarget
 from fairseq_drs.parsers.pointer.training.passages import PassageTarget, passage_target
 from fairseq_drs.parsers.pointer.training.senses import conceptless_words, sense_target
-from fairseq_drs.parsers.pointer.training.targets import Target, target_of
+from fairseq_drs.parsers.pointer.training.targets import FormTarget, Target, target_of
+from fairseq_drs.parsers.pointer.training.trees.forms import taught_form_target
 from fairseq_drs.parsers.pointer.training.trees.target import tree_target
 from fairseq_drs.parsers.pointer.traits import GENDER, HAPPENED, TRAITS
 from fairseq_drs.text.segments import Segment
@@ -315,7 +316,7 @@ class TrainingCorpus:
                 target = self.whole_target(split, index, inventory)
                 if entry.part in self._trusted:
                     # Unlike other silver data, these must count in parsing.
-                    target = target._replace(silver=False)
+                    target = target._replace(silver=False, forms=_taught_tree(entry))
             self._targets[split, index, sbn] = target
         return self._targets[split, index, sbn]
 
@@ -369,3 +370,11 @@ class TrainingCorpus:
             return tree_target(*known, labels, sbn, self._conceptless(sbn, segment.language))
         assert isinstance(labels, Senses)
         return sense_target(*known, labels, sbn, self._conceptless(sbn, segment.language))
+
+
+def _taught_tree(entry: _Entry) -> FormTarget | None:
+    """A copy in lower case may split into other words than the teacher read."""
+    labels = from_line(entry.labels)
+    assert isinstance(labels, Whole)
+    fits = len(labels.arcs) == len(entry.sentence.words)
+    return taught_form_target(labels.arcs) if fits else None

@@ -64,10 +64,15 @@ def batch_loss(
     rows, scores, right, trees = part(TreeTarget)
     if trees:
         words, found = tree_losses.word_loss(scores, right, trees, inventory)
-        if network.forms:
-            words = words + tree_losses.form_loss(network.describe(scores), trees, inventory.traits)
         loss = loss + partial_weight * words
         tables |= zip(rows, found, strict=True)
+    forms = {
+        n: e.forms for n, e in enumerate(targets) if not isinstance(e, SenseTarget) and e.forms
+    }
+    if forms and network.forms:
+        described = network.describe(read.rows(tensor(list(forms))))
+        misfit = tree_losses.form_loss(described, list(forms.values()), inventory.traits)
+        loss = loss + partial_weight * misfit
     _, scores, right, senses = part(SenseTarget)
     if senses:
         loss = loss + partial_weight * sense_loss(scores, right, senses, inventory)

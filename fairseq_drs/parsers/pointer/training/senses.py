@@ -77,7 +77,7 @@ def sense_target(
 def sense_loss(
     read: WordScores, accepted: Tensor, targets: Sequence[SenseTarget], inventory: Inventory
 ) -> Tensor:
-    """The loss of bringing what is due. Other words with a sense only choose among their concepts."""
+    """The loss of bringing what is due. Any other word with a sense only chooses its concept."""
     needs = [np.array([each.need != Need.FREE for each in target.brings]) for target in targets]
     due = accepted.new_tensor(pad(needs, False, accepted.size(1)))
     right = accepted[:, :, Kind.CONCEPT, NONE + 1 :]

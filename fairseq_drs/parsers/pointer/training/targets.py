@@ -21,6 +21,14 @@ from fairseq_drs.parsers.pointer.training.examples import Example
 IGNORED = -100
 
 
+class FormTarget(NamedTuple):
+    """What a tree and its tables say of each word."""
+
+    classes: np.ndarray  # (words, traits), in the order of `TRAITS`.
+    happened: np.ndarray  # (words, 2): the weights of no and of yes.
+    pointers: np.ndarray  # (words, 3): the first and last word of its phrase, and its head.
+
+
 class Target(NamedTuple):
     """What a sentence with a whole graph teaches."""
 
@@ -32,6 +40,7 @@ class Target(NamedTuple):
     edges: np.ndarray  # (edges, 4): source, role, target, and whether in the target's box.
     silver: bool
     sbn: bool
+    forms: FormTarget | None = None  # From a teacher's tree.
 
 
 def target_of(example: Example, held_out: HeldOut, inventory: Inventory) -> Target:

@@ -1,4 +1,4 @@
-"""Distillation: a teacher's parses as training graphs, with the word of each node."""
+"""Distillation: a teacher's parses as training graphs, with the word of each node and the tree."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -6,7 +6,7 @@ from fairseq_drs.corpus.value import Drs
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.parsers.pointer.labels import Kind
-from fairseq_drs.parsers.pointer.training.added import SILVER, Whole, graph_of
+from fairseq_drs.parsers.pointer.training.added import SILVER, Arc, Whole, graph_of
 from fairseq_drs.text.pieces import sentence_spans
 
 Teacher = Callable[[Sequence[str], Release], Iterable[Drs]]
@@ -32,4 +32,5 @@ def taught(
                     None if n.kind == Kind.CONSTANT else drs.spans[n.place] for n in graph.nodes
                 ]
                 starts = [span[0] if span else None for span in spans]
-                yield drs.text, Whole(graph, release.notation, SILVER, starts)
+                arcs = [Arc(word.head, word.relation, word.tag) for word in drs.own_words or ()]
+                yield drs.text, Whole(graph, release.notation, SILVER, starts, arcs)

@@ -1,12 +1,12 @@
 """The traits of each word, and how far its phrase reaches."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from fairseq_drs.data.treebanks import ROOT
-from fairseq_drs.parsers.pointer.training.targets import IGNORED
+from fairseq_drs.parsers.pointer.training.added import Arc
+from fairseq_drs.parsers.pointer.training.targets import IGNORED, FormTarget
 from fairseq_drs.parsers.pointer.training.trees.syntax import NOMINAL, Syntax
 from fairseq_drs.parsers.pointer.traits import GENDER, HAPPENED, SUBTYPE, TRAITS
 
@@ -18,33 +18,37 @@ _GENDERS["Gender=Com"] = "common"
 _OF_A_CLAUSE = "nsubj csubj cop aux obj iobj obl xcomp ccomp advcl advmod expl compound:prt".split()
 
 
-class FormTarget(NamedTuple):
-    """What a tree and its tables say of each word."""
-
-    classes: np.ndarray  # (words, traits), in the order of `TRAITS`.
-    happened: np.ndarray  # (words, 2): the weights of no and of yes.
-    pointers: np.ndarray  # (words, 3): the first and last word of its phrase, and its head.
-
-
 def form_target(syntax: Syntax) -> FormTarget:
     """Each word's traits and phrase. A copula gets the traits of its predicate."""
-    words = range(len(syntax.words))
-    classes, happened = np.full((len(words), len(TRAITS)), IGNORED), np.zeros((len(words), 2), "f")
-    pointers = []
+    count = len(syntax.words)
+    classes, happened, pointers = [], np.zeros((count, 2), "f"), []
+    unset = dict.fromkeys(TRAITS.keys() - {HAPPENED})
     for word, token in enumerate(syntax.tokens):
         predicate = token.head if syntax.is_a(word, "cop") else word
-        values = _of_event(syntax, predicate) | _of_noun(syntax, word)
-        relation, _, subtype = token.relation.partition(":")
-        values |= {"tag": token.tag, "relation": relation, SUBTYPE: subtype or relation}
-        for column, (name, known) in enumerate(TRAITS.items()):
-            if name != HAPPENED:
-                value = values.get(name)
-                classes[word, column] = known.index(value) if value in known else 0
+        values = unset | _of_event(syntax, predicate) | _of_noun(syntax, word)
+        classes.append(_classes(values, token.tag, token.relation))
         if fact := syntax.factuality.get(predicate):
             happened[word] = fact.weight * (1 - fact.chance), fact.weight * fact.chance
         covered = _extent(syntax, word)
-        pointers.append((min(covered), max(covered), token.head % (len(words) + 1)))
-    return FormTarget(classes, happened, np.array(pointers))
+        pointers.append((min(covered), max(covered), token.head % (count + 1)))
+    return FormTarget(np.array(classes), happened, np.array(pointers))
+
+
+def taught_form_target(arcs: Sequence[Arc]) -> FormTarget:
+    """A model's tree teaches heads, relations and tags, and leaves all else open."""
+    classes = [_classes({}, tag, relation) for _, relation, tag in arcs]
+    pointers = [(IGNORED, IGNORED, len(arcs) if head is None else head) for head, *_ in arcs]
+    return FormTarget(np.array(classes), np.zeros((len(arcs), 2), "f"), np.array(pointers))
+
+
+def _classes(traits: Mapping[str, object], tag: str, whole_relation: str) -> list[int]:
+    """A word's class for each trait. A rare value has class 0, and a missing trait is ignored."""
+    relation, _, subtype = whole_relation.partition(":")
+    values = {**traits, "tag": tag, "relation": relation, SUBTYPE: subtype or relation}
+    return [
+        IGNORED if name not in values else known.index(values[name]) if values[name] in known else 0
+        for name, known in TRAITS.items()
+    ]
 
 
 def _is_event(syntax: Syntax, word: int) -> bool:

@@ -22,7 +22,7 @@ from fairseq_drs.parsers.pointer.network.form_scorer import FormScores
 from fairseq_drs.parsers.pointer.network.scorer import Links, WordScores, edge_normaliser
 from fairseq_drs.parsers.pointer.patterns import likeliest
 from fairseq_drs.parsers.pointer.runtime import IMPOSSIBLE
-from fairseq_drs.parsers.pointer.training.targets import IGNORED
+from fairseq_drs.parsers.pointer.training.targets import IGNORED, FormTarget
 from fairseq_drs.parsers.pointer.training.trees import roles
 from fairseq_drs.parsers.pointer.training.trees.links import Count
 from fairseq_drs.parsers.pointer.training.trees.nodes import Nodes
@@ -87,7 +87,7 @@ def _nodes(target: TreeTarget, taken: np.ndarray, best: np.ndarray) -> tuple[np.
     return np.array(rows), covered
 
 
-def form_loss(scores: FormScores, targets: Sequence[TreeTarget], traits: Sequence[str]) -> Tensor:
+def form_loss(scores: FormScores, forms: Sequence[FormTarget], traits: Sequence[str]) -> Tensor:
     """The loss of the words' traits and phrases."""
 
     def stacked(rows: Sequence[np.ndarray]) -> Tensor:
@@ -96,7 +96,7 @@ def form_loss(scores: FormScores, targets: Sequence[TreeTarget], traits: Sequenc
     def misfit(found: Tensor, wanted: Tensor) -> Tensor:
         return functional.cross_entropy(found.flatten(0, -2), wanted.flatten(), reduction="sum")
 
-    device, forms = scores.traits.device, [target.forms for target in targets]
+    device = scores.traits.device
     pointers = stacked([each.pointers for each in forms]).transpose(1, 2)
     loss = _FORM_WEIGHT * misfit(scores.pointers, pointers)
     classes = dict(zip(TRAITS, stacked([each.classes for each in forms]).unbind(2), strict=True))

@@ -8,7 +8,8 @@ import numpy as np
 from fairseq_drs.parsers.pointer.arrays import Proposals
 from fairseq_drs.parsers.pointer.candidates.candidate import Candidate
 from fairseq_drs.parsers.pointer.training.added import Tree
-from fairseq_drs.parsers.pointer.training.trees.forms import FormTarget, form_target
+from fairseq_drs.parsers.pointer.training.targets import FormTarget
+from fairseq_drs.parsers.pointer.training.trees.forms import form_target
 from fairseq_drs.parsers.pointer.training.trees.languages import in_english
 from fairseq_drs.parsers.pointer.training.trees.links import Link, Links
 from fairseq_drs.parsers.pointer.training.trees.nesting import Box, Nesting, Within, reaches

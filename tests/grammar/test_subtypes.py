@@ -1,0 +1,42 @@
+"""What the rules take from a relation's subtype. The trees are model-labelled."""
+
+import pytest
+
+from fairseq_drs.text.syntax.links import Links, Tie, possessor_of
+from fairseq_drs.text.words import Text, Word
+
+
+def tokens(tree):
+    """Each word is its form, its tag, its head from 1, and its relation."""
+    rows, words, start = [row.split() for row in tree.split(";")], [], 0
+    for form, tag, head, relation in rows:
+        above = int(head) - 1 if int(head) else None
+        words.append(Word(form, start, start + len(form), form, tag, above, relation))
+        start += len(form) + 1
+    return Text(" ".join(row[0] for row in rows), "en", tuple(words)).tokens
+
+
+@pytest.mark.parametrize(("relation", "is_passive"), [("nsubj:pass", True), ("nsubj", False)])
+def test_a_headline_s_passive_has_no_auxiliary(relation, is_passive):
+    subject, verb = tokens(f"mayor NOUN 2 {relation}; arrested VERB 0 root")
+    assert (subject.relation, verb.is_passive) == ("nsubj", is_passive)
+
+
+@pytest.mark.parametrize(("relation", "owns"), [("nmod:poss", True), ("nmod", False)])
+def test_a_possessor_may_lack_its_apostrophe(relation, owns):
+    owner, noun = tokens(f"Lees PROPN 2 {relation}; claim NOUN 0 root")
+    assert (possessor_of(noun) is owner) == owns
+
+
+@pytest.mark.parametrize(
+    ("noun", "relation", "tie"),
+    [
+        ("way", "acl:relcl", Tie.RELATIVE),
+        ("way", "acl", Tie.COMPLEMENT),
+        ("allegation", "acl:relcl", Tie.COMPLEMENT),
+    ],
+)
+def test_a_relative_clause_is_one_unless_its_noun_is_a_message(noun, relation, tie):
+    tree = f"{noun} NOUN 0 root; that SCONJ 4 mark; he PRON 4 nsubj; lied VERB 1 {relation}"
+    verb = tokens(tree)[-1]
+    assert Links(verb.text, lambda word: "").of(verb).tie is tie
