@@ -118,3 +118,11 @@ def test_no_link_breaks_accessibility_or_binding(seed):
 )
 def test_titles_and_full_names_that_exclude_each_other_are_two_people(text, people, shipped):
     assert sum(bool(each.name) for each in shipped("en-small").parse(text).entities()) == people
+
+
+def test_they_are_the_people_of_a_group_and_not_the_things_beside_it(shipped):
+    _, sold = (
+        shipped("en-small").parse("Nina and Oscar picked some plums. They sold them.").events()
+    )
+    found = {role: {each.phrase for each in found} for role, found in sold.participants.items()}
+    assert found == {"Agent": {"Nina", "Oscar"}, "Theme": {"some plums"}}

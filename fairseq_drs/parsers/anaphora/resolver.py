@@ -228,7 +228,7 @@ class _Pass:
         return False
 
     def _sums(self, number: int, antecedent: int | None) -> Iterator[set[str]]:
-        """Those that share an antecedent's role, or else the people of a recent event."""
+        """Those that share an antecedent's role, or else the people of a recent event or group."""
         discourse, mentions = self._discourse, self._mentions
         if antecedent is not None:
             if mentions[antecedent].plural is False:
@@ -240,6 +240,7 @@ class _Pass:
                 return
             if _is_one_person(earlier):
                 others = discourse.fellows(earlier.referent) | discourse.sharing(earlier.referent)
+                others |= discourse.joined(earlier.referent)
                 known = (mentions[self._numbers[e]] for e in others if e in self._numbers)
                 yield {earlier.referent, *(e.referent for e in known if _is_one_person(e))}
 
