@@ -1,5 +1,6 @@
 """A run that stops early keeps its work, and one bad line stops nothing."""
 
+import contextlib
 import csv
 import os
 import signal
@@ -23,6 +24,8 @@ def started(tmp_path):
         command = [sys.executable, "-m", "fairseq_drs", "parse", "text", "--format", "events"]
         command += ["-o", "out", "--jobs", str(jobs)]
         options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "text": True}
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         runs.append(run := subprocess.Popen(command, start_new_session=True, **options))
         while not any(each.stat().st_size for each in tmp_path.glob("out.*.partial")):
             assert run.poll() is None, run.stderr.read()
@@ -31,7 +34,8 @@ def started(tmp_path):
 
     yield start
     for run in runs:
-        run.kill()
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(run.pid, signal.SIGKILL)
 
 
 def kept_rows(folder):
