@@ -132,7 +132,8 @@ class PointerModel(BaseFairseqModel):
         vectors, inventory = self.embedder(batch), self.setup.inventory
         # torch's DDP waits for every weight's gradient, but partial labels use only some weights.
         weights = (each for name, each in self.named_parameters() if "embedder." not in name)
-        loss = vectors.new_zeros(()).float() + sum(each.flatten()[:0].sum() for each in weights)
+        loss: Tensor = vectors.new_zeros(()).float()
+        loss = loss + sum(each.flatten()[:0].sum() for each in weights)
         passages = [self._corpus.passage(split, index) for index in documents]
         if self.antecedents and (rows := [n for n, each in enumerate(passages) if each]):
             standard = self.network.standardiser(vectors[rows])

@@ -42,7 +42,8 @@ def perfect_parse(sentence: Sentence, target: Target, setup: Setup, release: Rel
     filled = (target.choices > NONE).astype(np.float32)
     labels = [each.label.text for each in setup.proposer.propose(segment, ())]
     slots = Slots(filled, target.choices, filled, filled > 0)
-    choices, table, _ = choose_nodes(segment, Offer(labels, target.proposals), slots, setup)
+    offer = Offer(labels, target.proposals)
+    choices, table, _ = choose_nodes(segment, offer, slots, None, setup)
     rows = {tuple(row): n for n, row in enumerate(table.tolist())}
     # A node that no slot can hold is lost, with its edges.
     kept = {

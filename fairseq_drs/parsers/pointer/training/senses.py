@@ -15,8 +15,8 @@ from fairseq_drs.parsers.pointer.network.scorer import WordScores
 from fairseq_drs.parsers.pointer.runtime import IMPOSSIBLE
 from fairseq_drs.parsers.pointer.training.added import Senses
 from fairseq_drs.parsers.pointer.training.examples import Example
+from fairseq_drs.parsers.pointer.training.trees.word_slots import WordSlots
 from fairseq_drs.parsers.pointer.training.trees.words import Brings, Need
-from fairseq_drs.parsers.pointer.training.word_slots import WordSlots
 from fairseq_drs.text.segments import Segment
 
 # A word is conceptless if the gold has it so at least this often, and in this share of its uses.

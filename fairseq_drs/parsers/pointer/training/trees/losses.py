@@ -27,8 +27,8 @@ from fairseq_drs.parsers.pointer.training.trees import roles
 from fairseq_drs.parsers.pointer.training.trees.links import Count
 from fairseq_drs.parsers.pointer.training.trees.nodes import Nodes
 from fairseq_drs.parsers.pointer.training.trees.target import TreeTarget
+from fairseq_drs.parsers.pointer.training.trees.word_slots import WordSlots
 from fairseq_drs.parsers.pointer.training.trees.words import Brings, Need
-from fairseq_drs.parsers.pointer.training.word_slots import WordSlots
 from fairseq_drs.parsers.pointer.traits import HAPPENED, TRAITS, columns_of
 
 # Not SAME. In clauses its roles would go to the antecedent, with which the tree allows none.
