@@ -131,6 +131,30 @@ def _quantifiers(noun: Token) -> list[Token]:
     return [each for each in found if not each.is_a(Is.WITHOUT)]
 
 
+def shared_adverbials(word: Token) -> list[Token]:
+    """The adverbials of a first conjunct that reach this one too.
+
+    In "allegedly stabbed him and fled", both are alleged. A clause with a subject of its own is
+    reached only from the start of the sentence, and not across a comma or a "but".
+    """
+    starts = [(first, first.place) for first in sharing(word)[1:]]
+    is_close = word.relation == "conj" and word.has(Is.AND, "cc") and word.subject
+    if is_close and word.head and word.head.subject and word.subject:
+        if not any(mark.place < word.subject.place for mark in word.dependents("punct")):
+            starts.append((word.head, word.head.subject.place))
+    found = ((each, end) for first, end in starts for each in first.dependents("advmod", "obl"))
+    return [each for each, end in found if each.place < end]
+
+
+def is_hedged(word: Token) -> bool:
+    """Whether "in theory" or the like qualifies a clause. In "believes in theory" it does not."""
+    for noun in (*word.dependents("obl"), *shared_adverbials(word)):
+        if cue := noun.within(Is.HEDGING):
+            if noun.place < word.place or word.text.tokens[cue.words[0].place - 1].is_mark:
+                return True
+    return False
+
+
 def is_condition(word: Token) -> bool:
     """Whether a clause is introduced by "if" or "unless", or is inverted as in "had he paid"."""
     if word.relation == "conj" and word.head and not marker(word):

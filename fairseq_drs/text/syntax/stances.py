@@ -246,11 +246,8 @@ class Stances:
             for each in word.children
             if each.place < word.place and word.is_verbal
         )
-        # In "allegedly stabbed him and fled", both are alleged.
-        for first in clauses.sharing(word)[1:]:
-            adverbs += [
-                self.links.lemma(w) for w in first.dependents("advmod") if w.place < first.place
-            ]
+        shared = (each for each in clauses.shared_adverbials(word) if each.relation == "advmod")
+        adverbs += map(self.links.lemma, shared)
         if any(is_lemma_of(adverb, Is.HEARSAY) for adverb in adverbs):
             modes.append("reported")
         elif any(is_lemma_of(adverb, Is.NONCOMMITTAL) for adverb in adverbs):
@@ -272,6 +269,7 @@ class Stances:
 
     def _modes(self, word: Token, helpers: list[Token], negated: bool) -> list[Status]:
         modes: list[Status] = ["conditional"] * bool(clauses.conditions(word))
+        modes += ["possible"] * clauses.is_hedged(word)
         modes += ["possible"] * (word.is_infinitive and not word.head)  # "It was to be sold."
         for helper in helpers:
             if modal := helper.within(Is.MAY, Is.CAN, Is.MUST):
