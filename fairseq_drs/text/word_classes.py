@@ -68,6 +68,7 @@ class WordClass(Enum):
     FOCUSING = "even, only: an adverb that says nothing of an event's manner"
     ABSOLUTE = "with (prices rising): a fact only if its clause has a subject or comes first"
     VIEWPOINT = "(in Lee's) view"
+    SUPPOSING = "in the event (of a fire): a phrase that brings a condition"
     HEDGING = "in theory: a phrase that keeps its clause from being a fact"
     PURPOSIVE = "so that"
     PER = "(one) in (five)"

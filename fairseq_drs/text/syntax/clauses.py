@@ -42,7 +42,10 @@ def auxiliaries(word: Token) -> list[Token]:
 
 def marker(word: Token) -> Token | None:
     """The last word of the conjunction or the preposition that introduces a clause."""
-    marks = word.dependents("mark") or [
+    # Only a clause has a conjunction, so one that the tree gives to a subject is its clause's.
+    subjects = (each for each in word.dependents("nsubj") if not is_clause(each))
+    marks = word.dependents("mark") or [m for each in subjects for m in each.dependents("mark")]
+    marks = marks or [
         each
         for each in word.dependents("case", "advmod")
         if each.place < word.place and each.is_a(Is.SUBORDINATOR, Is.PREPOSITION, Is.WHETHER)
@@ -146,19 +149,40 @@ def shared_adverbials(word: Token) -> list[Token]:
     return [each for each, end in found if each.place < end]
 
 
+def _framing(word: Token, kind: Is) -> Iterator[Token]:
+    """The nouns of this class that precede a clause's predicate, or are set off from it."""
+    for noun in (*word.dependents("obl"), *shared_adverbials(word)):
+        if cue := noun.within(kind):
+            if noun.place < word.place or word.text.tokens[cue.words[0].place - 1].is_mark:
+                yield noun
+
+
 def is_hedged(word: Token) -> bool:
     """Whether "in theory" or the like qualifies a clause. In "believes in theory" it does not."""
-    for noun in (*word.dependents("obl"), *shared_adverbials(word)):
-        if cue := noun.within(Is.HEDGING):
-            if noun.place < word.place or word.text.tokens[cue.words[0].place - 1].is_mark:
-                return True
-    return False
+    return any(_framing(word, Is.HEDGING))
+
+
+def supposing_nouns(word: Token) -> list[Token]:
+    """The "event" of "in the event of a fire". A bare "in the event" supposes nothing."""
+    return [noun for noun in _framing(word, Is.SUPPOSING) if noun.dependents("acl", "nmod")]
+
+
+def is_inverted_statement(word: Token) -> bool:
+    """Whether an adverbial, and no question, put the auxiliary first, as in "Never did he pay"."""
+    helpers, subjects = word.dependents("aux", "cop"), word.dependents("nsubj")
+    if word.is_questioned or not (helpers and subjects) or subjects[0].place < helpers[0].place:
+        return False
+    fronted = (each for each in word.subtree() if each.place < helpers[0].place)
+    return any(each.is_a(Is.NEGATION, Is.LIMITING, Is.REVERSING) for each in fronted)
 
 
 def is_condition(word: Token) -> bool:
     """Whether a clause is introduced by "if" or "unless", or is inverted as in "had he paid"."""
     if word.relation == "conj" and word.head and not marker(word):
         return is_condition(word.head)
+    if word.relation == "acl" and word.head and word.head.head:
+        if word.head in supposing_nouns(word.head.head):
+            return True
     if mark := marker(word):
         is_asked = word.relation == "ccomp" and not word.dependents("cop", "aux")[1:]
         is_asked = is_asked and bool(word.head and word.head.place < word.place)

@@ -146,6 +146,8 @@ class Stances:
             return above
         if link.tie is Tie.RELATIVE and link.governor.has(Is.NEGATION, "det"):
             return above.ground.at_most("possible")  # As in "no way that he wrote it".
+        if link.tie is Tie.RELATIVE and self._is_sought(link.governor):
+            return above.ground.at_most("possible")
         # Such a clause may or may not share what its governor is. The network is reliable on that.
         note = self.note(word)
         is_granted = (note.happened or 0) > _GRANTED
@@ -160,6 +162,13 @@ class Stances:
         if above.future and above.mode in _REAL and not above.negated and not mark:
             return above
         return above.ground.at_most("possible")
+
+    def _is_sought(self, noun: Token) -> bool:
+        """Whether a noun need stand for nothing, as in "needs a nurse who speaks Polish"."""
+        if noun.relation not in ("obj", "obl") or not noun.head or _is_definite(noun):
+            return False
+        cases = [each.form for each in noun.dependents("case")]
+        return is_lemma_of("_".join([self.links.lemma(noun.head), *cases]), Is.SEEKING)
 
     def _complement(self, word: Token, link: Link, governor: Token) -> Stance:
         is_noun = governor.tag in ("NOUN", "PROPN", "PRON") and word.relation != "csubj"
@@ -233,6 +242,8 @@ class Stances:
             modes = [mode for mode in modes if mode not in ("questioned", "commanded")]
         elif clauses.sharing(word)[1:] and word.head and not clauses.is_finite(word):
             modes += [each for each in self.note(word.head).statuses if each == "commanded"]
+        if "questioned" in modes and clauses.is_inverted_statement(word):
+            modes = [mode for mode in modes if mode != "questioned"]
         negated = bool(clauses.negations(word)) or note.statuses.count("negated") % 2 == 1
         # The PMB writes "kept him from going" with a negation, which the signature has counted.
         if self.links.of(word).frame is Frame.FROM:
@@ -269,6 +280,7 @@ class Stances:
 
     def _modes(self, word: Token, helpers: list[Token], negated: bool) -> list[Status]:
         modes: list[Status] = ["conditional"] * bool(clauses.conditions(word))
+        modes += ["conditional"] * bool(clauses.supposing_nouns(word))
         modes += ["possible"] * clauses.is_hedged(word)
         modes += ["possible"] * (word.is_infinitive and not word.head)  # "It was to be sold."
         for helper in helpers:
