@@ -27,9 +27,9 @@ from fairseq_drs.parsers.pointer.network.torch_runtime import Encode
 from fairseq_drs.parsers.pointer.stored import Setup
 from fairseq_drs.parsers.pointer.thresholds import FOR_NEW_MODELS
 from fairseq_drs.parsers.pointer.training import adapting
+from fairseq_drs.parsers.pointer.training.antecedents import AntecedentScorer
 from fairseq_drs.parsers.pointer.training.corpus import TrainingCorpus
 from fairseq_drs.parsers.pointer.training.losses import batch_loss
-from fairseq_drs.parsers.pointer.training.passages import AntecedentScorer
 
 
 @register_model("drs_pointer_network")

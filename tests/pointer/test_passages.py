@@ -7,8 +7,8 @@ import torch
 
 from fairseq_drs.data.coreference import Coreferent, Coverage, MarkedMention
 from fairseq_drs.parsers.pointer.training.added import as_line, from_line
+from fairseq_drs.parsers.pointer.training.antecedents import AntecedentScorer
 from fairseq_drs.parsers.pointer.training.passages import (
-    AntecedentScorer,
     passage_target,
     passages_of,
 )

@@ -1,28 +1,18 @@
-"""Passages of several sentences, from which a tuned encoder learns coreference.
-
-The scorer here serves training alone. The head for anaphora later reads what the encoder learned.
-"""
+"""Passages of several sentences, from which a tuned encoder learns coreference."""
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.nn import functional
 
 from fairseq_drs.data.coreference import Coreferent, Coverage, MarkedMention
-from fairseq_drs.parsers.pointer.arrays import pad
 from fairseq_drs.parsers.pointer.training.added import Passage
 from fairseq_drs.text.pieces import sentence_spans
 from fairseq_drs.text.pronouns import may_refer
 from fairseq_drs.text.sentences import Sentence
 from fairseq_drs.text.spans import Span
-
-_DIM = 96
-_WEIGHT = 3.0  # One word in five is a mention, while every word has a loss in a sentence's graph.
 
 
 class PassageTarget(NamedTuple):
@@ -64,25 +54,3 @@ def passage_target(sentence: Sentence, passage: Passage) -> PassageTarget:
         entities[max(bisect_left(starts, mention.end) - 1, 0)].add(mention.entity)
     same = [[not one.isdisjoint(other) for other in entities.values()] for one in entities.values()]
     return PassageTarget(np.array(list(entities)), np.array(same))
-
-
-class AntecedentScorer(nn.Module):
-    """Scores a pair of mentions by their vectors alone, so that the encoder has to do the work."""
-
-    def __init__(self, input_dim: int) -> None:
-        super().__init__()
-        self.ends = nn.Linear(input_dim, 2 * _DIM + 1)
-
-    def forward(self, vectors: Tensor, targets: Sequence[PassageTarget]) -> Tensor:
-        """The loss of each mention's antecedents, or of none. `vectors` is (batch, words, dim)."""
-        words = torch.as_tensor(pad([each.words for each in targets], -1), device=vectors.device)
-        count, rows = words.size(1), torch.arange(len(targets), device=words.device).unsqueeze(1)
-        same = [np.pad(each.same, (0, count - len(each.words))) for each in targets]
-        none, query, key = self.ends(vectors[rows, words]).float().split([1, _DIM, _DIM], 2)
-        earlier = words.new_ones(count, count, dtype=torch.bool).tril(-1)
-        scores = (query @ key.transpose(1, 2)).float() / _DIM**0.5
-        scores = torch.cat([none, scores.masked_fill(~earlier, -torch.inf)], 2)
-        right = torch.as_tensor(np.array(same), device=words.device) & earlier
-        right = torch.cat([~right.any(2, keepdim=True), right], 2)
-        chances = functional.log_softmax(scores, 2).masked_fill(~right, -torch.inf)
-        return -_WEIGHT * chances.logsumexp(2)[words >= 0].sum()
