@@ -46,3 +46,14 @@ def test_every_batch_has_the_same_helper():
             return done.get(timeout=60)
 
     assert helper() is helper() is not threading.current_thread()
+
+
+def test_an_early_call_gives_way_to_a_later_one():
+    begun, release, order = threading.Event(), threading.Event(), queue.SimpleQueue()
+    with sharing_cores(1):
+        started(lambda: begun.set() or release.wait(60))
+        assert begun.wait(60)
+        started(lambda: order.put("early"), early=True)
+        started(lambda: order.put("needed"))
+        release.set()
+        assert [order.get(timeout=60) for _ in range(2)] == ["needed", "early"]

@@ -15,19 +15,22 @@ Item = TypeVar("Item")
 Later = Callable[[], Item]  # Waits for a result, or computes it.
 
 # Seconds. Between two calls a helper needs Python's lock, and by default waits 0.005 for it.
-_SWITCH_INTERVAL = 0.0002
+_SWITCH_INTERVAL = 0.0001
 
 
 class _Calls:
-    """They run in order, on helpers, and on the thread that would else just wait for one."""
+    """They run on helpers, and on the thread that would otherwise just wait for one.
+
+    They run in order, except that calls made `early` give way to all others.
+    """
 
     def __init__(self, helpers: ThreadPoolExecutor) -> None:
         self._helpers = helpers
-        self._waiting: deque[tuple[Later[Any], Future[Any]]] = deque()
+        self._queues: list[deque[tuple[Later[Any], Future[Any]]]] = [deque(), deque()]
 
-    def start(self, call: Later[Item]) -> Later[Item]:
+    def start(self, call: Later[Item], early: bool) -> Later[Item]:
         future: Future[Item] = Future()
-        self._waiting.append((call, future))
+        self._queues[early].append((call, future))
         self._helpers.submit(self._run_next)
 
         def result() -> Item:
@@ -38,35 +41,41 @@ class _Calls:
         return result
 
     def drop(self) -> None:
-        self._waiting.clear()
+        for queue in self._queues:
+            queue.clear()
 
     def _run_next(self) -> bool:
-        try:
-            call, future = self._waiting.popleft()
-        except IndexError:
-            return False
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
-        return True
+        for queue in self._queues:
+            try:
+                call, future = queue.popleft()
+            except IndexError:
+                continue
+            try:
+                future.set_result(call())
+            except Exception as error:
+                future.set_exception(error)
+            return True
+        return False
 
 
 _calls: ContextVar[_Calls | None] = ContextVar("calls", default=None)
 
 
-def started(call: Later[Item]) -> Later[Item]:
-    """Start a call on a helper thread, if there are any, and otherwise defer it."""
+def started(call: Later[Item], early: bool = False) -> Later[Item]:
+    """Start a call on a helper thread, if there are any, and otherwise defer it.
+
+    An `early` call is not needed for a while, and only keeps the helpers from idling.
+    """
     calls = _calls.get()
-    return calls.start(call) if calls else call
+    return calls.start(call, early) if calls else call
 
 
-def ahead(items: Iterable[Item]) -> Iterator[Item]:
-    """Yield each item only once the next is made, so that its deferred calls can finish."""
+def ahead(items: Iterable[Item], count: int = 1) -> Iterator[Item]:
+    """Yield each item only once `count` more are made, so that its deferred calls can finish."""
     waiting: list[Item] = []
     for item in items:
         waiting.append(item)
-        if len(waiting) > 1:
+        if len(waiting) > count:
             yield waiting.pop(0)
     yield from waiting
 

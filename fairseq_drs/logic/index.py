@@ -9,7 +9,7 @@ from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Predicate, Role
-from fairseq_drs.logic.scopes import Atom, Operator, Reading, Scope, atom_of, restore_connectives
+from fairseq_drs.logic.scopes import Atom, Operator, Reading, Scope, restore_connectives, terms_of
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.clauses import clause_of, negations
 from fairseq_drs.text.syntax.phrases import phrase_of
@@ -49,10 +49,11 @@ class Index:
         self.spans: dict[str, list[Span]] = defaultdict(list)
         self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)
         worded = (n for n in graph.nodes if n.span and isinstance(n, Predicate | Role))
-        placed = ((atom_of(node).terms, node.span) for node in worded if self.text.string)
+        placed = ((terms_of(node), node.span) for node in worded if self.text.string)
         for terms, span in dict.fromkeys(placed):
             (self.value_spans[terms] if terms[1:] else self.spans[terms[0]]).append(span)  # type: ignore[arg-type]
         self.forms = {form.span: form for form in graph.forms}
+        self._phrase = cache(phrase_of)
         self.identifies = False  # Whether it says of anything what that is now.
         self.is_worded = any(self.spans.values())
         self.refresh()
@@ -91,7 +92,7 @@ class Index:
         return [other for _, other in self.roles(name) + self.roles_to(name)]
 
     def concept(self, name: str) -> Concept | None:
-        return next(iter(self.concepts.get(name, ())), None)
+        return concepts[0] if (concepts := self.concepts.get(name)) else None
 
     def lemma(self, name: str) -> str:
         return concept.lemma if (concept := self.concept(name)) else ""
@@ -233,7 +234,7 @@ class Index:
 
     def phrase(self, span: Span) -> Span:
         """A noun with its determiners and modifiers. A verb stands alone."""
-        start, end = span if (word := self.text.head_of(span)).is_verbal else phrase_of(word)
+        start, end = span if (word := self.text.head_of(span)).is_verbal else self._phrase(word)
         return min(start, span[0]), max(end, span[1])
 
     def mentions(self, name: str) -> list[str]:
@@ -317,4 +318,8 @@ def _concepts(labels: tuple[str, ...]) -> frozenset[Concept]:
 
 
 def _ends(roles: Mapping[str, list[tuple[str, str]]], name: str, *wanted: str) -> list[str]:
-    return [other for role, other in roles.get(name, ()) if role in wanted]
+    found = []
+    for role, other in roles.get(name, ()):  # Most have so few that a comprehension is slower.
+        if role in wanted:
+            found.append(other)
+    return found

@@ -27,7 +27,7 @@ def is_ambiguous(concept: Concept) -> bool:
 
 def is_happening(concept: Concept | None) -> bool:
     """Whether it is a noun like "sale"."""
-    return any(lexicon.describe(each).topic in _HAPPENINGS for each in _own(concept))
+    return any(lexicon.topic(each) in _HAPPENINGS for each in _own(concept))
 
 
 @cache
@@ -48,7 +48,7 @@ def is_unit(concept: Concept) -> bool:
 
 def is_countable(concept: Concept | None) -> bool:
     """Known to be. WordNet does not mark it."""
-    return any(lexicon.describe(each).topic in _BEINGS for each in _own(concept))
+    return any(lexicon.topic(each) in _BEINGS for each in _own(concept))
 
 
 @cache
@@ -59,7 +59,7 @@ def _kinds_by_sex() -> dict[int, int]:
     return {
         kind[0]: noun[0]
         for kind, noun in pairs
-        if kind and noun and lexicon.describe(noun[0]).topic in _BEINGS
+        if kind and noun and lexicon.topic(noun[0]) in _BEINGS
     }
 
 

@@ -16,21 +16,24 @@ class Chances:
         self._contents: dict[object, float] = {}  # By their words.
         for node in graph.nodes:
             if node.confidence is not None and not isinstance(node, Referent):
-                chance, key = round(node.confidence, _DIGITS), frozenset(node.terms)
                 if isinstance(node, BoxLink):
-                    self._contents[node.span] = chance
-                else:
-                    self._nodes[key] = max(chance, self._nodes.get(key, 0))
+                    self._contents[node.span] = round(node.confidence, _DIGITS)
+                elif node.confidence >= self._nodes.get(key := frozenset(node.terms), 0):
+                    self._nodes[key] = node.confidence
 
     def of_event(self, name: str) -> float | None:
-        return self._nodes.get(frozenset([name]))
+        return self._between(name)
+
+    def _between(self, *terms: str) -> float | None:
+        chance = self._nodes.get(frozenset(terms))
+        return chance and round(chance, _DIGITS)
 
     def of_content(self, name: str) -> float | None:
         return self._contents.get(next(iter(self._facts.spans[name]), ()), self.of_event(name))
 
     def of_role(self, event: str, target: str, member: str) -> float | None:
         """The probability of a role, times that of its link if a pronoun fills it."""
-        facts, chance = self._facts, self._nodes.get(frozenset([event, target]))
+        facts, chance = self._facts, self._between(event, target)
         if chance is None or not facts.spans[event]:
             return chance
         verb = facts.spans[event][0]

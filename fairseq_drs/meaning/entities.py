@@ -60,8 +60,8 @@ class Entities:
         found: dict[str, Entity] = {}
         for word in (subject, *subject.dependents("conj")) if subject else ():
             known = (self.at(part) for part in (word, *word.dependents("appos")))
-            phrase = self._facts.text.shown(phrase_of(word))
-            entity = next(filter(None, known), Entity(f"w{word.place}", phrase, VAGUE[0]))
+            if not (entity := next(filter(None, known), None)):
+                entity = Entity(f"w{word.place}", self._facts.text.shown(phrase_of(word)), VAGUE[0])
             found.setdefault(entity.phrase, entity)
         return tuple(found.values())
 
@@ -88,14 +88,15 @@ class Entities:
 
     def _is_thing(self, name: str) -> bool:
         facts = self._facts
-        nouns = all(each.pos == "n" for each in facts.concepts[name])
+        if is_constant(name) or facts.is_a(name, *_NO_THINGS):
+            return False
+        if any(each.pos != "n" for each in facts.concepts[name]):
+            return False
         described = facts.sources(name, "Role", "Title", "Unit")
         group = sum(not is_constant(each) for each in facts.targets(name, "Sub")) > 1
         # The verb of "asked whether" brings a question, which only holds a clause.
         asked = facts.is_a(name, "question.n.01") and any(map(facts.is_verbal, facts.spans[name]))
-        return nouns and not (
-            described or group or asked or is_constant(name) or facts.is_a(name, *_NO_THINGS)
-        )
+        return not (described or group or asked)
 
     def _classes(
         self, things: Sequence[str], pairs: Iterable[tuple[str, str]]
@@ -122,10 +123,10 @@ class Entities:
                 pronoun = facts.is_a(name, *VAGUE) and not facts.targets(name, "Role")
                 if pronoun or other in PERSONS or homes.get(name) is homes.get(other):
                     yield name, other
-        first = {(facts.spans[n][0], facts.concept(n)): n for n in things if facts.spans[n]}
-        for name in things:  # The PMB gives "yesterday" two days.
-            if facts.spans[name] and facts.is_a(name, _DAY):
-                yield name, first[facts.spans[name][0], facts.concept(name)]
+        days = [name for name in things if facts.spans[name] and facts.is_a(name, _DAY)]
+        first = {(facts.spans[name][0], facts.concept(name)): name for name in days}
+        for name in days:  # The PMB gives "yesterday" two days.
+            yield name, first[facts.spans[name][0], facts.concept(name)]
         # The last word of "the Ford Foundation" can bring a referent beside that of the name.
         named = {
             facts.spans[n][0][1]: n for n in things if facts.spans[n] and facts.targets(n, "Name")
@@ -156,8 +157,9 @@ class Entities:
         spelled = {facts.spelled(*each): each for each in values[::-1] if each[1] != '"?"'}
         name = max(reversed(spelled), key=len, default=None)
         heads = sorted({(span, each) for each in (*names, *roles) for span in self._words(each)})
+        quantities = [quantity for each in names for quantity in facts.targets(each, "Quantity")]
         phrases = [
-            (self._phrase(names, span), facts.is_pronoun(referent, span))
+            (self._phrase(quantities, span), facts.is_pronoun(referent, span))
             for span, referent in heads
         ]
         spans = _outermost([span for span, _ in phrases])
@@ -182,13 +184,12 @@ class Entities:
         own_names = [each for each in values if words >= {*each[1].strip('"').split("~")}]
         return Entity(*about, kind, spellings, self._titles(own_names) if kind == "person" else ())
 
-    def _phrase(self, names: Sequence[str], span: Span) -> Span:
+    def _phrase(self, quantities: Sequence[str], span: Span) -> Span:
         """A noun's phrase has all of its amount, wherever the tree has "fewer than one in ten"."""
         facts = self._facts
         start, end = facts.phrase(span)
-        quantities = (each for name in names for each in facts.targets(name, "Quantity"))
-        amounts = (other for each in quantities for other in facts.beside(span, each))
-        return min([start, *(first for first, last in amounts if start - 1 <= last <= end)]), end
+        amounts = [other for each in quantities for other in facts.beside(span, each)]
+        return min([start] + [first for first, last in amounts if start - 1 <= last <= end]), end
 
     def _kind(self, names: Sequence[str], roles: Sequence[str]) -> Kind:
         """The kind that most of its concepts have. Who speaks or has a role is a person."""

@@ -155,8 +155,10 @@ class Events:
         facts = self._facts
         spans = [span for verb in facts.spans[event][:1] for span in facts.beside(verb, name)]
         nouns = [noun for noun in map(facts.text.head_of, spans) if not noun.is_verbal]
+        if not (nouns and all(map(is_excepted, nouns))):
+            return True
         above = facts.word(event).path()  # In "without the coat that he wore", he wore it.
-        return not nouns or not all(is_excepted(noun) and noun not in above for noun in nouns)
+        return any(noun in above for noun in nouns)
 
     def _is_setting(self, role: str, name: str) -> bool:
         """Whether this is a time, or an adverb like "even", which the PMB has as a manner."""

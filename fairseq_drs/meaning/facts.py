@@ -34,7 +34,8 @@ class Facts(Index):
 
     def beside(self, word: Span, name: str) -> Sequence[Span]:
         """The spans of a referent that lie in the sentence of a word."""
-        spans = self._ordered.get(name, [])
+        if not (spans := self._ordered.get(name)):
+            return []
         words = self.text.sentences[self.sentence_at(word[0])] if self.text.words else ()
         start, end = (words[0].span[0], words[-1].span[1]) if words else (0, len(self.text.string))
         return spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
@@ -45,9 +46,10 @@ class Facts(Index):
 
     def is_pronoun(self, name: str, span: Span) -> bool:
         """Whether this mention is one function word, which is not the referent's own lemma."""
-        word, lemmas = self.text.word_at(span[0]), (c.lemma for c in self.concepts.get(name, ()))
+        if not (word := self.text.word_at(span[0])).is_function_word:
+            return False
         is_bare = word.span == span and not word.dependents("nmod")  # Unlike "some of the men".
-        return is_bare and word.is_function_word and word.form not in lemmas
+        return is_bare and all(word.form != each.lemma for each in self.concepts.get(name, ()))
 
     def between(self, spans: Iterable[Span]) -> str | None:
         """The text from the first of these to the last."""

@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from html.entities import html5
+from itertools import pairwise
 from typing import NamedTuple
 
 from fairseq_drs.base.textfiles import is_invisible
@@ -27,6 +28,7 @@ _LIGATURE = re.compile(r"LATIN (SMALL|CAPITAL) LIGATURE (\w+)$")
 # Not raised or circled forms: ten squared is not 102.
 _SAME_MEANING = ("<compat>", "<wide>", "<narrow>", "<font>", "<small>", "<fraction>")
 _ORDINARY = re.compile(r"[ -%(-_a-~]*")
+_UNUSUAL = re.compile(r"[^ -_a-~]")
 # Scraped text is often escaped twice. Without its semicolon, "&not" is more likely the text's own.
 _REFERENCE = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,31});")
 _DOUBLED = re.compile("''")
@@ -51,7 +53,12 @@ class Plain(NamedTuple):
         """The text with these stretches, in order, replaced. An empty one is an insertion."""
         if not (edits := list(edits)):
             return self
-        before = self.origins or [(place, place + 1) for place in range(len(self.text))]
+        if all(end - start == len(new) == 1 for start, end, new in edits):
+            characters = list(self.text)
+            for start, _, new in edits:
+                characters[start] = new
+            return Plain("".join(characters), self.origins)
+        before = self.origins or list(pairwise(range(len(self.text) + 1)))
         text, origins, cursor = [], list[Span](), 0
         for start, end, new in edits:
             text += [self.text[cursor:start], new]
@@ -66,9 +73,9 @@ def plain(text: str) -> Plain:
         return Plain(text)
     found = Plain(text).edited(references(text))
     found = found.edited(
-        (place, place + 1, spelling)
-        for place, character in enumerate(found.text)
-        if (spelling := _plain_at(found.text, place)) != character
+        (*odd.span(), spelling)
+        for odd in _UNUSUAL.finditer(found.text)
+        if (spelling := _plain_at(found.text, odd.start())) != odd[0]
     )
     return found.edited((*two.span(), '"') for two in _DOUBLED.finditer(found.text))
 

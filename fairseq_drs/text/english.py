@@ -52,7 +52,7 @@ def is_speech_verb(word: str) -> bool:
     """Whether this is an inflected verb, one of whose first senses is a way of speaking."""
     stems = (stem for stem, ending in lexicon.stems(word, "v").items() if ending)
     senses = (sense for stem in stems for sense in lexicon.senses(stem, "v")[:2])
-    return any(lexicon.describe(sense.synset).topic == _COMMUNICATION for sense in senses)
+    return any(lexicon.topic(sense.synset) == _COMMUNICATION for sense in senses)
 
 
 def with_apostrophes(found: Plain) -> Plain:

@@ -37,6 +37,7 @@ _AND_A_HALF = {"en": ("and", "a"), "de": ("und", "ein"), "it": ("e",), "nl": ("e
 _ONE_AND_A_HALF = ("anderthalb", "eineinhalb", "anderhalf", "anderhalve")
 _ORDINAL_ENDINGS = {"en": "st nd rd th", "de": ". te ter ten", "it": "º ª o a", "nl": "e de ste"}
 _DIGITS = re.compile(r"([-+]?)(\d[\d.,]{0,30}(?<=\d)|\.\d{1,20})(\D.*)?", re.ASCII)
+_CONVERTED = re.compile(r"(\d+(?:[.,]\d+)?)(\.|[a-zºª]{1,3})?")  # As text2num writes a number.
 _TIMES = re.compile(r"(\w+?)(mal|maal|fach|fold)")  # As in dreimal and tenfold.
 # Spellings that text2num lacks, each with one that it has.
 _RESPELLED = {
@@ -141,7 +142,7 @@ def _in_words(words: Sequence[str], first: int, language: str) -> Iterator[Numer
 
 def _spelled_from(words: Sequence[str], first: int, language: str) -> Iterator[Numeral]:
     for last in range(first, min(first + _LONGEST, len(words))):
-        text = " ".join(each for each in words[first : last + 1] if each != ",")
+        text = " ".join([each for each in words[first : last + 1] if each != ","])
         if words[last] != "," and (found := spelled(text, language)):
             yield found._replace(last=last)
 
@@ -155,8 +156,7 @@ def spelled(text: str, language: str) -> Numeral | None:
         return None
     if language == "en" and text.partition(" ")[0] in SCALES["en"]:
         text = f"one {text}"
-    found = re.fullmatch(r"(\d+(?:[.,]\d+)?)(\.|[a-zºª]{1,3})?", alpha2digit(text, language, 0.0))
-    if not found:
+    if not (found := _CONVERTED.fullmatch(alpha2digit(text, language, 0.0))):
         return None
     return Numeral(0, Decimal(found[1].replace(",", ".")), ORDINAL if found[2] else CARDINAL)
 

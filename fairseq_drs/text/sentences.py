@@ -89,7 +89,10 @@ class Sentence:
 def _moses(language: str) -> Any:
     from sacremoses import MosesTokenizer
 
-    return MosesTokenizer(lang=language)
+    tokenizer = MosesTokenizer(lang=language)
+    # It would build the set of all lower-case letters again after each full stop.
+    tokenizer.islower = lru_cache(1 << 8)(tokenizer.islower)
+    return tokenizer
 
 
 def tokenize(text: str, language: str, limit: Limit = WHOLE) -> Sentence:
@@ -111,7 +114,7 @@ def _spelled(text: str, language: str) -> Plain:
 
 def _unglued(token: str, language: str) -> Sequence[str]:
     """Text from web pages and PDFs often lacks the space after a full stop."""
-    if not _GLUED.search(token):
+    if "." not in token or not _GLUED.search(token):
         return [token]
     tokens: list[str] = _moses(language).tokenize(_GLUED.sub(r"\1. ", token), escape=False)
     return tokens
@@ -131,6 +134,8 @@ def _with_full_stops(tokens: Sequence[str], language: str) -> list[str]:
 
 def _parts(word: str) -> Sequence[str]:
     """A date or a range is several values, and a word can bring only one."""
+    if word.isalpha():
+        return [word]
     if date := _DATE.fullmatch(word):
         return [part for part in date.groups() if part]
     if ends := _RANGE.fullmatch(word):
@@ -146,6 +151,10 @@ def with_spaces(words: Sequence[str]) -> list[str]:
     spaced: list[str] = []
     quoted = joins_next = False
     for index, word in enumerate(words):
+        if word.isalnum():
+            spaced.append(word if joins_next or not spaced else f" {word}")
+            joins_next = False
+            continue
         neighbours = "".join(words[index - 1 : index + 2 : 2])
         between_digits = word in (":", "-") and neighbours.isdecimal()
         closing = _CLOSING.fullmatch(word) or (word == '"' and quoted) or between_digits
@@ -181,7 +190,11 @@ def _places(tokens: Sequence[str], plain_text: str) -> list[Span]:
     for token in tokens:
         cursor = spans[-1][1]
         start = cursor + plain_text.startswith(" ", cursor)
-        if token.isascii() and token.isalpha() and plain_text.startswith(token, start):
+        if (
+            token.isascii()
+            and (token.isalnum() or token in ",.")
+            and plain_text.startswith(token, start)
+        ):
             spans.append((start, start + len(token)))
         else:
             spans.append(_find(plain(token).text, plain_text, cursor))

@@ -32,7 +32,8 @@ class Value(NamedTuple):
 
 def values_at(words: Sequence[str], first: int, language: str) -> Iterator[Value]:
     """Each value that may start at this place of these lower-case words."""
-    return _values_at(words, first, language) if _may_begin(words[first], language) else iter(())
+    may_begin = may_begin_value(words[first], language)
+    return _values_at(words, first, language) if may_begin else iter(())
 
 
 def values_with_parts(words: Sequence[str], first: int, language: str) -> Iterator[Value]:
@@ -47,8 +48,8 @@ def values_with_parts(words: Sequence[str], first: int, language: str) -> Iterat
 
 
 @lru_cache(maxsize=1 << 12)
-def _may_begin(word: str, language: str) -> bool:
-    """Most words begin no value, whatever follows."""
+def may_begin_value(word: str, language: str) -> bool:
+    """Whether some value starts with this lower-case word. Most words begin none."""
     leads = word in LEADING_WORDS or word in clock.LEADING_WORDS or any(map(str.isdigit, word))
     if leads or not word.isalpha():
         return leads or any(_values_at([word], 0, language))

@@ -163,6 +163,12 @@ def last_words(language: str, kinds: tuple[WordClass, ...]) -> frozenset[str]:
 
 
 @cache
+def entry_words(language: str, kinds: tuple[WordClass, ...]) -> frozenset[str]:
+    """Every word of the entries of these classes."""
+    return frozenset(word for entry in members(language, *kinds) for word in entry.split("_"))
+
+
+@cache
 def in_any_language(*kinds: WordClass) -> frozenset[str]:
     """The entries of these classes in all the languages together."""
     return frozenset[str]().union(*(members(language, *kinds) for language in LANGUAGES))

@@ -12,18 +12,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from fairseq_drs.text.characters import plain
 from fairseq_drs.text.languages import likeliest_language
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_classes import WordClass as Is
-from fairseq_drs.text.word_classes import last_words, members
+from fairseq_drs.text.word_classes import entry_words, last_words, members
 
 AMOUNTS = (Is.SOME, Is.FEW, Is.MOST, Is.MANY)
 _LONGEST_ENTRY = 4  # In words, as in "at least a few".
 _MOST_AROUND = 100  # Words of a sentence that are shown on each side of one.
-_PLACE = attrgetter("place")
+_PLACE, _SUBTYPE = attrgetter("place"), attrgetter("subtype")
 _CLIPPED = {
     "n't": "not",
     "'ll": "will",
@@ -80,6 +80,10 @@ class Text:
     # Parses a text in a language with a shipped model. `fairseq_drs.parser` sets it.
     borrow: ClassVar[Callable[[str, str], tuple[Word, ...]]]
 
+    def __reduce__(self) -> tuple[type[Text], tuple[object, ...]]:
+        """A pickle leaves out all that is cached."""
+        return Text, (self.string, self.given_language, self.parsed)
+
     @cached_property
     def language(self) -> str:
         return self.given_language or likeliest_language([self.string], "en")
@@ -100,13 +104,22 @@ class Text:
                 token.head = tokens[word.head]
                 token.head.children.append(token)
         for number, root in enumerate(token for token in tokens if not token.head):
-            for token in root.subtree():
+            for token in (below := [root]):
                 token.sentence = number
+                below += token.children
         return tokens
 
     @cached_property
     def sentences(self) -> list[list[Token]]:
-        return [root.subtree() for root in self.tokens if not root.head]
+        found: list[list[Token]] = [[] for root in self.tokens if not root.head]
+        for token in self.tokens:
+            found[token.sentence].append(token)
+        return found
+
+    @cached_property
+    def analyses(self) -> dict[type, Any]:
+        """What the modules of syntax have worked out about it, each under its own class."""
+        return {}
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -114,8 +127,8 @@ class Text:
 
     def word_at(self, offset: int) -> Token:
         """The last word that starts at or before an offset. Without words, an empty one."""
-        place = max(bisect_right(self._starts, offset) - 1, 0)
-        return self.tokens[place] if self.words else self.nothing
+        place = bisect_right(self._starts, offset)
+        return self.tokens[place and place - 1] if self.words else self.nothing
 
     @cached_property
     def nothing(self) -> Token:
@@ -216,11 +229,18 @@ class Token:
     # Its place in the tree
 
     def dependents(self, *relations: str) -> list[Token]:
-        return [child for child in self.children if child.relation in relations]
+        found = []
+        for child in self.children:  # Most words have so few that a comprehension is slower.
+            if child.relation in relations:
+                found.append(child)
+        return found
 
     def has(self, kind: Is, *relations: str) -> bool:
         """Whether a dependent with one of these relations is in a class."""
-        return any(child.is_a(kind) for child in self.dependents(*relations))
+        for child in self.children:
+            if child.relation in relations and child.is_a(kind):
+                return True
+        return False
 
     def path(self) -> list[Token]:
         """This word and each one above it, up to the root."""
@@ -233,8 +253,9 @@ class Token:
         """This word and all below it, in order, without the branches that `keeps` refuses."""
         found = [self]
         for word in found:
-            found += filter(keeps, word.children)
-        return sorted(found, key=_PLACE)
+            if word.children:
+                found += filter(keeps, word.children)
+        return sorted(found, key=_PLACE) if self.children else found
 
     def top(self, *relations: str) -> Token:
         """The word that is reached by going up for as long as the relation is one of these."""
@@ -295,13 +316,15 @@ class Token:
 
     def within(self, *kinds: Is) -> Cue | None:
         """An entry of these classes that holds this word, at any place in the entry."""
+        if self.form not in entry_words(self.text.language, kinds):
+            return None
         later = self.text.tokens[self.place : self.place + _LONGEST_ENTRY]
         cues = filter(None, (word.ending(*kinds) for word in reversed(later)))
         return next((cue for cue in cues if self in cue.words), None)
 
     @property
     def is_mark(self) -> bool:
-        return not any(map(str.isalnum, self.form))
+        return not (self.form.isalnum() or any(map(str.isalnum, self.form)))
 
     @property
     def is_function_word(self) -> bool:
@@ -333,8 +356,8 @@ class Token:
 
     @property
     def is_passive(self) -> bool:
-        is_marked = any(child.subtype == "pass" for child in self.children)
-        return not self.is_progressive and (is_marked or self.has(Is.PASSIVE, "aux"))
+        is_marked = "pass" in map(_SUBTYPE, self.children)
+        return (is_marked or self.has(Is.PASSIVE, "aux")) and not self.is_progressive
 
     @property
     def is_infinitive(self) -> bool:

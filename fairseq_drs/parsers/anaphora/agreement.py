@@ -39,7 +39,7 @@ def unfit_for(word: str, concept: str) -> frozenset[Agreement]:
     lemma = Concept.of(concept).lemma.rpartition("_")[2]
     if word not in stems or lemma in set(stems) - {word} or word == "people":
         return _GENDERS | {Agreement.NEUTER}
-    topics = {lexicon.describe(sense.synset).topic for sense in lexicon.senses(word, "n")}
+    topics = {lexicon.topic(sense.synset) for sense in lexicon.senses(word, "n")}
     if topics & {_GENERAL, _ANIMAL, _PERSON}:
         return frozenset()
     return _GENDERS if _GROUP in topics else _GENDERS | {Agreement.PLURAL}

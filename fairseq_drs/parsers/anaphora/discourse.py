@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import filterfalse
 from os.path import commonprefix
 from typing import NamedTuple
@@ -68,12 +68,15 @@ class Discourse:
             for each in sorted(things, key=lambda each: each.span)
             if each.concept not in _NO_THINGS
         }
+        # The features and the constraints ask for these many times over.
+        self.parts, self.neighbours = cache(self._parts), cache(self._neighbours)
+        self.fellows, self.predicated = cache(self._fellows), cache(self._predicated)
 
     def _bearer(self, referent: str) -> str:
         return self._bearers.get(referent, referent)
 
     def _add(self, role: Role) -> None:
-        source, target = map(self._bearer, role.terms)
+        source, target = self._bearer(role.source), self._bearer(role.target)
         if role.label == "Name" and is_constant(target):
             self.names[source] = target.strip('"').lower()
         elif role.label in ("EQU", "Sub") and target in PERSONS:
@@ -82,8 +85,9 @@ class Discourse:
             self.equal[source].add(target)
             self.equal[target].add(source)
         elif source != target:
-            role = role._replace(source=source, target=target)
-            for term in filterfalse(is_constant, role.terms):
+            if (source, target) != role.terms:
+                role = role._replace(source=source, target=target)
+            for term in filterfalse(is_constant, (source, target)):
                 self.roles[term].append(role)
             if role.label == "Sub" and not is_constant(target):
                 self.members[source].append(target)
@@ -94,7 +98,7 @@ class Discourse:
         if not any(mark in text.string for mark in MARKS):
             return None
         verbs = {text.head_of(v.span): v.concept.lemma for v in self.verbs.values() if v.span}
-        return Links(text, lambda word: verbs.get(word, "")).quotations
+        return Links.within(text, lambda word: verbs.get(word, "")).quotations
 
     def quoting(self, span: Span) -> Token | None:
         """The verb of saying of the quotation that these words are in."""
@@ -115,19 +119,19 @@ class Discourse:
                     found[speaker.span].add(thing.referent)
         return found
 
-    def parts(self, referent: str) -> list[Role]:
+    def _parts(self, referent: str) -> list[Role]:
         """The roles that it has with verbs."""
         return [r for r in self.roles[referent] if r.target == referent and r.source in self.verbs]
 
-    def neighbours(self, referent: str) -> set[str]:
+    def _neighbours(self, referent: str) -> set[str]:
         return {term for role in self.roles[referent] for term in role.terms} - {referent}
 
-    def fellows(self, referent: str) -> set[str]:
+    def _fellows(self, referent: str) -> set[str]:
         """The other participants of a referent's verbs, except those said to be identical."""
         beside = self._beside(referent, copula=False)
         return {each for each in beside if each in self.things or each in PERSONS}
 
-    def predicated(self, referent: str) -> set[str]:
+    def _predicated(self, referent: str) -> set[str]:
         """The referents that a copula or an apposition identifies with this one."""
         return self._beside(referent, copula=True) | self.equal[referent]
 

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -146,10 +145,9 @@ class Table:
         yield alike
 
 
-@lru_cache(maxsize=1 << 10)
 def topic_of(lineage: tuple[int, ...]) -> int:
     """WordNet's class of a noun, such as that of animals."""
-    return lexicon.describe(lineage[-1]).topic if lineage else 0
+    return lexicon.topic(lineage[-1]) if lineage else 0
 
 
 def _options(mentions: Sequence[Mention]) -> Iterator[list[int]]:
@@ -179,6 +177,9 @@ def _ahead(mentions: Sequence[Mention], discourse: Discourse) -> Iterator[list[i
         nouns = [
             n for n in near if mentions[n].segment == mention.segment and not mentions[n].is_pronoun
         ]
+        if not nouns:
+            yield [-1] * 4
+            continue
         apart = discourse.fellows(mention.referent) | discourse.neighbours(mention.referent)
         subjects = [n for n in nouns if mentions[n].is_subject]
         others = [n for n in nouns if mentions[n].referent in apart]

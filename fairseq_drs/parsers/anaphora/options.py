@@ -10,7 +10,7 @@ from fairseq_drs.base.overlap import Later, ahead
 from fairseq_drs.parsers.anaphora.features import Reading, Table
 
 Head = Callable[..., Later[Sequence[np.ndarray]]]  # Starts the network. Inputs are given by name.
-ANAPHORS_AT_ONCE = 256
+ANAPHORS_AT_ONCE = 64  # More would not fit a core's cache.
 _Started = tuple[list[int], Later[Sequence[np.ndarray]]]  # Anaphors, with the outputs for them.
 
 

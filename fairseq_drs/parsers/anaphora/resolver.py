@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from operator import getitem
+from itertools import count
 
 import numpy as np
 
@@ -147,9 +147,9 @@ class _Pass:
                 by_chain[chain].append((math.exp(min(score, 50)), option))
         odds = {chain: sum(each for each, _ in found) for chain, found in by_chain.items()}
         if odds and options.chain_weights is not None:
-            weights = options.chain_weights.tolist()
+            weight = options.chain_weights.item
             for chain in odds:
-                known = sum(map(getitem, weights, chain.features(anaphor, number)))
+                known = sum(map(weight, count(), chain.features(anaphor, number)))
                 odds[chain] *= math.exp(min(known, 50))
         total = sum(odds.values()) + (not binding.due)
         if not (best := max(odds, key=odds.__getitem__, default=None)) or not total:

@@ -27,6 +27,7 @@ from fairseq_drs.text.syntax.mending import mended
 from fairseq_drs.text.words import Text, Word
 
 _WINDOW = 5000  # Words whose sentences are sorted by length, so that they fill batches.
+_LAST_WINDOW = 1000
 _Document = tuple[Sentence, list[Part]]
 
 
@@ -73,13 +74,15 @@ class PointerParser:
     ) -> Iterator[list[_Document]]:
         window: list[_Document] = []
         words, longest = 0, self.setup.thresholds.longest_segment
+        left = sum(len(document.words) for document in documents)
         for number, document in enumerate(documents):
             parts = list(map(Part, segments_of(document.readable, longest)))
             if cached is not None and parts and parts[0].segment.words == document.words:
                 parts[0].vectors = cached[number, : len(document.words) + 1]
             window.append((document, parts))
-            words += len(document.words)
-            if words >= _WINDOW or number + 1 == len(documents):
+            words, left = words + len(document.words), left - len(document.words)
+            # The last windows are small, since no network runs beside the end of the last one.
+            if words >= min(_WINDOW, max(left, _LAST_WINDOW)) or number + 1 == len(documents):
                 yield window
                 window, words = [], 0
 

@@ -39,7 +39,8 @@ from fairseq_drs.text.segments import Segment
 # More would not fit a core's cache.
 _WORD_PAIRS_AT_ONCE = 4000
 _NODE_PAIRS_AT_ONCE = 3000
-_PAIRS_AS_A_WORD = 40  # In memory.
+_PAIRS_AS_A_WORD = 40  # Forty word pairs take as much memory as one word.
+_GROUPS_AHEAD = 10  # The encoder has these to work on while Python finishes a window's documents.
 _UNKNOWN = np.zeros(0)
 
 
@@ -69,7 +70,8 @@ class Pipeline:
 
     def score(self, windows: Iterable[Iterable[Part]]) -> Iterator[None]:
         """Score the sentences, and yield after each group. Only one window's share batches."""
-        embedding = ahead(self._embed(group) for each in windows for group in self._groups(each))
+        groups = (group for each in windows for group in self._groups(each))
+        embedding = ahead(map(self._embed, groups), _GROUPS_AHEAD)
         reading = ahead(list(self._read(*group)) for group in embedding)
         for batches in ahead([e for read in group for e in self._link(*read)] for group in reading):
             while batches:

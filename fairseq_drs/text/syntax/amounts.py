@@ -93,7 +93,7 @@ def amounts_of(words: Sequence[Token]) -> Iterator[Amount]:
 
 def _is_vague(word: Token) -> bool:
     """Whether a word is the plural of a scale, as "thousands" is."""
-    return any(word.is_a(kind) for kind in _VAGUE)
+    return word.is_a(*_VAGUE)
 
 
 _VAGUE = {Is.TENS: 10, Is.DOZENS: 12, Is.HUNDREDS: 100, Is.THOUSANDS: 1000}
@@ -147,14 +147,14 @@ class _Reader:
         is_half = word.is_a(Is.HALF) and self._at(first + 2).form in SCALES[self._language]
         if not (form[0].isdigit() or word.tag in ("NUM", "VERB", "ADV", "X") or scaled or is_half):
             return None
+        if word.tag in ("VERB", "ADV") and not form[0].isdigit() and self._language == "en":
+            return None
         numerals = [
             n for n in numerals_at(self._forms, first, self._language) if n.kind == CARDINAL
         ]
         if not numerals:
             value = self._compound(form)
             return Limit(Is.EXACTLY, _written(value), [word]) if value else None
-        if word.tag in ("VERB", "ADV") and not form[0].isdigit() and self._language == "en":
-            return None
         last, value, _ = max(numerals)
         # In "a million and a half", the half is one of the scale before it.
         scales = map(SCALES[self._language].get, self._forms[max(last - 3, first) : last - 1])

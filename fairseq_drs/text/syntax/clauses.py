@@ -24,8 +24,9 @@ def clause_of(word: Token) -> Token:
 
 def sharing(word: Token) -> list[Token]:
     """A predicate, and the first conjunct if it shares that one's subject and auxiliaries."""
-    unshared = word.dependents("nsubj", "csubj", "expl", "aux", "cop", "mark")
-    if word.relation != "conj" or not word.head or unshared:
+    if word.relation != "conj" or not word.head:
+        return [word]
+    if word.dependents("nsubj", "csubj", "expl", "aux", "cop", "mark"):
         return [word]
     # "Did not stop and fled" shares no "did", since "fled" has a tense of its own.
     wants_infinitive = any(not aux.is_a(Is.BE, Is.HAVE) for aux in word.head.dependents("aux")[-1:])
@@ -43,8 +44,9 @@ def auxiliaries(word: Token) -> list[Token]:
 def marker(word: Token) -> Token | None:
     """The last word of the conjunction or the preposition that introduces a clause."""
     # Only a clause has a conjunction, so one that the tree gives to a subject is its clause's.
-    subjects = (each for each in word.dependents("nsubj") if not is_clause(each))
-    marks = word.dependents("mark") or [m for each in subjects for m in each.dependents("mark")]
+    if not (marks := word.dependents("mark")):
+        subjects = word.dependents("nsubj")
+        marks = [m for each in subjects for m in each.dependents("mark") if not is_clause(each)]
     marks = marks or [
         each
         for each in word.dependents("case", "advmod")
@@ -52,9 +54,11 @@ def marker(word: Token) -> Token | None:
         if each.relation == "advmod" or word.is_verbal
         if not each.is_a(Is.THEN) and (each.is_a(Is.WHETHER, Is.WHEN) or each.relation == "case")
     ]
+    if not marks:
+        return None
     # In "in order to" and "whether to", the first of them says more than the "to".
     marks = [mark for mark in marks if not mark.is_a(Is.INFINITIVE)] or marks
-    return marks[-1].subtree(lambda part: part.relation == "fixed")[-1] if marks else None
+    return marks[-1].subtree(lambda part: part.relation == "fixed")[-1]
 
 
 def is_finite(word: Token) -> bool:
@@ -140,9 +144,10 @@ def shared_adverbials(word: Token) -> list[Token]:
     In "allegedly stabbed him and fled", both are alleged. A clause with a subject of its own is
     reached only from the start of the sentence, and not across a comma or a "but".
     """
+    if word.relation != "conj":
+        return []
     starts = [(first, first.place) for first in sharing(word)[1:]]
-    is_close = word.relation == "conj" and word.has(Is.AND, "cc") and word.subject
-    if is_close and word.head and word.head.subject and word.subject:
+    if word.has(Is.AND, "cc") and word.head and word.head.subject and word.subject:
         if not any(mark.place < word.subject.place for mark in word.dependents("punct")):
             starts.append((word.head, word.head.subject.place))
     found = ((each, end) for first, end in starts for each in first.dependents("advmod", "obl"))
@@ -188,9 +193,9 @@ def is_condition(word: Token) -> bool:
         is_asked = is_asked and bool(word.head and word.head.place < word.place)
         return bool(mark.ending(Is.IF, Is.UNLESS)) and not (mark.ending(Is.AS_IF) or is_asked)
     first = [*word.dependents("aux", "cop"), word][0]
-    opens = first is min(word.subtree(lambda w: w.relation != "punct"), key=lambda w: w.place)
-    inverted = opens and first is not word and first.is_a(Is.INVERTING) and not word.is_questioned
-    return inverted and word.relation == "advcl"
+    if word.relation != "advcl" or first is word or not first.is_a(Is.INVERTING):
+        return False
+    return first is word.subtree(lambda w: w.relation != "punct")[0] and not word.is_questioned
 
 
 def conditions(word: Token) -> list[Token]:

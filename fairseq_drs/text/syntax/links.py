@@ -52,10 +52,18 @@ class Link(NamedTuple):
 class Links:
     """The links of a text's clauses. `concept` gives the lemma of a word's concept, if any."""
 
+    @classmethod
+    def within(cls, text: Text, concept: Callable[[Token], str]) -> "Links":
+        """English links need no concepts, so grammar, anaphora and tables can share them."""
+        if text.language != "en":
+            return cls(text, concept)
+        links: Links = text.analyses.setdefault(cls, cls(text, lambda word: ""))
+        return links
+
     def __init__(self, text: Text, concept: Callable[[Token], str]) -> None:
         self.text, self._concept = text, concept
         self._known: dict[Token, Link] = {}
-        self._closing_tag = cache(self._find_closing_tag)
+        self._closing_tag, self.tag_of = cache(self._find_closing_tag), cache(self._find_tag)
 
     @cached_property
     def quotations(self) -> Quotations:
@@ -66,8 +74,10 @@ class Links:
         if self.text.language != "en":
             is_denial = word.lemma.lower() in members(self.text.language, Is.DENYING)
             return "deny" if is_denial else self._concept(word) or word.lemma
-        particles = (f"{word.lemma}_{part.form}" for part in word.dependents("compound"))
-        return next((each for each in particles if lexicon.has(each, "v")), word.lemma.lower())
+        for part in word.dependents("compound"):
+            if lexicon.has(lemma := f"{word.lemma}_{part.form}", "v"):
+                return lemma
+        return word.lemma.lower()
 
     def names_speaker(self, word: Token) -> bool:
         """Whether a word is a verb of saying, or the source after "according to"."""
@@ -75,7 +85,7 @@ class Links:
             return is_saying(self.lemma(word)) and word.relation not in ("amod", "xcomp")
         return is_cited(word) or heads_quotation(word)
 
-    def tag_of(self, word: Token) -> Token | None:
+    def _find_tag(self, word: Token) -> Token | None:
         """The "said" of "It rained, he said", or the source of "according to", under a clause."""
         if not word.head and (last := self._closing_tag(word)):
             return last
@@ -247,9 +257,12 @@ def is_cited(word: Token) -> bool:
 
 def citing_words(source: Token) -> Cue | None:
     """The "according to" before a source. The "per" of "per day" is no such word."""
-    is_definite = source.tag == "PROPN" or source.has(Is.DEFINITE, "det") or possessor_of(source)
-    kinds = (Is.ACCORDING, Is.CITING) if is_definite else (Is.ACCORDING,)
-    return next(filter(None, (m.within(*kinds) for m in source.dependents("case", "mark"))), None)
+    for mark in source.dependents("case", "mark"):
+        if cue := mark.within(Is.ACCORDING, Is.CITING):
+            is_known = source.tag == "PROPN" or source.has(Is.DEFINITE, "det")
+            if found := cue if is_known or possessor_of(source) else mark.within(Is.ACCORDING):
+                return found
+    return None
 
 
 def heads_quotation(word: Token) -> bool:

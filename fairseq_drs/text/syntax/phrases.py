@@ -86,8 +86,9 @@ def alternatives(word: Token) -> list[Token]:
     """The nouns that "or" joins with this one, as in "a car or a bike". It is one of them."""
     first = word.top("cc", "det", "flat", "compound", "conj")
     nouns = [first, *first.dependents("conj")]
-    links = [link for link in nouns[-1].dependents("cc") if link.is_a(Is.OR)]
-    if not (nouns[1:] and links) or any(e.tag not in _NOMINAL or _has_subject(e) for e in nouns):
+    if not nouns[1:] or not nouns[-1].has(Is.OR, "cc"):
+        return []
+    if any(noun.tag not in _NOMINAL or _has_subject(noun) for noun in nouns):
         return []
     # After a comma, "or" only says the same in other words, as in "5 points, or 2%".
     return [] if len(nouns) == 2 and nouns[1].subtree()[0].form == "," else nouns
@@ -109,18 +110,24 @@ def _clause(verb: Token) -> list[Token]:
 
 def _modified(head: Token) -> Sequence[Token]:
     """The unbroken stretch of a word's modifiers around it. Punctuation does not break it."""
+    if not head.children:
+        return [head]
     barred = {"case", "cc", "conj"}
     if head.tag in _NOMINAL and head.dependents("cop"):
         barred |= {"advmod", "obl"}  # They belong to the clause.
+    if head.tag == "PROPN":
+        # The "only" of "only John" belongs to the clause, and that of "only three" to the number.
+        barred.add("advmod")
 
     def modifies(word: Token) -> bool:
         is_barred = word.head is head and word.relation in barred
-        # The "only" of "only John" belongs to the clause, and that of "only three" to the number.
-        is_barred |= word.head is head and word.relation == "advmod" and head.tag == "PROPN"
         return word.relation in _MODIFIERS and not is_barred and not _has_subject(word)
 
+    words = head.subtree(modifies)
+    if words[-1].place - words[0].place < len(words):
+        return words
     runs: list[list[Token]] = [[]]
-    for word in head.subtree(modifies):
+    for word in words:
         gap = head.text.tokens[runs[-1][-1].place + 1 : word.place] if runs[-1] else ()
         if any(other.relation != "punct" for other in gap):
             runs.append([])

@@ -119,7 +119,7 @@ def _listed(lemma: str, frame: Frame) -> Signature | None:
 def _topics(lemma: str, pos: str) -> list[int]:
     """WordNet's topics of the commonest senses."""
     senses = lexicon.senses(lemma, pos)[:_COMMON_SENSES]
-    return [lexicon.describe(sense.synset).topic for sense in senses]
+    return [lexicon.topic(sense.synset) for sense in senses]
 
 
 @cache

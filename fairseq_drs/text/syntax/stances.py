@@ -93,7 +93,7 @@ class Stances:
 
     def __init__(self, text: Text, notes: Mapping[Token, Note]) -> None:
         self._notes = notes
-        self.links = Links(text, lambda word: self.note(word).lemma)
+        self.links = Links.within(text, lambda word: self.note(word).lemma)
         self._known: dict[Token, Stance] = {}
 
     def note(self, word: Token) -> Note:

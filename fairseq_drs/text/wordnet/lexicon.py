@@ -101,14 +101,20 @@ def lineage(synset: int) -> Iterator[int]:
         current = int(parent) if parent else None
 
 
+def topic(synset: int) -> int:
+    """A synset's lexicographer file, such as that of animals."""
+    return int(_sections().synsets[synset].partition(" ")[0])
+
+
 def hypernyms(synset: int) -> set[int]:
     """A synset and its ancestors, also by way of second parents."""
     found, waiting = {synset}, [synset]
     while waiting:
         _, _, parent, _, _, others = fields(waiting.pop())
-        new = {int(each) for each in (parent, *others.split(",")) if each} - found
-        found |= new
-        waiting += new
+        for above in map(int, filter(None, (parent, *others.split(",")))):
+            if above not in found:
+                found.add(above)
+                waiting.append(above)
     return found
 
 

@@ -15,7 +15,7 @@ from fairseq_drs.parsers.pointer.candidates.candidate import (
 )
 from fairseq_drs.parsers.pointer.labels import CONCEPT, CONSTANT, Label
 from fairseq_drs.text.numerals import numerals_at
-from fairseq_drs.text.values import with_later_half
+from fairseq_drs.text.values import may_begin_value, with_later_half
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.wordnet import lexicon
@@ -118,13 +118,14 @@ def _concepts_of(word: str) -> list[Proposal]:
     forms = [word] if len(set(spellings)) == 1 else spellings
     for pos in lexicon.PARTS_OF_SPEECH:
         stems = {s: how for form in forms for s, how in lexicon.stems(form, pos).items()}
-        found += [p for stem, how in stems.items() for p in senses(stem, pos, how)]
+        for stem, how in stems.items():
+            found += senses(stem, pos, how)
     known = {label.pos for label, _ in found}
     for pos in "nva":
         guesses = lexicon.stems(word, pos)
         for stem, how in guesses.items() if not known else [(word, "")] * (pos not in known):
             features = (f"unlisted {pos} {how}", f"unlisted {pos} beside {''.join(sorted(known))}")
-            found.append((Label.of(f"{stem}.{pos}.01"), features))
+            found.append((Label(f"{stem}.{pos}.01", CONCEPT, stem, pos, "01"), features))
     if "-" in word.rstrip("-") and not known:
         found += [(s, (*f, "last part")) for s, f in _concepts_of(word.rstrip("-").split("-")[-1])]
     return found
@@ -212,6 +213,7 @@ def _of_sense(pos: str, how: str, rank: int, uses: int, share: int) -> tuple[str
     return f"{rank:02}", features
 
 
+@lru_cache(maxsize=4 * _REMEMBERED)
 def _of_synset(synset: int) -> tuple[str, ...]:
     topic, proper, parent, frames, _, _ = lexicon.fields(synset)
     above, itself = _ancestry(parent), f"under {synset}"
@@ -241,11 +243,10 @@ def _symbols(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]
 
 def units(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
     """A unit of two words after a number, as a constant."""
-    for last, (label, _) in (
-        _phrases(words, first) if first and _is_number(words[first - 1]) else ()
-    ):
-        if label.pos == "n" and last == first + 1:
-            yield last, (Label.of(f'"{label.name.replace("_", "~")}"'), ("unit of two words",))
+    if first and _is_number(words[first - 1]):
+        for last, (label, _) in _phrases(words, first):
+            if label.pos == "n" and last == first + 1:
+                yield last, (Label.of(f'"{label.name.replace("_", "~")}"'), ("unit of two words",))
 
 
 def with_half(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]]:
@@ -258,7 +259,7 @@ def with_half(words: Sequence[str], first: int) -> Iterator[tuple[int, Proposal]
 
 @lru_cache(maxsize=_REMEMBERED)
 def _is_number(word: str) -> bool:
-    return any(numerals_at([word], 0, "en"))
+    return may_begin_value(word, "en") and any(numerals_at([word], 0, "en"))
 
 
 def _of_value(kind: str, value: str) -> Proposal:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from array import array
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -93,8 +93,10 @@ class Inventory:
         return _by_lemma(self.senses)
 
     @cached_property
-    def _feature_numbers(self) -> dict[str, int]:
-        return {feature: number for number, feature in enumerate(self.features)}
+    def _feature_numbers(self) -> dict[str, bytes]:
+        return {
+            name: number.to_bytes(4, sys.byteorder) for number, name in enumerate(self.features)
+        }
 
     def numbered(self, candidates: Sequence[Candidate], held_out: Counter[str]) -> list[bytes]:
         """The feature numbers of each candidate, without what `held_out` itself contributed."""
@@ -115,12 +117,11 @@ class Inventory:
 
     def number(self, label: Label, features: tuple[str, ...]) -> bytes:
         """The features of one candidate, with nothing held out."""
-        return self._numbered(label, features, NOTHING_HELD_OUT.senses)
+        return self.numbers_of(features + self._counted_features(label, NOTHING_HELD_OUT.senses))
 
     def numbers_of(self, features: tuple[str, ...]) -> bytes:
         """The numbers of a candidate's features, to which a concept adds those of its sense."""
-        numbers = map(self._feature_numbers.get, features)
-        return array("i", [number for number in numbers if number is not None]).tobytes()
+        return b"".join(filter(None, map(self._feature_numbers.get, features)))
 
     def _counted_features(self, label: Label, held_out: Counter[str]) -> tuple[str, ...]:
         if label.kind == CONSTANT:

@@ -30,7 +30,7 @@ def settled(sentences: Sequence[Scored], text: Text, release: Release) -> Sequen
         for node in scored.nodes
         if node.span and node.label.pos
     }
-    links, found = Links(text, lambda word: lemmas.get(word, "")), []
+    links, found = Links.within(text, lambda word: lemmas.get(word, "")), []
     for number, scored in enumerate(sentences):
         draft = Draft(scored, text, number, release.notation == SBN)
         predicates = [word for word in draft.words if is_clause(word) or not word.head]

@@ -46,9 +46,10 @@ class Session:
             raise
         except Exception as error:  # Its errors have no common class.
             raise DrsError(f"{path}: cannot load this file. Export the model again.") from error
+        self._early = name in (stored.ENCODING, stored.QUICK_ENCODING)
         self._types = {each.name: _TYPES[each.type] for each in self._session.get_inputs()}
 
     def start(self, **inputs: np.ndarray) -> Later[list[np.ndarray]]:
         """Start a run. Inputs that the ONNX file does not declare are dropped."""
         typed = {name: np.asarray(inputs[name], kind) for name, kind in self._types.items()}
-        return started(partial(self._session.run, None, typed))
+        return started(partial(self._session.run, None, typed), self._early)

@@ -66,7 +66,7 @@ def is_action(lemma: str, language: str) -> bool:
     """Whether a transitive verb's subject acts, by the topics of its likeliest concepts."""
     verbs = [c for c in map(Concept.of, concepts_of(lemma, language)) if c.pos == "v"][:2]
     synsets = [lexicon.senses(each.lemma, "v")[int(each.sense) - 1].synset for each in verbs]
-    return bool(verbs) and all(lexicon.describe(each).topic in _ACTIONS for each in synsets)
+    return bool(verbs) and all(lexicon.topic(each) in _ACTIONS for each in synsets)
 
 
 def in_english(tokens: Sequence[TreebankWord], language: str) -> list[TreebankWord]:
