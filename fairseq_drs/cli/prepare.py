@@ -68,13 +68,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="cut --coreference into passages of at most so many words, for a tuned encoder",
     )
     add(
-        "--compose",
-        type=at_least(0),
-        default=0,
-        metavar="N",
-        help="compose N long sentences from gold ones, in each notation",
-    )
-    add(
         "--lower-case",
         type=_share,
         default=0.0,
@@ -119,7 +112,7 @@ def run(args: Namespace) -> None:
     files = (args.second_release, args.drss, args.trees, args.labels, args.senses, args.names)
     texts = (args.coreference, args.unlabelled)
     teacher = _teacher(args.teacher) if args.teacher else None
-    amounts = (args.compose, args.lower_case, args.passages)
+    amounts = (args.lower_case, args.passages)
     additions = RealText(note, *files, *texts, teacher, *amounts)
     folder = prepare(args.pmb, args.output, settings, SequenceTokens(), note, additions)
     flags = preprocess_arguments(args.output.absolute(), folder.manifest.splits)

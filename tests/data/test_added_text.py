@@ -96,13 +96,13 @@ def test_reserved_and_held_out_texts_reach_no_part(cli, own_pmb, sbn_pmb, tmp_pa
     flags = ["--reserved", saved(tmp_path, "\n".join(map(key_of, reserved)), "keys")]
     drss = f"{dev.upper()}\tcat.n.01\nA new cat.\tcat.n.01\n"
     flags += ["--drss", saved(tmp_path, drss, "more.sbn"), "--second-release", sbn_pmb]
-    flags += ["--trees", saved(tmp_path, conllu()), "--compose", 20, "--lower-case", 1]
+    flags += ["--trees", saved(tmp_path, conllu()), "--lower-case", 1]
     assert cli("prepare", own_pmb, tmp_path / "data", *flags)[0] == 0
     folder = DataFolder.open(tmp_path / "data")
     keys = set(map(key_of, folder.lines("train", "raw")))
     assert keys.isdisjoint(map(key_of, [*reserved, dev])) and key_of("A new cat.") in keys
     parts = [(part.name, part.added) for part in folder.manifest.splits["train"].parts]
-    names = ["gold", "labelled", "trees", "composed", "lowered"]
+    names = ["gold", "labelled", "trees", "lowered"]
     assert parts == [("gold", False), *((name, True) for name in names)]
     assert [release.name for release in folder.releases] == ["3.0.0", "5.1.0"]
     assert all(map(json.loads, folder.added_labels()))

@@ -29,7 +29,7 @@ def added(pmb, sbn_pmb, tmp_path_factory):
     flags = ["--second-release", sbn_pmb, "--trees", folder / "trees"]
     flags += ["--senses", folder / "senses", "--labels", *(folder / name for name in tables)]
     flags += ["--names", folder / "tagged", "--coreference", folder / "gap", "--passages", 20]
-    flags += ["--compose", 4, "--lower-case", 0.2]
+    flags += ["--lower-case", 0.2]
     assert main(list(map(str, ["prepare", pmb, folder / "data", *flags]))) == 0
     splits = DataFolder.open(folder / "data").manifest.splits
     fairseq("preprocess", *PLUGIN, *preprocess_arguments(folder / "data", splits))
@@ -52,7 +52,7 @@ def losses(caplog):
     return [float(line.split("| loss ")[1].split()[0]) for line in lines if "| loss " in line]
 
 
-@pytest.mark.parametrize("part", ["trees", "senses", "names", "passages", "composed"])
+@pytest.mark.parametrize("part", ["trees", "senses", "names", "passages"])
 def test_each_kind_of_label_is_learned(part, added, encoder, tmp_path, caplog):
     caplog.set_level("INFO")
     flags = ["--lm", encoder, *QUICK, "--train-parts", part, "--max-update", 30, "--no-save"]

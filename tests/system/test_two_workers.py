@@ -6,7 +6,6 @@ copies no buffers, so each worker must compute the same ones.
 
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -23,7 +22,7 @@ from fairseq_drs.training.recipes.recipe import shipped_names
 STORED = ROOT / "tests/formats/2/folders"
 BRIEF = ["--max-update", 3, "--max-epoch", 0, "--batch-size", 2]
 UNSAVED = [*BRIEF, "--no-save", "--disable-validation"]
-ADDED = ["gold", "labelled", "trees", "senses", "composed", "lowered", "taught"]
+ADDED = ["gold", "labelled", "trees", "senses", "lowered", "taught"]
 
 
 @pytest.fixture
@@ -117,8 +116,6 @@ def test_each_part_alone_absent_and_mixed(pmb, sbn_data, texts, encoder, on_two_
             pmb,
             "data",
             *texts,
-            "--compose",
-            4,
             "--lower-case",
             0.2,
         ],
@@ -191,9 +188,7 @@ def test_every_recipe(pmb, sbn_pmb, texts, encoder, on_two_workers, cli, tmp_pat
             "--dry-run",
         )[1]
         updates = 0
-        for number, line in enumerate(
-            re.sub(r"--compose \d+", "--compose 4", planned).splitlines()
-        ):
+        for number, line in enumerate(planned.splitlines()):
             command, name = shlex.split(line), f"{recipe} {number}"
             if command[0] == "fairseq-train":
                 expected[name] = updates = updates + 3  # A stage may resume the one before it.

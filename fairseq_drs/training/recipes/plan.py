@@ -27,7 +27,6 @@ _ADDED_PARTS = {
     "--senses": "senses",
     "--names": "names",
     "--teacher": "taught",
-    "--compose": "composed",
     "--lower-case": "lowered",
 }
 _MOST_TEACHERS = 8  # With more processes, the one that writes their parses cannot keep up.

@@ -23,7 +23,6 @@ from fairseq_drs.drs.releases import NOTATION_NAMES
 from fairseq_drs.drs.wellformed import find_fault
 from fairseq_drs.parsers.anaphora import examples
 from fairseq_drs.parsers.anaphora.pmb_links import links_of
-from fairseq_drs.parsers.pointer.composing.composer import Composer
 from fairseq_drs.parsers.pointer.training.added import (
     DERIVED,
     FOREIGN,
@@ -64,7 +63,6 @@ class RealText:
     coreference: Sequence[Path] = ()
     unlabelled: Sequence[Path] = ()
     teacher: Teacher | None = None
-    composed: int = 0  # For each notation.
     lower_case: float = 0.0  # The share of documents that get a copy in lower case.
     passage_words: int = 0  # The most in a passage of `coreference`. With 0 there are none.
 
@@ -80,7 +78,7 @@ class RealText:
             self.unlabelled,
             self.teacher,
         )
-        return any((*files, self.composed, self.lower_case))
+        return any((*files, self.lower_case))
 
     def held_out(self) -> Iterable[str]:
         return pmb.Pmb(self.second).held_out_texts(["en"]) if self.second else ()
@@ -139,8 +137,6 @@ class RealText:
             passages = (each for e in texts_of_file for each in passages_of(e, self.passage_words))
             found.append((PASSAGES, str(path), usable(passages)))
         found = [each for part in found for each in _long_apart(*part) if each[2]]
-        if self.composed:
-            found.append(("composed", "gold sentences", usable(self._compose(gold, folder))))
         if self.lower_case:
             found.append(("lowered", "copies in lower case", lowered))
         if self.teacher:
@@ -217,19 +213,6 @@ class RealText:
                 yield text.strip(), Whole(graph_of(drs, release), drs.notation, quality)
         if ill_formed:
             self.report(f"{path}: {ill_formed:,} ill-formed (dropped); `check` lists them")
-
-    def _compose(self, gold: Labelled, folder: DataFolder) -> Iterator[tuple[str, Labels]]:
-        for seed, release in enumerate(folder.releases):
-            if release.segmented:
-                raise DrsError(f"--compose needs PMB 3.0.0 or later, and not {release.name}.")
-            graphs = (
-                (text, each.graph)
-                for text, each in gold
-                if isinstance(each, Whole) and each.notation == release.notation
-            )
-            composer = Composer(graphs, release.notation == SBN, seed)
-            for text, graph in composer.sentences(self.composed):
-                yield text, Whole(graph, release.notation, DERIVED)
 
 
 def labelled_trees(

@@ -1,1 +1,0 @@
-"""Long training sentences with exact graphs, made of short gold ones."""
