@@ -326,9 +326,9 @@ def _warn_of_line(line: int, message: str) -> None:
     warnings.warn(f"line {line}: {message}", stacklevel=2)
 
 
-def weight_of(piece: Piece) -> float:
-    """How many short texts this one counts as, so that a batch does not fill the memory."""
-    return max(len(piece.text) / _SHORT_TEXT, 1) if isinstance(piece.text, str) else 1
+def weight_of(piece: Piece, short: int = _SHORT_TEXT) -> float:
+    """How many texts of `short` characters this one counts as, so that batches stay small."""
+    return max(len(piece.text) / short, 1) if isinstance(piece.text, str) else 1
 
 
 def _batches(pieces: Iterable[Piece], most: int, growing: bool = False) -> Iterator[list[Piece]]:

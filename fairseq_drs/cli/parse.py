@@ -8,6 +8,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,9 @@ from fairseq_drs.text.document import Document
 from fairseq_drs.text.pieces import pieces_of
 from fairseq_drs.text.reading.files import TEXT
 from fairseq_drs.text.sentences import Limit
+
+# Characters. Workers get chunks of about 2,000 words, so that a few articles already occupy all.
+_SHORT_WITH_JOBS = 50
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -73,7 +77,8 @@ def run(args: Namespace) -> int:
         database = stack.enter_context(_database(args, origin)) if args.format == SQLITE else None
         documents = database.missing(documents) if database else documents
         pieces = pieces_of(documents, language, args.paragraphs, args.sentences)
-        chunks = iter(Chunks(pieces, CHUNK_TEXTS, not regular, weight_of))
+        weight = partial(weight_of, short=_SHORT_WITH_JOBS) if args.jobs > 1 else weight_of
+        chunks = iter(Chunks(pieces, CHUNK_TEXTS, not regular, weight))
         # A file that cannot be read is reported before the wait for the model.
         first = [] if piped else [next(chunks, [])]
         parsed = stack.enter_context(parsing(origin, chain(first, chunks), args.jobs))
