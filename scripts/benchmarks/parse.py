@@ -23,17 +23,20 @@ import fairseq_drs
 from fairseq_drs.base.overlap import uncollected
 from fairseq_drs.base.textfiles import read_lines
 from fairseq_drs.base.version import PACKAGE
+from fairseq_drs.corpus.value import with_text
 from fairseq_drs.data.treebanks import read_documents
 from fairseq_drs.parsers.model_folders.description import choose
 from fairseq_drs.parsers.pointer.candidates import english
 from fairseq_drs.parsers.pointer.traced.runtime import load_onnx
 from fairseq_drs.text import numerals, values
-from fairseq_drs.text.sentences import tokenize
+from fairseq_drs.text.segments import segments_of
+from fairseq_drs.text.sentences import BY_SENTENCE, tokenize
 from fairseq_drs.text.wordnet import lexicon
 
 BATCH, TOKENS = 64, 62
 IMPORTS = "import torch; from transformers import RobertaModel"
-OURS = "import fairseq_drs; parse = fairseq_drs.Parser.load({!r}, device='cpu').parse"
+OURS = """import fairseq_drs; parser = fairseq_drs.Parser.load({!r}, device="cpu")
+parse = lambda texts: [drs.events() for drs in parser.parse(texts)]"""
 SPACY = "import spacy; nlp = spacy.load({!r}); parse = lambda texts: list(nlp.pipe(texts))"
 TIMING = """import json, sys, time
 {}
@@ -117,28 +120,44 @@ def in_process(model: str, lang: str, texts: Sequence[str], rounds: int) -> Spee
     return statistics.median_low(found)
 
 
-def encoder_share(model: str, texts: Sequence[str]) -> None:
+def encoder_share(model: str, name: str, texts: Sequence[str], events: bool) -> None:
     """Both are timed on one thread."""
     folder, about, _ = choose(model, "en")
-    if about.graphs:
-        forget_words()
-        ours = load_onnx(folder, about, exact=False)
-        with threadpool_limits(1), uncollected():
-            whole = seconds(lambda _: ours.parse([tokenize(text, "en") for text in texts]), texts)
-            words = [tokenize(text, "en").words for text in texts]
-            share = seconds(lambda _: ours.runtime.embed(words)(), texts) / whole
-        print(f"{model}: the encoder has {share:.0%} of the work", flush=True)
+    if not about.graphs:
+        return
+    forget_words()
+    ours = load_onnx(folder, about, exact=False)
+    with threadpool_limits(1), uncollected():
+        start = time.perf_counter()
+        parses = ours.parse(read := [tokenize(text, "en", BY_SENTENCE) for text in texts])
+        for drs in map(with_text, parses, texts) if events else ():
+            drs.events()
+        whole, longest = time.perf_counter() - start, ours.setup.thresholds.longest_segment
+        words = [each.words for text in read for each in segments_of(text, longest)]
+        share = seconds(lambda _: ours.runtime.embed(words)(), texts) / whole
+    print(f"{model}: the encoder has {share:.0%} of the work on {name}", flush=True)
 
 
-def running_text(name: str, program: str, trees: Path, folder: Path | None = None) -> None:
-    """A treebank's documents, in a process that starts in `folder` and so imports its package."""
-    documents = list(read_documents(trees))
+def running_text(program: str, documents: Sequence[str], folder: Path | None) -> float:
+    """Words a second, in a process that starts in `folder` and so imports its package."""
     command = [sys.executable, "-c", TIMING.format(program)]
-    took = float(
-        subprocess.check_output(command, input=json.dumps(documents), text=True, cwd=folder)
-    )
-    rate = sum(len(each.split()) for each in documents) / took
-    print(f"{name}: {rate:,.0f} words a second of {trees.name}", flush=True)
+    took = subprocess.check_output(command, input=json.dumps(documents), text=True, cwd=folder)
+    return sum(len(each.split()) for each in documents) / float(took)
+
+
+def beside_peers(args: argparse.Namespace) -> None:
+    """A treebank's documents through to their events. The parsers take turns."""
+    documents, ours = list(read_documents(args.trees)), OURS.format(args.model[0])
+    parsers = {args.model[0]: (ours, None)}
+    parsers |= {str(args.against): (ours, args.against)} if args.against else {}
+    parsers |= {args.spacy: (SPACY.format(args.spacy), None)} if args.spacy else {}
+    rounds = [
+        [running_text(program, documents, folder) for program, folder in parsers.values()]
+        for _ in range(args.rounds)
+    ]
+    for name, rates in zip(parsers, zip(*rounds, strict=True), strict=True):
+        print(f"{name}: {statistics.median(rates):,.0f} words a second", flush=True)
+    encoder_share(args.model[0], args.trees.name, documents, events=True)
 
 
 def main() -> None:
@@ -166,14 +185,10 @@ def main() -> None:
     )
     for lines in args.lines:
         whole_process(args.model[0], args.lang, corpus, lines)
-    for _ in range(args.rounds) if args.trees else ():
-        running_text(args.model[0], ours := OURS.format(args.model[0]), args.trees)
-        if args.against:
-            running_text(str(args.against), ours, args.trees, args.against)
-    if args.trees and args.spacy:
-        running_text(args.spacy, SPACY.format(args.spacy), args.trees)
+    if args.trees:
+        beside_peers(args)
     found = {model: in_process(model, args.lang, texts, args.rounds) for model in args.model}
-    encoder_share(args.model[0], texts)
+    encoder_share(args.model[0], args.text.name, texts, events=False)
     if not args.no_baseline:
         their_rate, their_single = speeds("baseline", baseline(), texts[:BATCH], 5)
         for model, (rate, single) in found.items():

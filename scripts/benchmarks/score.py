@@ -26,13 +26,13 @@ def joined(drss: Sequence[Drs]) -> Drs:
     return Drs(tuple(clauses))
 
 
-def measure(name: str, files: Sequence[Path], repeats: int) -> float:
-    command = [str(Path(sys.executable).with_name("fairseq-drs")), "score", "--json"]
-    command += map(str, files)
+def measure(name: str, files: Sequence[Path], repeats: int, checkout: Path | None = None) -> float:
+    command = [sys.executable, "-m", "fairseq_drs", "score", "--json"]
+    command += (str(path.resolve()) for path in files)
     seconds = []
     for _ in range(repeats):
         start = time.perf_counter()
-        output = subprocess.run(command, capture_output=True, check=True).stdout
+        output = subprocess.run(command, capture_output=True, check=True, cwd=checkout).stdout
         seconds.append(time.perf_counter() - start)
     result, median = json.loads(output), statistics.median(seconds)
     print(
@@ -46,8 +46,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs=2, type=Path, metavar="FILE", help="predicted, then gold")
     parser.add_argument("--repeats", type=int, default=5, help="the median of these is shown")
+    parser.add_argument("--against", type=Path, help="another checkout, to time on that file")
     args = parser.parse_args()
     once = measure("one file", args.files, args.repeats)
+    if args.against:
+        measure(str(args.against), args.files, args.repeats, args.against)
     if fairseq_drs.load(args.files[1])[0].notation == "sbn":
         return
     with tempfile.TemporaryDirectory() as scratch:
