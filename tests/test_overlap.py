@@ -1,9 +1,12 @@
 import gc
+import multiprocessing
 import queue
 import sys
 import threading
 
+import numpy  # noqa: F401 (it loads the library whose threads are counted)
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from fairseq_drs.base.overlap import ahead, sharing_cores, started, uncollected
 
@@ -57,3 +60,10 @@ def test_an_early_call_gives_way_to_a_later_one():
         started(lambda: order.put("needed"))
         release.set()
         assert [order.get(timeout=60) for _ in range(2)] == ["needed", "early"]
+
+
+def test_a_worker_leaves_the_other_cores_to_its_siblings(monkeypatch):
+    monkeypatch.setattr(multiprocessing, "parent_process", object)
+    with threadpool_limits(2, "blas"), sharing_cores(0):
+        found = [each for each in threadpool_info() if "numpy" in each["filepath"]]
+        assert {each["num_threads"] for each in found} == {1}

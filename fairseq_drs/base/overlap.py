@@ -1,6 +1,7 @@
 """Runs ONNX calls on helper threads, while one thread does all of Python's work."""
 
 import gc
+import multiprocessing
 import os
 import sys
 from collections import deque
@@ -102,8 +103,9 @@ def _pool(helpers: int, process: int) -> ThreadPoolExecutor:
 
 @contextmanager
 def sharing_cores(helpers: int) -> Iterator[None]:
-    """Use helper threads, and keep numpy's own threads from competing with them."""
-    with _libraries().limit(limits=1, user_api="blas") if helpers else nullcontext():
+    """Use helper threads, and keep numpy's threads from competing with them or other workers."""
+    is_shared = helpers or multiprocessing.parent_process()
+    with _libraries().limit(limits=1, user_api="blas") if is_shared else nullcontext():
         with helped(helpers):
             yield
 

@@ -1,6 +1,7 @@
 """Time each way into the default model on the same articles, against `Parser.parse` alone."""
 
 import argparse
+import gc
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ SENTENCES = 12  # In an article.
 
 
 def seconds(work: Callable[[], object]) -> float:
+    gc.collect()
     start = time.perf_counter()
     work()
     return time.perf_counter() - start

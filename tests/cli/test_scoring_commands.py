@@ -147,3 +147,8 @@ for command in ("score gold gold", "check gold", "report gold gold", "counter -f
 print({{"torch", "fairseq"}} & set(sys.modules))
 """
     assert process("python", "-c", program, cwd=tmp_path).stdout.endswith("set()\n")
+
+
+def test_importing_the_package_leaves_numpy_for_later():
+    program = "import sys, fairseq_drs; print('numpy' in sys.modules)"
+    assert process("python", "-c", program).stdout == "False\n"

@@ -10,7 +10,6 @@ from dataclasses import asdict
 from typing import Any
 
 from fairseq_drs.parsers.migration.choices import SeparateChoices
-from fairseq_drs.text.wordnet import glosses
 
 Fields = MutableMapping[str, Any]
 CHECKPOINT_CLASSES = [Namespace]  # Format 1 holds its flags in one. Safe loading allows no other.
@@ -68,6 +67,8 @@ def update_weights(tensors: Fields) -> None:
             tensors[f"{prefix}pattern_scores.weight"] = zeros(_PATTERNS, dim)
             tensors[f"{prefix}pattern_scores.bias"] = zeros(_PATTERNS)
         if f"{prefix}glosses.weight" not in tensors:
+            from fairseq_drs.text.wordnet import glosses  # This imports numpy.
+
             tensors[f"{prefix}glosses.weight"] = zeros(pairs.shape[-1], glosses.DIM)
             layer = 0
             while (path := f"{prefix}node_layers.{layer}.") + "bias" in tensors:
