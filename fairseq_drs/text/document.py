@@ -12,6 +12,7 @@ from typing import Any
 
 from fairseq_drs.base.textfiles import COLOUR_CODE
 from fairseq_drs.text.characters import Plain, references
+from fairseq_drs.text.reading.pages import markup_in
 from fairseq_drs.text.spans import Place
 from fairseq_drs.text.written_dates import date_of
 
@@ -37,7 +38,7 @@ class Document:
     file: str | None = None
     # Of joined lines: each one's offset here, its number, and its indentation.
     origins: tuple[tuple[int, int, int], ...] = field(default=(), repr=False)
-    # Whether a character reference stands for its character, as in a scraped cell.
+    # Whether HTML tags and character references are markup, as in a scraped cell.
     escaped: bool = field(default=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -49,7 +50,8 @@ class Document:
     def composed(self) -> Plain:
         """The text as it is parsed, in NFC and without colour codes, with its original offsets."""
         found = Plain(self.text).edited((*c.span(), "") for c in COLOUR_CODE.finditer(self.text))
-        found = found.edited(references(found.text) if self.escaped else ())
+        for edits in (markup_in, references) if self.escaped else ():
+            found = found.edited(edits(found.text))
         composed = unicodedata.is_normalized("NFC", found.text)
         return found if composed else found.edited(_compositions(found.text))
 

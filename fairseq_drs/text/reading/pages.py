@@ -45,7 +45,34 @@ _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,50}\]: *|\[\^[^\]\s]{1,50}\]", re.MULTIL
 _HIDDEN = re.compile(r"display *: *none|visibility *: *hidden")
 _RAISED = str.maketrans("0123456789+-\u2212", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _TAKES_A_POWER = re.compile(r"(\d|(?<![^\W\d])([kcdm]?m|ft|yd|mi))\Z")
+_INLINE = frozenset(
+    "a abbr b big br cite code em font i img ins mark q small span strong sub sup u".split()
+)
+_SPACES = {"br": "\n", "img": " ", "sup": " "}  # Ten squared is not 102.
+_TAG = re.compile(r"<(/?)([a-z][a-z0-9]*)(?:\s[^<>]*)?/?>", re.IGNORECASE)
 PARAGRAPH, LINE = "\0", "\1"  # Breaks. No text that is read has these characters.
+
+
+def markup_in(cell: str) -> Iterator[tuple[int, int, str]]:
+    """The span of each HTML tag in a table's cell, with the white space that it stands for.
+
+    Without any end tag or line break, "the <b> element" is only talk of a tag.
+    """
+    known = _INLINE | _BLOCKS | _SKIPPED | {"thead", "tbody", "html"}
+    tags = [(tag, tag[2].lower()) for tag in _TAG.finditer(cell) if tag[2].lower() in known]
+    ends = {name: tag.start() for tag, name in tags if tag[1]}
+    if not ends and all(name != "br" for _, name in tags):
+        return
+    skipping, start = None, 0
+    for tag, name in tags:
+        if skipping:
+            if tag[1] and name == skipping:
+                skipping = None
+                yield start, tag.end(), ""
+        elif name in _SKIPPED and not tag[1] and ends.get(name, 0) > tag.start():
+            skipping, start = name, tag.start()
+        else:
+            yield *tag.span(), "\n\n" if name in _BLOCKS else _SPACES.get(name, "")
 
 
 def markdown_pieces(lines: Iterable[str], name: str, by_line: bool) -> Iterator[str]:

@@ -164,7 +164,26 @@ def _framing(word: Token, kind: Is) -> Iterator[Token]:
 
 def is_hedged(word: Token) -> bool:
     """Whether "in theory" or the like qualifies a clause. In "believes in theory" it does not."""
-    return any(_framing(word, Is.HEDGING))
+    return any(_framing(word, Is.HEDGING)) or any(map(_is_other_world, _opening(word)))
+
+
+def _opening(word: Token) -> list[Token]:
+    """The adverbials before a clause's subject."""
+    adverbials = (*word.dependents("obl", "advmod"), *shared_adverbials(word))
+    subject = word.subject if adverbials else None
+    return [each for each in adverbials if subject and each.place < subject.place]
+
+
+def _is_other_world(noun: Token) -> bool:
+    """As in "Under the proposal, tenants pay" and "In the film, a shark attacks"."""
+    if noun.is_a(Is.PROPOSAL):
+        return noun.has(Is.UNDER, "case")
+    return noun.is_a(Is.FICTION) and noun.has(Is.PLACING, "case")
+
+
+def opens_with_otherwise(word: Token) -> bool:
+    """As in "Otherwise the bank takes the house", but not in "He thinks otherwise"."""
+    return any(adverb.is_a(Is.OTHERWISE) for adverb in _opening(word))
 
 
 def supposing_nouns(word: Token) -> list[Token]:

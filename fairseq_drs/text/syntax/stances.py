@@ -281,6 +281,10 @@ class Stances:
     def _modes(self, word: Token, helpers: list[Token], negated: bool) -> list[Status]:
         modes: list[Status] = ["conditional"] * bool(clauses.conditions(word))
         modes += ["conditional"] * bool(clauses.supposing_nouns(word))
+        if (
+            self.note(word).tense != "past"
+        ):  # "Otherwise the trip went well" means "apart from that".
+            modes += ["conditional"] * clauses.opens_with_otherwise(word)
         modes += ["possible"] * clauses.is_hedged(word)
         modes += ["possible"] * (word.is_infinitive and not word.head)  # "It was to be sold."
         for helper in helpers:
