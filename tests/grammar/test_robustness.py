@@ -24,3 +24,10 @@ def test_any_words_give_a_well_formed_drs(notation, shipped):
 def test_a_long_chain_of_clauses_is_read(shipped):
     text = "Tom left" + ", and said that Ann wanted to try to leave" * 40 + "."
     assert len(shipped("en-small").parse(text).events()) > 100
+
+
+@pytest.mark.parametrize("notation", ["clauses", "sbn"])
+def test_a_sentence_keeps_a_referent_when_a_rule_removes_its_only_concept(notation, shipped):
+    parser = shipped("en-small", notation=notation)
+    for drs in parser.parse(["axis", "after a", "(eds.)", "Tom left. X-chromosome."]):
+        assert check(drs, parser.release) == [] and not drs.is_placeholder, drs.text

@@ -7,7 +7,7 @@ import numpy as np
 
 from fairseq_drs.drs.sbn.items import PROPOSITION
 from fairseq_drs.parsers.pointer.decoding.assembly import Choice, Scored, likeliest_tree
-from fairseq_drs.parsers.pointer.labels import BOX, CONCEPT, TIME, Label
+from fairseq_drs.parsers.pointer.labels import BOX, CONCEPT, SOMETHING, TIME, Label
 from fairseq_drs.parsers.pointer.target_graph import Edge
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.words import Text, Token
@@ -146,6 +146,10 @@ class Draft:
         """The sentence as assembly takes it."""
         if (self.nodes, self.parents, self.edges) == self._before:
             return self._scored
+        if all(node.label.kind != CONCEPT for node in self.nodes.values()):
+            # A DRS needs a referent. As in decoding, this one says nothing and has no confidence.
+            number = self.add(SOMETHING.text, (self.words[0].span[0], self.words[-1].span[1]))
+            self.nodes[number] = self.nodes[number]._replace(chance=0.0)
         numbers = {node: number for number, node in enumerate(self.nodes)}
         parents = np.zeros((len(numbers),) * 2, np.float32)
         for node, parent in self.parents.items():
