@@ -12,7 +12,7 @@ from typing import Any
 
 from fairseq_drs.base.textfiles import COLOUR_CODE
 from fairseq_drs.text.characters import Plain, references
-from fairseq_drs.text.reading.pages import markup_in
+from fairseq_drs.text.elements import markup_in
 from fairseq_drs.text.spans import Place
 from fairseq_drs.text.written_dates import date_of
 

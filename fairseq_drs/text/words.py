@@ -111,10 +111,7 @@ class Text:
 
     @cached_property
     def sentences(self) -> list[list[Token]]:
-        found: list[list[Token]] = [[] for root in self.tokens if not root.head]
-        for token in self.tokens:
-            found[token.sentence].append(token)
-        return found
+        return [root.subtree() for root in self.tokens if not root.head]
 
     @cached_property
     def analyses(self) -> dict[type, Any]:

@@ -11,17 +11,9 @@ from typing import Any
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.textfiles import UTF8, clean_lines
+from fairseq_drs.text.elements import BLOCKS, SKIPPED
 
 LARGEST_PAGE, DEEPEST_PAGE = 20_000_000, 10_000  # Bytes, and elements within each other.
-_SKIPPED = frozenset(
-    """script style template noscript pre textarea select button nav svg math iframe object
-    video audio canvas del s rt rp title""".split()
-)
-_BLOCKS = frozenset(
-    """address article aside blockquote body caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section
-    summary table td th tr ul""".split()
-)
 # The elements, ARIA roles, ids and classes of what stands around an article.
 _FURNITURE = re.compile(
     r"(?<![a-z])(aside|footer|dialog|alertdialog|contentinfo|complementary|navigation|navbar|nav"
@@ -45,34 +37,7 @@ _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,50}\]: *|\[\^[^\]\s]{1,50}\]", re.MULTIL
 _HIDDEN = re.compile(r"display *: *none|visibility *: *hidden")
 _RAISED = str.maketrans("0123456789+-\u2212", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _TAKES_A_POWER = re.compile(r"(\d|(?<![^\W\d])([kcdm]?m|ft|yd|mi))\Z")
-_INLINE = frozenset(
-    "a abbr b big br cite code em font i img ins mark q small span strong sub sup u".split()
-)
-_SPACES = {"br": "\n", "img": " ", "sup": " "}  # Ten squared is not 102.
-_TAG = re.compile(r"<(/?)([a-z][a-z0-9]*)(?:\s[^<>]*)?/?>", re.IGNORECASE)
 PARAGRAPH, LINE = "\0", "\1"  # Breaks. No text that is read has these characters.
-
-
-def markup_in(cell: str) -> Iterator[tuple[int, int, str]]:
-    """The span of each HTML tag in a table's cell, with the white space that it stands for.
-
-    Without any end tag or line break, "the <b> element" is only talk of a tag.
-    """
-    known = _INLINE | _BLOCKS | _SKIPPED | {"thead", "tbody", "html"}
-    tags = [(tag, tag[2].lower()) for tag in _TAG.finditer(cell) if tag[2].lower() in known]
-    ends = {name: tag.start() for tag, name in tags if tag[1]}
-    if not ends and all(name != "br" for _, name in tags):
-        return
-    skipping, start = None, 0
-    for tag, name in tags:
-        if skipping:
-            if tag[1] and name == skipping:
-                skipping = None
-                yield start, tag.end(), ""
-        elif name in _SKIPPED and not tag[1] and ends.get(name, 0) > tag.start():
-            skipping, start = name, tag.start()
-        else:
-            yield *tag.span(), "\n\n" if name in _BLOCKS else _SPACES.get(name, "")
 
 
 def markdown_pieces(lines: Iterable[str], name: str, by_line: bool) -> Iterator[str]:
@@ -103,7 +68,7 @@ def html_pieces(content: bytes, name: str, encoding: str) -> Iterator[str]:
     # A wrapper with a class like "has-sidebar" holds the headline, or most of the text.
     held = {above.mem_id for node in page.css(_ARTICLE) for above in _upwards(node)}
     most, marked = len(page.body.text(strip=True)) / 2, bool(held)
-    for node in reversed(page.css(", ".join(sorted(_BLOCKS - {"body"})))):
+    for node in reversed(page.css(", ".join(sorted(BLOCKS - {"body"})))):
         if node.mem_id not in held and _is_furniture(node):
             if marked or node.tag != "div" or _is_notice(node) or len(node.text(strip=True)) < most:
                 node.decompose()
@@ -160,10 +125,10 @@ def _pieces(root: Any) -> Iterator[str]:
             is_link = node.css_first("a") is not None or node.parent.tag == "a"
             yield "" if is_link else superscript(before, node.text())
         else:
-            edge = [PARAGRAPH] * (node.tag in _BLOCKS)
+            edge = [PARAGRAPH] * (node.tag in BLOCKS)
             yield from edge
             hidden = "hidden" in node.attrs or _HIDDEN.search(node.attrs.get("style") or "")
-            is_prose = not (node.tag in _SKIPPED or hidden)
+            is_prose = not (node.tag in SKIPPED or hidden)
             waiting += edge + ([*node.iter(include_text=True)][::-1] if is_prose else [])
 
 
