@@ -9,7 +9,7 @@ from fairseq_drs.drs.clauses import is_constant
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.drs.forms import Form
 from fairseq_drs.drs.graph import Predicate, Role
-from fairseq_drs.logic.scopes import Atom, Operator, Reading, Scope, restore_connectives, terms_of
+from fairseq_drs.logic.scopes import Atom, Operator, Reading, Scope, atom_of, restore_connectives
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.clauses import clause_of, negations
 from fairseq_drs.text.syntax.phrases import phrase_of
@@ -49,7 +49,7 @@ class Index:
         self.spans: dict[str, list[Span]] = defaultdict(list)
         self.value_spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)
         worded = (n for n in graph.nodes if n.span and isinstance(n, Predicate | Role))
-        placed = ((terms_of(node), node.span) for node in worded if self.text.string)
+        placed = ((atom_of(node).terms, node.span) for node in worded if self.text.string)
         for terms, span in dict.fromkeys(placed):
             (self.value_spans[terms] if terms[1:] else self.spans[terms[0]]).append(span)  # type: ignore[arg-type]
         self.forms = {form.span: form for form in graph.forms}

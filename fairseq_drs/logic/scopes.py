@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import is_constant
@@ -223,10 +223,9 @@ class Reading:
                 home = self.homes.get(atom.terms[0], scope)
                 (home if home is scope or scope in home.path() else scope).atoms.append(atom)
         for scope in list(self.top.walk()):
-            used = [x for atom in scope.atoms for x in atom.terms if not is_constant(x)]
-            path = scope.path()
+            used = [x for atom in scope.atoms for x in atom.referents]
             for name in used + [each.holder for each in scope.complexes if each.holder]:
-                if self.homes[name] not in path:
+                if self.homes[name] not in scope.path():
                     self._move(name, _common([scope, self.homes[name]]))
 
     def _move(self, name: str, target: Scope) -> None:
@@ -273,17 +272,7 @@ def _common(scopes: list[Scope]) -> Scope:
 def atom_of(node: Predicate | Role) -> Atom:
     """``PartOf(a, b)`` is ``Part(b, a)``."""
     if isinstance(node, Predicate):
-        return Atom(".".join(node.concept), (node.referent,))
-    if _is_inverse(node.label):
-        return Atom(node.label.removesuffix("Of"), (node.target, node.source))
-    return Atom(node.label, (node.source, node.target))
-
-
-def terms_of(node: Predicate | Role) -> tuple[str, ...]:
-    """The terms of a node's atom."""
-    return node.terms[::-1] if isinstance(node, Role) and _is_inverse(node.label) else node.terms
-
-
-@cache
-def _is_inverse(role: str) -> bool:
-    return role.endswith("Of") and role not in ("Of", "MadeOf")
+        return Atom(str(node.concept), node.terms)
+    if node.label.endswith("Of") and node.label not in ("Of", "MadeOf"):
+        return Atom(node.label.removesuffix("Of"), node.terms[::-1])
+    return Atom(node.label, node.terms)

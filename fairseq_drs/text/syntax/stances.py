@@ -281,9 +281,8 @@ class Stances:
     def _modes(self, word: Token, helpers: list[Token], negated: bool) -> list[Status]:
         modes: list[Status] = ["conditional"] * bool(clauses.conditions(word))
         modes += ["conditional"] * bool(clauses.supposing_nouns(word))
-        if (
-            self.note(word).tense != "past"
-        ):  # "Otherwise the trip went well" means "apart from that".
+        # In "Otherwise the trip went well", the word only means "apart from that".
+        if self.note(word).tense != "past":
             modes += ["conditional"] * clauses.opens_with_otherwise(word)
         modes += ["possible"] * clauses.is_hedged(word)
         modes += ["possible"] * (word.is_infinitive and not word.head)  # "It was to be sold."
