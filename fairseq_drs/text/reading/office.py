@@ -13,8 +13,9 @@ from typing import Any
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.installation import require_extra
 from fairseq_drs.base.textfiles import FREELY_UNPACKED, MOST_INFLATION, Report, is_blank, read_bytes
+from fairseq_drs.text.elements import superscript
 from fairseq_drs.text.reading.fields import Fields, Record
-from fairseq_drs.text.reading.pages import LINE, PARAGRAPH, superscript
+from fairseq_drs.text.reading.pages import LINE, PARAGRAPH
 from fairseq_drs.text.reading.tables import has_header, sheet_records
 
 LARGEST_FILE, MOST_PAGES = 500_000_000, 2000  # Bytes, and the pages of a PDF.

@@ -11,7 +11,7 @@ from typing import Any
 
 from fairseq_drs.base.errors import DrsError
 from fairseq_drs.base.textfiles import UTF8, clean_lines
-from fairseq_drs.text.elements import BLOCKS, SKIPPED
+from fairseq_drs.text.elements import BLOCKS, SKIPPED, superscript
 
 LARGEST_PAGE, DEEPEST_PAGE = 20_000_000, 10_000  # Bytes, and elements within each other.
 # The elements, ARIA roles, ids and classes of what stands around an article.
@@ -35,8 +35,6 @@ _ADDRESS = re.compile(r"\b(https?://|www\.)\S*[^\s.,;:!?)\]]")
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n(\1|\.\.\.) *\n", re.DOTALL)
 _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,50}\]: *|\[\^[^\]\s]{1,50}\]", re.MULTILINE)
 _HIDDEN = re.compile(r"display *: *none|visibility *: *hidden")
-_RAISED = str.maketrans("0123456789+-\u2212", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-_TAKES_A_POWER = re.compile(r"(\d|(?<![^\W\d])([kcdm]?m|ft|yd|mi))\Z")
 PARAGRAPH, LINE = "\0", "\1"  # Breaks. No text that is read has these characters.
 
 
@@ -130,16 +128,6 @@ def _pieces(root: Any) -> Iterator[str]:
             hidden = "hidden" in node.attrs or _HIDDEN.search(node.attrs.get("style") or "")
             is_prose = not (node.tag in SKIPPED or hidden)
             waiting += edge + ([*node.iter(include_text=True)][::-1] if is_prose else [])
-
-
-def superscript(before: str, raised: str) -> str:
-    """Raised text as it is read. Digits are a footnote, unless they follow a number or a unit."""
-    if any(map(str.isalpha, raised)):
-        return "" if "[" in raised else raised
-    is_power = _TAKES_A_POWER.search(before[-4:]) and re.fullmatch(
-        r"[-+\u2212]?\d+", raised.strip()
-    )
-    return raised.strip().translate(_RAISED) if is_power else " " * raised.endswith(" ")
 
 
 def prose_of(pieces: Iterable[str], by_line: bool) -> str:
