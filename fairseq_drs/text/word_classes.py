@@ -103,6 +103,8 @@ class WordClass(Enum):
     EXCLUDING = "rule out a tax: there is none"
     PREVENTING = "stop him from going: he did not go"
     FACTIVE_NOUN = "the fact that p"
+    SEEMING = "p, it seems: perhaps p"
+    STATE_OF_AFFAIRS = "the trouble is that p: p"
     FACTIVE_WITH_GERUND = "admit taking it: took it"
     SAYING = "add, tweet, and other verbs of saying whose first sense in WordNet is another"
     CLAIMING = "claim to know, be said to know: its infinitive is a report"

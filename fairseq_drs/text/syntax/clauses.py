@@ -167,6 +167,12 @@ def is_hedged(word: Token) -> bool:
     return any(_framing(word, Is.HEDGING)) or any(map(_is_other_world, _opening(word)))
 
 
+def is_rejected_reason(word: Token) -> bool:
+    """The "not" of "not because he lied" denies the reason, and leaves the lying open."""
+    marks = (mark for mark in word.dependents("mark") if mark.is_a(Is.BECAUSE))
+    return any(mark.place and is_negation(word.text.tokens[mark.place - 1]) for mark in marks)
+
+
 def _opening(word: Token) -> list[Token]:
     """The adverbials before a clause's subject."""
     adverbials = (*word.dependents("obl", "advmod"), *shared_adverbials(word))

@@ -14,11 +14,13 @@ from fairseq_drs.text.syntax.signatures import (
     OPEN,
     Frame,
     Signature,
+    can_speak,
     is_attitude,
     is_concrete,
     is_message,
     is_saying,
     signature_of,
+    takes_clause,
 )
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of, members
@@ -131,7 +133,18 @@ class Links:
         subject = word.head.subject if word.head and word.relation == "parataxis" else None
         if subject and word.head and subject.place < word.place < word.head.place:
             is_claim |= is_attitude(lemma)
+        is_claim = is_claim or (word.relation == "parataxis" and self._hedges(word))
         return bool(word.dependents("nsubj") and is_inserted and not takes_object and is_claim)
+
+    def _hedges(self, verb: Token) -> bool:
+        """As "I guess", "it seems" and "so the story goes" do, but not "I know" or "it rains"."""
+        lemma, subjects = self.lemma(verb), verb.dependents("nsubj")
+        if not subjects or verb.dependents("obl"):
+            return False
+        if subjects[0].tag != "PRON":
+            return lemma == "go" and is_message(self.lemma(subjects[0]))
+        is_open = signature_of(lemma, "VERB", Frame.THAT) == OPEN and takes_clause(lemma)
+        return is_open or is_lemma_of(lemma, Is.SEEMING)
 
     def of(self, word: Token) -> Link:
         if word not in self._known:
@@ -151,7 +164,8 @@ class Links:
             or word is self._closing_tag(word.path()[-1])
         ):
             return Link(Tie.FREE)
-        if relation in ("conj", "parataxis") and not mark and self._lacks_content(head):
+        is_beside = relation in ("conj", "parataxis") and not mark
+        if (is_beside and self._lacks_content(head)) or _follows_colon(word):
             return self._complement(word, head, mark)
         if relation in ("conj", "parataxis", "dep", "appos") and not mark:
             is_joined = clauses.is_clause(head) or not head.head
@@ -231,16 +245,56 @@ class Links:
         return bool(subjects and is_whole) and not is_relative and is_message(self.lemma(noun))
 
     def _complement(self, word: Token, governor: Token, mark: Token | None) -> Link:
+        governor = _holder(governor) if governor.is_a(Is.BE) and is_predicated(word) else governor
         frame = _frame(word, governor, mark)
         tag = "NOUN" if governor.tag in _NOMINAL else "ADJ" if governor.tag == "ADJ" else "VERB"
         signature = signature_of(self.lemma(governor), tag, frame)
         if frame in FINITE and word.relation == "csubj" and tag == "VERB" and signature == OPEN:
             signature = signature_of(self.lemma(governor), tag, Frame.PASSIVE_THAT)
         is_known = governor.has(Is.DEFINITE, "det") or possessor_of(governor)
-        if tag == "NOUN" and signature == FACTIVE and not is_known:
+        if tag == "NOUN" and is_predicated(word):
+            is_stated = frame in FINITE and self._names_a_fact(governor)
+            signature = Signature(True) if is_stated else OPEN
+        elif tag == "NOUN" and signature == FACTIVE and not is_known:
             # "The proof that" takes its clause for granted. "No proof that" does not.
             signature = Signature(True) if governor.dependents("cop") else OPEN
         return Link(Tie.COMPLEMENT, governor, frame, signature)
+
+    def _names_a_fact(self, noun: Token) -> bool:
+        """As in "The trouble is that", but not in "One possible reason" or "His point is that"."""
+        lemma = self.lemma(noun)
+        if any(is_lemma_of(self.lemma(word), Is.NONCOMMITTAL) for word in noun.dependents("amod")):
+            return False
+        is_claim = possessor_of(noun) and is_message(lemma)
+        return is_lemma_of(lemma, Is.FACTIVE_NOUN, Is.STATE_OF_AFFAIRS) and not is_claim
+
+
+def is_predicated(clause: Token) -> bool:
+    """Whether a clause is said to be a noun's content, as in "The fear is that he lied"."""
+    follows_copula = clause.relation == "ccomp" and bool(clause.head and clause.head.is_a(Is.BE))
+    return follows_copula or _follows_colon(clause)
+
+
+def _follows_colon(clause: Token) -> bool:
+    """As in "His defence: he slept" and "Police: man stole car". A bare label takes no clause."""
+    noun = clause.head
+    if not noun or noun.head or noun.tag != "NOUN" or clauses.is_clause(noun):
+        return False
+    start = clause.subtree(_is_word)[0].place
+    if start < noun.place or clause.text.tokens[start - 1].form != ":":
+        return False
+    is_phrase = noun.dependents("det") or possessor_of(noun)
+    has_content = can_speak(noun.lemma.lower()) or (is_phrase and not is_concrete(noun.lemma))
+    return bool(has_content) and clauses.is_finite(clause)
+
+
+def _holder(copula: Token) -> Token:
+    """The noun whose content follows a copula, or the verb of "What he said is that"."""
+    subject = next(iter(copula.dependents("nsubj", "csubj")), copula)
+    verbs = [subject] if subject.relation == "csubj" else subject.dependents("acl")
+    if subject.tag in ("NOUN", "PROPN") or not verbs:
+        return subject if subject.tag == "NOUN" else copula
+    return copula if copula.dependents("aux") or clauses.negations(copula) else verbs[0]
 
 
 def is_cited(word: Token) -> bool:

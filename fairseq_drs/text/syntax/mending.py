@@ -1,7 +1,7 @@
 """Mends the attachments of a decoded tree that the grammar of its language rules out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, takewhile
 
 from fairseq_drs.text.syntax.phrases import is_possessor
 from fairseq_drs.text.syntax.signatures import is_attitude, takes_speech
@@ -9,7 +9,7 @@ from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.words import Text, Token
 
-_Move = tuple[Token, Token, str]  # A word, its new head, and its new relation.
+_Move = tuple[Token, Token | None, str]  # A word, its new head, and its new relation.
 _NOUNS = ("NOUN", "PROPN", "PRON", "NUM")
 
 
@@ -18,18 +18,24 @@ def mended(text: Text) -> Text:
     verbs = [word for word in text.tokens if word.is_verbal]
     pairs = [pair for verb in verbs for pair in _moves(verb)]
     pairs += [pair for word in text.tokens if word.is_number for pair in _counting(word)]
-    moves = [
+    moves: list[_Move] = [
         (w, head, w.relation.replace("nmod", "obl").replace("dep", "nummod")) for w, head in pairs
     ]
-    rules = (_gerund, _bounded_object, _inserted_tag, _antecedent)
-    moves += [move for verb in verbs for rule in rules for move in rule(verb)]
+    moves += [move for word in text.tokens if word.is_a(Is.IF) for move in _conjunction(word)]
+    rules = (_gerund, _bounded_object, _inserted_tag, _antecedent, _inverted_condition)
+    text = _moved(text, [*moves, *(m for verb in verbs for rule in rules for m in rule(verb))])
+    copulas = [word for word in text.tokens if word.relation == "cop"]
+    return _moved(text, [move for copula in copulas for move in _predicate_clause(copula)])
+
+
+def _moved(text: Text, moves: Sequence[_Move]) -> Text:
     words = list(text.words)
     for word, head, relation in moves:
-        above: int | None = head.place
+        above = place = head.place if head else None
         while above is not None and above != word.place:
             above = words[above].head
         if above is None:  # Two moves together could close a cycle.
-            words[word.place] = words[word.place]._replace(head=head.place, relation=relation)
+            words[word.place] = words[word.place]._replace(head=place, relation=relation)
     return Text(text.string, text.given_language, tuple(words)) if moves else text
 
 
@@ -102,6 +108,62 @@ def _antecedent(verb: Token) -> Iterator[_Move]:
     if others and others[0].is_a(Is.RELATIVE) and main and main.place > verb.place:
         if main.is_verbal and not main.dependents("nsubj") and noun.tag in ("NOUN", "PROPN"):
             yield from ((noun, main, "nsubj"), (verb, noun, "acl"))
+
+
+def _conjunction(word: Token) -> Iterator[_Move]:
+    """The "assuming" of "Assuming he left, we start" is no clause, but opens the one beside it."""
+    if word.relation == "advcl" and word.head and all(part.is_mark for part in word.children):
+        for clause in word.head.dependents("advcl"):
+            if clause.subtree()[0].place == word.place + 1:
+                yield word, clause, "mark"
+
+
+def _inverted_condition(helper: Token) -> Iterator[_Move]:
+    """In "Had it not rained, we would have won", "had" is the auxiliary of a condition."""
+    if not helper.is_a(Is.INVERTING) or helper.is_questioned:
+        return
+    words = helper.text.sentences[helper.sentence]
+    before, after = words[: helper.place - words[0].place], words[helper.place - words[0].place :]
+    clause = list(takewhile(lambda word: word.form != ",", after[1:]))
+    verb = next((word.predicate for word in clause if word.is_verbal), None)
+    if not verb or verb not in clause or (helper.head is verb and helper.relation == "aux"):
+        return
+    nouns = [noun for noun in verb.dependents("nsubj", "obj", "expl") if noun.place < verb.place]
+    if not nouns or nouns[0].subtree()[0] is not clause[0] or verb.dependents("mark", "aux"):
+        return
+    if before and (before[-1].tag in ("AUX", "PART", "CCONJ") or helper.dependents("nsubj")):
+        return
+    modals = (word for word in words if word.is_a(Is.WOULD) and word not in clause)
+    for main in [modal.predicate for modal in modals][:1]:
+        if main.dependents("nsubj", "expl") and not main.dependents("cc"):
+            if not main.head or main.head in (helper, verb):
+                yield main, None, "root"
+            yield from ((verb, main, "advcl"), (helper, verb, "aux"), (nouns[0], verb, "nsubj"))
+
+
+def _predicate_clause(copula: Token) -> Iterator[_Move]:
+    """Makes two clauses of "The fear is not that he lied", so that each has its own stance.
+
+    Universal Dependencies hangs both subjects, the copula and its negation from "lied".
+    """
+    inner = copula.head
+    if not inner or inner.is_infinitive:
+        return
+    subjects = inner.dependents("nsubj", "csubj", "expl")
+    later = [word for word in inner.children if copula.place < word.place < inner.place]
+    opener = next((word for word in later if word.relation == "mark" or word in subjects), None)
+    if not opener or not any(word in later for word in subjects):
+        return
+    has_own_verb = inner.is_verbal or inner.dependents("cop", "aux")[-1] is not copula
+    if subjects[0].place > copula.place or not has_own_verb:
+        return
+    is_content = opener in subjects or opener.is_a(Is.COMPLEMENTISER, Is.WHETHER)
+    early = [word for word in inner.children if word.place < opener.place and word is not copula]
+    if opener in subjects and any(word in later and not word.is_mark for word in early):
+        return  # "That is why he left" takes the leaving for granted.
+    yield copula, inner.head, inner.relation
+    yield inner, copula, "ccomp" if is_content else "advcl"
+    yield from ((word, copula, word.relation) for word in (*early, *inner.dependents("parataxis")))
 
 
 def _counting(number: Token) -> Iterator[tuple[Token, Token]]:

@@ -19,6 +19,7 @@ _CLEAR, _MOST = 0.9, 0.7
 _THINKING, _SAYING, _FEELING = 31, 32, 37  # WordNet's topics for verbs.
 _MESSAGE = 10  # WordNet's topic for the nouns of communication.
 _CONCRETE = (3, 5, 6, 8, 13, 14, 15, 17, 18, 20, 21, 23, 27, 28)  # For things, people and times.
+_SPEAKERS = (14, 18)  # For groups and people.
 _COMMON_SENSES = 3
 
 
@@ -130,15 +131,17 @@ def is_saying(lemma: str) -> bool:
 
 def takes_speech(lemma: str) -> bool:
     """Whether a verb of saying is known to take a clause, as "argue" is and "call" is not."""
-    return is_lemma_of(lemma, Is.SAYING) or (
-        is_saying(lemma) and (lemma, Frame.THAT.value) in _votes()
-    )
+    return is_lemma_of(lemma, Is.SAYING) or (is_saying(lemma) and takes_clause(lemma))
+
+
+def takes_clause(lemma: str) -> bool:
+    return (lemma, Frame.THAT.value) in _votes()
 
 
 @cache
 def is_attitude(lemma: str) -> bool:
     """Whether the subject of a verb with a clause says, thinks or feels what that clause says."""
-    known = (lemma, Frame.THAT.value) in _votes() or is_saying(lemma)
+    known = takes_clause(lemma) or is_saying(lemma)
     known = known or not {_THINKING, _SAYING, _FEELING}.isdisjoint(_topics(lemma, "v"))
     return known and not is_lemma_of(lemma, Is.IMPERSONAL)
 
@@ -154,3 +157,7 @@ def is_concrete(noun: str) -> bool:
     """Whether a noun is known to name what has no content, so that its clause is a relative one."""
     topics = _topics(noun, "n")
     return bool(topics) and topics[0] in _CONCRETE and not is_message(noun)
+
+
+def can_speak(noun: str) -> bool:
+    return any(topic in _SPEAKERS for topic in _topics(noun, "n")[:1])

@@ -13,6 +13,7 @@ from fairseq_drs.text.syntax.links import (
     Tie,
     citing_words,
     heads_quotation,
+    is_predicated,
     possessor_of,
 )
 from fairseq_drs.text.syntax.signatures import (
@@ -144,9 +145,7 @@ class Stances:
             return above.ground.at_most("conditional" if link.tie is Tie.CONDITION else "possible")
         if link.tie is Tie.RELATIVE and _is_cleft(link.governor, word):
             return above
-        if link.tie is Tie.RELATIVE and link.governor.has(Is.NEGATION, "det"):
-            return above.ground.at_most("possible")  # As in "no way that he wrote it".
-        if link.tie is Tie.RELATIVE and self._is_sought(link.governor):
+        if link.tie is Tie.RELATIVE and self._may_not_exist(link.governor):
             return above.ground.at_most("possible")
         # Such a clause may or may not share what its governor is. The network is reliable on that.
         note = self.note(word)
@@ -163,8 +162,10 @@ class Stances:
             return above
         return above.ground.at_most("possible")
 
-    def _is_sought(self, noun: Token) -> bool:
-        """Whether a noun need stand for nothing, as in "needs a nurse who speaks Polish"."""
+    def _may_not_exist(self, noun: Token) -> bool:
+        """As in "no way that he wrote it", "nobody who saw it" and "needs a nurse who sings"."""
+        if any(word.is_a(Is.NEGATION) for word in (noun, *noun.dependents("det"))):
+            return True
         if noun.relation not in ("obj", "obl") or not noun.head or _is_definite(noun):
             return False
         cases = [each.form for each in noun.dependents("case")]
@@ -173,7 +174,7 @@ class Stances:
     def _complement(self, word: Token, link: Link, governor: Token) -> Stance:
         is_noun = governor.tag in ("NOUN", "PROPN", "PRON") and word.relation != "csubj"
         above, lemma = self._around(governor), self.links.lemma(governor)
-        if is_noun and not governor.dependents("cop"):
+        if is_noun and not governor.dependents("cop") and not is_predicated(word):
             if link.frame in FINITE and (denial := self._denial(governor, above)):
                 return denial
             is_there = above.mode in _REAL and not above.negated
@@ -284,7 +285,7 @@ class Stances:
         # In "Otherwise the trip went well", the word only means "apart from that".
         if self.note(word).tense != "past":
             modes += ["conditional"] * clauses.opens_with_otherwise(word)
-        modes += ["possible"] * clauses.is_hedged(word)
+        modes += ["possible"] * (clauses.is_hedged(word) or clauses.is_rejected_reason(word))
         modes += ["possible"] * (word.is_infinitive and not word.head)  # "It was to be sold."
         for helper in helpers:
             if modal := helper.within(Is.MAY, Is.CAN, Is.MUST):
