@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shutil
 
 import pytest
@@ -59,6 +60,25 @@ def test_each_kind_of_label_is_learned(part, added, encoder, tmp_path, caplog):
     train(added, tmp_path, "drs_pointer", *flags)
     found = losses(caplog)
     assert all(map(math.isfinite, found)) and found[-1] < found[0] / 2
+
+
+@pytest.mark.parametrize("recipe", ["real-text", "student"])
+def test_a_recipe_trains_on_every_part_that_is_prepared(recipe, added, cli, pmb, sbn_pmb):
+    flags = ["--second-release", sbn_pmb, "--seeds", 1, "--dry-run"]
+    for flag in ("--trees", "--senses", "--names", "--coreference"):
+        flags += [flag, added.parent.parent / "file"]
+    trained = re.findall(r"--train-parts '(.*?)'", cli("recipe", recipe, pmb, *flags)[1])[-1]
+    prepared = {part.name for part in DataFolder.open(added).manifest.splits["train"].parts}
+    assert "passages" in prepared and prepared <= set(trained.replace("?", "").split(","))
+
+
+def test_a_part_that_is_repeated_no_times_is_left_out(added, encoder, tmp_path, caplog):
+    caplog.set_level("INFO")
+    flags = ["--lm", encoder, *QUICK, "--max-update", 1, "--no-save", "--train-parts"]
+    train(added, tmp_path, "drs_pointer", *flags, "trees")
+    train(added, tmp_path, "drs_pointer", *flags, "trees,senses", "--repeat-parts", "senses=0")
+    alone, without = re.findall(r"train: (\d+) documents of the split", caplog.text)
+    assert alone == without
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ _ADDED_PARTS = {
     "--trees": "trees?,foreign?",
     "--senses": "senses",
     "--names": "names",
+    "--passages": "passages?",
     "--teacher": "taught",
     "--lower-case": "lowered",
 }
