@@ -122,16 +122,14 @@ class DrsDataset(WholeDataset):
         times, present = {}, {part.name for part in self._parts}
         for each in counts.split(",") if counts else ():
             name, _, count = each.removesuffix("?").partition("=")
-            if not count.isdecimal() or int(count) > _MOST_REPEATS:
-                raise DrsError(f"--repeat-parts {each}: give a part, = and 0 to {_MOST_REPEATS}.")
+            if not count.isdecimal() or not 0 < int(count) <= _MOST_REPEATS:
+                raise DrsError(f"--repeat-parts {each}: give a part, = and 1 to {_MOST_REPEATS}.")
             if name not in present and not each.endswith("?"):
                 raise DrsError(f"--repeat-parts: the training set has no part {name!r}.")
             times[name] = int(count)
         self.documents = [
             n for n in self.documents for _ in range(times.get(self._parts[n].name, 1))
         ]
-        if counts and not self.documents:
-            raise DrsError(f"--repeat-parts {counts}: leaves nothing to train on.")
 
     def batch_by_size(self, indices: np.ndarray, *args: Any, **kwargs: Any) -> list[np.ndarray]:
         if not self._by_words:

@@ -72,15 +72,6 @@ def test_a_recipe_trains_on_every_part_that_is_prepared(recipe, added, cli, pmb,
     assert "passages" in prepared and prepared <= set(trained.replace("?", "").split(","))
 
 
-def test_a_part_that_is_repeated_no_times_is_left_out(added, encoder, tmp_path, caplog):
-    caplog.set_level("INFO")
-    flags = ["--lm", encoder, *QUICK, "--max-update", 1, "--no-save", "--train-parts"]
-    train(added, tmp_path, "drs_pointer", *flags, "trees")
-    train(added, tmp_path, "drs_pointer", *flags, "trees,senses", "--repeat-parts", "senses=0")
-    alone, without = re.findall(r"train: (\d+) documents of the split", caplog.text)
-    assert alone == without
-
-
 @pytest.fixture
 def ordered_sums(monkeypatch):
     """CUDA otherwise adds gradients up in any order, so that no two runs agree exactly."""

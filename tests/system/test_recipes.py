@@ -170,7 +170,7 @@ def test_added_text_is_prepared_and_trained_on(cli, pmb, tmp_path):
     planned = commands(cli, "real-text", pmb, "--seeds", 1, "--trees", tmp_path / "a.conllu")
     assert values(planned, "fairseq-drs", "--trees") == [str(tmp_path / "a.conllu")]
     parts = values(planned, "fairseq-train", "--train-parts")
-    assert parts == ["gold,silver,trees?,foreign?,passages?,lowered"] * 2
+    assert parts == ["gold,silver,trees?,foreign?,passages?,lowered"]
 
 
 def test_a_recipe_can_export_its_last_weights_with_the_users_flags(cli, pmb, tmp_path):
