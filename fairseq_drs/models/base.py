@@ -56,6 +56,7 @@ def add_common_args(parser: ArgumentParser) -> None:
     add("--tune-lm", action="store_true", help="train the encoder's weights too")
     add("--lm-lr-scale", type=_above_zero, help="tune the encoder at this share of --lr")
     add("--lm-adapters", type=positive, metavar="RANK", help="tune it through low-rank adapters")
+    add("--lm-adapters-from", type=positive, metavar="LAYER", help="the lowest layer with adapters")
     add("--lm-dropout", type=_share, help="dropout in a tuned encoder, in place of its own")
     add("--dropout", type=float, help="dropout inside the model")
     add("--source-dropout", type=float, help="dropout on the encoders' input")

@@ -229,6 +229,30 @@ def test_a_tuned_multilingual_folder_parses_as_its_checkpoint(
     assert list(map(str, parses)) == (tmp_path / "dev.sbn").read_text().splitlines()
 
 
+def test_layers_below_the_adapters_stay_as_they_are(sbn_data, encoder, tmp_path, cli):
+    flags = ["--lm", encoder, *QUICK, "--lm-adapters", 2, "--lm-adapters-from", 2]
+    last = train(sbn_data, tmp_path, "drs_pointer", *flags, "--max-update", 20)
+    stored = [name for name in saved(last)["model"] if name.startswith("embedder.")]
+    assert stored and all(".encoder.layer.1." in name for name in stored)
+    generate(sbn_data, last, "--gen-subset", "dev-de", "--drs-output", tmp_path / "dev.sbn")
+    assert cli("export", last, "--data", sbn_data, "-o", tmp_path / "model")[0] == 0
+    texts = DataFolder.open(sbn_data).lines("dev-de", "raw")
+    parses = Parser.load(tmp_path / "model", lang="de", exact=True).parse(texts)
+    assert list(map(str, parses)) == (tmp_path / "dev.sbn").read_text().splitlines()
+    flags = ["--arch", "drs_pointer", "--start-from", tmp_path / "model", "--max-update", 1]
+    fairseq("train", sbn_data, *TASK, *flags, *QUICK, "--save-dir", tmp_path / "further")
+    further = saved(tmp_path / "further/checkpoint_last.pt")["model"]
+    assert [name for name in further if name.startswith("embedder.")] == stored
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"), [([], "needs --lm-adapters"), (["--lm-adapters", 2], "no layer so high")]
+)
+def test_a_lowest_layer_without_adapters_is_refused(flags, cause, data, encoder, tmp_path):
+    with pytest.raises(DrsError, match=cause):
+        train(data, tmp_path, "drs_pointer", "--lm", encoder, "--lm-adapters-from", 3, *flags)
+
+
 def test_export_calibrates_the_notation_of_its_gold(model, added, pmb, cli, tmp_path):
     last, gold = model.parent / "checkpoint_last.pt", pmb / "en/gold/dev.txt"
     assert cli("export", last, "--data", added, "-o", tmp_path, "--calibrate", gold)[0] == 0

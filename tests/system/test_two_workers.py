@@ -165,7 +165,7 @@ def test_every_recipe(pmb, sbn_pmb, texts, encoder, on_two_workers, cli, tmp_pat
         "2023-gpu": ([], [*tiny("drs_transformer_nopt_8x512"), "--num-workers", 0]),
         "small": (["--system", "bert"], [*tiny("drs_lstm_bert_small"), *short]),
         "pointer": ([], pointer),
-        "real-text": (texts, pointer),
+        "real-text": (texts, [*pointer, "--lm-adapters-from", 2]),
         "student": (texts, student),
         "multilingual": (["--lang", "en,de"], student),
     }

@@ -40,7 +40,7 @@ class Inputs:
         if Path(name).is_dir():
             name = self.path_in(args, "lm")
         wanted = LanguageModel(name, revision_of(args), args.lm_layers, args.lm_pieces)
-        tuning = Tuning(getattr(args, "lm_lr_scale", None), getattr(args, "lm_adapters", None))
+        tuning = Tuning.of(vars(args))
         args.tune_lm = bool(args.tune_lm or any(tuning))
         key = f"{wanted}, frozen={not args.tune_lm}"
         # Outside English, a pointer finds translations by the untuned vectors.

@@ -4,13 +4,18 @@ Only the change from the pretrained weights is trained and stored. Adam's steps 
 learning rate whatever the gradient, so scaling that change scales the rate, in every precision.
 """
 
+import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
+from fairseq_drs.base.errors import DrsError
 from fairseq_drs.parsers.encoders.language_model import LanguageModel
+
+SETTINGS = ("lm_lr_scale", "lm_adapters", "lm_adapters_from")
 
 
 class Tuning(NamedTuple):
@@ -18,6 +23,15 @@ class Tuning(NamedTuple):
 
     rate: float | None = None  # As a share of the model's learning rate.
     rank: int | None = None  # Of low-rank adapters on the linear layers.
+    lowest: int | None = None  # The first layer with adapters. No gradient has to go below it.
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Tuning":
+        """The tuning that the flags of a run, or the settings of a model folder, ask for."""
+        tuning = cls(*map(settings.get, SETTINGS))
+        if tuning.lowest and not tuning.rank:
+            raise DrsError("--lm-adapters-from needs --lm-adapters.")
+        return tuning
 
     def prepare(self, network: nn.Module, model: LanguageModel) -> None:
         """Choose the encoder's weights that train. Only those are saved from then on."""
@@ -25,6 +39,10 @@ class Tuning(NamedTuple):
             from peft import LoraConfig, inject_adapter_in_model
 
             linear = [name for name, each in network.named_modules() if isinstance(each, nn.Linear)]
+            if self.lowest:
+                linear = [name for name in linear if _layer_of(name) >= self.lowest]
+            if not linear:
+                raise DrsError(f"--lm-adapters-from {self.lowest}: no layer so high is read.")
             config = LoraConfig(r=self.rank, lora_alpha=self.rank, target_modules=linear)
             inject_adapter_in_model(config, network)
             for module in _adapted(network):  # Autocast would only undo their cast to 32 bits.
@@ -78,6 +96,12 @@ class _Change(nn.Module):
 
     def right_inverse(self, weight: Tensor) -> Tensor:
         return (weight if self.pretrained is None else weight - self.pretrained) / self._scale
+
+
+def _layer_of(module: str) -> int:
+    """The layer, counted from 1, of a module named like ``encoder.layer.0.output``, or else 0."""
+    place = re.search(r"\.(\d+)\.", module)
+    return int(place[1]) + 1 if place else 0
 
 
 def _adapted(network: nn.Module) -> list[Any]:

@@ -37,10 +37,11 @@ class _Encoder:
     tune_lm: bool
     lm_lr_scale: float | None = None
     lm_adapters: int | None = None
+    lm_adapters_from: int | None = None
 
     @property
     def tuning(self) -> Tuning:
-        return Tuning(self.lm_lr_scale, self.lm_adapters)
+        return Tuning.of(vars(self))
 
     def pretrained(self, folder: Path) -> LanguageModel:
         name = resolved(self.lm, folder / DATA)

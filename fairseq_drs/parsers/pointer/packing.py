@@ -19,7 +19,7 @@ from fairseq_drs.parsers.anaphora.checkpoints import verify_checkpoint
 from fairseq_drs.parsers.anaphora.stored import HeadSettings
 from fairseq_drs.parsers.encoders import bundle
 from fairseq_drs.parsers.encoders.language_model import LanguageModel
-from fairseq_drs.parsers.encoders.tuning import Tuning
+from fairseq_drs.parsers.encoders.tuning import SETTINGS, Tuning
 from fairseq_drs.parsers.model_folders import checksums, description
 from fairseq_drs.parsers.model_folders.description import DATA, ENCODER, GRAPHS, HEAD, Description
 from fairseq_drs.parsers.model_folders.weights import write_weights
@@ -43,15 +43,14 @@ def bundle_encoder(
 ) -> None:
     """Copy the encoder into the folder, where it counts as frozen however it was trained."""
     if tuned is not None:
-        tuning = Tuning(settings.get("lm_lr_scale"), settings.get("lm_adapters"))
-        model.bundle_to(folder / ENCODER, tuning.merged_weights(tuned), precision)
+        model.bundle_to(folder / ENCODER, Tuning.of(settings).merged_weights(tuned), precision)
     elif bundle.is_bundle(Path(model.name)) and precision != bundle.INT8:
         model.copy_to(folder / ENCODER)
     else:
         precision = precision if precision == bundle.INT8 else bundle.FULL
         model.bundle_to(folder / ENCODER, model.load_network().state_dict(), precision)
     settings.update(lm=portable(str(folder / ENCODER), folder / DATA), lm_revision=None)
-    settings.update(tune_lm=False, lm_lr_scale=None, lm_adapters=None)
+    settings.update(dict.fromkeys(SETTINGS), tune_lm=False)
 
 
 def with_onnx(folder: Path, about: Description, networks: Sequence[PointerNetwork]) -> Description:

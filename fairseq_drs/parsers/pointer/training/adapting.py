@@ -14,6 +14,7 @@ from fairseq_drs.data.folder import DataFolder
 from fairseq_drs.data.locations import resolved
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import NOTATION_NAMES
+from fairseq_drs.parsers.encoders import tuning
 from fairseq_drs.parsers.model_folders.description import (
     DATA,
     POINTER,
@@ -33,7 +34,7 @@ SIZES = (
     *("pointer_dim", "bridge_lemmas"),
 )
 FIXED = ("lm", "lm_revision", "lm_pieces", *SIZES)
-_TUNING = ("tune_lm", "lm_lr_scale", "lm_adapters")
+_TUNING = ("tune_lm", *tuning.SETTINGS)
 _ENCODER = "embedder."
 ANTECEDENTS = "antecedents."  # The weights that only training has, and no model folder.
 # The weights that belong to one encoder's vectors.
