@@ -17,6 +17,7 @@ from fairseq_drs.text.syntax.signatures import (
     can_speak,
     is_attitude,
     is_concrete,
+    is_intransitive,
     is_message,
     is_saying,
     signature_of,
@@ -116,7 +117,17 @@ class Links:
             cue and cue.head and cue.tag == "VERB" and clauses.clause_of(cue.head) is clause
         )
 
+    def _is_version(self, verb: Token) -> bool:
+        """As in "as police tell it" and "as the story goes". "As police said" agrees with them."""
+        if verb.relation != "advcl" or not verb.has(Is.AS, "mark") or verb.dependents("obl"):
+            return False
+        if verb.has(Is.CLEFTING, "obj", "iobj"):
+            return verb.is_a(Is.VIEWING) and bool(verb.dependents("nsubj"))
+        return self.lemma(verb) == "go" and self._hedges(verb)
+
     def _is_tag(self, word: Token, *relations: str) -> bool:
+        if self._is_version(word):
+            return True
         is_loose = word.relation in ("parataxis", "dep", "ccomp", "acl", *relations)
         if word.tag != "VERB" or not is_loose or word.dependents("ccomp", "xcomp", "mark", "cc"):
             return False
@@ -158,6 +169,8 @@ class Links:
             return Link(Tie.CONDITION, head)
         if not head or (around(head) and not around(word) and relation != "conj"):
             return Link(Tie.OPEN if word.is_infinitive and not word.subject else Tie.FREE)
+        if _is_overdue(word, head):
+            return Link(Tie.OPEN, head)
         if (
             self._is_tag(word)
             or heads_quotation(head)
@@ -238,11 +251,27 @@ class Links:
         return Link(Tie.RELATIVE, noun)
 
     def _has_no_gap(self, word: Token, noun: Token) -> bool:
-        """Whether a bare clause is a message's content, as in "allegations he took bribes"."""
-        subjects = [each for each in word.dependents("nsubj") if not each.is_a(Is.RELATIVE)]
+        """Whether a bare clause is a noun's content, as in "fears he took bribes".
+
+        A relative clause has a gap for its noun, but for that of "the way he took them".
+        """
+        lemma, words = self.lemma(noun), word.subtree(_is_word)
+        if noun.tag != "NOUN" or is_concrete(lemma) or is_lemma_of(lemma, Is.CIRCUMSTANCE):
+            return False
+        is_relative = any(part.is_a(Is.RELATIVE, Is.WH_ADVERB, Is.WHEN) for part in words[:2])
+        is_relative |= any(part.is_a(Is.RELATIVE) for part in word.dependents("nsubj"))
+        is_stranded = words[-1].is_a(Is.PREPOSITION) and words[-1].relation != "compound"
+        if is_relative or is_stranded or not word.dependents("nsubj"):
+            return False
+        is_next = words[0].place == noun.place + 1 and clauses.is_finite(word)
+        if not (is_next or is_message(lemma)):
+            return False
+        while inner := word.dependents("xcomp", "ccomp"):
+            word = inner[0]
+        is_known = noun.has(Is.DEFINITE, "det") or possessor_of(noun)
         is_whole = word.dependents("obj", "cop") or word.is_passive
-        is_relative = any(part.is_a(Is.RELATIVE, Is.WHEN) for part in word.subtree()[:2])
-        return bool(subjects and is_whole) and not is_relative and is_message(self.lemma(noun))
+        needs_none = word.tag == "VERB" and is_intransitive(self.lemma(word))
+        return bool(is_whole) or (needs_none and not is_known)
 
     def _complement(self, word: Token, governor: Token, mark: Token | None) -> Link:
         governor = _holder(governor) if governor.is_a(Is.BE) and is_predicated(word) else governor
@@ -286,6 +315,15 @@ def _follows_colon(clause: Token) -> bool:
     is_phrase = noun.dependents("det") or possessor_of(noun)
     has_content = can_speak(noun.lemma.lower()) or (is_phrase and not is_concrete(noun.lemma))
     return bool(has_content) and clauses.is_finite(clause)
+
+
+def _is_overdue(clause: Token, noun: Token) -> bool:
+    """The past tense of "It is time he left" is unreal, and that of "the time he left" is not."""
+    if not noun.is_a(Is.OVERDUE) or noun.dependents("det", "nmod"):
+        return False
+    is_bare = not (mark := clauses.marker(clause)) or mark.is_a(Is.COMPLEMENTISER)
+    is_subordinate = clause.relation in ("acl", "advcl", "ccomp", "csubj")
+    return is_subordinate and is_bare and noun.has(Is.CLEFTING, "expl", "nsubj")
 
 
 def _holder(copula: Token) -> Token:

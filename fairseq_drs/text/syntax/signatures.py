@@ -21,6 +21,7 @@ _MESSAGE = 10  # WordNet's topic for the nouns of communication.
 _CONCRETE = (3, 5, 6, 8, 13, 14, 15, 17, 18, 20, 21, 23, 27, 28)  # For things, people and times.
 _SPEAKERS = (14, 18)  # For groups and people.
 _COMMON_SENSES = 3
+_WITH_OBJECT = {*map(str, (5, *range(8, 12), *range(14, 22), 24, 25, 30, 31))}  # WordNet's frames.
 
 
 class Frame(Enum):
@@ -132,6 +133,13 @@ def is_saying(lemma: str) -> bool:
 def takes_speech(lemma: str) -> bool:
     """Whether a verb of saying is known to take a clause, as "argue" is and "call" is not."""
     return is_lemma_of(lemma, Is.SAYING) or (is_saying(lemma) and takes_clause(lemma))
+
+
+@cache
+def is_intransitive(lemma: str) -> bool:
+    """Whether the commonest sense of a verb takes no object. That of an unknown verb may not."""
+    senses = lexicon.senses(lemma, "v")[:1]
+    return all(_WITH_OBJECT.isdisjoint(lexicon.describe(each.synset).frames) for each in senses)
 
 
 def takes_clause(lemma: str) -> bool:
