@@ -283,6 +283,37 @@ def test_alternative_adjectives_are_no_facts(link, is_fact, parse):
     assert (event(parse(f"The dog is sick {link} tired."), "sick").status == "asserted") == is_fact
 
 
+@pytest.mark.parametrize(
+    ("text", "word", "negated"),
+    [
+        ("They both joined calls for calm in the town.", "joined", False),
+        ("Both of the team's cars finished after their rivals.", "finished", False),
+        ("When they do, everything will change.", "change", False),
+        ("The lower house also saw all 99 seats vacated.", "vacated", False),
+        ("She would rather resign than apologise.", "resign", False),
+        ("Nearly all the newly discovered planets are smaller than Neptune.", "smaller", False),
+        ("She would rather not resign.", "resign", True),
+        ("He stayed at home rather than come to London.", "come", True),
+        ("Instead of paying the fine, he left.", "paying", True),
+        ("Instead of paying the fine, he left.", "left", False),
+        ("Rather than a bus, he took a train.", "took", False),
+        ("He took a train instead of a bus.", "took", False),
+        ("It shows where a shock starts rather than how much damage can occur.", "occur", False),
+        ("They both never joined.", "joined", True),
+        ("Tom did not eat or drink.", "drink", True),
+        ("He almost never wins.", "wins", True),
+        ("They nearly lost all their money.", "lost", True),
+    ],
+)
+def test_a_word_for_all_negates_nothing(text, word, negated, parse):
+    assert event(parse(text), word).negated is negated
+
+
+def test_sbn_keeps_both_negations_of_every(shipped):
+    drs = shipped("en-small", notation="sbn").parse("Every dog barks.")
+    assert [item[0] for item in drs.clauses].count("NEGATION") == 2
+
+
 def test_the_boxes_agree_with_the_table(shipped):
     def operators(text):
         drs = shipped("en-small").parse(text)

@@ -78,12 +78,19 @@ def is_negation(word: Token) -> bool:
         return word.head.tag != "VERB"  # That of "said no" is what is said.
     if word.is_a(Is.FRONTED_NEGATION, Is.NOT_YET):
         return _negates_by_place(word)
+    if word.within(Is.INSTEAD):
+        # A finite clause with a subject, as in "rather than how it works", only names a topic.
+        clause = word.head if word.head and word.place < word.head.place else None
+        return bool(clause and not (is_finite(clause) and clause.dependents("nsubj")))
     return word.is_a(Is.NEGATION) and not word.within(Is.EMPTY_NEGATION, Is.AT_MOST, Is.AT_LEAST)
 
 
 def _negates_by_place(word: Token) -> bool:
     """As in "Little did he know" and "has yet to go", but not in "Little is known"."""
-    before, after = word.text.tokens[word.place - 1], word.text.tokens[word.place + 1 :][:1]
+    before, after = (
+        word.text.tokens[word.place - 1],
+        word.text.tokens[word.place + 1 : word.place + 2],
+    )
     if word.is_a(Is.NOT_YET):
         return before.is_a(Is.HAVE, Is.BE) and any(each.is_a(Is.INFINITIVE) for each in after)
     subjects = word.head.dependents("nsubj") if word.head else []
@@ -136,6 +143,13 @@ def _spoken(word: Token) -> list[Token]:
 def _quantifiers(noun: Token) -> list[Token]:
     found = [noun, *noun.dependents("det", "cc", "advmod")]
     return [each for each in found if not each.is_a(Is.WITHOUT)]
+
+
+def grades_quantifier(adverb: Token) -> bool:
+    """As in "nearly all", "almost never" and "nearly 40", whichever head the tree gives it."""
+    after = adverb.text.tokens[adverb.place + 1 : adverb.place + 2]
+    kinds = (Is.AFFIRMING, Is.NEGATION, Is.HALF)
+    return any(each.is_a(*kinds) or each.tag == "NUM" for each in after)
 
 
 def shared_adverbials(word: Token) -> list[Token]:

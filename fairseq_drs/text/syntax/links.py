@@ -216,7 +216,7 @@ class Links:
         if not mark:
             is_said = is_attitude(lemma) and not head.dependents("ccomp", "obj")
             # No comma parts a verb from its gerund, as in "denied having met".
-            is_next = head.text.tokens[head.place + 1 :][:1] == [word.subtree(_is_word)[0]]
+            is_next = word.subtree(_is_word)[0].place == head.place + 1
             return is_said and (clauses.is_finite(word) or (is_next and not word.is_infinitive))
         if mark.is_a(Is.INFINITIVE):
             return head.tag == "ADJ" or is_lemma_of(lemma, Is.IMPLICATIVE, Is.NEGATIVE_IMPLICATIVE)

@@ -72,7 +72,7 @@ class Quotations:
         first, last = tokens[quotation.first], tokens[quotation.last]
         near = [*sentences[first.sentence], *sentences[last.sentence] * (last is not first)]
         # A tag can also start a sentence of its own, as in '"Stop!" Tom said.'
-        following = tokens[quotation.last + 1 :][:1]
+        following = tokens[quotation.last + 1 : quotation.last + 2]
         near += [w for word in following for w in sentences[word.sentence] if self._is_tag(w, last)]
         outside = [word for word in near if not self.around(word)]
         cues = [word for word in outside if self._reports(word)]

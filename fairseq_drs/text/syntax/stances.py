@@ -252,7 +252,10 @@ class Stances:
         mark = clauses.marker(word)
         negated ^= bool(mark and mark.is_a(Is.UNLESS) and not note.statuses.count("negated"))
         adverbs = [self.links.lemma(adverb) for adverb in word.dependents("advmod")]
-        negated ^= any(is_lemma_of(adverb, Is.PRIVATIVE) for adverb in adverbs)
+        negated ^= any(
+            is_lemma_of(lemma, Is.PRIVATIVE) and not clauses.grades_quantifier(adverb)
+            for lemma, adverb in zip(adverbs, word.dependents("advmod"), strict=True)
+        )
         negated ^= any(
             each.ending(Is.ALL_BUT)
             for each in word.children

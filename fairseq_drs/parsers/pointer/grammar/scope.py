@@ -14,6 +14,7 @@ _CONDITIONAL = ("CONDITION", "CONSEQUENCE", "PRECONDITION")
 
 def settle_scope(draft: Draft, links: Links, predicates: list[Token]) -> None:
     """Narrows the boxes that reach too far, and adds those that the network left out."""
+    draft.remove([box for box in draft.boxes(NEGATION) if _is_stray(draft, box)])
     for box in draft.boxes(NEGATION):
         _narrow(draft, links, box)
     for word in predicates:
@@ -33,13 +34,24 @@ def own_words(clause: Token) -> set[Token]:
     return {*clause.subtree(lambda word: word.head is not clause or word.relation not in beside)}
 
 
+def _is_stray(draft: Draft, box: int) -> bool:
+    """Only SBN writes "every" and "if" with negations, and then with one inside another."""
+    span = draft.nodes[box].span
+    first = draft.text.word_at(span[0]) if span else draft.text.nothing  # As of "all the time".
+    if not first.is_a(Is.AFFIRMING) or first.within(Is.INSTEAD):
+        return False
+    partners = (
+        other
+        for other in draft.boxes(NEGATION)
+        if box in draft.above(other) or other in draft.above(box)
+    )
+    return not draft.is_sbn or all(draft.word(each).is_a(Is.NEGATION) for each in partners)
+
+
 def _narrow(draft: Draft, links: Links, box: int) -> None:
     """Takes out of a negation the clauses that its word does not negate."""
     trigger, outer = draft.word(box), draft.parents[box]
     if not trigger.is_a(Is.NEGATION):
-        # Only SBN writes "every" and "if" with negations.
-        is_stray = trigger.is_a(Is.UNIVERSAL) and not (draft.is_sbn or trigger.is_a(Is.UNLESS))
-        draft.remove([box] * is_stray)
         return
     if not clauses.is_negation(trigger):
         idiom = trigger.within(Is.EMPTY_NEGATION)  # The "only" of "not only" excludes nothing.
