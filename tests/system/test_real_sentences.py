@@ -58,6 +58,9 @@ def test_a_participant_has_its_role(text, verb, role, phrase, parse):
     ("text", "names"),
     [
         ("Tom visited Łódź.", {"Tom", "Łódź"}),
+        ("Sandra O'Connor retired.", {"Sandra O'Connor"}),
+        ("Maria D'Angelo met Muqtada al-Sadr.", {"Maria D'Angelo", "Muqtada al-Sadr"}),
+        ("I think Tom's Ferrari is red.", {"Tom", "Ferrari"}),
         ("Cisco CEO Chuck Robbins resigned.", {"Cisco", "Chuck Robbins"}),
     ],
 )

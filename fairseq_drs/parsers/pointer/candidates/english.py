@@ -30,6 +30,7 @@ _CONTRACTED = {"'s": "be have", "'m": "be", "'re": "be", "'ve": "have", "'d": "h
 _CONTRACTED |= {"isn": "be", "aren": "be", "wasn": "be", "weren": "be", "hasn": "have"}
 _CONTRACTED |= {"haven": "have", "hadn": "have", "needn": "need"}
 UNITS = {"%": "percent", "$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "°": "degree"}
+_LATE_CAPITAL = re.compile(r"('|[ae]l-)[A-Z][a-z]")  # As in "O'Brien" and "al-Sadr".
 _UNWRITABLE = re.compile(r'["\s\x00-\x1f\x7f-\x9f]')  # In a field of a clause.
 
 
@@ -275,6 +276,8 @@ def _names(
     """`written` has each word as a constant would."""
     if not (words[first].isalnum() or any(map(str.isalnum, words[first]))):
         return
+    if words[first][0] == "'" and all_cases[first] == "A":  # It only ends a name.
+        return
     quoted = first > 0 and words[first - 1] == '"' and not spaced[first]
     name, glued = "", True
     for last in range(first, min(first + _LONGEST_NAME, len(words))):
@@ -300,7 +303,9 @@ def _of_name(cases: str, last: str, following: str, closed: bool) -> tuple[str, 
 
 
 def _case(word: str) -> str:
-    return "A" if word[0].isupper() else "a" if word[0].isalpha() else ".0"[word[0].isdigit()]
+    if word[0].isupper() or _LATE_CAPITAL.match(word):
+        return "A"
+    return "a" if word[0].isalpha() else ".0"[word[0].isdigit()]
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -15,7 +15,8 @@ from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.values import values_with_parts
 
 # A model's weights belong to the candidates and features that it was trained with. A change to
-# either takes a new version, and `migration` keeps the old one for the models that state it.
+# either takes a new version, and `migration` keeps the old one for the models that state it. Only a
+# missing candidate, whose features every model knows, is added to all versions.
 LATEST_VERSION = 4
 _LATEST = CandidateRules(
     values_with_parts,
