@@ -8,6 +8,7 @@ from fairseq_drs.parsers.pointer.decoding.assembly import Scored
 from fairseq_drs.parsers.pointer.grammar.amounts import settle_amounts
 from fairseq_drs.parsers.pointer.grammar.conjuncts import settle_conjuncts
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
+from fairseq_drs.parsers.pointer.grammar.identities import settle_identities
 from fairseq_drs.parsers.pointer.grammar.participants import settle_participants
 from fairseq_drs.parsers.pointer.grammar.reports import settle_reports
 from fairseq_drs.parsers.pointer.grammar.scope import settle_scope
@@ -39,6 +40,7 @@ def settled(sentences: Sequence[Scored], text: Text, release: Release) -> Sequen
         settle_times(draft, predicates)
         settle_participants(draft, links, predicates)
         settle_conjuncts(draft, predicates)
+        settle_identities(draft)
         settle_scope(draft, links, predicates)
         settle_reports(draft, links, predicates)
         found.append(draft.scored())

@@ -1,0 +1,48 @@
+"""Keeps two things apart, unless the sentence says that they are one."""
+
+from fairseq_drs.parsers.pointer.grammar.draft import Draft
+from fairseq_drs.parsers.pointer.target_graph import Edge
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.words import Token
+
+_PEOPLE = ("male.n.02", "female.n.02")
+
+
+def settle_identities(draft: Draft) -> None:
+    """Drops each equation for which the tree has no construction."""
+    equations = [edge for edge in draft.edges if edge.label == "EQU"]
+    draft.unlink(e for e in equations if _only_places(draft, e) or _joins_strangers(draft, e))
+
+
+def _only_places(draft: Draft, edge: Edge) -> bool:
+    """Who is in Iraq is not Iraq."""
+    subject, predicate = draft.word(edge.source), draft.word(edge.target).top("flat")
+    is_place = predicate.tag == "PROPN" and predicate.has(Is.PLACING, "case")
+    is_thing = edge.target in draft.things(predicate)
+    return is_place and is_thing and _is_subject(subject, predicate)
+
+
+def _joins_strangers(draft: Draft, edge: Edge) -> bool:
+    """Only a copula or an apposition gives one thing two names."""
+    nodes = edge.source, edge.target
+    names = [_name(draft, node) for node in nodes]
+    one, other = (draft.word(node).top("flat") for node in nodes)
+    if not all(names) or one is other or _is_subject(one, other) or _is_subject(other, one):
+        return False
+    if all(draft.label(node).text in _PEOPLE for node in nodes) and all(n[1:] for n in names):
+        # A list without "and" has the form of an apposition.
+        return names[0][-1] != names[1][-1]
+    return not (_describes(one, other) or _describes(other, one))
+
+
+def _name(draft: Draft, node: int) -> list[str]:
+    names = (draft.label(edge.target).name for edge in draft.leaving(node) if edge.label == "Name")
+    return next((name.split("~") for name in names), [])
+
+
+def _is_subject(word: Token, predicate: Token) -> bool:
+    return word.top("flat", "compound") in predicate.dependents("nsubj")
+
+
+def _describes(word: Token, noun: Token) -> bool:
+    return word in noun.dependents("appos", "compound")

@@ -1,0 +1,38 @@
+"""Which names grammar lets be of one thing. The expected values are model-labelled."""
+
+import pytest
+
+
+@pytest.fixture(params=["clauses", "sbn"])
+def entities(request, shipped):
+    return lambda text: shipped("en-small", notation=request.param).parse(text).entities()
+
+
+def bearers(entities, name):
+    return {each.id for each in entities if name in (each.name, *each.spellings)}
+
+
+@pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        ("Nora Quill, Sarah Holt, Samuel Park, Daniel Roe", "Nora Quill", "Sarah Holt"),
+        ("Hugo Lind of heavy metal band KORG was found at home.", "Hugo Lind", "KORG"),
+        ("They will be honoured beside King Carl Roe, King Hugo Lind.", "Carl Roe", "Hugo Lind"),
+    ],
+)
+def test_two_names_stay_apart(text, one, other, entities):
+    found = entities(text)
+    assert bearers(found, one) and bearers(found, other)
+    assert bearers(found, one).isdisjoint(bearers(found, other))
+
+
+def test_an_apposition_joins_two_names(shipped):
+    drs = shipped("en-small").parse("John Kerry, the US Secretary of State, spoke.")
+    (kerry,) = (each for each in drs.entities() if each.name == "John Kerry")
+    assert [each.phrase for each in kerry.mentions] == ["John Kerry", "the US Secretary of State"]
+
+
+def test_who_is_in_a_place_is_not_that_place(shipped):
+    drs = shipped("en").parse("I 'm not even in Iraq and I could have predicted the consequences.")
+    phrases = [{mention.phrase for mention in each.mentions} for each in drs.entities()]
+    assert {"Iraq"} in phrases
