@@ -27,7 +27,8 @@ def main() -> None:
                 head = None if found.head is None else drs.words[found.head].start
                 has_head = head == (None if word.head == ROOT else gold[word.head].start)
                 right["heads"] += has_head
-                right["relations"] += has_head and found.relation == word.relation.split(":")[0]
+                relations = {each.relation.partition(":")[0] for each in (found, word)}
+                right["relations"] += has_head and len(relations) == 1
                 right["tags"] += found.tag == word.tag
                 right["lemmas"] += found.lemma.lower() == word.lemma.lower()
     words = right.pop("words")
