@@ -36,3 +36,10 @@ def test_who_is_in_a_place_is_not_that_place(shipped):
     drs = shipped("en").parse("I 'm not even in Iraq and I could have predicted the consequences.")
     phrases = [{mention.phrase for mention in each.mentions} for each in drs.entities()]
     assert {"Iraq"} in phrases
+
+
+def test_a_shared_surname_joins_nobody(shipped):
+    drs = shipped("en-small", notation="sbn").parse(
+        "Lena Marsh, Clara Marsh, Peter Vance, Hugo Lind"
+    )
+    assert {"Lena Marsh", "Clara Marsh"} <= {each.name for each in drs.entities()}

@@ -31,7 +31,8 @@ def _joins_strangers(draft: Draft, edge: Edge) -> bool:
         return False
     if all(draft.label(node).text in _PEOPLE for node in nodes) and all(n[1:] for n in names):
         # A list without "and" has the form of an apposition.
-        return names[0][-1] != names[1][-1]
+        shorter, longer = sorted(map(set, names), key=len)
+        return not shorter <= longer
     return not (_describes(one, other) or _describes(other, one))
 
 
