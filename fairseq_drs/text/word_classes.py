@@ -132,6 +132,10 @@ class WordClass(Enum):
     # Other words that decide what follows from a sentence.
     NONCOMMITTAL = "alleged, perhaps: what it modifies need not hold"
     HEARSAY = "reportedly"
+    ALLEGED = "alleged (attack): it is only said to have happened"
+    INTENDED = "proposed (law): it is not yet in force"
+    FREE_CHOICE = "any (driver who speeds): there need be none"
+    FURTHER = "(one) more, another (step)"
     PRIVATIVE = "fake, almost: what it modifies does not hold"
     RELATIVE_ADJECTIVE = "small: a small elephant is no small animal"
     COLLECTION = "group: what is said of a group of men is said of men"

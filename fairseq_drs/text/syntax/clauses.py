@@ -206,6 +206,14 @@ def opens_with_otherwise(word: Token) -> bool:
     return any(adverb.is_a(Is.OTHERWISE) for adverb in _opening(word))
 
 
+def follows_further_step(word: Token) -> bool:
+    """As in "One more step and I shoot", but not in "Good food and the staff are kind"."""
+    noun = word.head if word.relation == "conj" and word.has(Is.AND, "cc") else None
+    if not noun or noun.head or noun.tag != "NOUN" or is_clause(noun):
+        return False
+    return noun.has(Is.FURTHER, "amod", "advmod", "det") and not noun.dependents("amod")[1:]
+
+
 def supposing_nouns(word: Token) -> list[Token]:
     """The "event" of "in the event of a fire". A bare "in the event" supposes nothing."""
     return [noun for noun in _framing(word, Is.SUPPOSING) if noun.dependents("acl", "nmod")]

@@ -29,6 +29,7 @@ from fairseq_drs.text.wordnet import lexicon
 from fairseq_drs.text.words import Cue, Text, Token
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X")
+_CREDITING_MARKS = (":", "-", "--", "\N{EN DASH}", "\N{EM DASH}")
 
 
 class Tie(Enum):
@@ -148,14 +149,14 @@ class Links:
         return bool(word.dependents("nsubj") and is_inserted and not takes_object and is_claim)
 
     def _hedges(self, verb: Token) -> bool:
-        """As "I guess", "it seems" and "so the story goes" do, but not "I know" or "it rains"."""
+        """As "I guess", "court hears" and "the story goes" do, but not "I know" or "it rains"."""
         lemma, subjects = self.lemma(verb), verb.dependents("nsubj")
         if not subjects or verb.dependents("obl"):
             return False
-        if subjects[0].tag != "PRON":
-            return lemma == "go" and is_message(self.lemma(subjects[0]))
+        if lemma == "go":
+            return subjects[0].tag != "PRON" and is_message(self.lemma(subjects[0]))
         is_open = signature_of(lemma, "VERB", Frame.THAT) == OPEN and takes_clause(lemma)
-        return is_open or is_lemma_of(lemma, Is.SEEMING)
+        return is_open or (subjects[0].tag == "PRON" and is_lemma_of(lemma, Is.SEEMING))
 
     def of(self, word: Token) -> Link:
         if word not in self._known:
@@ -344,7 +345,25 @@ def is_cited(word: Token) -> bool:
         and word.place < word.head.place
     ):
         return possessor_of(word) is not None
-    return word.tag in _NOMINAL and citing_words(word) is not None
+    return word.tag in _NOMINAL and (citing_words(word) is not None or closes_headline(word))
+
+
+def closes_headline(noun: Token) -> bool:
+    """Whether a bare noun is the source of the clause before it, as in "Mayor lied: report"."""
+    clause = noun.head if noun.tag == "NOUN" and noun.relation in ("parataxis", "dep") else None
+    if not clause or clause.head or not clauses.is_finite(clause):
+        return False
+    words, sentence = noun.subtree(_is_word), noun.text.sentences[noun.sentence]
+    if words[0].place < clause.place or any(
+        map(_is_word, sentence[noun.place - sentence[0].place + 1 :])
+    ):
+        return False
+    if any(word.relation not in ("compound", "amod", "flat") for word in words[:-1]):
+        return False
+    mark, lemma = noun.text.tokens[words[0].place - 1], noun.lemma.lower()
+    if mark.form == ",":  # The verb of "lawsuit claims" looks like a plural noun.
+        return bool(words[1:]) and noun.form != lemma and is_attitude(lemma) and takes_clause(lemma)
+    return mark.form in _CREDITING_MARKS and (is_message(lemma) or can_speak(lemma))
 
 
 def citing_words(source: Token) -> Cue | None:

@@ -12,6 +12,7 @@ from fairseq_drs.text.syntax.links import (
     Links,
     Tie,
     citing_words,
+    closes_headline,
     heads_quotation,
     is_predicated,
     possessor_of,
@@ -21,6 +22,7 @@ from fairseq_drs.text.syntax.signatures import (
     FINITE,
     Frame,
     is_attitude,
+    is_concrete,
     is_message,
     is_saying,
 )
@@ -163,8 +165,8 @@ class Stances:
         return above.ground.at_most("possible")
 
     def _may_not_exist(self, noun: Token) -> bool:
-        """As in "no way that he wrote it", "nobody who saw it" and "needs a nurse who sings"."""
-        if any(word.is_a(Is.NEGATION) for word in (noun, *noun.dependents("det"))):
+        """As in "no way that he wrote it", "anyone who saw it" and "needs a nurse who sings"."""
+        if any(word.is_a(Is.NEGATION, Is.FREE_CHOICE) for word in (noun, *noun.dependents("det"))):
             return True
         if noun.relation not in ("obj", "obl") or not noun.head or _is_definite(noun):
             return False
@@ -288,6 +290,9 @@ class Stances:
         # In "Otherwise the trip went well", the word only means "apart from that".
         if self.note(word).tense != "past":
             modes += ["conditional"] * clauses.opens_with_otherwise(word)
+            modes += ["conditional"] * clauses.follows_further_step(word)
+            modes += ["possible"] * _has_unreal_subject(word, Is.INTENDED)
+        modes += ["reported"] * _has_unreal_subject(word, Is.ALLEGED)
         modes += ["possible"] * (clauses.is_hedged(word) or clauses.is_rejected_reason(word))
         modes += ["possible"] * (word.is_infinitive and not word.head)  # "It was to be sold."
         for helper in helpers:
@@ -308,6 +313,14 @@ def _obliged(governor: Token, above: Stance) -> Stance:
     return above if is_plain else above.at_most("necessary")
 
 
+def _has_unreal_subject(verb: Token, kind: Is) -> bool:
+    """An alleged attack only allegedly kills. An alleged attacker exists, and can flee."""
+    subject = verb.subject if verb.tag == "VERB" and not verb.is_passive else None
+    if not subject or not subject.has(kind, "amod", "compound"):
+        return False
+    return kind is not Is.ALLEGED or not is_concrete(subject.lemma.lower())
+
+
 def _is_cleft(focus: Token, clause: Token) -> bool:
     """In "It was not Tom who left", what is said of "was" is said of Tom's leaving."""
     is_set_off = clause.subtree()[0].form == ","
@@ -325,7 +338,7 @@ def _is_definite(noun: Token) -> bool:
 
 def speaker_of(cue: Token) -> Token | None:
     """The head of the phrase that names whoever says, thinks or wants something."""
-    if citing_words(cue):
+    if citing_words(cue) or closes_headline(cue):
         return cue
     if cue.tag != "VERB":
         return cue if heads_quotation(cue) else possessor_of(cue)
