@@ -64,6 +64,7 @@ class Origin(NamedTuple):
     notation: str | None
     anaphora: bool
     bf16: bool = False
+    grammar: bool = True
 
 
 class Parser:
@@ -98,6 +99,7 @@ class Parser:
         notation: str | None = None,
         anaphora: bool = True,
         bf16: bool = False,
+        grammar: bool = True,
     ) -> Parser:
         """Load a shipped model by its name, or a folder from ``fairseq-drs export``.
 
@@ -114,6 +116,8 @@ class Parser:
                 Otherwise a document's sentences are only joined.
             bf16: Run a pointer's encoder in 16 bits, where torch does that faster. A close
                 decision can then depend on the other texts of a batch.
+            grammar: Apply the rules of grammar to a pointer's graph and tree. Without them a DRS
+                is the network's own, which can state what its text does not.
 
         Raises:
             DrsError: The folder is missing or damaged, or its encoder cannot be loaded.
@@ -122,7 +126,7 @@ class Parser:
             raise DrsError(f"{notation!r} is not a notation. Use {' or '.join(PLACEHOLDERS)}.")
         folder, about, lang = choose(model, lang)
         place = folder.name if folder.parent == SHIPPED else str(folder.resolve())
-        origin = Origin(place, lang, device, exact, notation, anaphora, bf16)
+        origin = Origin(place, lang, device, exact, notation, anaphora, bf16, grammar)
         about = replace(about.writing(notation), anaphora=about.anaphora if anaphora else None)
         light = about.kind == POINTER and about.graphs and device in (None, "cpu")
         if not light:
@@ -309,6 +313,7 @@ def settings_of(origin: Origin, paragraphs: bool, sentences: bool) -> dict[str, 
     digest = hashlib.sha256((folder / DESCRIPTION).read_bytes()).hexdigest()[:12]
     model = f"{folder.name if folder.parent == SHIPPED else 'a folder'} {digest}"
     flags = {name: getattr(origin, name) for name in ("anaphora", "exact", "bf16")}
+    flags |= {} if origin.grammar else {"grammar": False}
     flags["notation"] = origin.notation or about.notation
     return {"model": model, "lang": lang, **flags, "paragraphs": paragraphs, "sentences": sentences}
 
@@ -356,7 +361,7 @@ def _load_onnx(folder: Path, about: Description, origin: Origin) -> Decode:
         loading = started(partial(load_onnx, folder, about, origin.exact))
         tokenize("", origin.lang or "en")
         lexicon.load()
-        return loading().parse
+        return replace(loading(), grammar=origin.grammar).parse
 
 
 def _load_pointer(folder: Path, about: Description, origin: Origin) -> Decode:
@@ -366,9 +371,8 @@ def _load_pointer(folder: Path, about: Description, origin: Origin) -> Decode:
     from fairseq_drs.parsers.pointer.loading import load_pointer
 
     chosen = choose_device(origin.device)
-    return load_pointer(
-        folder, about, chosen, encoder_dtype(chosen, origin.bf16 and not origin.exact)
-    ).parse
+    dtype = encoder_dtype(chosen, origin.bf16 and not origin.exact)
+    return replace(load_pointer(folder, about, chosen, dtype), grammar=origin.grammar).parse
 
 
 def _load_sequence(folder: Path, about: Description, origin: Origin) -> Decode:

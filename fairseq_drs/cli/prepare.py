@@ -88,8 +88,10 @@ def _teacher(model: str) -> Teacher:
 
     def parse(texts: Sequence[str], release: Release) -> Iterable[Drs]:
         require_teacher(model, "en", release)
-        notation = release.notation
-        parser = Parser.load(model, lang="en", notation=notation, anaphora=False, bf16=True)
+        # The student's parses get the rules of grammar too, and twice "unless" is "if".
+        parser = Parser.load(
+            model, lang="en", notation=release.notation, anaphora=False, bf16=True, grammar=False
+        )
         yield from tqdm(parser.stream(texts), "teacher", len(texts), disable=None)
 
     return parse

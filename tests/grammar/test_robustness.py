@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from fairseq_drs import check
+from fairseq_drs import Parser, check
 
 WORDS = """not only no more than at most up to 12 thousands of the 5 to 7 $ £ million a third said
 " " , , : . ? if unless had would have might neither nor and or respectively according to that
@@ -31,3 +31,10 @@ def test_a_sentence_keeps_a_referent_when_a_rule_removes_its_only_concept(notati
     parser = shipped("en-small", notation=notation)
     for drs in parser.parse(["axis", "after a", "(eds.)", "Tom left. X-chromosome."]):
         assert check(drs, parser.release) == [] and not drs.is_placeholder, drs.text
+
+
+def test_without_grammar_a_drs_is_the_networks_own():
+    """A student learns from such DRSs, since the rules apply to its own parses in turn."""
+    text = "Greta and Ivan bought a car and a van, respectively."
+    own, settled = (Parser.load(grammar=each).parse(text) for each in (False, True))
+    assert (str(own).count("buy"), str(settled).count("buy")) == (1, 2)

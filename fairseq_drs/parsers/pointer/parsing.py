@@ -39,6 +39,7 @@ class PointerParser:
     setup: Setup
     release: Release
     resolver: Resolver | None = None
+    grammar: bool = True  # Whether the rules of grammar apply.
 
     @cached_property
     def _pipelines(self) -> Callable[[bool], Pipeline]:
@@ -113,7 +114,9 @@ class PointerParser:
             scored.append(sentence)
             guesses += links
         text = _text_of(document, parts)
-        graph = assemble(settled(scored, text, self.release), text, self.release)
+        ruled = mended(text) if self.grammar and text.parsed else text
+        sentences = settled(scored, ruled, self.release) if self.grammar else scored
+        graph = assemble(sentences, ruled, self.release)
         if calibration := self.setup.calibrations.get(self.release.notation):
             graph = calibration.applied(graph)
         forms = tuple([form for each in scored for form in each.forms])
@@ -132,4 +135,4 @@ def _text_of(document: Sentence, parts: Sequence[Part]) -> Text:
         if not part.tree:
             return Text(document.text, document.language, None)
         words += list(words_of(document.text, part.segment, part.tree, len(words)))
-    return mended(Text(document.text, document.language, tuple(words)))
+    return Text(document.text, document.language, tuple(words))

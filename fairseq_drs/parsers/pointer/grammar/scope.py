@@ -164,7 +164,7 @@ def _supply_condition(draft: Draft, clause: Token, main: Token) -> None:
     is_unless = bool(mark and mark.is_a(Is.UNLESS))
     antecedent, whole = {*clause.subtree()}, {*main.subtree()}
     boxes = [n for n in draft.boxes(*_CONDITIONAL) if draft.word(n) in whole]
-    if mark and draft.is_sbn:
+    if mark and (draft.is_sbn or is_unless):
         boxes += [n for n in draft.at(mark) if draft.label(n).text == NEGATION]
     if boxes and not is_unless:
         return
