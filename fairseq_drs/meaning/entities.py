@@ -180,6 +180,8 @@ class Entities:
         about = first.strip('"'), phrase, concept, name, quantity, mentions, number, unit
         spellings = tuple(each for each in reversed(spelled) if each != name)
         kind, words = self._kind(names, roles), {*(name or "").lower().split()}
+        if values and all(facts.word(bearer).is_in_address for bearer, _ in values):
+            kind = "other"
         # A wrong link can join two people, and the title of one is not that of the other.
         own_names = [each for each in values if words >= {*each[1].strip('"').split("~")}]
         return Entity(*about, kind, spellings, self._titles(own_names) if kind == "person" else ())

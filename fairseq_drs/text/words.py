@@ -34,6 +34,8 @@ _CLIPPED = {
     "sha": "shall",
 }
 _QUOTED_QUESTION = re.compile(r'["“„«][^"“”„«»]*\?[!?]*["”“»]')
+_ADDRESS = re.compile(r"\w@\w[\w-]*\.\w|https?://|www\.\w")
+_LONGEST_ADDRESS = 100  # Characters that are read on each side of a word.
 _ENDS_ASKING = re.compile(r"\?[!?)\]\s]*$")
 
 
@@ -330,6 +332,14 @@ class Token:
     @property
     def is_capitalised(self) -> bool:
         return not self.text.shown(self.span)[:1].islower()
+
+    @property
+    def is_in_address(self) -> bool:
+        """Whether it is an e-mail or web address, or a part of one."""
+        start, string = self.span[0], self.text.string
+        before = re.split(r"[\s<(\[]", string[max(start - _LONGEST_ADDRESS, 0) : start])[-1]
+        after = re.split(r"[\s<(\[]", string[start : start + _LONGEST_ADDRESS])[0]
+        return bool(_ADDRESS.search(before + after))
 
     @property
     def is_verbal(self) -> bool:

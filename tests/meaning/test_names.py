@@ -60,3 +60,9 @@ def test_an_entity_has_its_kind_and_its_titles(shipped):
     assert found["Dr. Lind"] == ("person", ("Dr.", "the mayor"))
     assert (found["a boat"], found["Leeds"]) == (("other", ()), ("place", ()))
     assert found["a company"][0] == "organisation"
+
+
+def test_no_part_of_an_address_is_a_person(shipped):
+    drs = shipped("en").parse("Amazon.com hired Jane Smith <janesmith@example.com>")
+    kinds = {each.name: each.kind for each in drs.entities() if each.name and each.kind != "other"}
+    assert kinds == {"Jane Smith": "person", "Amazon.com": "organisation"}
