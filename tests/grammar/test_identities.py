@@ -43,3 +43,15 @@ def test_a_shared_surname_joins_nobody(shipped):
         "Lena Marsh, Clara Marsh, Peter Vance, Hugo Lind"
     )
     assert {"Lena Marsh", "Clara Marsh"} <= {each.name for each in drs.entities()}
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "noun", "joined"),
+    [
+        ("How's your week been Alex", "Alex", "your week", False),
+        ("Alex, the mayor, left.", "Alex", "the mayor", True),
+    ],
+)
+def test_a_name_and_a_noun_are_one_only_if_the_text_says_so(text, name, noun, joined, shipped):
+    phrases = [{m.phrase for m in each.mentions} for each in shipped("en").parse(text).entities()]
+    assert any({name, noun} <= each for each in phrases) == joined

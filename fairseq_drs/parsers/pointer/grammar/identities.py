@@ -11,7 +11,8 @@ _PEOPLE = ("male.n.02", "female.n.02")
 def settle_identities(draft: Draft) -> None:
     """Drops each equation for which the tree has no construction."""
     equations = [edge for edge in draft.edges if edge.label == "EQU"]
-    draft.unlink(e for e in equations if _only_places(draft, e) or _joins_strangers(draft, e))
+    rules = (_only_places, _joins_strangers, _joins_neighbours)
+    draft.unlink(edge for edge in equations if any(rule(draft, edge) for rule in rules))
 
 
 def _only_places(draft: Draft, edge: Edge) -> bool:
@@ -34,6 +35,27 @@ def _joins_strangers(draft: Draft, edge: Edge) -> bool:
         shorter, longer = sorted(map(set, names), key=len)
         return not shorter <= longer
     return not (_describes(one, other) or _describes(other, one))
+
+
+def _joins_neighbours(draft: Draft, edge: Edge) -> bool:
+    """Of two nouns, one must be said of the other. The week of "How was the week, Alex" is not."""
+    nodes = edge.source, edge.target
+    one, other = (draft.word(node).top("flat") for node in nodes)
+    if one is other or any(word.tag not in ("NOUN", "PROPN") for word in (one, other)):
+        return False
+    are_things = all(node in draft.things(draft.word(node)) for node in nodes)
+    return are_things and not any(map(_may_be_said, (one, other), (other, one)))
+
+
+def _may_be_said(noun: Token, other: Token) -> bool:
+    """As a predicate, an apposition or a modifier is, or the noun after "as"."""
+    first = noun.top("compound").top("conj")
+    if noun.relation == "compound" and other in noun.path():
+        return True
+    if noun.relation == "nmod" and noun.head is other:
+        return True
+    is_predicate = any(each.dependents("cop", "nsubj") for each in (noun, first))
+    return is_predicate or first.relation in ("xcomp", "appos") or first.has(Is.AS, "case", "mark")
 
 
 def _name(draft: Draft, node: int) -> list[str]:
