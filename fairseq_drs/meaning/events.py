@@ -211,11 +211,11 @@ class Events:
 def _phrase_below(verb: Token, word: Token) -> Span:
     """The phrase of a word, or the whole of the verb's finite complement that holds it."""
     complement = next((w for w in word.path() if w.head is verb and w.relation == "ccomp"), None)
-    if complement:
-        return phrase_of(complement, whole_clause=True)
-    start, end = phrase_of(word)
-    if verb.head is word and verb.place < word.place:  # A tag that splits its clause has the rest.
-        tag = verb.subtree()
-        later = (w for w in word.subtree() if w.place > tag[-1].place and not w.is_mark)
-        start = next(later, word).span[0]
+    clause = complement or word
+    start, end = phrase_of(clause, whole_clause=bool(complement))
+    is_split = complement and start < verb.span[0] or (not complement and verb.head is word)
+    if is_split and verb.place < clause.place:  # A tag that splits its clause has the rest.
+        tag = verb.subtree(lambda part: part is not clause and not part.is_mark)
+        later = (w for w in clause.subtree() if w.place > tag[-1].place and not w.is_mark)
+        start = next(later, clause).span[0]
     return start, end

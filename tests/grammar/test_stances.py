@@ -333,7 +333,9 @@ def test_sbn_keeps_both_negations_of_every(shipped):
 def test_the_boxes_agree_with_the_table(shipped):
     def operators(text):
         drs = shipped("en-small").parse(text)
-        return [link.operator for link in drs.graph.box_links if link.operator != "PRESUPPOSITION"]
+        links = [link for link in drs.graph.box_links if link.operator != "PRESUPPOSITION"]
+        inner = {box for link in links for box in link.boxes}
+        return [link.operator for link in sorted(links, key=lambda link: link.box in inner)]
 
     assert operators("The driver neither braked nor swerved.") == ["NEGATION"] * 2
     assert operators("The refinery might not reopen.") == ["POSSIBILITY", "NEGATION"]

@@ -8,6 +8,7 @@ from fairseq_drs.text.calendar import is_year
 from fairseq_drs.text.numerals import CARDINAL, ORDINAL, SCALES, numerals_at, spelled
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import members
+from fairseq_drs.text.wordnet import lexicon
 from fairseq_drs.text.words import Cue, Token
 
 BOUNDS = (Is.AT_MOST, Is.AT_LEAST, Is.LESS_THAN, Is.MORE_THAN, Is.ABOUT)
@@ -70,9 +71,8 @@ class Amount(NamedTuple):
         has_total = any(word.is_a(Is.OF) for word in self.limits[0].words)
         following = last.text.tokens[last.place + 1 : last.place + 2]
         is_mistagged = self.head.tag in ("VERB", "ADV")
-        return next(
-            (noun for noun in following if noun.tag == "NOUN" and (is_mistagged or has_total)), None
-        )
+        counts_next = is_mistagged or has_total or (bool(self.limits[1:]) and not self.unit)
+        return next((noun for noun in following if noun.tag == "NOUN" and counts_next), None)
 
     @property
     def whole(self) -> Token | None:
@@ -265,10 +265,16 @@ class _Reader:
         # The "about" of "talked about 40 people" is a preposition, unless the phrase has another.
         first, noun = cue.words[0], cue.words[0].head
         if first.relation == "case" and not cue.words[1:] and noun and noun not in limit.words:
-            if noun.relation in ("obl", "nmod") and not noun.dependents("case")[1:]:
+            is_price = first.is_a(Is.UNDER) and noun.form in _CURRENCIES
+            is_oblique = noun.relation in ("obl", "nmod") and not noun.dependents("case")[1:]
+            if is_oblique and not is_price:
                 return None
-        is_particle = first.relation == "compound" and bool(noun and noun.is_verbal)
-        return None if is_particle else cue
+        verb = noun if first.relation == "compound" and noun and noun.is_verbal else None
+        is_unknown = (
+            verb and self._language == "en" and not lexicon.has(f"{verb.lemma}_{first.form}", "v")
+        )
+        # The "over" of "took over 12 firms" is a particle, but there is no verb "lose up".
+        return cue if not verb or is_unknown else None
 
     def _bound_after(self, end: int, limit: Limit) -> Cue | None:
         """As in "12 or more people", and in "20 dollars at most", after the noun."""

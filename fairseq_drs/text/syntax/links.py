@@ -188,7 +188,8 @@ class Links:
             first = self.of(head)
             if first.tie is not Tie.FREE:
                 return Link(Tie.CONJUNCT, head)
-        is_predicate = clauses.is_clause(head) and (relation != "acl" or head.tag == "ADJ")
+        is_relative = relation == "acl" or word.subtype == "relcl"  # That of a cleft is "advcl".
+        is_predicate = clauses.is_clause(head) and (not is_relative or head.tag == "ADJ")
         if head.tag in _NOMINAL and (not is_predicate or self._completes_noun(word, mark)):
             return self._of_noun(word, head, mark)
         if relation == "acl" and head.is_verbal and not mark:
@@ -217,7 +218,10 @@ class Links:
         if not mark:
             is_said = is_attitude(lemma) and not head.dependents("ccomp", "obj")
             # No comma parts a verb from its gerund, as in "denied having met".
-            is_next = word.subtree(_is_word)[0].place == head.place + 1
+            last = max(part.place for part in (head, *head.dependents("compound")))
+            is_next = word.subtree(_is_word)[0].place == last + 1
+            if is_next and word.is_progressive and is_lemma_of(lemma, Is.REFUSING):
+                return True
             return is_said and (clauses.is_finite(word) or (is_next and not word.is_infinitive))
         if mark.is_a(Is.INFINITIVE):
             return head.tag == "ADJ" or is_lemma_of(lemma, Is.IMPLICATIVE, Is.NEGATIVE_IMPLICATIVE)

@@ -22,6 +22,7 @@ def mended(text: Text) -> Text:
         (w, head, w.relation.replace("nmod", "obl").replace("dep", "nummod")) for w, head in pairs
     ]
     moves += [move for word in text.tokens if word.is_a(Is.IF) for move in _conjunction(word)]
+    moves += [move for word in text.tokens for move in _function_word(word)]
     rules = (_gerund, _bounded_object, _inserted_tag, _antecedent, _inverted_condition)
     text = _moved(text, [*moves, *(m for verb in verbs for rule in rules for m in rule(verb))])
     copulas = [word for word in text.tokens if word.relation == "cop"]
@@ -37,6 +38,19 @@ def _moved(text: Text, moves: Sequence[_Move]) -> Text:
         if above is None:  # Two moves together could close a cycle.
             words[word.place] = words[word.place]._replace(head=place, relation=relation)
     return Text(text.string, text.given_language, tuple(words)) if moves else text
+
+
+def _function_word(word: Token) -> Iterator[_Move]:
+    """A particle follows its verb, "yet to" follows "has", and "had" is no conjunction."""
+    if not (head := word.head) or head.place < word.place or word.text.language != "en":
+        return
+    before = word.text.tokens[word.place - 1] if word.place else word
+    if word.subtype == "prt" and before.tag == "VERB":
+        yield word, before, "compound:prt"
+    elif word.is_a(Is.NOT_YET) and before is head.head and head.relation == "xcomp":
+        yield word, before, "advmod"
+    elif word.relation == "mark" and word.is_a(Is.INVERTING):
+        yield word, head, "aux"
 
 
 def _gerund(verb: Token) -> Iterator[_Move]:

@@ -121,6 +121,9 @@ def _modified(head: Token) -> Sequence[Token]:
 
     def modifies(word: Token) -> bool:
         is_barred = word.head is head and word.relation in barred
+        is_barred |= word.head is head and any(
+            c.within(Is.INSTEAD) for c in word.dependents("case")
+        )
         return word.relation in _MODIFIERS and not is_barred and not _has_subject(word)
 
     words = head.subtree(modifies)
