@@ -58,6 +58,7 @@ def _joined(index: Index, word: Token, at: Mapping[Token, list[str]]) -> set[str
         )
         for clause in clauses
     )
+    finite |= word.is_a(Is.NEGATION)  # The verbs of "neither ate nor slept" share one tense.
     if last in clauses and first in clauses and finite and (last.dependents("nsubj") or not shares):
         return set()
     found = {name for part in conjuncts for name in at[part]}

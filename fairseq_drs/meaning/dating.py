@@ -60,6 +60,9 @@ def _dating_words(facts: Facts, phrase: Span) -> list[str]:
     marks = head.dependents("case")
     others = [noun for noun in head.dependents("nmod") if not noun.has(Is.OF, "case")]
     left_out = {w for noun in others if noun.dependents("case") for w in noun.subtree()}
+    if head.tag == "NOUN" and head.form != head.lemma.lower() and not head.dependents("det"):
+        # The number of "1930 hours" counts, and is no year.
+        left_out |= {word for word in head.dependents("nummod") if is_year(word.form)}
     words = facts.text.words_in(min([phrase, *(mark.span for mark in marks)])[0], phrase[1])
     return [
         facts.text.shown(word.span) if word.is_capitalised and word.form.isalpha() else word.form

@@ -11,7 +11,7 @@ PROPOSITION = "proposition.n.01"  # The concept of a clause that stands as a par
 Kind = Literal["person", "organisation", "place", "other"]
 # The roles of whoever does something, and of whatever it is done to. The likelier come first.
 _DOERS = ("Agent", "Causer", "Experiencer", "Pivot")
-_AFFECTED = ("Patient", "Theme", "Recipient", "Stimulus", "Experiencer", "Result", "Topic")
+_AFFECTED = tuple("Patient Theme Recipient Stimulus Experiencer Result Topic Co-Agent".split())
 
 
 class Mention(NamedTuple):

@@ -116,6 +116,13 @@ NUMBERS = {
 FRAMES = ["The firm lost {}.", "{} vanished.", "Ann said that the city lost {} last year."]
 
 
+@pytest.mark.parametrize(
+    ("text", "is_fraction"), [("Add 3/4 cup of sugar.", True), ("He saw the 9/11 attacks.", False)]
+)
+def test_a_slash_makes_a_fraction_only_before_what_it_measures(text, is_fraction, parse):
+    assert any("/" in (each.quantity or "") for each in parse(text).entities()) == is_fraction
+
+
 def test_no_bound_comes_out_as_another(parse):
     cases = random.Random(0).sample(list(product(BOUNDS, NUMBERS, FRAMES)), 150)
     texts = [frame.format(f"{bound} {amount}") for bound, amount, frame in cases]

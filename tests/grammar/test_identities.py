@@ -32,6 +32,11 @@ def test_an_apposition_joins_two_names(shipped):
     assert [each.phrase for each in kerry.mentions] == ["John Kerry", "the US Secretary of State"]
 
 
+def test_a_place_after_a_comma_is_no_apposition(shipped):
+    drs = shipped("en-small").parse("She moved to Paris, Texas.")
+    assert all(len(each.mentions) == 1 for each in drs.entities())
+
+
 def test_who_is_in_a_place_is_not_that_place(shipped):
     drs = shipped("en").parse("I 'm not even in Iraq and I could have predicted the consequences.")
     phrases = [{mention.phrase for mention in each.mentions} for each in drs.entities()]

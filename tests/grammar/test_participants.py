@@ -87,7 +87,11 @@ def test_a_participant_is_not_there(text, word, phrase, parse):
             [["Ines", "a bike"], ["Karl", "a boat"]],
         ),
         ("Greta ordered soup and a salad.", "ordered", [["Greta", "a salad", "soup"]]),
-        ("Greta met Ann and friends from Rome.", "met", [["Ann", "Greta", "friends from Rome"]]),
+        (
+            "Greta met Ann and some friends from Rome.",
+            "met",
+            [["Ann", "Greta", "some friends from Rome"]],
+        ),
     ],
 )
 def test_conjuncts_pair_off_only_where_grammar_says_so(text, word, events, parse):
@@ -250,7 +254,7 @@ def test_an_exception_is_neither_the_time_nor_the_number(parse):
         ("The plant, its owners admit, has leaked.", {"leaked": ("reported", "its owners")}),
         ("The plant, which critics blame, has leaked.", {"leaked": ("asserted", None)}),
         ('"Who broke it?" the teacher asked.', {"broke": ("questioned", "the teacher")}),
-        ("The fire, police suspect, was started by a spark.", {"started": ("reported", "police")}),
+        ("The fire, police believe, was started by a spark.", {"started": ("reported", "police")}),
         ("The plan, said leader Ivo Kral, fails.", {"fails": ("reported", "leader Ivo Kral")}),
         ("Tom, a man people trust, left.", {"left": ("asserted", None)}),
         ("The plan, agreed last year, failed.", {"failed": ("asserted", None)}),

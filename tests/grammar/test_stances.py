@@ -152,7 +152,7 @@ def event(drs, word):
         ("Tom did not say that Ann left.", "left", "possible"),
         ("He died before he finished the book.", "finished", "possible"),
         ("Tom blicked that Ann left.", "left", "possible"),
-        ("Were the bridge wider, trucks would use it.", "wider", "conditional"),
+        ("Were the bridge repaired, trucks would use it.", "repaired", "conditional"),
         ("Officials say the tunnel, which flooded twice, collapsed.", "collapsed", "reported"),
         ("Neighbours suspected the landlord of starting the fire.", "starting", "reported"),
         ("In theory, the filter removes lead.", "removes", "possible"),

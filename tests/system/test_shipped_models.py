@@ -10,6 +10,7 @@ from examples import GOLD, ROOT, SBN_DEV, drs
 
 from fairseq_drs import Parser, check, convert, dumps, entails, load, loads, render, score
 from fairseq_drs.data.treebanks import read_trees
+from fairseq_drs.parsers.pointer.parsing import PointerParser
 
 MODELS = ["en", "en-small", "multilingual"]
 LANGUAGES = {"en": "English", "de": "German", "it": "Italian", "nl": "Dutch"}
@@ -162,7 +163,7 @@ def test_16_bits_are_no_default_and_only_used_where_faster(features, fast, monke
     chosen = []
     monkeypatch.setattr(
         "fairseq_drs.parsers.pointer.loading.load_pointer",
-        lambda *a: chosen.append(a[-1]) or Mock(),
+        lambda *a: chosen.append(a[-1]) or PointerParser(Mock(), Mock(), Mock()),
     )
     for options in ({}, {"bf16": True}):
         Parser.load("en", device="cpu", **options)

@@ -193,6 +193,14 @@ class _Reader:
         word, (top, _, bottom) = self._at(first), self._forms[first].partition("-")
         if not (word.is_number or word.is_a(Is.INDEFINITE_ARTICLE) or (bottom and top.isalpha())):
             return None
+        _, slash, size_word, after = (self._at(first + step) for step in range(4))
+        if slash.form == "/" and top.isdecimal() and size_word.form.isdecimal():
+            # "The 9/11 attacks" and "on 3/4" have dates.
+            before = self._at(first - 1)
+            counts = after.tag == "NOUN" and not before.is_a(Is.DETERMINER, Is.PLACING)
+            is_proper = int(top) < int(size_word.form) and not is_year(size_word.form)
+            if (counts or after.is_a(Is.OF)) and is_proper and before.form != "/":
+                return Limit(Is.EXACTLY, f"{top}/{size_word.form}", [word, slash, size_word])
         if word.is_number and (per := self._at(first + 1).within(Is.PER)):
             parts = self._number(first), self._number(first + 1 + len(per.words))
             if parts[0] and parts[1] and not is_year(parts[1].value):

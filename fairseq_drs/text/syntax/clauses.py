@@ -145,6 +145,16 @@ def _quantifiers(noun: Token) -> list[Token]:
     return [each for each in found if not each.is_a(Is.WITHOUT)]
 
 
+def is_all_but_done(verb: Token) -> bool:
+    """As in "has all but won", but not in "All but two won"."""
+    parts = (part for child in verb.children for part in (child, *child.dependents("fixed")))
+    return verb.is_verbal and any(
+        part.ending(Is.ALL_BUT) and verb.text.tokens[part.place + 1].tag in ("VERB", "ADV")
+        for part in parts
+        if part.place < verb.place
+    )
+
+
 def grades_quantifier(adverb: Token) -> bool:
     """As in "nearly all", "almost never" and "nearly 40", whichever head the tree gives it."""
     after = adverb.text.tokens[adverb.place + 1 : adverb.place + 2]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, groupby, takewhile
 
+from fairseq_drs.text.syntax.links import heads_quotation
 from fairseq_drs.text.syntax.phrases import is_possessor
 from fairseq_drs.text.syntax.signatures import is_attitude, takes_speech
 from fairseq_drs.text.word_classes import WordClass as Is
@@ -23,7 +24,7 @@ def mended(text: Text) -> Text:
     ]
     moves += [move for word in text.tokens if word.is_a(Is.IF) for move in _conjunction(word)]
     moves += [move for word in text.tokens for move in _function_word(word)]
-    rules = (_gerund, _bounded_object, _inserted_tag, _antecedent, _inverted_condition)
+    rules = (_gerund, _bounded_object, _inserted_tag, _antecedent, _inverted_condition, _nouns)
     text = _moved(text, [*moves, *(m for verb in verbs for rule in rules for m in rule(verb))])
     copulas = [word for word in text.tokens if word.relation == "cop"]
     return _moved(text, [move for copula in copulas for move in _predicate_clause(copula)])
@@ -41,7 +42,7 @@ def _moved(text: Text, moves: Sequence[_Move]) -> Text:
 
 
 def _function_word(word: Token) -> Iterator[_Move]:
-    """A particle follows its verb, "yet to" follows "has", and "had" is no conjunction."""
+    """A particle follows its verb, "yet to" follows "has", and "exactly" grades a number."""
     if not (head := word.head) or head.place < word.place or word.text.language != "en":
         return
     before = word.text.tokens[word.place - 1] if word.place else word
@@ -51,6 +52,36 @@ def _function_word(word: Token) -> Iterator[_Move]:
         yield word, before, "advmod"
     elif word.relation == "mark" and word.is_a(Is.INVERTING):
         yield word, head, "aux"
+    elif word.is_a(Is.EXACTLY) and (number := word.text.tokens[word.place + 1]).head is head:
+        yield from [(word, number, "advmod")] * (number.relation == "nummod")
+    elif word.relation == "case" and word.is_a(Is.BEFORE, Is.AFTER) and head.relation == "advcl":
+        # A noun between this word and a verb is that verb's subject, as in "before Bo left".
+        nouns = [w for w in head.dependents("obl", "nsubj") if word.place < w.place < head.place]
+        if head.tag == "VERB" and len(nouns) == 1 and not nouns[0].dependents("case"):
+            yield from (
+                (word, head, "mark"),
+                *((w, head, "nsubj") for w in nouns if w.relation == "obl"),
+            )
+
+
+def _nouns(verb: Token) -> Iterator[_Move]:
+    """A verb's phrases are obliques, and neither a speaker's label nor another clause's measure."""
+    for noun in verb.children:
+        following = verb.text.tokens[noun.place + 1 : noun.place + 2]
+        marks = [w for w in following if w.relation == "mark" and w.is_a(Is.BEFORE, Is.AFTER)]
+        is_measure = noun.dependents("nummod") and not noun.dependents("case")
+        if noun.relation == "nmod" and noun.has(Is.PREPOSITION, "case") and verb.tag == "VERB":
+            yield noun, verb, "obl"
+        elif noun.relation == "obl" and is_measure and marks and marks[0].head is not verb:
+            yield noun, marks[0].head, "obl"  # As in "two years after it opened".
+        elif noun.relation == "conj" and noun.tag in _NOUNS and noun.dependents("cc"):
+            # In "Tom sings or Ann dances", the second verb has no conjunction but that of Ann.
+            for second in (w for w in following if w.head is verb and w.relation == "conj"):
+                if second.tag == "VERB" and not second.dependents("nsubj", "cc"):
+                    yield noun, second, "nsubj"
+                    yield from ((word, second, "cc") for word in noun.dependents("cc"))
+        elif noun.relation == "nsubj" and not verb.head and heads_quotation(noun):
+            yield from ((noun, None, "root"), (verb, noun, "parataxis"))
 
 
 def _gerund(verb: Token) -> Iterator[_Move]:
@@ -142,7 +173,8 @@ def _inverted_condition(helper: Token) -> Iterator[_Move]:
     verb = next((word.predicate for word in clause if word.is_verbal), None)
     if not verb or verb not in clause or (helper.head is verb and helper.relation == "aux"):
         return
-    nouns = [noun for noun in verb.dependents("nsubj", "obj", "expl") if noun.place < verb.place]
+    nouns = [*helper.dependents("obj"), *verb.dependents("nsubj", "obj", "expl")]
+    nouns = [noun for noun in nouns if noun.place < verb.place]
     if not nouns or nouns[0].subtree()[0] is not clause[0] or verb.dependents("mark", "aux"):
         return
     if before and (before[-1].tag in ("AUX", "PART", "CCONJ") or helper.dependents("nsubj")):

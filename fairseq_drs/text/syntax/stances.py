@@ -258,11 +258,7 @@ class Stances:
             is_lemma_of(lemma, Is.PRIVATIVE) and not clauses.grades_quantifier(adverb)
             for lemma, adverb in zip(adverbs, word.dependents("advmod"), strict=True)
         )
-        negated ^= any(
-            each.ending(Is.ALL_BUT)
-            for each in word.children
-            if each.place < word.place and word.is_verbal
-        )
+        negated ^= clauses.is_all_but_done(word)
         shared = (each for each in clauses.shared_adverbials(word) if each.relation == "advmod")
         adverbs += map(self.links.lemma, shared)
         if any(is_lemma_of(adverb, Is.HEARSAY) for adverb in adverbs):

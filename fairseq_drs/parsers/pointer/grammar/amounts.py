@@ -154,7 +154,7 @@ def _rewrite(draft: Draft, amount: Amount, inside: Sequence[int]) -> int:
         draft.unlink(edge for edge in draft.leaving(host) if edge.label == "Unit")
         unit = draft.add(f'"{amount.unit.partition(".")[0]}"', _span(amount.words))
         draft.link(host, "Unit", unit)
-    verb = amount.head.head if amount.head.is_argument else None
+    verb = next((word.head for word in amount.words if word.is_argument), None)
     for event in draft.events(verb)[:1] if verb and not draft.entering(host) else ():
         draft.link(event, (draft.likeliest_role(event, host) or ("Theme",))[0], host)
     draft.link(host, "Quantity", _quantity(draft, amount, draft.parents[host]))

@@ -9,10 +9,29 @@ _PEOPLE = ("male.n.02", "female.n.02")
 
 
 def settle_identities(draft: Draft) -> None:
-    """Drops each equation for which the tree has no construction."""
+    """Drops each equation for which the tree has no construction, and adds an apposition's."""
+    for word in draft.words:
+        if word.relation == "appos" and word.head and word.head.tag == "PROPN":
+            _supply_equation(draft, word.head, word)
     equations = [edge for edge in draft.edges if edge.label == "EQU"]
     rules = (_only_places, _joins_strangers, _joins_neighbours)
     draft.unlink(edge for edge in equations if any(rule(draft, edge) for rule in rules))
+
+
+def _supply_equation(draft: Draft, name: Token, noun: Token) -> None:
+    """As in "Ann Lind, the mayor, spoke". Without an article it could be an address or a list."""
+    words = noun.subtree(lambda word: not word.is_mark)
+    is_set_off = noun.text.tokens[words[0].place - 1].form == ","
+    if not is_set_off or not words[0].is_a(Is.DETERMINER) or noun.dependents("conj"):
+        return
+    ones, others = draft.things(name), draft.things(noun)
+    if not ones or not others or name.dependents("conj") or name.dependents("appos")[1:]:
+        return
+    pair = {ones[0], others[0]}
+    edges = [edge for edge in draft.edges if {edge.source, edge.target} == pair]
+    if all(edge.label != "EQU" for edge in edges):
+        draft.unlink(edges)
+        draft.link(ones[0], "EQU", others[0])
 
 
 def _only_places(draft: Draft, edge: Edge) -> bool:

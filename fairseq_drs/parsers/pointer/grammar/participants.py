@@ -33,11 +33,37 @@ def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> 
                 _drop_foreign_subjects(draft, links, word, event)
                 _move_to_heads(draft, word, event)
                 _demote_passive_subject(draft, word, event)
-                _supply(draft, event, subject_of(word, links), _is_controlled(word, links))
+                is_sure = _is_controlled(word, links) or _lacks_anybody(draft, word, event)
+                _supply(draft, event, subject_of(word, links), is_sure)
                 _share_with_conjuncts(draft, event)
                 for noun in word.dependents("obj", "obl"):
                     is_agent = word.is_passive and noun.has(Is.AGENT_PREPOSITION, "case")
                     _supply(draft, event, noun, is_agent and not is_date(noun))
+    for word in draft.words:
+        if word.tag == "PRON":
+            _drop_doubles(draft, word)
+
+
+def _drop_doubles(draft: Draft, pronoun: Token) -> None:
+    """The network can give a pronoun's role to its antecedent, and still give it a node."""
+    things, verb = draft.things(pronoun), pronoun.head
+    if not verb or pronoun.relation != "obj":
+        return
+    if pronoun.is_a(Is.CLEFTING):
+        fillers = (draft.word(e.target) for node in draft.events(verb) for e in draft.leaving(node))
+        is_resolved = bool(verb.dependents("nsubj")) and any(
+            noun.relation == "obj"
+            and noun.place < verb.place
+            and noun not in verb.path()
+            and noun.head is not verb
+            for noun in fillers
+        )
+        draft.remove(
+            [n for n in things if is_resolved or not (draft.entering(n) or draft.leaving(n))]
+        )
+    elif pronoun.is_a(Is.REFLEXIVE) and verb.subject and not draft.is_sbn:
+        edges = (edge for node in draft.things(verb.subject) for edge in draft.entering(node))
+        draft.remove(things if sum(draft.word(edge.source) is verb for edge in edges) > 1 else [])
 
 
 def _make_noun(draft: Draft, noun: Token) -> None:
@@ -80,6 +106,13 @@ def _is_controlled(word: Token, links: Links) -> bool:
     return link.tie is Tie.COMPLEMENT and (
         is_accusing or is_had or is_controlling or link.frame is Frame.FROM
     )
+
+
+def _lacks_anybody(draft: Draft, verb: Token, event: int) -> bool:
+    """Whether a verb has a subject but no participant. That is right only for "it rains"."""
+    has_subject = verb.dependents("nsubj") and not verb.has(Is.CLEFTING, "nsubj")
+    is_bare = all(edge.label == "Time" for edge in draft.leaving(event))
+    return bool(has_subject) and is_bare and not verb.dependents("xcomp")
 
 
 def _is_promised(word: Token, links: Links) -> bool:

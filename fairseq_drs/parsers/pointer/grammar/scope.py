@@ -15,6 +15,10 @@ _CONDITIONAL = ("CONDITION", "CONSEQUENCE", "PRECONDITION")
 def settle_scope(draft: Draft, links: Links, predicates: list[Token]) -> None:
     """Narrows the boxes that reach too far, and adds those that the network left out."""
     draft.remove([box for box in draft.boxes(NEGATION) if _is_stray(draft, box)])
+    for source, role, target, _ in draft.edges:  # A farmer is in the box of the person who is one.
+        if role == "Role" and draft.word(source) is draft.word(target):
+            if source in draft.parents and target in draft.parents:
+                draft.parents[target] = draft.parents[source]
     for box in draft.boxes(NEGATION):
         _narrow(draft, links, box)
     for word in predicates:
@@ -169,7 +173,9 @@ def _supply_condition(draft: Draft, clause: Token, main: Token) -> None:
     boxes = [n for n in draft.boxes(*_CONDITIONAL) if draft.word(n) in whole]
     if mark and (draft.is_sbn or is_unless):
         boxes += [n for n in draft.at(mark) if draft.label(n).text == NEGATION]
-    if boxes and not is_unless:
+    # A consequence alone would leave its condition in the box of the facts.
+    is_half = not draft.is_sbn and all(draft.label(box).text == "CONSEQUENCE" for box in boxes)
+    if boxes and not is_unless and not is_half:
         return
     draft.remove(boxes)
     span = (mark or clause.subtree()[0]).span

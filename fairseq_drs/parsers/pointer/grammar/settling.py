@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.parsers.pointer.decoding.assembly import Scored
+from fairseq_drs.parsers.pointer.grammar.alternatives import settle_alternatives
 from fairseq_drs.parsers.pointer.grammar.amounts import settle_amounts
 from fairseq_drs.parsers.pointer.grammar.conjuncts import settle_conjuncts
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
@@ -42,6 +43,7 @@ def settled(sentences: Sequence[Scored], text: Text, release: Release) -> Sequen
         settle_conjuncts(draft, predicates)
         settle_identities(draft)
         settle_scope(draft, links, predicates)
+        settle_alternatives(draft, predicates)
         settle_reports(draft, links, predicates)
         found.append(draft.scored())
     return found

@@ -1,15 +1,18 @@
 """Gives each date to the clause in which the tree has it."""
 
+import re
+
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.labels import CONSTANT, NOW, TIME
 from fairseq_drs.parsers.pointer.target_graph import Edge
-from fairseq_drs.text.calendar import is_date
+from fairseq_drs.text.calendar import is_date, written_date
 from fairseq_drs.text.clock import times_at
 from fairseq_drs.text.syntax import clauses
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
 _DATE_PARTS = ("YearOfCentury", "MonthOfYear", "DayOfMonth", "DayOfWeek", "ClockTime")
+_ISO_DATE = re.compile(r"\d{4}-(?P<MonthOfYear>0[1-9]|1[0-2])-(?P<DayOfMonth>[0-3]\d)")
 _OF_TIME = ("Time", "Start", "Finish", "Duration", "Frequency")
 
 
@@ -20,6 +23,8 @@ def settle_times(draft: Draft, predicates: list[Token]) -> None:
             draft.remove([edge.target])
             if draft.label(edge.source) == TIME and not draft.leaving(edge.source):
                 draft.remove([edge.source])
+    for edge in [each for each in draft.edges if each.label == "YearOfCentury"]:
+        _complete_date(draft, edge)
     for edge in list(draft.edges):
         if edge.label == "ClockTime" and (span := draft.nodes[edge.target].span):
             _set_half_day(draft, edge.target, span[0])
@@ -43,6 +48,16 @@ def _set_half_day(draft: Draft, clock: int, start: int) -> None:
     readings = times_at([word.form or " " for word in words], 0, draft.text.language)
     if said := [(last, value) for last, kind, value in readings if kind.endswith("said")]:
         draft.relabel(clock, f'"{max(said)[1]}"')
+
+
+def _complete_date(draft: Draft, year: Edge) -> None:
+    """A date that starts with its year, as 2001-03-04 does, has only one reading."""
+    span = written_date(draft.word(year.target))
+    if year in draft.edges and (found := _ISO_DATE.fullmatch(draft.text.shown(span))):
+        parts = (edge for edge in draft.edges if edge.label in found.groupdict())
+        draft.remove({e.target for e in parts if span[0] <= draft.word(e.target).span[0] < span[1]})
+        for role, value in found.groupdict().items():
+            draft.link(year.source, role, draft.add(f'"{value}"', span))
 
 
 def _cannot_be_date(word: Token, role: str) -> bool:
