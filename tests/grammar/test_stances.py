@@ -21,6 +21,7 @@ def event(drs, word):
     ("text", "word", "status"),
     [
         ("Tom failed to leave.", "leave", "negated"),
+        ("He refused to comment, apart from saying that he left.", "saying", "asserted"),
         ("Any student who cheated was expelled.", "cheated", "possible"),
         ("The student who cheated was expelled.", "cheated", "asserted"),
         ("One more step and I shoot.", "shoot", "conditional"),
@@ -153,6 +154,12 @@ def event(drs, word):
         ("He died before he finished the book.", "finished", "possible"),
         ("Tom blicked that Ann left.", "left", "possible"),
         ("Were the bridge repaired, trucks would use it.", "repaired", "conditional"),
+        pytest.param(
+            "Were the bridge wider, trucks would use it.",
+            "wider",
+            "conditional",
+            marks=pytest.mark.xfail(reason="In clauses the adjective gets no tense."),
+        ),
         ("Officials say the tunnel, which flooded twice, collapsed.", "collapsed", "reported"),
         ("Neighbours suspected the landlord of starting the fire.", "starting", "reported"),
         ("In theory, the filter removes lead.", "removes", "possible"),

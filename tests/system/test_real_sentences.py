@@ -47,6 +47,13 @@ def test_a_verb_has_its_participants(text, verb, phrases, parse):
         ("John loves his mother.", "loves", "Stimulus", "his mother"),
         ("The man who shot Lincoln was killed by a soldier.", "killed", "Patient", "The man"),
         ("The prize was given to 212 people.", "given", "Recipient", "212 people"),
+        pytest.param(
+            "The prize was awarded to 212 people.",
+            "awarded",
+            "Recipient",
+            "212 people",
+            marks=pytest.mark.xfail(reason="The role is Destination."),
+        ),
         ("If a farmer owns a donkey, he beats it.", "beats", "Agent", "a farmer"),
     ],
 )

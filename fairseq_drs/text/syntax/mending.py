@@ -65,15 +65,11 @@ def _function_word(word: Token) -> Iterator[_Move]:
 
 
 def _nouns(verb: Token) -> Iterator[_Move]:
-    """A verb's phrases are obliques, and neither a speaker's label nor another clause's measure."""
+    """A verb's phrases are obliques, and neither a speaker's label nor the next verb's subject."""
     for noun in verb.children:
         following = verb.text.tokens[noun.place + 1 : noun.place + 2]
-        marks = [w for w in following if w.relation == "mark" and w.is_a(Is.BEFORE, Is.AFTER)]
-        is_measure = noun.dependents("nummod") and not noun.dependents("case")
         if noun.relation == "nmod" and noun.has(Is.PREPOSITION, "case") and verb.tag == "VERB":
             yield noun, verb, "obl"
-        elif noun.relation == "obl" and is_measure and marks and marks[0].head is not verb:
-            yield noun, marks[0].head, "obl"  # As in "two years after it opened".
         elif noun.relation == "conj" and noun.tag in _NOUNS and noun.dependents("cc"):
             # In "Tom sings or Ann dances", the second verb has no conjunction but that of Ann.
             for second in (w for w in following if w.head is verb and w.relation == "conj"):

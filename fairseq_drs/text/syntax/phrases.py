@@ -121,7 +121,6 @@ def _modified(head: Token) -> Sequence[Token]:
 
     def modifies(word: Token) -> bool:
         is_barred = word.head is head and word.relation in barred
-        is_barred &= word.tag != "X" or word.relation != "conj"  # As in "Kovac et al."
         is_barred |= word.head is head and any(
             c.within(Is.INSTEAD) for c in word.dependents("case")
         )

@@ -150,17 +150,14 @@ def _supply_modal(draft: Draft, word: Token, event: int) -> None:
 
 def _order_modal(draft: Draft, box: int) -> None:
     """ "Might not" is possibly not, whereas "cannot" is not possibly."""
-    modal = draft.word(box)
-    for other in draft.boxes(NEGATION):
-        negation = draft.word(other)
-        if modal.is_a(Is.MAY):
-            is_turned = draft.parents[box] == other and negation.is_a(Is.NOT)
-        else:
-            is_turned = draft.parents[other] == box and modal.is_a(Is.CAN)
-            is_turned &= negation is modal or negation.place == modal.place + 1
-        if is_turned and clauses.clause_of(modal) is clauses.clause_of(negation):
-            draft.nodes[box], draft.nodes[other] = draft.nodes[other], draft.nodes[box]
-            return
+    outer, modal = draft.parents[box], draft.word(box)
+    if (
+        draft.label(outer).text == NEGATION
+        and modal.is_a(Is.MAY)
+        and draft.word(outer).is_a(Is.NOT)
+    ):
+        if clauses.clause_of(modal) is clauses.clause_of(draft.word(outer)):
+            draft.nodes[box], draft.nodes[outer] = draft.nodes[outer], draft.nodes[box]
 
 
 def _supply_condition(draft: Draft, clause: Token, main: Token) -> None:
