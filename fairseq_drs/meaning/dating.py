@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fairseq_drs.meaning.facts import Facts
 from fairseq_drs.meaning.times import whole_time
-from fairseq_drs.text.calendar import DateWords, date_words, is_date, is_year
+from fairseq_drs.text.calendar import DateWords, counts_plural, date_words, is_date, is_year
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.clauses import auxiliaries, clause_of, is_finite
 from fairseq_drs.text.syntax.stances import Stance
@@ -60,9 +60,8 @@ def _dating_words(facts: Facts, phrase: Span) -> list[str]:
     marks = head.dependents("case")
     others = [noun for noun in head.dependents("nmod") if not noun.has(Is.OF, "case")]
     left_out = {w for noun in others if noun.dependents("case") for w in noun.subtree()}
-    if head.tag == "NOUN" and head.form != head.lemma.lower() and not head.dependents("det"):
-        # The number of "1930 hours" counts, and is no year.
-        left_out |= {word for word in head.dependents("nummod") if is_year(word.form)}
+    if not head.dependents("det"):  # "The 1990 elections" have their year.
+        left_out |= {word for word in head.children if is_year(word.form) and counts_plural(word)}
     words = facts.text.words_in(min([phrase, *(mark.span for mark in marks)])[0], phrase[1])
     return [
         facts.text.shown(word.span) if word.is_capitalised and word.form.isalpha() else word.form

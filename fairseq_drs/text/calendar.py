@@ -101,6 +101,14 @@ def is_year(form: str) -> bool:
     return len(form) == 4 and form.isascii() and form.isdecimal() and int(form) in _YEARS
 
 
+def counts_plural(word: Token) -> bool:
+    """Whether a number counts the plural noun after it, as in "1930 hours", and so is no year."""
+    noun = word.head if word.relation == "nummod" else None
+    if not noun or noun.tag != "NOUN" or noun.place < word.place:
+        return False
+    return noun.form != noun.lemma.lower()
+
+
 def is_part_of_date(word: Token) -> bool:
     """Whether a word can be the year, the month or the day of a date."""
     language = word.text.language

@@ -5,7 +5,7 @@ import re
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.labels import CONSTANT, NOW, TIME
 from fairseq_drs.parsers.pointer.target_graph import Edge
-from fairseq_drs.text.calendar import is_date, written_date
+from fairseq_drs.text.calendar import counts_plural, is_date, written_date
 from fairseq_drs.text.clock import times_at
 from fairseq_drs.text.syntax import clauses
 from fairseq_drs.text.word_classes import WordClass as Is
@@ -68,9 +68,8 @@ def _cannot_be_date(word: Token, role: str) -> bool:
         )
         return is_described and word.has(Is.DEFINITE, "det")
     start, end = word.span
-    if role == "YearOfCentury" and word.relation == "nummod" and (noun := word.head):
-        # A number that counts a plural noun is no year.
-        return noun.tag == "NOUN" and noun.place > word.place and noun.form != noun.lemma.lower()
+    if role == "YearOfCentury" and word.relation == "nummod":
+        return counts_plural(word)
     return word.text.string[max(start - 1, 0) : start] + word.text.string[end : end + 1] == "[]"
 
 
