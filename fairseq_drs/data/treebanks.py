@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +64,23 @@ def tree_of(block: Sequence[tuple[int, str]], path: Path) -> tuple[str, list[Tre
             raise DrsError(f"{path}:{number}: CoNLL-U has an id and nine more columns here.")
     text, spans = _text_of(rows)
     return text, _tokens([row for row in rows if row[1][0].isdecimal()], spans, path)
+
+
+def with_elisions(text: str, tokens: Sequence[TreebankWord]) -> tuple[str, list[TreebankWord]]:
+    """Some Italian treebanks write "l' uomo", which no text does."""
+    gaps = {
+        one.end
+        for one, other in pairwise(tokens)
+        if other.start == one.end + 1
+        and text[other.start].isalpha()
+        and re.search(r"[^\W\d]['’]$", text[one.start : one.end])
+    }
+
+    def moved(place: int) -> int:
+        return place - sum(gap < place for gap in gaps)
+
+    joined = "".join(letter for place, letter in enumerate(text) if place not in gaps)
+    return joined, [each._replace(start=moved(each.start), end=moved(each.end)) for each in tokens]
 
 
 def _text_of(rows: Sequence[ConlluRow]) -> tuple[str, list[tuple[int, int]]]:

@@ -3,7 +3,7 @@
 import pytest
 from real_text import conllu
 
-from fairseq_drs.data.treebanks import read_trees
+from fairseq_drs.data.treebanks import read_trees, with_elisions
 from fairseq_drs.parsers.anaphora.agreement import genders_of
 from fairseq_drs.parsers.pointer import patterns
 from fairseq_drs.parsers.pointer.candidates import dictionary
@@ -15,7 +15,6 @@ from fairseq_drs.parsers.pointer.training.trees.languages import (
     in_english,
 )
 from fairseq_drs.parsers.pointer.training.trees.target import tree_target
-from fairseq_drs.parsers.pointer.training.trees.variations import varied
 from fairseq_drs.parsers.pointer.training.trees.words import MEETS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
@@ -80,35 +79,17 @@ def links(text, tokens):
     return {(word(t), t.relation, word(tokens[t.head])) for t in tokens if t.relation != "root"}
 
 
-def test_a_varied_sentence_keeps_who_does_what(trees):
-    found = dict(varied(trees("bites", "has slept"), "de"))
-    fronted, hearsay = "Die Frau biss der Hund nicht.", "Die Katze soll auch geschlafen haben."
-    assert {("Hund", "nsubj", "biss"), ("Frau", "obj", "biss")} <= links(fronted, found[fronted])
-    reporting = [n for n, t in enumerate(in_english(found[hearsay], "de")) if REPORTS in t.features]
-    assert reporting == [2]
-    (conditional,) = (text for text in found if text.startswith("Biss der Hund die Frau nicht, "))
-    assert OPENS_CONDITION in in_english(found[conditional], "de")[0].features
+def test_hearsay_and_an_inverted_condition_are_marked_on_their_verbs(trees):
+    hearsay, conditional = (in_english(tokens, "de") for _, tokens in trees("is said", "rains"))
+    assert [n for n, token in enumerate(hearsay) if REPORTS in token.features] == [2]
+    assert [n for n, token in enumerate(conditional) if OPENS_CONDITION in token.features] == [0]
 
 
-def test_case_alone_tells_who_does_it_in_recombined_sentences(trees):
-    found = [each for each in varied(trees(*["beats"] * 9), "de") if len(each[1]) == 6]
-    assert {text.split()[0] for text, _ in found} >= {"Der", "Den"}
-    for text, tokens in found:
-        articles = {text[t.start : t.end].lower(): tokens[t.head].relation for t in tokens}
-        assert (articles.get("der", "nsubj"), articles.get("den", "obj")) == ("nsubj", "obj")
-
-
-def test_only_a_length_of_time_without_a_preposition_becomes_hours(trees):
-    found = [each for each in varied(trees("stayed"), "nl") if " uur" in each[0]]
-    assert len(found) == 4
-    for text, tokens in found:
-        assert ("uur", "obl", "bleef") in links(text, tokens) and "jaar" not in text
-        assert "na zeven dagen" in text or text.startswith("De man bleef") and "Gent" not in text
-
-
-def test_long_sentences_make_a_conditional_without_their_modifiers(trees):
-    found = [text for text, _ in varied(trees("stayed", "stayed"), "nl") if text[:5] == "Bleef"]
-    assert {text.replace("dan ", "") for text in found} == {"Bleef de man, bleef de man."}
+def test_an_elided_article_is_joined_to_its_noun(trees):
+    text, tokens = with_elisions(*trees("elided")[0])
+    assert text == "L'uomo dorme."
+    assert [text[each.start : each.end] for each in tokens] == ["L'", "uomo", "dorme", "."]
+    assert with_elisions(*(whole := trees("wants")[0])) == whole
 
 
 @pytest.mark.parametrize(("conceptless", "listed_will_do"), [((), False), (("frau",), True)])

@@ -17,7 +17,7 @@ from fairseq_drs.data.names import read_names
 from fairseq_drs.data.prepare import AddedPart, Report
 from fairseq_drs.data.reserved import key_of
 from fairseq_drs.data.senses import read_senses
-from fairseq_drs.data.treebanks import read_trees
+from fairseq_drs.data.treebanks import read_trees, with_elisions
 from fairseq_drs.drs.clauses import CLAUSES, SBN
 from fairseq_drs.drs.releases import NOTATION_NAMES
 from fairseq_drs.drs.wellformed import find_fault
@@ -40,7 +40,6 @@ from fairseq_drs.parsers.pointer.training.added import (
 )
 from fairseq_drs.parsers.pointer.training.passages import passages_of
 from fairseq_drs.parsers.pointer.training.teaching import Teacher, sentences_of, taught
-from fairseq_drs.parsers.pointer.training.trees.variations import varied, with_elisions
 from fairseq_drs.text.languages import NAMES, likeliest_language
 from fairseq_drs.text.sentences import tokenize
 
@@ -114,9 +113,7 @@ class RealText:
             else:
                 kept = [(text, list(e.tokens)) for text, e in trees if key_of(text) not in reserved]
                 kept = [with_elisions(*each) for each in kept] if language == "it" else kept
-                usable_trees = usable(
-                    (t, Tree(tokens)) for t, tokens in (*kept, *varied(kept, language))
-                )
+                usable_trees = usable((text, Tree(tokens)) for text, tokens in kept)
                 lines = [(text, as_line(tree)) for text, tree in usable_trees]
                 foreign.append(AddedPart(FOREIGN, str(path), lines, language))
         lowered = _in_lower_case(
