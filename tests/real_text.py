@@ -1,5 +1,7 @@
 """A few sentences with a tree or with senses, all model-labelled."""
 
+from fairseq_drs.text.words import Text, Word
+
 # Each token is its form, lemma, tag, features, head, relation and any further enhanced heads.
 _PAST = "Mood=Ind|Tense=Past|VerbForm=Fin"
 TREES = {
@@ -108,3 +110,13 @@ def conllu(*names):
             lines.append("\t".join([*columns, enhanced, glued]))
         lines.append("")
     return "\n".join(lines)
+
+
+def text_with_tree(tree, language="en"):
+    """Each word is its form, its tag, its head from 1, and its relation."""
+    rows, words, start = [row.split() for row in tree.split(";")], [], 0
+    for form, tag, head, relation in rows:
+        above = int(head) - 1 if int(head) else None
+        words.append(Word(form, start, start + len(form), form, tag, above, relation))
+        start += len(form) + 1
+    return Text(" ".join(row[0] for row in rows), language, tuple(words))

@@ -1,20 +1,14 @@
 """What the rules take from a relation's subtype. The trees are model-labelled."""
 
 import pytest
+from real_text import text_with_tree
 
 from fairseq_drs.text.syntax.links import Links, Tie, possessor_of
 from fairseq_drs.text.syntax.mending import mended
-from fairseq_drs.text.words import Text, Word
 
 
 def tokens(tree):
-    """Each word is its form, its tag, its head from 1, and its relation."""
-    rows, words, start = [row.split() for row in tree.split(";")], [], 0
-    for form, tag, head, relation in rows:
-        above = int(head) - 1 if int(head) else None
-        words.append(Word(form, start, start + len(form), form, tag, above, relation))
-        start += len(form) + 1
-    return Text(" ".join(row[0] for row in rows), "en", tuple(words)).tokens
+    return text_with_tree(tree).tokens
 
 
 @pytest.mark.parametrize(("relation", "is_passive"), [("nsubj:pass", True), ("nsubj", False)])

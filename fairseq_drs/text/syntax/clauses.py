@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fairseq_drs.text.syntax.verb_second import opens_inverted
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
@@ -245,6 +246,9 @@ def is_condition(word: Token) -> bool:
     if word.relation == "acl" and word.head and word.head.head:
         if word.head in supposing_nouns(word.head.head):
             return True
+    verbs = (word, *word.dependents("aux", "cop")) if word.relation == "advcl" else ()
+    if any(map(opens_inverted, verbs)):
+        return True
     if mark := marker(word):
         is_asked = word.relation == "ccomp" and not word.dependents("cop", "aux")[1:]
         is_asked = is_asked and bool(word.head and word.head.place < word.place)

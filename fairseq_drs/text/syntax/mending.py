@@ -6,20 +6,22 @@ from itertools import dropwhile, groupby, takewhile
 from fairseq_drs.text.syntax.links import heads_quotation
 from fairseq_drs.text.syntax.phrases import is_possessor
 from fairseq_drs.text.syntax.signatures import is_attitude, takes_speech
+from fairseq_drs.text.syntax.verb_second import Move, by_case, verb_first_condition
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.words import Text, Token
 
-_Move = tuple[Token, Token | None, str]  # A word, its new head, and its new relation.
 _NOUNS = ("NOUN", "PROPN", "PRON", "NUM")
 
 
 def mended(text: Text) -> Text:
     """The text with a tree in which each such word hangs from the nearest head that it can have."""
+    for settle in (verb_first_condition, by_case) if text.lists(Is.RESUMING) else ():
+        text = _moved(text, [move for word in text.tokens for move in settle(word)])
     verbs = [word for word in text.tokens if word.is_verbal]
     pairs = [pair for verb in verbs for pair in _moves(verb)]
     pairs += [pair for word in text.tokens if word.is_number for pair in _counting(word)]
-    moves: list[_Move] = [
+    moves: list[Move] = [
         (w, head, w.relation.replace("nmod", "obl").replace("dep", "nummod")) for w, head in pairs
     ]
     moves += [move for word in text.tokens if word.is_a(Is.IF) for move in _conjunction(word)]
@@ -30,7 +32,7 @@ def mended(text: Text) -> Text:
     return _moved(text, [move for copula in copulas for move in _predicate_clause(copula)])
 
 
-def _moved(text: Text, moves: Sequence[_Move]) -> Text:
+def _moved(text: Text, moves: Sequence[Move]) -> Text:
     words = list(text.words)
     for word, head, relation in moves:
         above = place = head.place if head else None
@@ -41,7 +43,7 @@ def _moved(text: Text, moves: Sequence[_Move]) -> Text:
     return Text(text.string, text.given_language, tuple(words)) if moves else text
 
 
-def _function_word(word: Token) -> Iterator[_Move]:
+def _function_word(word: Token) -> Iterator[Move]:
     """A particle follows its verb, "yet to" follows "has", and "exactly" grades a number."""
     if not (head := word.head) or head.place < word.place or word.text.language != "en":
         return
@@ -64,7 +66,7 @@ def _function_word(word: Token) -> Iterator[_Move]:
             )
 
 
-def _nouns(verb: Token) -> Iterator[_Move]:
+def _nouns(verb: Token) -> Iterator[Move]:
     """A verb's phrases are obliques, and neither a speaker's label nor the next verb's subject."""
     for noun in verb.children:
         following = verb.text.tokens[noun.place + 1 : noun.place + 2]
@@ -80,7 +82,7 @@ def _nouns(verb: Token) -> Iterator[_Move]:
             yield from ((noun, None, "root"), (verb, noun, "parataxis"))
 
 
-def _gerund(verb: Token) -> Iterator[_Move]:
+def _gerund(verb: Token) -> Iterator[Move]:
     """The "of" in "of dumping waste" stands before the verb, and so is not that of its object."""
     for mark in (mark for noun in verb.dependents("obj") for mark in noun.dependents("case")):
         if mark.place + 1 == verb.place and verb.is_progressive:
@@ -93,7 +95,7 @@ def _gerund(verb: Token) -> Iterator[_Move]:
             yield from ((verb, governor, "advcl"), (noun, verb, "obj"), (mark, verb, "mark"))
 
 
-def _bounded_object(verb: Token) -> Iterator[_Move]:
+def _bounded_object(verb: Token) -> Iterator[Move]:
     """The "at" of "bought at most three cars" is no preposition."""
     for noun in verb.dependents("obl") if not (verb.dependents("obj") or verb.is_passive) else ():
         (mark, *others) = noun.dependents("case") or [noun]
@@ -102,7 +104,7 @@ def _bounded_object(verb: Token) -> Iterator[_Move]:
             yield from ((mark, cue.words[-1], "case"), (noun, verb, "obj"))
 
 
-def _inserted_tag(verb: Token) -> Iterator[_Move]:
+def _inserted_tag(verb: Token) -> Iterator[Move]:
     """A tag between a subject and its verb is for all of that clause, and takes none of its words.
 
     The mayor argues and the plan fails, in "The plan, the mayor argued, fails" and in
@@ -143,7 +145,7 @@ def _speakers(verb: Token, tag: Sequence[Token]) -> list[Token]:
     return heads if heads[-1].tag == "PROPN" or heads[0].has(Is.DEFINITE, "det") else []
 
 
-def _antecedent(verb: Token) -> Iterator[_Move]:
+def _antecedent(verb: Token) -> Iterator[Move]:
     """A verb has one subject. In "Ann, who left, denies it", "who" leaves and Ann denies."""
     (noun, *others), main = verb.dependents("nsubj") or [verb], verb.head
     if others and others[0].is_a(Is.RELATIVE) and main and main.place > verb.place:
@@ -151,7 +153,7 @@ def _antecedent(verb: Token) -> Iterator[_Move]:
             yield from ((noun, main, "nsubj"), (verb, noun, "acl"))
 
 
-def _conjunction(word: Token) -> Iterator[_Move]:
+def _conjunction(word: Token) -> Iterator[Move]:
     """The "assuming" of "Assuming he left, we start" is no clause, but opens the one beside it."""
     if word.relation == "advcl" and word.head and all(part.is_mark for part in word.children):
         for clause in word.head.dependents("advcl"):
@@ -159,7 +161,7 @@ def _conjunction(word: Token) -> Iterator[_Move]:
                 yield word, clause, "mark"
 
 
-def _inverted_condition(helper: Token) -> Iterator[_Move]:
+def _inverted_condition(helper: Token) -> Iterator[Move]:
     """In "Had it not rained, we would have won", "had" is the auxiliary of a condition."""
     if not helper.is_a(Is.INVERTING) or helper.is_questioned:
         return
@@ -183,7 +185,7 @@ def _inverted_condition(helper: Token) -> Iterator[_Move]:
             yield from ((verb, main, "advcl"), (helper, verb, "aux"), (nouns[0], verb, "nsubj"))
 
 
-def _predicate_clause(copula: Token) -> Iterator[_Move]:
+def _predicate_clause(copula: Token) -> Iterator[Move]:
     """Makes two clauses of "The fear is not that he lied", so that each has its own stance.
 
     Universal Dependencies hangs both subjects, the copula and its negation from "lied".

@@ -6,12 +6,14 @@ from fairseq_drs.text.calendar import is_date
 from fairseq_drs.text.syntax import clauses
 from fairseq_drs.text.syntax.links import Links, Tie, heads_quotation
 from fairseq_drs.text.syntax.signatures import FINITE, Frame, is_concrete, takes_speech
+from fairseq_drs.text.syntax.verb_second import case_decides
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.wordnet import lexicon
 from fairseq_drs.text.words import Token
 
 _UNDERSTOOD = 0.6  # The network left such a role out, so it is less sure than a rule's others.
+_DOERS = ("Agent", "Causer", "Pivot")
 _PLAUSIBLE = 0.12  # The least probability of a role that the tree alone does not settle.
 
 
@@ -33,6 +35,7 @@ def settle_participants(draft: Draft, links: Links, predicates: list[Token]) -> 
                 _drop_foreign_subjects(draft, links, word, event)
                 _move_to_heads(draft, word, event)
                 _demote_passive_subject(draft, word, event)
+                _follow_case(draft, word, event)
                 is_sure = _is_controlled(word, links) or _lacks_anybody(draft, word, event)
                 _supply(draft, event, subject_of(word, links), is_sure)
                 _share_with_conjuncts(draft, event)
@@ -196,6 +199,17 @@ def _demote_passive_subject(draft: Draft, verb: Token, event: int) -> None:
         if edge.label == "Agent" and draft.word(edge.target) in verb.dependents("nsubj"):
             draft.unlink([edge])
             draft.link(event, "Theme", edge.target, _UNDERSTOOD)
+
+
+def _follow_case(draft: Draft, verb: Token, event: int) -> None:
+    """What case marks as the object is not the doer, wherever it stands."""
+    own = (edge for edge in draft.leaving(event) if draft.word(edge.target).head is verb)
+    edges = {draft.word(edge.target).relation: edge for edge in own}
+    subject, other = edges.get("nsubj"), edges.get("obj")
+    if subject and other and other.label in _DOERS and subject.label not in _DOERS:
+        if case_decides(draft.word(subject.target), draft.word(other.target)):
+            draft.move(subject, target=other.target)
+            draft.move(other, target=subject.target)
 
 
 def _move_to_heads(draft: Draft, verb: Token, event: int) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Collection
 
 from fairseq_drs.drs.sbn.items import PROPOSITION
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
+from fairseq_drs.parsers.pointer.grammar.scope import NECESSITY, POSSIBILITY, own_words
 from fairseq_drs.parsers.pointer.labels import BOX, CONCEPT, TIME
 from fairseq_drs.text.syntax import clauses
 from fairseq_drs.text.syntax.links import Links, Tie, citing_words, is_cited
 from fairseq_drs.text.syntax.signatures import FINITE
 from fairseq_drs.text.syntax.stances import speaker_of
+from fairseq_drs.text.syntax.verb_second import is_quotative
 from fairseq_drs.text.words import Token
 
 ATTRIBUTION = "ATTRIBUTION"
@@ -27,6 +29,10 @@ def settle_reports(draft: Draft, links: Links, predicates: list[Token]) -> None:
             _cite(draft, word, tag, events[0])
         elif tag:
             _give_speaker(draft, tag)
+        for helper in filter(is_quotative, word.dependents("aux")):
+            draft.remove([n for n in draft.boxes(NECESSITY, POSSIBILITY) if n in draft.at(helper)])
+            if not _is_enclosed(draft, word, events[0]):
+                _enclose(draft, helper, own_words(word), events[0])
         if _is_enclosed(draft, word, events[0]):
             continue
         if link.tie is Tie.COMPLEMENT and link.frame in FINITE and link.governor:
