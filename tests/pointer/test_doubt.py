@@ -48,6 +48,13 @@ def test_an_overconfident_model_is_calibrated():
     assert np.abs(found - true).mean() < 0.02
 
 
+def test_the_verdict_on_an_item_of_sbn_is_not_taken_for_that_on_a_role(shipped):
+    text = "Tom gave Ann a book, and Ann sold it to a man who collects old books."
+    parses = [shipped("en-small", notation="sbn").parse(text)] * 20
+    right = [{item: item % 2 == 0 for item in range(len(drs.clauses))} for drs in parses]
+    assert Calibration.fit(parses, right).offsets == {}
+
+
 def test_conversion_keeps_each_clause_with_its_confidence():
     clauses = convert(replace(GOLD, confidences=(0.1, 0.2, 0.3, 0.4)), "clauses")
     found = dict(zip((clause[1] for clause in clauses.clauses), clauses.confidences, strict=True))

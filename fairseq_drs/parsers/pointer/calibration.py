@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from fairseq_drs.corpus.value import Drs
+from fairseq_drs.drs.clauses import SBN
 from fairseq_drs.drs.graph import Graph, Role, mean_confidence
 from fairseq_drs.text.words import Token
 
@@ -33,7 +34,11 @@ class Calibration:
         from scipy.optimize import minimize
 
         pairs = list(zip(parses, verdicts, strict=True))
-        marks = [(dict(_marks(drs.graph)) if known else {}, known) for drs, known in pairs]
+        # An item of SBN is judged with all its roles, so no verdict is that of one role.
+        marks = [
+            (dict(_marks(drs.graph)) if known and drs.notation != SBN else {}, known)
+            for drs, known in pairs
+        ]
         marked = [found.get(place, ()) for found, known in marks for place in known]
         counts = Counter(name for names in marked for name in names)
         names = sorted(name for name in counts if counts[name] >= _FEWEST_MARKED)
