@@ -43,15 +43,14 @@ FOREIGN_TREES = {
         Hund Hund NOUN Case=Nom|Gender=Masc|Number=Sing 3 nsubj; biss beißen VERB {_PAST} 0 root;
         die der DET Definite=Def 5 det; Frau Frau NOUN Gender=Fem|Number=Sing 3 obj;
         nicht^ nicht PART _ 3 advmod; . . PUNCT _ 3 punct""",
-    "is said": f"""Die der DET Definite=Def 2 det; Katze Katze NOUN _ 4 nsubj;
-        soll sollen AUX {_NOW}|Person=3 4 aux; geschlafen schlafen VERB VerbForm=Part 0 root;
-        haben^ haben AUX VerbForm=Inf 4 aux; . . PUNCT _ 4 punct""",
-    "rains": f"""Regnet regnen VERB {_NOW} 4 advcl; es^ es PRON _ 1 nsubj; , , PUNCT _ 1 punct;
-        bleibt bleiben VERB {_NOW} 0 root; er^ er PRON _ 4 nsubj; . . PUNCT _ 4 punct""",
     "has slept": f"""Die der DET Definite=Def 2 det;
         Katze Katze NOUN Gender=Fem|Number=Sing 5 nsubj;
         hat haben AUX {_NOW}|Person=3 5 aux; auch auch ADV _ 5 advmod;
         geschlafen^ schlafen VERB VerbForm=Part 0 root; . . PUNCT _ 5 punct""",
+    "stayed": f"""De de DET Definite=Def 3 det; oude oud ADJ _ 3 amod; man man NOUN _ 4 nsubj;
+        bleef blijven VERB {_PAST} 0 root; na na ADP _ 7 case; zeven zeven NUM _ 7 nummod;
+        dagen dag NOUN _ 4 obl; negen negen NUM _ 9 nummod; jaar jaar NOUN _ 4 obl;
+        in in ADP _ 11 case; Gent^ Gent PROPN _ 4 obl; . . PUNCT _ 4 punct""",
     "elided": f"""L' il DET Definite=Def 2 det; uomo uomo NOUN _ 3 nsubj;
         dorme^ dormire VERB {_NOW} 0 root; . . PUNCT _ 3 punct""",
     "wants": f"""Non non ADV _ 3 advmod; vuole volere AUX {_NOW}|Person=3 3 aux;

@@ -15,6 +15,7 @@ from fairseq_drs.parsers.pointer.training.trees.languages import (
     in_english,
 )
 from fairseq_drs.parsers.pointer.training.trees.target import tree_target
+from fairseq_drs.parsers.pointer.training.trees.variations import varied
 from fairseq_drs.parsers.pointer.training.trees.words import MEETS
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.sentences import tokenize
@@ -79,10 +80,27 @@ def links(text, tokens):
     return {(word(t), t.relation, word(tokens[t.head])) for t in tokens if t.relation != "root"}
 
 
-def test_hearsay_and_an_inverted_condition_are_marked_on_their_verbs(trees):
-    hearsay, conditional = (in_english(tokens, "de") for _, tokens in trees("is said", "rains"))
-    assert [n for n, token in enumerate(hearsay) if REPORTS in token.features] == [2]
-    assert [n for n, token in enumerate(conditional) if OPENS_CONDITION in token.features] == [0]
+def test_a_varied_sentence_keeps_who_does_what(trees):
+    found = dict(varied(trees("bites", "has slept"), "de"))
+    hearsay = "Die Katze soll auch geschlafen haben."
+    assert ("Katze", "nsubj", "geschlafen") in links(hearsay, found[hearsay])
+    reporting = [n for n, t in enumerate(in_english(found[hearsay], "de")) if REPORTS in t.features]
+    assert reporting == [2]
+    (conditional,) = (text for text in found if text.startswith("Biss der Hund die Frau nicht, "))
+    assert OPENS_CONDITION in in_english(found[conditional], "de")[0].features
+
+
+def test_only_a_length_of_time_without_a_preposition_becomes_hours(trees):
+    found = [each for each in varied(trees("stayed"), "nl") if " uur" in each[0]]
+    assert len(found) == 4
+    for text, tokens in found:
+        assert ("uur", "obl", "bleef") in links(text, tokens) and "jaar" not in text
+        assert "na zeven dagen" in text or text.startswith("De man bleef") and "Gent" not in text
+
+
+def test_long_sentences_make_a_conditional_without_their_modifiers(trees):
+    found = [text for text, _ in varied(trees("stayed", "stayed"), "nl") if text[:5] == "Bleef"]
+    assert {text.replace("dan ", "") for text in found} == {"Bleef de man, bleef de man."}
 
 
 def test_an_elided_article_is_joined_to_its_noun(trees):

@@ -40,6 +40,7 @@ from fairseq_drs.parsers.pointer.training.added import (
 )
 from fairseq_drs.parsers.pointer.training.passages import passages_of
 from fairseq_drs.parsers.pointer.training.teaching import Teacher, sentences_of, taught
+from fairseq_drs.parsers.pointer.training.trees.variations import varied
 from fairseq_drs.text.languages import NAMES, likeliest_language
 from fairseq_drs.text.sentences import tokenize
 
@@ -113,6 +114,7 @@ class RealText:
             else:
                 kept = [(text, list(e.tokens)) for text, e in trees if key_of(text) not in reserved]
                 kept = [with_elisions(*each) for each in kept] if language == "it" else kept
+                kept += varied(list(kept), language)
                 usable_trees = usable((text, Tree(tokens)) for text, tokens in kept)
                 lines = [(text, as_line(tree)) for text, tree in usable_trees]
                 foreign.append(AddedPart(FOREIGN, str(path), lines, language))
