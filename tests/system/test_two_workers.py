@@ -203,4 +203,4 @@ def test_every_recipe(pmb, sbn_pmb, texts, encoder, on_two_workers, cli, tmp_pat
                 ]
             if command[0] != "fairseq-generate":
                 commands[name] = command
-    assert on_two_workers(commands) == expected and len(expected) == 19
+    assert on_two_workers(commands) == expected and len(expected) == 20
