@@ -90,14 +90,6 @@ def test_a_varied_sentence_keeps_who_does_what(trees):
     assert OPENS_CONDITION in in_english(found[conditional], "de")[0].features
 
 
-def test_only_a_length_of_time_without_a_preposition_becomes_hours(trees):
-    found = [each for each in varied(trees("stayed"), "nl") if " uur" in each[0]]
-    assert len(found) == 4
-    for text, tokens in found:
-        assert ("uur", "obl", "bleef") in links(text, tokens) and "jaar" not in text
-        assert "na zeven dagen" in text or text.startswith("De man bleef") and "Gent" not in text
-
-
 def test_long_sentences_make_a_conditional_without_their_modifiers(trees):
     found = [text for text, _ in varied(trees("stayed", "stayed"), "nl") if text[:5] == "Bleef"]
     assert {text.replace("dan ", "") for text in found} == {"Bleef de man, bleef de man."}

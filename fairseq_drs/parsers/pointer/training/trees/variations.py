@@ -1,7 +1,7 @@
 """A treebank's sentences in constructions of which it has too few.
 
-Those are a report by a preposition or an auxiliary, a conditional without "if", and hours that are
-no time of day. Each new tree follows exactly from the old one.
+Those are a report by a preposition or an auxiliary, and a conditional without "if".
+Each new tree follows exactly from the old one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,8 +28,6 @@ _BARE = 6  # Words of a longer one, without its modifiers.
 _MODIFIERS = "obl advmod advcl nmod acl appos amod conj parataxis punct".split()
 _CONSEQUENCES = 2  # For each such sentence.
 _SHARE_WITH_A_SOURCE = 0.15
-_DUTCH_PERIODS = frozenset("eeuw jaar maand week dag minuut seconde".split())
-_DUTCH_COUNTS = "twee drie vier vijf zes acht tien twaalf 2 5 8 anderhalf een~half".split()
 
 
 @dataclass(eq=False)
@@ -60,8 +58,6 @@ def varied(trees: Sequence[_Tree], language: str) -> Iterator[_Tree]:
                 short.append(tree)
             elif len(words := _without_modifiers(whole)) <= _BARE:
                 bare.append(_tree_of(words))
-        if language == "nl":
-            yield from map(_tree_of, _in_hours(tree, random))
     for clauses, consequences in ((short, _CONSEQUENCES), (bare, 1)):
         for step in range(1, min(consequences + 1, len(clauses))):
             for one, other in zip(clauses, clauses[step:] + clauses[:step], strict=True):
@@ -131,33 +127,14 @@ def _lowered(words: _Words, language: str) -> _Words:
     return words
 
 
-def _without_modifiers(words: _Words, *kept: _Word) -> _Words:
+def _without_modifiers(words: _Words) -> _Words:
     def stays(word: _Word | None) -> bool:
         if word is None or word is words[-1] and word.is_a("punct"):
             return True
-        needed = word in kept or word.token.relation == "nmod:poss" or not word.is_a(*_MODIFIERS)
+        needed = word.token.relation == "nmod:poss" or not word.is_a(*_MODIFIERS)
         return needed and stays(word.head)
 
     return list(filter(stays, words))
-
-
-def _in_hours(tree: _Tree, random: Random) -> Iterator[_Words]:
-    """Without a preposition, "twee uur" is a length of time, as "twee jaar" is."""
-    for place, token in enumerate(tree[1]):
-        if token.lemma not in _DUTCH_PERIODS or token.relation not in ("obl", "obj"):
-            continue
-        for bare in (False, True, True, True):
-            words = _words_of(*tree)
-            unit, count = words[place], words[place - 1]
-            if not count.is_a("nummod") or _phrase(words, unit) != [count, unit]:
-                break
-            unit.form, unit.token = "uur", token._replace(lemma="uur")
-            *articles, count.form = random.choice(_DUTCH_COUNTS).split("~")
-            for form in articles:
-                article = TreebankWord(0, 0, form, "DET", "Definite=Ind", 0, "det", ())
-                words.insert(place - 1, _Word(form, article, unit))
-            if unit in (words := _without_modifiers(words, unit) if bare else words):
-                yield words
 
 
 def _hearsay(words: _Words, language: str, random: Random) -> _Words | None:
