@@ -26,6 +26,7 @@ def mended(text: Text) -> Text:
     ]
     moves += [move for word in text.tokens if word.is_a(Is.IF) for move in _conjunction(word)]
     moves += [move for word in text.tokens for move in _function_word(word)]
+    moves += [move for word in text.tokens if word.relation == "case" for move in _source(word)]
     rules = (_gerund, _bounded_object, _inserted_tag, _antecedent, _inverted_condition, _nouns)
     text = _moved(text, [*moves, *(m for verb in verbs for rule in rules for m in rule(verb))])
     copulas = [word for word in text.tokens if word.relation == "cop"]
@@ -64,6 +65,13 @@ def _function_word(word: Token) -> Iterator[Move]:
                 (word, head, "mark"),
                 *((w, head, "nsubj") for w in nouns if w.relation == "obl"),
             )
+
+
+def _source(mark: Token) -> Iterator[Move]:
+    """ "According to" is one preposition, so its first word is no verb that governs the source."""
+    cue, source = mark.ending(Is.ACCORDING), mark.head
+    if cue and source and (first := cue.words[0]) is source.head and (above := first.head):
+        yield from ((source, above, "obl" if above.is_verbal else "nmod"), (first, source, "case"))
 
 
 def _nouns(verb: Token) -> Iterator[Move]:

@@ -85,7 +85,9 @@ def _cite(draft: Draft, clause: Token, source: Token, event: int) -> None:
     marks = cue.words if cue else source.dependents("case") or [source]
     nodes = [n for n in draft.at(*marks) if draft.label(n).kind == CONCEPT]
     nodes = [node for node in nodes if draft.word(node) is not source]
-    if not (things := draft.things(source)) or _is_enclosed(draft, clause, event):
+    things = draft.things(source)
+    # In "That is according to Lee", the clause's only predicate can be "according" itself.
+    if not things or event in nodes or _is_enclosed(draft, clause, event):
         return
     cited = {*source.subtree()}
     draft.remove(nodes)
