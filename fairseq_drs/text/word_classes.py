@@ -124,6 +124,7 @@ class WordClass(Enum):
     ACCUSING = "accuse him of taking it: says that he took it"
     PROMISING = "promise her to go: its subject goes, and not its object"
     CITING = "per the filing: a preposition that names a source only before a definite noun"
+    CLOCK_OR_LENGTH = "uur: after a number, it is o'clock or hours"
     FRONTED_NEGATION = "little did he know: it negates a clause that it inverts"
     NOT_YET = "has yet to go: it negates the infinitive after it"
     WISHING = "want, plan: its subject wants its complement"

@@ -6,7 +6,7 @@ from fairseq_drs.parsers.anaphora.agreement import PLURAL, genders_of, unfit_for
 from fairseq_drs.parsers.anaphora.chains import Chain
 from fairseq_drs.parsers.anaphora.discourse import Discourse, Thing
 from fairseq_drs.parsers.anaphora.features import topic_of
-from fairseq_drs.parsers.anaphora.mentions import Article, Kind, Mention
+from fairseq_drs.parsers.anaphora.mentions import GENDERS, Article, Kind, Mention
 from fairseq_drs.parsers.anaphora.reach import Path
 from fairseq_drs.text.pronouns import Agreement
 
@@ -57,6 +57,12 @@ def anchor_of(
 
 def reaches(position: Path, anchor: Anchor) -> bool:
     return position[: len(anchor.scope)] == anchor.scope
+
+
+def differ_in_sex(pronoun: Mention, name: Mention) -> bool:
+    """As "sie" and "Tom" do, where the network reads the one as female and the other as male."""
+    sex = GENDERS.get(pronoun.thing.concept if pronoun.thing else "", Agreement.OPEN)
+    return name.kind == Kind.NAME and _OTHER_GENDER.get(sex) is name.agreement
 
 
 class Binding:

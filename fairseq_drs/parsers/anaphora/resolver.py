@@ -12,7 +12,14 @@ from fairseq_drs.base.overlap import Later
 from fairseq_drs.drs.graph import Graph, Link
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.parsers.anaphora.chains import Chain
-from fairseq_drs.parsers.anaphora.constraints import PERSON, Anchor, Binding, anchor_of, reaches
+from fairseq_drs.parsers.anaphora.constraints import (
+    PERSON,
+    Anchor,
+    Binding,
+    anchor_of,
+    differ_in_sex,
+    reaches,
+)
 from fairseq_drs.parsers.anaphora.discourse import Discourse
 from fairseq_drs.parsers.anaphora.features import Reading, topic_of
 from fairseq_drs.parsers.anaphora.linking import Coreference, Editor, editor_of
@@ -111,11 +118,9 @@ class _Pass:
         mention, discourse = self._mentions[number], self._discourse
         binding = Binding(mention, discourse)
         antecedent, chance = self._likeliest(number, options, binding)
-        if (
-            antecedent is None
-            and (agreeing := self._agreeing(number, options, binding)) is not None
-        ):
-            antecedent, chance = agreeing, _BY_GENDER_ALONE
+        if antecedent is None or differ_in_sex(mention, self._mentions[antecedent]):
+            if (agreeing := self._agreeing(number, options, binding)) is not None:
+                antecedent, chance = agreeing, _BY_GENDER_ALONE
         anchor = None
         if self._join_group(number, antecedent, chance, binding):
             antecedent = None

@@ -25,10 +25,12 @@ _CURRENCIES = {
     for sign in signs.split()
 }
 _SYMBOLS = {"ft": "foot.n.02", "lb": "pound.n.01", "lbs": "pound.n.01", "oz": "ounce.n.03"}
+_HOUR = "hour.n.01"
 _INCH = "inch.n.01"
 _NEVER_NUMBERS = ("NOUN", "PROPN", "ADP", "AUX", "PART", "CCONJ", "SCONJ")
 _COUNTED = ("NOUN", "PROPN", "SYM", "ADJ")
 _MODIFYING = ("nummod", "compound", "flat", "advmod", "amod", "det", "fixed", "conj")
+_LONGEST_TIME = 5  # Words before the "uur" of a time of day.
 _LONGEST_PREFIX = 3  # Letters before a currency's sign, as in "US$".
 
 
@@ -67,7 +69,8 @@ class Amount(NamedTuple):
             return word
         if self.head.form in SCALES[last.text.language] and last.text.language != "en":
             # Italian counts with a preposition, as in "un milione di euro".
-            return next((n for n in self.head.dependents("nmod") if not n.dependents("det")), None)
+            nouns = (noun for word in self.limits[0].words for noun in word.dependents("nmod"))
+            return next((noun for noun in nouns if not noun.dependents("det")), None)
         has_total = any(word.is_a(Is.OF) for word in self.limits[0].words)
         following = last.text.tokens[last.place + 1 : last.place + 2]
         is_mistagged = self.head.tag in ("VERB", "ADV")
@@ -98,6 +101,20 @@ def _is_vague(word: Token) -> bool:
 
 _VAGUE = {Is.TENS: 10, Is.DOZENS: 12, Is.HUNDREDS: 100, Is.THOUSANDS: 1000}
 _VAGUE |= {Is.MILLIONS: 10**6, Is.BILLIONS: 10**9}
+
+
+def verb_lasting(unit: Token) -> Token | None:
+    """The verb of "slaapt acht uur". A verb's time of day has a preposition, or minutes."""
+    if not unit.is_a(Is.CLOCK_OR_LENGTH) or unit.place < 1 or unit.dependents("cop"):
+        return None
+    number, *before = reversed(unit.text.tokens[max(unit.place - _LONGEST_TIME, 0) : unit.place])
+    # The tree often misplaces the preposition of "om ongeveer acht uur".
+    opener = next((word for word in before if word.tag not in ("NUM", "ADV", "ADJ", "X")), number)
+    is_predicate = "xcomp" in (number.relation, unit.relation)
+    if unit.preposition or opener.tag == "ADP" or is_predicate or not number.form.isalnum():
+        return None
+    governor = next((word for word in unit.path() if word not in (number, unit)), unit)
+    return governor if governor.tag == "VERB" else None
 
 
 def _written(value: Decimal) -> str:
@@ -145,7 +162,9 @@ class _Reader:
         following = self._at(first + 1)
         scaled = following.form in SCALES[self._language]
         is_half = word.is_a(Is.HALF) and self._at(first + 2).form in SCALES[self._language]
-        if not (form[0].isdigit() or word.tag in ("NUM", "VERB", "ADV", "X") or scaled or is_half):
+        # A long numeral in one word can look like an adjective.
+        is_numeral = word.tag in ("NUM", "VERB", "ADV", "X") or self._compound(form)
+        if not (form[0].isdigit() or is_numeral or scaled or is_half):
             return None
         if word.tag in ("VERB", "ADV") and not form[0].isdigit() and self._language == "en":
             return None
@@ -262,7 +281,7 @@ class _Reader:
         follows_feet = self._last and self._last.unit == _SYMBOLS["ft"]
         if after.form == "in" and follows_feet and self._last and before is self._last.words[-1]:
             return start, end + 1, _INCH
-        unit = _SYMBOLS.get(after.form, "")
+        unit = _HOUR if verb_lasting(after) else _SYMBOLS.get(after.form, "")
         if after.form in _CURRENCIES and not self._at(end + 1).is_number:
             unit = _CURRENCIES[after.form]
         return start, end + bool(unit), unit

@@ -7,7 +7,7 @@ from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.labels import BOX, CONCEPT, CONSTANT, PRESUPPOSED, SOMETHING, TIME
 from fairseq_drs.text.calendar import is_year
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.syntax.amounts import Amount, Limit, amounts_of
+from fairseq_drs.text.syntax.amounts import Amount, Limit, amounts_of, verb_lasting
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import AMOUNTS, Token
 
@@ -108,14 +108,15 @@ def _is_right(draft: Draft, amount: Amount, inside: Sequence[int]) -> bool:
     (limit, *others), quantities = amount.limits, _quantity_edges(draft, inside)
     if others or limit.kind is not Is.EXACTLY or any(map(_is_prefix, amount.words[:1])):
         return False
+    adds_half = limit.words[1:] and limit.words[-1].is_a(Is.HALF)
     if not quantities:
         is_lost = amount.counted and (not inside or amount.head.tag in ("VERB", "ADV"))
         is_part = amount.whole and amount.head.tag == "NUM" and limit.value != "1"
-        is_computed = amount.unit or "/" in limit.value
+        is_computed = amount.unit or "/" in limit.value or adds_half
         return not (is_computed or is_part or (is_lost and limit.value != "1"))
     labels = [draft.label(node) for node in inside]
     values = {e.name for e in labels if e.kind == CONSTANT and e.name.lstrip("-")[:1].isdigit()}
-    if limit.words[1:] and limit.words[-1].is_a(Is.HALF) and "half" in {e.name for e in labels}:
+    if adds_half and "half" in {e.name for e in labels}:
         return False
     names = {label.name for label in labels}
     has_unit = not amount.unit or amount.unit.partition(".")[0] in names
@@ -154,6 +155,9 @@ def _rewrite(draft: Draft, amount: Amount, inside: Sequence[int]) -> int:
         draft.unlink(edge for edge in draft.leaving(host) if edge.label == "Unit")
         unit = draft.add(f'"{amount.unit.partition(".")[0]}"', _span(amount.words))
         draft.link(host, "Unit", unit)
+    lasting = verb_lasting(amount.words[-1])
+    for event in draft.events(lasting)[:1] if lasting and not draft.entering(host) else ():
+        draft.link(event, "Duration", host)
     verb = next((word.head for word in amount.words if word.is_argument), None)
     for event in draft.events(verb)[:1] if verb and not draft.entering(host) else ():
         draft.link(event, (draft.likeliest_role(event, host) or ("Theme",))[0], host)
