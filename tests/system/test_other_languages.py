@@ -18,6 +18,11 @@ def phrases(event, role):
     return [each.phrase for each in event.participants.get(role, ())]
 
 
+def hours(number):
+    """A quantity can stand before or after its unit."""
+    return rf"EQU {number} hour.n.01 Quantity -1|hour.n.01 Quantity \+1 quantity.n.01 EQU {number}$"
+
+
 def event_of(drs, word):
     (event,) = (each for each in drs.events() if each.word == word)
     return event
@@ -63,10 +68,9 @@ def test_status(lang, text, verb, status, parse):
         pytest.param("de", "Die Schule beginnt um dreiviertel acht.", "07:45", marks=MISREAD),
         ("it", "Il pastore ha cento pecore.", "EQU 100 sheep.n.01 Quantity -1"),
         ("it", "Tom ha aspettato mezz'ora.", "EQU 0.5 hour.n.01 Quantity -1"),
-        pytest.param(
-            "nl", "Tom wachtte een half uur.", "EQU 0.5 hour.n.01 Quantity -1", marks=MISREAD
-        ),
-        ("nl", "De reis duurt twee uur.", "EQU 2 hour.n.01 Quantity -1"),
+        ("nl", "Tom wachtte een half uur.", hours("0.5")),
+        ("nl", "De reis duurt twee uur.", hours("2")),
+        ("nl", "Anna sliep acht uur.", hours("8")),
         ("nl", "De trein vertrekt om twee uur.", "ClockTime (02|14):00$"),
     ],
 )
@@ -83,6 +87,8 @@ def test_values_are_read_as_the_language_writes_them(lang, text, part, parse):
         ("nl", "Anna zag Tom. Hij was moe.", "Tom"),
         ("it", "Maria ha scritto un libro. Lo ha venduto.", "libro"),
         ("de", "Tom kaufte eine Lampe und einen Tisch. Sie war teuer.", "Lampe"),
+        ("de", "Tom kaufte eine Lampe. Sie war teuer.", "Lampe"),
+        ("de", "Anna kaufte eine Lampe. Dann ging sie nach Hause.", "Anna"),
     ],
 )
 def test_a_pronoun_follows_grammatical_gender(lang, text, antecedent, parse):
