@@ -165,8 +165,9 @@ class Entities:
         spans = _outermost([span for span, _ in phrases])
         mentions = tuple(Mention(facts.text.shown(span), *span) for span in spans)
         # The best mention is the first with the fullest name, or else the first with a noun.
-        written = facts.value_spans[spelled[name]][:1] if name else []
-        named = [span for span, _ in phrases for a, b in written if span[0] <= a and b <= span[1]]
+        written = facts.value_spans[spelled[name]] if name else []
+        holding = ([s for s, _ in phrases if s[0] <= a and b <= s[1]] for a, b in written)
+        named: list[Span] = next(filter(None, holding), [])
         nouns = [span for span, pronoun in phrases if not pronoun]
         full = list(map(facts.text.shown, (sorted(named, key=_length) + nouns)[:1]))
         plain = first.strip('"') if is_constant(first) else concept.rsplit(".", 2)[0]

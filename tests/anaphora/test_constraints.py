@@ -114,6 +114,10 @@ def test_no_link_breaks_accessibility_or_binding(seed):
         ("Michelle Obama spoke. Mr. Obama listened.", 2),
         ("John Smith spoke. Smith left. Mary Smith stayed.", 2),
         ("Michelle Obama spoke. Mrs. Obama left.", 1),
+        ("Mrs Okafor opened the fair. President Okafor stayed at home.", 2),
+        ("Senator Hale voted. Mrs. Hale watched.", 2),
+        ("President Okafor said that she was ill. Mrs Okafor stayed at home.", 1),
+        ("President Okafor spoke. Mr Okafor left.", 1),
     ],
 )
 def test_titles_and_full_names_that_exclude_each_other_are_two_people(text, people, shipped):
@@ -126,3 +130,43 @@ def test_they_are_the_people_of_a_group_and_not_the_things_beside_it(shipped):
     )
     found = {role: {each.phrase for each in found} for role, found in sold.participants.items()}
     assert found == {"Agent": {"Nina", "Oscar"}, "Theme": {"some plums"}}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_linked"),
+    [("uncle", "buyer", False), ("poodle", "dog", True), ("uncle", "man", True)],
+)
+def test_a_description_takes_up_only_a_noun_that_it_fits(first, second, is_linked):
+    drs = said(
+        f"An {first} came. The {second} sang.",
+        f"{first}: {first}.n.01 | came: come.v.01 Theme -1 | -: CONTINUATION <1 |"
+        f"{second}: {second}.n.01 | sang: sing.v.01 Agent -1",
+    )
+    assert linked(resolved(drs, **{second: first})) == [(second, first)] * is_linked
+
+
+@pytest.mark.parametrize(("name", "is_linked"), [("Bo", False), ("Tom", True)])
+def test_a_pronoun_joins_no_two_names(name, is_linked):
+    drs = parse(
+        f"Tom came. He is {name} now.",
+        f"""Tom: {he("b2", "x", "b1")}; b2 Name x "tom" | came: {verb("b1", "e", "come", "x")}
+        | -: b1 CONTINUATION b3 | He: {he("b4", "y", "b3")} | is: b3 EQU y z
+        | {name}: {he("b5", "z", "b3")}; b5 Name z "{name.lower()}" """,
+    )
+    assert (("He", "Tom") in linked(resolved(drs, he="tom"))) == is_linked
+
+
+@pytest.mark.parametrize(
+    ("classes", "kind"),
+    [("company female female", "person"), ("company company female", "organisation")],
+)
+def test_a_name_has_the_class_of_most_of_its_uses(classes, kind):
+    senses = {"company": "n.01", "female": "n.02"}
+    sentences = [
+        f"""Dior: {thing(f"b{n}1", f"x{n}", lemma, f"b{n}", senses[lemma])};
+        b{n}1 Name x{n} "dior" | won: {verb(f"b{n}", f"e{n}", "win", f"x{n}")}"""
+        + f"; b{n - 1} CONTINUATION b{n}" * (n > 1)
+        for n, lemma in enumerate(classes.split(), 1)
+    ]
+    drs = resolved(parse("Dior won. Dior won. Dior won.", " | ".join(sentences)), dior="dior")
+    assert [each.kind for each in drs.entities()] == [kind]

@@ -43,6 +43,27 @@ def test_who_is_in_a_place_is_not_that_place(shipped):
     assert {"Iraq"} in phrases
 
 
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        (
+            "Mr. Clarke said he happened to be in Richmond for a meeting when he walked in.",
+            "Richmond",
+        ),
+        ("Voters agreed that Clinton is in good health.", "Clinton"),
+        ("“I would not live in a world where he is president.” ― Ada Rodarte", "Ada Rodarte"),
+    ],
+)
+def test_nor_is_a_subject_any_phrase_that_is_not_said_of_it(text, phrase, shipped):
+    entities = shipped("en-small").parse(text).entities()
+    assert [phrase] in [[mention.phrase for mention in each.mentions] for each in entities]
+
+
+def test_a_pronoun_is_what_a_copula_says(shipped):
+    (tom,) = shipped("en-small").parse("He is Tom.").entities()
+    assert [each.phrase for each in tom.mentions] == ["He", "Tom"]
+
+
 def test_a_shared_surname_joins_nobody(shipped):
     drs = shipped("en-small", notation="sbn").parse(
         "Lena Marsh, Clara Marsh, Peter Vance, Hugo Lind"

@@ -1,9 +1,11 @@
-"""Which pronouns can stand for a noun: in English by what it can name, and elsewhere by gender."""
+"""Which pronouns and nouns can stand for a noun, by what it can name or by its gender."""
 
 from functools import lru_cache
 
 from fairseq_drs.drs.concepts import Concept
 from fairseq_drs.text.pronouns import Agreement
+from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.wordnet import lexicon
 
 # WordNet's topics. "Person" and "someone" are among its most general nouns.
@@ -43,3 +45,14 @@ def unfit_for(word: str, concept: str) -> frozenset[Agreement]:
     if topics & {_GENERAL, _ANIMAL, _PERSON}:
         return frozenset()
     return _GENDERS if _GROUP in topics else _GENDERS | {Agreement.PLURAL}
+
+
+@lru_cache(maxsize=1 << 12)
+def can_take_up(lemma: str, earlier: str) -> bool:
+    """Whether one noun is a general one, or in some sense a synonym or a hypernym of the other."""
+    if is_lemma_of(lemma, Is.GENERAL_NOUN) or is_lemma_of(earlier, Is.GENERAL_NOUN):
+        return True
+    ones, others = ({s.synset for s in lexicon.senses(each, "n")} for each in (lemma, earlier))
+    return any(ones & lexicon.hypernyms(each) for each in others) or any(
+        others & lexicon.hypernyms(each) for each in ones
+    )

@@ -20,6 +20,10 @@ class Chain:
         self.pronouns: set[Agreement] = set()
         self.titles: set[Agreement | None] = set()
         self.first_names: set[Agreement] = set()  # The sexes that its full names suggest.
+        self.stated_names: set[frozenset[str]] = set()
+        self.nouns: set[str] = set()  # The lemmas of its common nouns.
+        self.offices: set[str] = set()
+        self.is_spouse = False
         self._lemmas: set[str] = set()
         self._size = self._kinds = self._gender = self._plural = self._topic = 0
         self._subject = -BOUNDS[-1] - 1  # The last segment in which it was one.
@@ -29,10 +33,16 @@ class Chain:
         self._size += 1
         self.referents.add(mention.referent)
         self._subject = mention.segment if mention.is_subject else self._subject
+        if len(self.stated_names) < _MOST_NAMES:
+            self.stated_names |= mention.stated_names
         if mention.is_pronoun:
             self.pronouns.add(mention.agreement)
             return
         self.titles.add(mention.title)
+        self.offices |= mention.offices
+        self.is_spouse |= mention.is_spouse
+        if mention.kind == Kind.NOUN:
+            self.nouns.update(mention.lemmas)
         self.first_names.update([mention.agreement] * (len(mention.name) > 1))
         self._kinds |= {Kind.NOUN: 1, Kind.NAME: 2}.get(mention.kind, 4)
         self._lemmas.update(mention.lemmas)
@@ -60,6 +70,10 @@ class Chain:
             self.name_match(anaphor.name),
             sum(map(self._lemmas.__contains__, anaphor.lemmas[:2])),
         )
+
+    def shows(self, sex: Agreement) -> bool:
+        """Whether a pronoun, a title or a first name gives it this sex."""
+        return sex in self.pronouns or sex in self.titles or sex in self.first_names
 
     def has_other_name(self, name: Sequence[str]) -> bool:
         """Whether it has a name that only overlaps this one, as "John Smith" does "Mary Smith"."""

@@ -1,8 +1,9 @@
 """The links that the theory rules out, however likely a head finds them."""
 
+from itertools import product
 from typing import NamedTuple
 
-from fairseq_drs.parsers.anaphora.agreement import PLURAL, genders_of, unfit_for
+from fairseq_drs.parsers.anaphora.agreement import PLURAL, can_take_up, genders_of, unfit_for
 from fairseq_drs.parsers.anaphora.chains import Chain
 from fairseq_drs.parsers.anaphora.discourse import Discourse, Thing
 from fairseq_drs.parsers.anaphora.features import topic_of
@@ -82,6 +83,7 @@ class Binding:
         self.apart |= fellows - self.due
         if anaphor.is_pronoun:  # People do not call themselves by name.
             self.apart |= discourse.named_by.get(anaphor.span, set())
+        self._predicated = discourse.predicated(referent)
         # One with "a" is new, unless it is said of something.
         self._local = reflexive or anaphor.article == Article.INDEFINITE or anaphor.thing is None
 
@@ -96,6 +98,10 @@ class Binding:
             return False
         if self.genders and anchor.gender and anchor.gender not in self.genders:
             return False
+        if self._predicated.isdisjoint(chain.referents) and (
+            _is_named_otherwise(anaphor, chain) or _is_described_otherwise(anaphor, chain)
+        ):
+            return False
         if anaphor.is_pronoun:
             other = _OTHER_GENDER.get(anaphor.agreement)
             return anaphor.agreement not in anchor.unfit and (
@@ -103,12 +109,42 @@ class Binding:
             )
         if not anaphor.name:
             return True
-        if (other := _OTHER_GENDER.get(anaphor.title or Agreement.OPEN)) is not None:
-            if other in {*chain.pronouns, *chain.titles, *chain.first_names}:
-                return False
+        if (other := _OTHER_GENDER.get(anaphor.title or Agreement.OPEN)) and chain.shows(other):
+            return False
+        if _may_be_married(anaphor, chain):
+            return False
         if anaphor.agreement in _OTHER_GENDER and chain.has_other_name(anaphor.name):
             return False
         match = chain.name_match(anaphor.name)
         # A company has other names, but a person's needs saying, as in "Ali, born Clay".
         renamed = anaphor.agreement in _OTHER_GENDER and antecedent.segment != anaphor.segment
         return match != _CLASHING_NAMES and not (renamed and match == _UNRELATED_NAMES)
+
+
+def _is_named_otherwise(anaphor: Mention, chain: Chain) -> bool:
+    """Whether a link would join two unrelated names by way of a copula or an apposition."""
+    if not (anaphor.stated_names or chain.stated_names - chain.names):
+        return False
+    ours = {*anaphor.stated_names, frozenset(anaphor.name)} - {frozenset()}
+    pairs = product(ours, chain.names | chain.stated_names)
+    related = [one <= other or other <= one for one, other in pairs]
+    return bool(related) and not any(related)
+
+
+def _is_described_otherwise(anaphor: Mention, chain: Chain) -> bool:
+    """ "The dog" can take up a poodle, but nothing says that "the buyer" is an uncle."""
+    if anaphor.kind != Kind.NOUN or anaphor.article != Article.DEFINITE:
+        return False
+    if chain.names or chain.stated_names or not chain.nouns:
+        return False
+    return chain.nouns.isdisjoint(anaphor.lemmas) and not any(
+        can_take_up(*pair) for pair in product(anaphor.lemmas, chain.nouns)
+    )
+
+
+def _may_be_married(name: Mention, chain: Chain) -> bool:
+    """ "Mrs Lee" is "President Lee" only if the text has shown that the president is a woman."""
+    if name.is_spouse:
+        return bool(chain.offices - name.offices) and not chain.shows(Agreement.FEMALE)
+    is_new = name.offices and name.offices.isdisjoint(chain.offices | chain.nouns)
+    return chain.is_spouse and len(name.name) == 1 and bool(is_new)

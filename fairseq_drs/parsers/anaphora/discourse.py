@@ -47,6 +47,7 @@ class Discourse:
         self.persons: set[str] = set()  # Those that are, or take in, the speaker or the hearer.
         self.members: dict[str, list[str]] = defaultdict(list)  # As in "Tom and Mary".
         self.equal: dict[str, set[str]] = defaultdict(set)
+        self._equated: dict[str, set[str]] = defaultdict(set)  # As `equal`, but in any box.
         self.roles: dict[str, list[Role]] = defaultdict(list)  # Those that start or end at it.
         self.descriptions: dict[str, list[Concept]] = defaultdict(list)
         self._bearers = {r.target: r.source for r in graph.roles if r.label in _DESCRIBING}
@@ -77,6 +78,9 @@ class Discourse:
 
     def _add(self, role: Role) -> None:
         source, target = self._bearer(role.source), self._bearer(role.target)
+        if role.label == "EQU" and not is_constant(source) and not is_constant(target):
+            self._equated[source].add(target)
+            self._equated[target].add(source)
         if role.label == "Name" and is_constant(target):
             self.names[source] = target.strip('"').lower()
         elif role.label in ("EQU", "Sub") and target in PERSONS:
@@ -134,6 +138,12 @@ class Discourse:
     def _predicated(self, referent: str) -> set[str]:
         """The referents that a copula or an apposition identifies with this one."""
         return self._beside(referent, copula=True) | self.equal[referent]
+
+    def stated_names(self, referent: str) -> list[str]:
+        """The names of what its sentence equates it with, as in "He is Tom, our cook"."""
+        near = self._equated.get(referent, set())
+        others = near.union(*(self._equated[each] for each in near)) - {referent}
+        return [self.names[each] for each in others if each in self.names]
 
     def sharing(self, referent: str) -> set[str]:
         """What has the same role with one of its verbs."""

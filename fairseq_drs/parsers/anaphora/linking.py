@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from statistics import mode
 from typing import NamedTuple
 
 from fairseq_drs.drs.clauses import SBN
@@ -18,6 +19,8 @@ from fairseq_drs.parsers.anaphora.discourse import ANAPHORIC, Discourse, Thing
 from fairseq_drs.parsers.anaphora.mentions import GENDERS, VAGUE, Kind, Mention
 from fairseq_drs.parsers.anaphora.quotations import Voice
 from fairseq_drs.text.spans import Span
+
+_UNTELLING = frozenset(VAGUE) - GENDERS.keys()
 
 
 class Coreference(NamedTuple):
@@ -122,6 +125,7 @@ class _Sharing(Editor):
     def __init__(self, discourse: Discourse, starts: Sequence[int], release: Release) -> None:
         super().__init__(discourse)
         self._starts, self._release = starts, release
+        self._guesses: dict[Thing, list[str]] = {}  # The class that each use of a name was given.
 
     @cached_property
     def _sentences(self) -> list[list[Node]]:
@@ -157,6 +161,8 @@ class _Sharing(Editor):
         if anaphor is None:
             said = Predicate(home, concept, first.referent, span, chance)
             return self._put(number, [[*self._sentences[number], said]])
+        if mention.kind == Kind.NAME and first.referent in self._discourse.names:
+            self._guesses.setdefault(first, [first.concept]).append(anaphor.concept)
         nodes: list[Node] = []
         users = {self._home(anaphor)}
         moved = {role.source for role in self._discourse.roles[anaphor.referent]}
@@ -188,7 +194,7 @@ class _Sharing(Editor):
             anchor.thing.concept,
         )
         if anaphor.kind == Kind.NAME:  # A name's class is a guess.
-            telling = known in VAGUE and known not in GENDERS
+            telling = known in _UNTELLING
         else:
             telling = anaphor_concept in GENDERS or anaphor_concept not in (*VAGUE, "")
         return Concept.of(anaphor_concept if telling and not anchor.scope else known)
@@ -219,8 +225,20 @@ class _Sharing(Editor):
         return self._put(number, [nodes, _dissolved(nodes, {home})])
 
     def nodes(self) -> Iterator[Node]:
+        """A name has the class that most of its uses were given, and not that of the first."""
+        classes = {
+            (first.referent, Concept.of(first.concept)): Concept.of(mode(guesses))
+            for first, guesses in self._guesses.items()
+            if mode(guesses) not in _UNTELLING
+        }
         for sentence in self._sentences:
-            yield from sorted(sentence, key=lambda node: node.span or (-1, -1))
+            for node in sorted(sentence, key=lambda node: node.span or (-1, -1)):
+                if (
+                    isinstance(node, Predicate)
+                    and (key := (node.referent, node.concept)) in classes
+                ):
+                    node = node._replace(concept=classes[key])
+                yield node
 
 
 def _without_repeats(

@@ -13,7 +13,7 @@ from fairseq_drs.parsers.anaphora.quotations import quotations_of
 from fairseq_drs.text.pronouns import PRONOUNS, Agreement, is_definite, may_refer
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_classes import FUNCTION_WORDS, by_language, members
+from fairseq_drs.text.word_classes import FUNCTION_WORDS, by_language, is_lemma_of, members
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.wordnet import lexicon
 
@@ -70,6 +70,7 @@ class Mention:
     lineage: tuple[int, ...]  # The synset of its most telling noun, after its ancestors.
     gender: str | None = None  # The grammatical one.
     title: Agreement | None = None  # The sex that a title like "Mrs" gives a name.
+    stated_names: frozenset[frozenset[str]] = frozenset()  # Those of what it is said to be.
 
     @property
     def is_pronoun(self) -> bool:
@@ -78,6 +79,18 @@ class Mention:
     @property
     def is_subject(self) -> bool:
         return self.verb is not None and self.verb > self.words[0]
+
+    @property
+    def offices(self) -> set[str]:
+        """The titles of a person's name that show no sex, such as "president"."""
+        is_person = self.kind == Kind.NAME and self.agreement in GENDERS.values()
+        titles = {lemma.rstrip(".") for lemma in self.lemmas[1:] if is_person}
+        return titles - members("en", *_TITLES)
+
+    @property
+    def is_spouse(self) -> bool:
+        """Whether its title comes with a surname that another person has too, as "Mrs" does."""
+        return bool(self.name) and any(is_lemma_of(e, Is.MARITAL_TITLE) for e in self.lemmas[1:])
 
     @property
     def referent(self) -> str:
@@ -158,11 +171,12 @@ class _Reader:
             verb,
             role,
             bisect_right(self._quotes, span[0]) % 2 == 1,
-            tuple(name.replace("~", " ").split()),
+            _parts(name),
             (word, *(each.lemma for each in nouns)),
             _lineage(concepts[0]) if concepts else (),
             form.gender if form else None,
             _title(segment, words) if name else None,
+            frozenset(frozenset(_parts(each)) for each in discourse.stated_names(referent)),
         )
 
     def _kind(self, referent: str, word: str, name: str, language: str) -> Kind:
@@ -187,6 +201,10 @@ class _Reader:
         labels_to = [r.label for r in discourse.roles[referent] if r.target == referent]
         label = next((each for each in labels_to if each in labels), "")
         return None, _ROLES.index(label) + 3 if label in _ROLES else 2 * bool(label)
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(name.replace("~", " ").split())
 
 
 def _title(segment: Segment, name: range) -> Agreement | None:

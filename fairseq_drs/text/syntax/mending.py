@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, groupby, takewhile
 
 from fairseq_drs.text.syntax.links import heads_quotation
-from fairseq_drs.text.syntax.phrases import is_possessor
+from fairseq_drs.text.syntax.phrases import is_possessor, shared_surname
 from fairseq_drs.text.syntax.signatures import is_attitude, takes_speech
 from fairseq_drs.text.syntax.verb_second import (
     Move,
@@ -34,6 +34,8 @@ def mended(text: Text) -> Text:
     moves += [move for word in text.tokens if word.is_a(Is.IF) for move in _conjunction(word)]
     moves += [move for word in text.tokens for move in _function_word(word)]
     moves += [move for word in text.tokens if word.relation == "case" for move in _source(word)]
+    ands = (word for word in text.tokens[1:] if word.relation == "cc")
+    moves += [move for word in ands for move in _couple(word)]
     rules = (_gerund, _bounded_object, _inserted_tag, _antecedent, _inverted_condition, _nouns)
     text = _moved(text, [*moves, *(m for verb in verbs for rule in rules for m in rule(verb))])
     copulas = [word for word in text.tokens if word.relation == "cop"]
@@ -81,6 +83,17 @@ def _source(mark: Token) -> Iterator[Move]:
         yield from ((source, above, "obl" if above.is_verbal else "nmod"), (first, source, "case"))
 
 
+def _couple(conjunction: Token) -> Iterator[Move]:
+    """The first title of "Mr and Mrs Lee" is a conjunct, and no title of Mrs Lee."""
+    title = conjunction.text.tokens[conjunction.place - 1]
+    if (name := shared_surname(title)) and name.head is not title:
+        # A conjunct follows its head, so a name that precedes its verb is the subject.
+        is_subject = name.relation == "conj" and name.head and name.head.place > name.place
+        relation = "nsubj" if is_subject else f"{name.relation}:{name.subtype}".rstrip(":")
+        yield from ((title, name.head, relation), (name, title, "conj"))
+        yield from ((w, title, w.relation) for w in name.children if w.place < title.place)
+
+
 def _nouns(verb: Token) -> Iterator[Move]:
     """A verb's phrases are obliques, and neither a speaker's label nor the next verb's subject."""
     for noun in verb.children:
@@ -93,6 +106,9 @@ def _nouns(verb: Token) -> Iterator[Move]:
                 if second.tag == "VERB" and not second.dependents("nsubj", "cc"):
                     yield noun, second, "nsubj"
                     yield from ((word, second, "cc") for word in noun.dependents("cc"))
+        elif noun.relation == "flat" and noun.place < verb.place and not verb.dependents("nsubj"):
+            # The parts of a name follow its head, and that is no verb.
+            yield from [(noun, verb, "nsubj")] * (verb.tag == "VERB" and noun.tag == "PROPN")
         elif noun.relation == "nsubj" and not verb.head and heads_quotation(noun):
             yield from ((noun, None, "root"), (verb, noun, "parataxis"))
 

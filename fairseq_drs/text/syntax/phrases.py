@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.word_classes import WordClass as Is
+from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.words import Token
 
 _MODIFIERS = frozenset(
@@ -61,6 +62,18 @@ def is_title(word: Token) -> bool:
     is_before = name is not None and name.tag == "PROPN" and word.place < name.place
     is_bare = word.relation == "nmod" and not word.dependents("case")
     return is_before and is_bare and word.tag in ("NOUN", "PROPN")
+
+
+def shared_surname(title: Token) -> Token | None:
+    """The name that a bare title shares with the next one, as "Mr" does in "Mr and Mrs Lee"."""
+    following = title.text.tokens[title.place + 1 : title.place + 4]
+    if len(following) < 3 or not following[0].is_a(Is.AND) or following[2].tag != "PROPN":
+        return None
+    titles = members(title.text.language, Is.MALE_TITLE, Is.FEMALE_TITLE, Is.LEARNED_TITLE)
+    are_titles = all(word.form.rstrip(".") in titles for word in (title, following[1]))
+    # In "the King and Mrs Lee" and "Martin King and Mrs Lee", the first is a whole phrase.
+    is_bare = title.relation != "flat" and not title.dependents("det", "compound")
+    return following[2] if are_titles and is_bare and title.is_capitalised else None
 
 
 def is_possessor(word: Token) -> bool:

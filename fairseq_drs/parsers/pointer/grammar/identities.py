@@ -6,6 +6,7 @@ from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
 _PEOPLE = ("male.n.02", "female.n.02")
+_NOUNS = ("NOUN", "PROPN")
 
 
 def settle_identities(draft: Draft) -> None:
@@ -35,11 +36,12 @@ def _supply_equation(draft: Draft, name: Token, noun: Token) -> None:
 
 
 def _only_places(draft: Draft, edge: Edge) -> bool:
-    """Who is in Iraq is not Iraq."""
+    """Who is in Iraq is not Iraq. The "at" of "The price is at 5 dollars" places nothing."""
     subject, predicate = draft.word(edge.source), draft.word(edge.target).top("flat")
-    is_place = predicate.tag == "PROPN" and predicate.has(Is.PLACING, "case")
-    is_thing = edge.target in draft.things(predicate)
-    return is_place and is_thing and _is_subject(subject, predicate)
+    if predicate.tag not in _NOUNS or predicate.dependents("nummod") or subject in predicate.path():
+        return False
+    is_place = predicate.has(Is.PLACING, "case") and edge.target in draft.things(predicate)
+    return is_place and subject.top("flat", "compound").relation == "nsubj"
 
 
 def _joins_strangers(draft: Draft, edge: Edge) -> bool:
@@ -60,7 +62,9 @@ def _joins_neighbours(draft: Draft, edge: Edge) -> bool:
     """Of two nouns, one must be said of the other. The week of "How was the week, Alex" is not."""
     nodes = edge.source, edge.target
     one, other = (draft.word(node).top("flat") for node in nodes)
-    if one is other or any(word.tag not in ("NOUN", "PROPN") for word in (one, other)):
+    # A pronoun is left to the resolver, unless a copula says who it is.
+    is_nominal = one.tag in _NOUNS or (one.tag == "PRON" and draft.label(nodes[0]).text in _PEOPLE)
+    if one is other or not is_nominal or other.tag not in _NOUNS:
         return False
     are_things = all(node in draft.things(draft.word(node)) for node in nodes)
     return are_things and not any(map(_may_be_said, (one, other), (other, one)))
@@ -69,6 +73,8 @@ def _joins_neighbours(draft: Draft, edge: Edge) -> bool:
 def _may_be_said(noun: Token, other: Token) -> bool:
     """As a predicate, an apposition or a modifier is, or the noun after "as"."""
     first = noun.top("compound").top("conj")
+    if first.tag == "VERB":  # A noun that is conjoined to a verb is no predicate by that.
+        first = noun.top("compound")
     if noun.relation == "compound" and other in noun.path():
         return True
     if noun.relation == "nmod" and noun.head is other:

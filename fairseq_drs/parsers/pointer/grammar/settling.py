@@ -14,6 +14,7 @@ from fairseq_drs.parsers.pointer.grammar.participants import settle_participants
 from fairseq_drs.parsers.pointer.grammar.reports import settle_reports
 from fairseq_drs.parsers.pointer.grammar.scope import settle_scope
 from fairseq_drs.parsers.pointer.grammar.times import settle_times
+from fairseq_drs.parsers.pointer.grammar.titles import settle_titles
 from fairseq_drs.text.syntax.clauses import is_clause
 from fairseq_drs.text.syntax.links import Links
 from fairseq_drs.text.words import Text
@@ -39,6 +40,7 @@ def settled(sentences: Sequence[Scored], text: Text, release: Release) -> Sequen
         predicates.sort(key=lambda word: len(word.path()))
         settle_amounts(draft)
         settle_times(draft, predicates)
+        settle_titles(draft)
         settle_participants(draft, links, predicates)
         settle_conjuncts(draft, predicates)
         settle_identities(draft)
