@@ -10,6 +10,7 @@ from fairseq_drs.parsers.pointer.grammar.amounts import settle_amounts
 from fairseq_drs.parsers.pointer.grammar.conjuncts import settle_conjuncts
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.grammar.identities import settle_identities
+from fairseq_drs.parsers.pointer.grammar.modifiers import settle_modifiers
 from fairseq_drs.parsers.pointer.grammar.participants import settle_participants
 from fairseq_drs.parsers.pointer.grammar.reports import settle_reports
 from fairseq_drs.parsers.pointer.grammar.scope import settle_scope
@@ -38,6 +39,7 @@ def settled(sentences: Sequence[Scored], text: Text, release: Release) -> Sequen
         draft = Draft(scored, text, number, release.notation == SBN)
         predicates = [word for word in draft.words if is_clause(word) or not word.head]
         predicates.sort(key=lambda word: len(word.path()))
+        settle_modifiers(draft)
         settle_amounts(draft)
         settle_times(draft, predicates)
         settle_titles(draft)
