@@ -79,6 +79,7 @@ class WordClass(Enum):
     PROPOSAL = "(under the) plan: what holds under it need not have come about"
     FICTION = "(in the) film: what happens in it need not be real"
     OTHERWISE = "otherwise: before its clause, it stands for a condition"
+    INVOKED = "God (help us): before a bare verb, it is the subject of a wish"
     UNDER = "under"
     HEDGING = "in theory: a phrase that keeps its clause from being a fact"
     PURPOSIVE = "so that"

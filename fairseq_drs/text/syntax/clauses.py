@@ -225,6 +225,13 @@ def follows_further_step(word: Token) -> bool:
     return noun.has(Is.FURTHER, "amod", "advmod", "det") and not noun.dependents("amod")[1:]
 
 
+def is_wish(word: Token) -> bool:
+    """A subjunctive, as in "God save the queen". "God saves sinners" is a statement."""
+    if word.tag != "VERB" or not _is_bare(word) or word.dependents("aux", "mark"):
+        return False
+    return any(s.is_a(Is.INVOKED) and not s.dependents("conj") for s in word.dependents("nsubj"))
+
+
 def supposing_nouns(word: Token) -> list[Token]:
     """The "event" of "in the event of a fire". A bare "in the event" supposes nothing."""
     return [noun for noun in _framing(word, Is.SUPPOSING) if noun.dependents("acl", "nmod")]

@@ -288,6 +288,7 @@ class Stances:
             modes += ["conditional"] * clauses.opens_with_otherwise(word)
             modes += ["conditional"] * clauses.follows_further_step(word)
             modes += ["possible"] * _has_unreal_subject(word, Is.INTENDED)
+            modes += ["possible"] * clauses.is_wish(word)
         modes += ["reported"] * _has_unreal_subject(word, Is.ALLEGED)
         modes += ["possible"] * (clauses.is_hedged(word) or clauses.is_rejected_reason(word))
         modes += ["possible"] * (word.is_infinitive and not word.head)  # "It was to be sold."
