@@ -81,3 +81,40 @@ def test_a_shared_surname_joins_nobody(shipped):
 def test_a_name_and_a_noun_are_one_only_if_the_text_says_so(text, name, noun, joined, shipped):
     phrases = [{m.phrase for m in each.mentions} for each in shipped("en").parse(text).entities()]
     assert any({name, noun} <= each for each in phrases) == joined
+
+
+def joined(drs, name):
+    """The other mentions of a name's entity."""
+    (entity,) = (each for each in drs.entities() if each.name == name)
+    return [each.phrase for each in entity.mentions if each.phrase != name]
+
+
+@pytest.mark.parametrize("notation", ["clauses", "sbn"])
+@pytest.mark.parametrize(
+    ("text", "name", "others"),
+    [
+        ("Ida Holm, director of the museum, resigned.", "Ida Holm", ["director of the museum"]),
+        ("He thanked his wife, Laura.", "Laura", ["his wife"]),
+        ("They quoted the firm's lawyer, Omar Haddad.", "Omar Haddad", ["the firm's lawyer"]),
+        ("Tom is a cook.", "Tom", ["a cook"]),
+        ("Tom is not a cook.", "Tom", []),
+        ("Tom is in a hurry.", "Tom", []),
+        ("He was shunned by his family, especially Laura.", "Laura", []),
+        ("She met the authors of the report, Ida Holm and Omar Haddad.", "Ida Holm", []),
+    ],
+)
+def test_a_name_is_one_with_the_noun_that_is_said_of_it(text, name, others, notation, shipped):
+    assert joined(shipped("en-small", notation=notation).parse(text), name) == others
+
+
+@pytest.mark.parametrize(
+    ("text", "is_part"),
+    [
+        ("Ida Holm, spokeswoman, resigned.", False),
+        ("It exposed his weakness, an inability to listen.", False),
+        ("She was born in Tulsa, Oklahoma.", True),
+    ],
+)
+def test_only_a_place_is_part_of_its_apposition(text, is_part, shipped):
+    roles = shipped("en-small").parse(text).graph.roles
+    assert any(role.label == "PartOf" for role in roles) == is_part

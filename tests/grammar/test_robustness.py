@@ -13,7 +13,7 @@ from fairseq_drs.text.syntax.mending import mended
 WORDS = """not only no more than at most up to 12 thousands of the 5 to 7 $ £ million a third said
 " " , , : . ? if unless had would have might neither nor and or respectively according to that
 Tom Ann he failed accused from without because sold bought car last week in May 1998 by
-who""".split()
+who Mr Mrs Dr. Lee president his wife is exact tax""".split()
 RELATIONS = "nsubj obj obl ccomp xcomp advcl acl conj cc case mark aux cop nmod parataxis".split()
 
 

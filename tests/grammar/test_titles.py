@@ -41,3 +41,8 @@ def test_he_of_the_couple_is_taken_up_by_his_own_title(shipped):
 def test_a_titled_name_before_a_verb_is_its_subject(shipped):
     (stayed,) = shipped("en").parse("President Okafor stayed at home.").events()
     assert [each.phrase for each in stayed.participants["Theme"]] == ["President Okafor"]
+
+
+def test_a_german_title_decides_too(shipped):
+    drs = shipped("multilingual", "de").parse("Gestern hat Frau Müller das Brot gebacken.")
+    assert [each.concept for each in drs.entities() if each.name] == ["female.n.02"]

@@ -98,7 +98,8 @@ class Binding:
             return False
         if self.genders and anchor.gender and anchor.gender not in self.genders:
             return False
-        if self._predicated.isdisjoint(chain.referents) and (
+        is_stated = not self._predicated.isdisjoint(chain.referents)
+        if not is_stated and (
             _is_named_otherwise(anaphor, chain) or _is_described_otherwise(anaphor, chain)
         ):
             return False
@@ -116,8 +117,8 @@ class Binding:
         if anaphor.agreement in _OTHER_GENDER and chain.has_other_name(anaphor.name):
             return False
         match = chain.name_match(anaphor.name)
-        # A company has other names, but a person's needs saying, as in "Ali, born Clay".
-        renamed = anaphor.agreement in _OTHER_GENDER and antecedent.segment != anaphor.segment
+        # A company has other names, but a person's needs saying, as in "Ali is Clay".
+        renamed = anaphor.agreement in _OTHER_GENDER and not is_stated
         return match != _CLASHING_NAMES and not (renamed and match == _UNRELATED_NAMES)
 
 

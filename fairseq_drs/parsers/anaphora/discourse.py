@@ -14,6 +14,7 @@ from fairseq_drs.drs.structure import PRESUPPOSITION
 from fairseq_drs.parsers.anaphora.reach import Boxes, Path
 from fairseq_drs.text.spans import Span
 from fairseq_drs.text.syntax.links import Links
+from fairseq_drs.text.syntax.phrases import alternatives
 from fairseq_drs.text.syntax.quotations import MARKS, Quotations
 from fairseq_drs.text.syntax.stances import speaker_of
 from fairseq_drs.text.words import Token
@@ -138,6 +139,15 @@ class Discourse:
     def _predicated(self, referent: str) -> set[str]:
         """The referents that a copula or an apposition identifies with this one."""
         return self._beside(referent, copula=True) | self.equal[referent]
+
+    def subject_of(self, referent: str) -> str | None:
+        """What a noun is the predicate of, if the graph and the tree agree on that."""
+        text, stated = self.graph.text, self.predicated(referent) & self.things.keys()
+        noun = text.head_of(self.things[referent].span) if stated and text.parsed else None
+        if not noun or not noun.dependents("cop") or noun.dependents("case", "expl"):
+            return None
+        subjects = [] if alternatives(noun) else noun.dependents("nsubj")
+        return next((e for e in stated if text.head_of(self.things[e].span) in subjects), None)
 
     def stated_names(self, referent: str) -> list[str]:
         """The names of what its sentence equates it with, as in "He is Tom, our cook"."""

@@ -121,6 +121,8 @@ class _Pass:
         if antecedent is None or differ_in_sex(mention, self._mentions[antecedent]):
             if (agreeing := self._agreeing(number, options, binding)) is not None:
                 antecedent, chance = agreeing, _BY_GENDER_ALONE
+        if antecedent is None and (subject := self._subject_of(number, binding)) is not None:
+            antecedent, chance = subject, mention.thing.chance if mention.thing else 0
         anchor = None
         if self._join_group(number, antecedent, chance, binding):
             antecedent = None
@@ -164,6 +166,16 @@ class _Pass:
         if odds[best] < threshold * total:
             return None, 1 / max(total, 1)
         return max(by_chain[best])[1], odds[best] / total
+
+    def _subject_of(self, number: int, binding: Binding) -> int | None:
+        """The earlier mention that a copula says this one is, as in "Tom is a cook"."""
+        predicate = self._mentions[number]
+        is_full = predicate.thing and predicate.kind in (Kind.NOUN, Kind.NAME)
+        subject = self._discourse.subject_of(predicate.referent) if is_full else None
+        if (option := self._numbers.get(subject or "")) is None or option not in self._chains:
+            return None
+        chain, anchor = self._chains[option], self._anchors[option]
+        return option if binding.allows(self._mentions[option], chain, anchor) else None
 
     def _agreeing(self, number: int, options: Options, binding: Binding) -> int | None:
         """The best recent noun of a pronoun's gender. English never teaches "he" for a table.

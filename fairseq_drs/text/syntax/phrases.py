@@ -73,7 +73,8 @@ def shared_surname(title: Token) -> Token | None:
     are_titles = all(word.form.rstrip(".") in titles for word in (title, following[1]))
     # In "the King and Mrs Lee" and "Martin King and Mrs Lee", the first is a whole phrase.
     is_bare = title.relation != "flat" and not title.dependents("det", "compound")
-    return following[2] if are_titles and is_bare and title.is_capitalised else None
+    is_phrase = title.is_capitalised and following[2].sentence == title.sentence
+    return following[2] if are_titles and is_bare and is_phrase else None
 
 
 def is_possessor(word: Token) -> bool:

@@ -2,6 +2,7 @@
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
 from fairseq_drs.parsers.pointer.target_graph import Edge
+from fairseq_drs.text.syntax.signatures import names_person
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
@@ -12,27 +13,57 @@ _NOUNS = ("NOUN", "PROPN")
 def settle_identities(draft: Draft) -> None:
     """Drops each equation for which the tree has no construction, and adds an apposition's."""
     for word in draft.words:
-        if word.relation == "appos" and word.head and word.head.tag == "PROPN":
-            _supply_equation(draft, word.head, word)
+        if word.relation == "appos" and word.head:
+            _settle_apposition(draft, word.head, word)
     equations = [edge for edge in draft.edges if edge.label == "EQU"]
     rules = (_only_places, _joins_strangers, _joins_neighbours)
     draft.unlink(edge for edge in equations if any(rule(draft, edge) for rule in rules))
 
 
-def _supply_equation(draft: Draft, name: Token, noun: Token) -> None:
-    """As in "Ann Lind, the mayor, spoke". Without an article it could be an address or a list."""
-    words = noun.subtree(lambda word: not word.is_mark)
-    is_set_off = noun.text.tokens[words[0].place - 1].form == ","
-    if not is_set_off or not words[0].is_a(Is.DETERMINER) or noun.dependents("conj"):
+def _settle_apposition(draft: Draft, head: Token, apposition: Token) -> None:
+    """An apposition is no part of its head, but for the name of a place in "Tulsa, Oklahoma"."""
+    ones, others = draft.things(head), draft.things(apposition)
+    if not ones or not others:
         return
-    ones, others = draft.things(name), draft.things(noun)
-    if not ones or not others or name.dependents("conj") or name.dependents("appos")[1:]:
+    edges = [edge for edge in draft.edges if {edge.source, edge.target} == {ones[0], others[0]}]
+    if any(edge.label == "EQU" for edge in edges):
         return
-    pair = {ones[0], others[0]}
-    edges = [edge for edge in draft.edges if {edge.source, edge.target} == pair]
-    if all(edge.label != "EQU" for edge in edges):
-        draft.unlink(edges)
+    is_one = _is_set_off(head, apposition) or (edges and _bears(draft, head, apposition))
+    is_place = head.tag == apposition.tag == "PROPN" and draft.label(ones[0]).text not in _PEOPLE
+    draft.unlink(edge for edge in edges if is_one or (edge.label == "PartOf" and not is_place))
+    if is_one:
         draft.link(ones[0], "EQU", others[0])
+
+
+def _is_set_off(name: Token, noun: Token) -> bool:
+    """As in "Ann Lind, the mayor, spoke". Without an article it could be an address or a list."""
+    first = noun.subtree(lambda word: not word.is_mark)[0]
+    is_marked = noun.text.tokens[first.place - 1].form == "," and first.is_a(Is.DETERMINER)
+    return name.tag == "PROPN" and is_marked and not _may_be_list(name, noun)
+
+
+def _may_be_list(head: Token, apposition: Token) -> bool:
+    is_joined = head.dependents("conj") or apposition.dependents("conj")
+    return bool(is_joined or head.dependents("appos")[1:])
+
+
+def _bears(draft: Draft, head: Token, apposition: Token) -> bool:
+    """Whether one is a name that the other can have, as in "Ann, head of sales" or "his wife Ann".
+
+    An adverb or a preposition picks out a part, as in "his kin, especially Lazaro".
+    """
+    name, noun = (head, apposition) if head.tag == "PROPN" else (apposition, head)
+    if (name.tag, noun.tag) != ("PROPN", "NOUN") or apposition.dependents("case", "advmod"):
+        return False
+    if noun.form != noun.lemma.lower():  # It is a plural.
+        return False
+    labels = [draft.label(node) for node in draft.at(noun) if draft.label(node).pos == "n"]
+    if draft.label(draft.things(name)[0]).text in _PEOPLE:
+        return any(names_person(label.name) for label in labels)
+    # In "the city of Troy, Ohio", the name belongs to the nearer noun.
+    is_near = all(part.place < head.place for part in head.dependents("nmod"))
+    is_thing = all(label.text != "person.n.01" for label in labels)
+    return is_thing and is_near and not _may_be_list(head, apposition)
 
 
 def _only_places(draft: Draft, edge: Edge) -> bool:

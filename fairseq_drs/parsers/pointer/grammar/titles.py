@@ -1,7 +1,7 @@
 """What a title says of its bearer: a sex, and in "Mr and Mrs Lee" a name."""
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
-from fairseq_drs.text.syntax.phrases import is_title, shared_surname
+from fairseq_drs.text.syntax.phrases import is_possessor, is_title, shared_surname
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.words import Token
@@ -14,10 +14,18 @@ def settle_titles(draft: Draft) -> None:
     for word in (word for word in draft.words if word.tag in ("PROPN", "NOUN")):
         if word.dependents("conj") and (surname := shared_surname(word)):
             _supply_spouse(draft, word, surname)
-        elif word.head and is_title(word) and (sex := _sex_of(word)):
-            for node in draft.things(word.head):
+        elif (sex := _sex_of(word)) and (name := _name_after(word)):
+            for node in draft.things(name):
                 if draft.label(node).text in _SEXES.values():
                     draft.relabel(node, sex)
+
+
+def _name_after(title: Token) -> Token | None:
+    """English trees hang a title from its name, and others the name from its title."""
+    following = title.text.tokens[title.place + 1 : title.place + 2]
+    names = (word for word in following if word.tag == "PROPN" and not is_possessor(word))
+    below = (name for name in names if name.head is title or name is title.head)
+    return title.head if is_title(title) else next(below, None)
 
 
 def _supply_spouse(draft: Draft, title: Token, surname: Token) -> None:
