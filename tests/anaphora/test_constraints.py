@@ -145,7 +145,7 @@ def test_a_description_takes_up_only_a_noun_that_it_fits(first, second, is_linke
     assert linked(resolved(drs, **{second: first})) == [(second, first)] * is_linked
 
 
-@pytest.mark.parametrize(("name", "is_linked"), [("Bo", False), ("Tom", True)])
+@pytest.mark.parametrize(("name", "is_linked"), [("Bo", False), ("Tom", True), ("Abbot", True)])
 def test_a_pronoun_joins_no_two_names(name, is_linked):
     drs = parse(
         f"Tom came. He is {name} now.",

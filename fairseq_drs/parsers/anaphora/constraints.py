@@ -7,12 +7,11 @@ from fairseq_drs.parsers.anaphora.agreement import PLURAL, can_take_up, genders_
 from fairseq_drs.parsers.anaphora.chains import Chain
 from fairseq_drs.parsers.anaphora.discourse import Discourse, Thing
 from fairseq_drs.parsers.anaphora.features import topic_of
-from fairseq_drs.parsers.anaphora.mentions import GENDERS, Article, Kind, Mention
+from fairseq_drs.parsers.anaphora.mentions import GENDERS, PERSON, Article, Kind, Mention
 from fairseq_drs.parsers.anaphora.reach import Path
 from fairseq_drs.text.pronouns import Agreement
 
 _OTHER_GENDER = {Agreement.MALE: Agreement.FEMALE, Agreement.FEMALE: Agreement.MALE}
-PERSON = 18  # WordNet's topic.
 _UNRELATED_NAMES, _CLASHING_NAMES = 1, 2  # "John Smith" with "Ann", and with "Mary Smith".
 
 

@@ -19,6 +19,7 @@ from fairseq_drs.text.wordnet import lexicon
 
 GENDERS = {"male.n.02": Agreement.MALE, "female.n.02": Agreement.FEMALE}
 VAGUE = (*GENDERS, "entity.n.01", "person.n.01")
+PERSON = 18  # WordNet's topic.
 _TITLES = {Is.MALE_TITLE: Agreement.MALE, Is.FEMALE_TITLE: Agreement.FEMALE}
 _INDEFINITE = by_language(Is.NEW_MENTION)
 # A mention's role is its place here, from 3 on. Before these come none, any other role with a
@@ -176,7 +177,11 @@ class _Reader:
             _lineage(concepts[0]) if concepts else (),
             form.gender if form else None,
             _title(segment, words) if name else None,
-            frozenset(frozenset(_parts(each)) for each in discourse.stated_names(referent)),
+            frozenset(
+                frozenset(parts)
+                for parts in map(_parts, discourse.stated_names(referent))
+                if parts and not _is_office(parts[0])
+            ),
         )
 
     def _kind(self, referent: str, word: str, name: str, language: str) -> Kind:
@@ -205,6 +210,12 @@ class _Reader:
 
 def _parts(name: str) -> tuple[str, ...]:
     return tuple(name.replace("~", " ").split())
+
+
+def _is_office(word: str) -> bool:
+    """Capitals make a name of "Abbess" or "Minister of State", but anybody can hold that."""
+    synsets = [lexicon.describe(sense.synset) for sense in lexicon.senses(word, "n")[:1]]
+    return any(each.topic == PERSON and not each.proper for each in synsets)
 
 
 def _title(segment: Segment, name: range) -> Agreement | None:

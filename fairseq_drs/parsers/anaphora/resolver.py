@@ -13,7 +13,6 @@ from fairseq_drs.drs.graph import Graph, Link
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.parsers.anaphora.chains import Chain
 from fairseq_drs.parsers.anaphora.constraints import (
-    PERSON,
     Anchor,
     Binding,
     anchor_of,
@@ -23,7 +22,14 @@ from fairseq_drs.parsers.anaphora.constraints import (
 from fairseq_drs.parsers.anaphora.discourse import Discourse
 from fairseq_drs.parsers.anaphora.features import Reading, topic_of
 from fairseq_drs.parsers.anaphora.linking import Coreference, Editor, editor_of
-from fairseq_drs.parsers.anaphora.mentions import GENDERS, Article, Kind, Mention, mentions_of
+from fairseq_drs.parsers.anaphora.mentions import (
+    GENDERS,
+    PERSON,
+    Article,
+    Kind,
+    Mention,
+    mentions_of,
+)
 from fairseq_drs.parsers.anaphora.options import Head, Options
 from fairseq_drs.parsers.anaphora.quotations import voices_of
 from fairseq_drs.parsers.anaphora.stored import HeadSettings
