@@ -47,12 +47,16 @@ def unfit_for(word: str, concept: str) -> frozenset[Agreement]:
     return _GENDERS if _GROUP in topics else _GENDERS | {Agreement.PLURAL}
 
 
-@lru_cache(maxsize=1 << 12)
 def can_take_up(lemma: str, earlier: str) -> bool:
     """Whether one noun is a general one, or in some sense a synonym or a hypernym of the other."""
     if is_lemma_of(lemma, Is.GENERAL_NOUN) or is_lemma_of(earlier, Is.GENERAL_NOUN):
         return True
-    ones, others = ({s.synset for s in lexicon.senses(each, "n")} for each in (lemma, earlier))
-    return any(ones & lexicon.hypernyms(each) for each in others) or any(
-        others & lexicon.hypernyms(each) for each in ones
-    )
+    (ones, above_one), (others, above_other) = _synsets(lemma), _synsets(earlier)
+    return not (ones.isdisjoint(above_other) and others.isdisjoint(above_one))
+
+
+@lru_cache(maxsize=1 << 11)
+def _synsets(noun: str) -> tuple[frozenset[int], frozenset[int]]:
+    """A noun's synsets, and then those with all their hypernyms."""
+    synsets = frozenset(sense.synset for sense in lexicon.senses(noun, "n"))
+    return synsets, synsets.union(*map(lexicon.hypernyms, synsets))
