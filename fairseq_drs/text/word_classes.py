@@ -87,7 +87,6 @@ class WordClass(Enum):
     HEADING = "note, agenda: before a colon it labels a line, and names no speaker"
     MALE_TITLE = "Mr"
     FEMALE_TITLE = "Mrs"
-    MARITAL_TITLE = "Mrs: its bearer shares her surname with a spouse"
     LEARNED_TITLE = "Dr"
     GENERAL_NOUN = "(the) man, thing: it can take up a noun of which WordNet makes it no hypernym"
     GENERATION = "(John Smith) Jr"

@@ -184,7 +184,13 @@ def test_a_status_in_another_language(lang, text, status, source, shipped):
 @pytest.mark.parametrize(
     ("lang", "text", "word", "expected"),
     [
-        ("de", "Tom kam statt Anna.", "kam", ["Tom"]),
+        pytest.param(
+            "de",
+            "Tom kam statt Anna.",
+            "kam",
+            ["Tom"],
+            marks=pytest.mark.xfail(reason="The tree has a particle.", strict=True),
+        ),
         ("nl", "Tom dronk thee in plaats van koffie.", "dronk", ["Tom", "thee"]),
     ],
 )

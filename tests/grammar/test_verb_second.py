@@ -55,15 +55,3 @@ def test_a_verb_that_opens_a_statement_makes_a_condition(lang, opening, rest, is
 def test_sollen_reports_only_a_perfect_without_a_deadline(rest, expected):
     helper, *_ = text_with_tree(f"soll AUX 2 aux; gezahlt VERB 0 root; {rest}", "de").tokens
     assert is_quotative(helper) == expected
-
-
-@pytest.mark.parametrize(
-    ("tree", "relation"),
-    [
-        ("kam VERB 0 root; statt ADP 1 compound:prt; Anna PROPN 1 obj", "obl"),
-        ("rief VERB 0 root; Anna PROPN 1 obj; an ADP 1 compound:prt", "obj"),
-    ],
-)
-def test_no_particle_stands_before_its_verb_s_object(tree, relation):
-    words = mended(text_with_tree(tree, "de")).tokens
-    assert [word.relation for word in words if word.form == "anna"] == [relation]

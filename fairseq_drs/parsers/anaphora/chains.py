@@ -22,8 +22,6 @@ class Chain:
         self.first_names: set[Agreement] = set()  # The sexes that its full names suggest.
         self.stated_names: set[frozenset[str]] = set()
         self.nouns: set[str] = set()  # The lemmas of its common nouns.
-        self.offices: set[str] = set()
-        self.is_spouse = False
         self._lemmas: set[str] = set()
         self._size = self._kinds = self._gender = self._plural = self._topic = 0
         self._subject = -BOUNDS[-1] - 1  # The last segment in which it was one.
@@ -39,8 +37,6 @@ class Chain:
             self.pronouns.add(mention.agreement)
             return
         self.titles.add(mention.title)
-        self.offices |= mention.offices
-        self.is_spouse |= mention.is_spouse
         if mention.kind == Kind.NOUN:
             self.nouns.update(mention.lemmas)
         self.first_names.update([mention.agreement] * (len(mention.name) > 1))

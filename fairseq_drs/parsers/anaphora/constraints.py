@@ -7,7 +7,7 @@ from fairseq_drs.parsers.anaphora.agreement import PLURAL, can_take_up, genders_
 from fairseq_drs.parsers.anaphora.chains import Chain
 from fairseq_drs.parsers.anaphora.discourse import Discourse, Thing
 from fairseq_drs.parsers.anaphora.features import topic_of
-from fairseq_drs.parsers.anaphora.mentions import GENDERS, PERSON, Article, Kind, Mention
+from fairseq_drs.parsers.anaphora.mentions import PERSON, Article, Kind, Mention
 from fairseq_drs.parsers.anaphora.reach import Path
 from fairseq_drs.text.pronouns import Agreement
 
@@ -59,12 +59,6 @@ def reaches(position: Path, anchor: Anchor) -> bool:
     return position[: len(anchor.scope)] == anchor.scope
 
 
-def differ_in_sex(pronoun: Mention, name: Mention) -> bool:
-    """As "sie" and "Tom" do, where the network reads the one as female and the other as male."""
-    sex = GENDERS.get(pronoun.thing.concept if pronoun.thing else "", Agreement.OPEN)
-    return name.kind == Kind.NAME and _OTHER_GENDER.get(sex) is name.agreement
-
-
 class Binding:
     """What one anaphor may stand for."""
 
@@ -111,8 +105,6 @@ class Binding:
             return True
         if (other := _OTHER_GENDER.get(anaphor.title or Agreement.OPEN)) and chain.shows(other):
             return False
-        if _may_be_married(anaphor, chain):
-            return False
         if anaphor.agreement in _OTHER_GENDER and chain.has_other_name(anaphor.name):
             return False
         match = chain.name_match(anaphor.name)
@@ -140,11 +132,3 @@ def _is_described_otherwise(anaphor: Mention, chain: Chain) -> bool:
     return chain.nouns.isdisjoint(anaphor.lemmas) and not any(
         can_take_up(*pair) for pair in product(anaphor.lemmas, chain.nouns)
     )
-
-
-def _may_be_married(name: Mention, chain: Chain) -> bool:
-    """ "Mrs Lee" is "President Lee" only if the text has shown that the president is a woman."""
-    if name.is_spouse:
-        return bool(chain.offices - name.offices) and not chain.shows(Agreement.FEMALE)
-    is_new = name.offices and name.offices.isdisjoint(chain.offices | chain.nouns)
-    return chain.is_spouse and len(name.name) == 1 and bool(is_new)

@@ -13,7 +13,7 @@ from fairseq_drs.parsers.anaphora.quotations import quotations_of
 from fairseq_drs.text.pronouns import PRONOUNS, Agreement, is_definite, may_refer
 from fairseq_drs.text.segments import Segment
 from fairseq_drs.text.spans import Span
-from fairseq_drs.text.word_classes import FUNCTION_WORDS, by_language, is_lemma_of, members
+from fairseq_drs.text.word_classes import FUNCTION_WORDS, by_language, members
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.wordnet import lexicon
 
@@ -80,18 +80,6 @@ class Mention:
     @property
     def is_subject(self) -> bool:
         return self.verb is not None and self.verb > self.words[0]
-
-    @property
-    def offices(self) -> set[str]:
-        """The titles of a person's name that show no sex, such as "president"."""
-        is_person = self.kind == Kind.NAME and self.agreement in GENDERS.values()
-        titles = {lemma.rstrip(".") for lemma in self.lemmas[1:] if is_person}
-        return titles - members("en", *_TITLES)
-
-    @property
-    def is_spouse(self) -> bool:
-        """Whether its title comes with a surname that another person has too, as "Mrs" does."""
-        return bool(self.name) and any(is_lemma_of(e, Is.MARITAL_TITLE) for e in self.lemmas[1:])
 
     @property
     def referent(self) -> str:

@@ -12,13 +12,7 @@ from fairseq_drs.base.overlap import Later
 from fairseq_drs.drs.graph import Graph, Link
 from fairseq_drs.drs.releases import Release
 from fairseq_drs.parsers.anaphora.chains import Chain
-from fairseq_drs.parsers.anaphora.constraints import (
-    Anchor,
-    Binding,
-    anchor_of,
-    differ_in_sex,
-    reaches,
-)
+from fairseq_drs.parsers.anaphora.constraints import Anchor, Binding, anchor_of, reaches
 from fairseq_drs.parsers.anaphora.discourse import Discourse
 from fairseq_drs.parsers.anaphora.features import Reading, topic_of
 from fairseq_drs.parsers.anaphora.linking import Coreference, Editor, editor_of
@@ -124,9 +118,11 @@ class _Pass:
         mention, discourse = self._mentions[number], self._discourse
         binding = Binding(mention, discourse)
         antecedent, chance = self._likeliest(number, options, binding)
-        if antecedent is None or differ_in_sex(mention, self._mentions[antecedent]):
-            if (agreeing := self._agreeing(number, options, binding)) is not None:
-                antecedent, chance = agreeing, _BY_GENDER_ALONE
+        if (
+            antecedent is None
+            and (agreeing := self._agreeing(number, options, binding)) is not None
+        ):
+            antecedent, chance = agreeing, _BY_GENDER_ALONE
         if antecedent is None and (subject := self._subject_of(number, binding)) is not None:
             antecedent, chance = subject, mention.thing.chance if mention.thing else 0
         anchor = None

@@ -6,12 +6,7 @@ from itertools import dropwhile, groupby, takewhile
 from fairseq_drs.text.syntax.links import heads_quotation
 from fairseq_drs.text.syntax.phrases import is_possessor, shared_surname
 from fairseq_drs.text.syntax.signatures import is_attitude, takes_speech
-from fairseq_drs.text.syntax.verb_second import (
-    Move,
-    by_case,
-    stranded_preposition,
-    verb_first_condition,
-)
+from fairseq_drs.text.syntax.verb_second import Move, by_case, verb_first_condition
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.words import Text, Token
@@ -21,9 +16,7 @@ _NOUNS = ("NOUN", "PROPN", "PRON", "NUM")
 
 def mended(text: Text) -> Text:
     """The text with a tree in which each such word hangs from the nearest head that it can have."""
-    for settle in (
-        (verb_first_condition, stranded_preposition, by_case) if text.lists(Is.RESUMING) else ()
-    ):
+    for settle in (verb_first_condition, by_case) if text.lists(Is.RESUMING) else ():
         text = _moved(text, [move for word in text.tokens for move in settle(word)])
     verbs = [word for word in text.tokens if word.is_verbal]
     pairs = [pair for verb in verbs for pair in _moves(verb)]

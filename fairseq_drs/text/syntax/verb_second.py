@@ -33,14 +33,6 @@ def by_case(verb: Token) -> Iterator[Move]:
             yield from ((subjects[0], verb, "obj"), (objects[0], verb, "nsubj"))
 
 
-def stranded_preposition(word: Token) -> Iterator[Move]:
-    """A particle closes its clause, so a word right before the verb's object is a preposition."""
-    verb = word.head if word.subtype == "prt" and word.tag == "ADP" else None
-    for noun in verb.dependents("obj") if verb and verb.place < word.place else ():
-        if verb and noun.subtree()[0].place == word.place + 1:
-            yield from ((word, noun, "case"), (noun, verb, "obl"))
-
-
 def opens_inverted(verb: Token) -> bool:
     """Whether a finite verb opens a sentence that is no question, as in "Regnet es, bleibt er".
 
