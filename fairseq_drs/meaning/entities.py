@@ -45,7 +45,7 @@ class Entities:
             entities.append(whole)
             for name in names if len(parts) > 1 else ():
                 part = self.of[name]
-                vague = part.concept in VAGUE and not part.name
+                vague = part.concept in VAGUE and not part.name and not _precedes(part, whole)
                 amount = {"quantity": part.quantity, "number": part.number, "unit": part.unit}
                 self.of[name] = whole if vague else replace(whole, phrase=part.phrase, **amount)  # type: ignore[arg-type]
         starts = {e.id: e.mentions[0].start if e.mentions else 0 for e in entities}
@@ -232,6 +232,12 @@ def _names_a_person(noun: Token) -> bool:
         return True
     senses = (Concept(noun.lemma.lower(), "n", sense) for sense in ("01", "02"))
     return noun.text.language != "en" or any(kind_of(each) == "person" for each in senses)
+
+
+def _precedes(part: Entity, whole: Entity) -> bool:
+    """Whether a pronoun comes before its entity's only description, as in "He is a cook"."""
+    is_first = bool(part.mentions) and part.mentions[0] == whole.mentions[0]
+    return is_first and not whole.name and whole.concept not in VAGUE
 
 
 def _length(span: Span) -> int:

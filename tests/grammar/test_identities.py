@@ -118,3 +118,9 @@ def test_a_name_is_one_with_the_noun_that_is_said_of_it(text, name, others, nota
 def test_only_a_place_is_part_of_its_apposition(text, is_part, shipped):
     roles = shipped("en-small").parse(text).graph.roles
     assert any(role.label == "PartOf" for role in roles) == is_part
+
+
+def test_a_pronoun_keeps_its_phrase_beside_its_predicate(shipped):
+    (event,) = shipped("en-small").parse("He is a cook.").events()
+    (he,), (cook,) = event.participants["Theme"], event.participants["Co-Theme"]
+    assert (he.phrase, cook.phrase) == ("He", "a cook") and he.id == cook.id
