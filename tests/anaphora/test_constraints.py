@@ -173,3 +173,8 @@ def test_a_name_has_the_class_of_most_of_its_uses(classes, kind):
     ]
     drs = resolved(parse("Dior won. Dior won. Dior won.", " | ".join(sentences)), dior="dior")
     assert [each.kind for each in drs.entities()] == [kind]
+
+
+def test_guesses_do_not_outvote_a_title(shipped):
+    drs = shipped("en-small").parse("Mrs Albright came. Albright spoke. Then Albright left.")
+    assert [each.concept for each in drs.entities() if each.name] == ["female.n.02"]

@@ -225,11 +225,12 @@ class _Sharing(Editor):
         return self._put(number, [nodes, _dissolved(nodes, {home})])
 
     def nodes(self) -> Iterator[Node]:
-        """A name has the class that most of its uses were given, and not that of the first."""
+        """A name has the class that most of its uses were given. Guesses outvote no title's sex."""
         classes = {
-            (first.referent, Concept.of(first.concept)): Concept.of(mode(guesses))
+            (first.referent, Concept.of(first.concept)): Concept.of(most)
             for first, guesses in self._guesses.items()
-            if mode(guesses) not in _UNTELLING
+            if (most := mode(guesses)) not in _UNTELLING
+            if not (most in GENDERS and first.concept in GENDERS)
         }
         for sentence in self._sentences:
             for node in sorted(sentence, key=lambda node: node.span or (-1, -1)):
