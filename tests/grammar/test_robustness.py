@@ -79,3 +79,14 @@ def test_without_grammar_a_drs_is_the_networks_own():
     text = "Greta and Ivan bought a car and a van, respectively."
     own, settled = (Parser.load(grammar=each).parse(text) for each in (False, True))
     assert (str(own).count("buy"), str(settled).count("buy")) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("tree", "relation"),
+    [
+        ("Lee PROPN 2 flat; left VERB 0 root", "nsubj"),
+        ("Lee PROPN 3 flat; Ann PROPN 3 nsubj; left VERB 0 root", "flat"),
+    ],
+)
+def test_a_name_that_hangs_flat_from_a_verb_is_its_missing_subject(tree, relation):
+    assert mended(text_with_tree(tree)).tokens[0].relation == relation

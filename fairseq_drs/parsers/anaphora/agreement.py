@@ -9,7 +9,7 @@ from fairseq_drs.text.word_classes import is_lemma_of
 from fairseq_drs.text.wordnet import lexicon
 
 # WordNet's topics. "Person" and "someone" are among its most general nouns.
-_GENERAL, _ANIMAL, _GROUP, _PERSON = 3, 5, 14, 18
+_GENERAL, _ANIMAL = 3, 5
 _GENDERS = frozenset([Agreement.MALE, Agreement.FEMALE])
 
 PLURAL = "plural"
@@ -42,9 +42,9 @@ def unfit_for(word: str, concept: str) -> frozenset[Agreement]:
     if word not in stems or lemma in set(stems) - {word} or word == "people":
         return _GENDERS | {Agreement.NEUTER}
     topics = {lexicon.topic(sense.synset) for sense in lexicon.senses(word, "n")}
-    if topics & {_GENERAL, _ANIMAL, _PERSON}:
+    if topics & {_GENERAL, _ANIMAL, lexicon.PERSON}:
         return frozenset()
-    return _GENDERS if _GROUP in topics else _GENDERS | {Agreement.PLURAL}
+    return _GENDERS if lexicon.GROUP in topics else _GENDERS | {Agreement.PLURAL}
 
 
 def can_take_up(lemma: str, earlier: str) -> bool:

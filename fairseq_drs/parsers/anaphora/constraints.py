@@ -7,9 +7,10 @@ from fairseq_drs.parsers.anaphora.agreement import PLURAL, can_take_up, genders_
 from fairseq_drs.parsers.anaphora.chains import Chain
 from fairseq_drs.parsers.anaphora.discourse import Discourse, Thing
 from fairseq_drs.parsers.anaphora.features import topic_of
-from fairseq_drs.parsers.anaphora.mentions import PERSON, Article, Kind, Mention
+from fairseq_drs.parsers.anaphora.mentions import Article, Kind, Mention
 from fairseq_drs.parsers.anaphora.reach import Path
 from fairseq_drs.text.pronouns import Agreement
+from fairseq_drs.text.wordnet.lexicon import PERSON
 
 _OTHER_GENDER = {Agreement.MALE: Agreement.FEMALE, Agreement.FEMALE: Agreement.MALE}
 _UNRELATED_NAMES, _CLASHING_NAMES = 1, 2  # "John Smith" with "Ann", and with "Mary Smith".

@@ -147,7 +147,9 @@ class Discourse:
         if not noun or not noun.dependents("cop") or noun.dependents("case", "expl"):
             return None
         subjects = [] if alternatives(noun) else noun.dependents("nsubj")
-        return next((e for e in sorted(stated) if text.head_of(self.things[e].span) in subjects), None)
+        return next(
+            (e for e in sorted(stated) if text.head_of(self.things[e].span) in subjects), None
+        )
 
     def stated_names(self, referent: str) -> list[str]:
         """The names of what its sentence equates it with, as in "He is Tom, our cook"."""

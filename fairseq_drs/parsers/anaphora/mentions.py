@@ -19,7 +19,6 @@ from fairseq_drs.text.wordnet import lexicon
 
 GENDERS = {"male.n.02": Agreement.MALE, "female.n.02": Agreement.FEMALE}
 VAGUE = (*GENDERS, "entity.n.01", "person.n.01")
-PERSON = 18  # WordNet's topic.
 _TITLES = {Is.MALE_TITLE: Agreement.MALE, Is.FEMALE_TITLE: Agreement.FEMALE}
 _INDEFINITE = by_language(Is.NEW_MENTION)
 # A mention's role is its place here, from 3 on. Before these come none, any other role with a
@@ -203,7 +202,7 @@ def _parts(name: str) -> tuple[str, ...]:
 def _is_office(word: str) -> bool:
     """Capitals make a name of "Abbess" or "Minister of State", but anybody can hold that."""
     synsets = [lexicon.describe(sense.synset) for sense in lexicon.senses(word, "n")[:1]]
-    return any(each.topic == PERSON and not each.proper for each in synsets)
+    return any(each.topic == lexicon.PERSON and not each.proper for each in synsets)
 
 
 def _title(segment: Segment, name: range) -> Agreement | None:

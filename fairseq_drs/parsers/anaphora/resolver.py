@@ -16,19 +16,13 @@ from fairseq_drs.parsers.anaphora.constraints import Anchor, Binding, anchor_of,
 from fairseq_drs.parsers.anaphora.discourse import Discourse
 from fairseq_drs.parsers.anaphora.features import Reading, topic_of
 from fairseq_drs.parsers.anaphora.linking import Coreference, Editor, editor_of
-from fairseq_drs.parsers.anaphora.mentions import (
-    GENDERS,
-    PERSON,
-    Article,
-    Kind,
-    Mention,
-    mentions_of,
-)
+from fairseq_drs.parsers.anaphora.mentions import GENDERS, Article, Kind, Mention, mentions_of
 from fairseq_drs.parsers.anaphora.options import Head, Options
 from fairseq_drs.parsers.anaphora.quotations import voices_of
 from fairseq_drs.parsers.anaphora.stored import HeadSettings
 from fairseq_drs.text.pronouns import Agreement
 from fairseq_drs.text.segments import Segment
+from fairseq_drs.text.wordnet.lexicon import PERSON
 
 _HOPELESS = 7.0  # An option that scores this much below the best, or below none, is not weighed.
 _BY_GENDER_ALONE = 0.5  # The chance of a link that the head did not choose.

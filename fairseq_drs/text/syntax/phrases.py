@@ -64,13 +64,18 @@ def is_title(word: Token) -> bool:
     return is_before and is_bare and word.tag in ("NOUN", "PROPN")
 
 
+def title_class(word: Token) -> Is | None:
+    """The class of a title like "Mrs" or "Dr.", with or without its full stop."""
+    form, kinds = word.form.rstrip("."), (Is.MALE_TITLE, Is.FEMALE_TITLE, Is.LEARNED_TITLE)
+    return next((kind for kind in kinds if form in members(word.text.language, kind)), None)
+
+
 def shared_surname(title: Token) -> Token | None:
     """The name that a bare title shares with the next one, as "Mr" does in "Mr and Mrs Lee"."""
     following = title.text.tokens[title.place + 1 : title.place + 4]
     if len(following) < 3 or not following[0].is_a(Is.AND) or following[2].tag != "PROPN":
         return None
-    titles = members(title.text.language, Is.MALE_TITLE, Is.FEMALE_TITLE, Is.LEARNED_TITLE)
-    are_titles = all(word.form.rstrip(".") in titles for word in (title, following[1]))
+    are_titles = title_class(title) and title_class(following[1])
     # In "the King and Mrs Lee" and "Martin King and Mrs Lee", the first is a whole phrase.
     is_bare = title.relation != "flat" and not title.dependents("det", "compound")
     is_phrase = title.is_capitalised and following[2].sentence == title.sentence

@@ -19,7 +19,6 @@ _CLEAR, _MOST = 0.9, 0.7
 _THINKING, _SAYING, _FEELING = 31, 32, 37  # WordNet's topics for verbs.
 _MESSAGE = 10  # WordNet's topic for the nouns of communication.
 _CONCRETE = (3, 5, 6, 8, 13, 14, 15, 17, 18, 20, 21, 23, 27, 28)  # For things, people and times.
-_GROUP, _PERSON = 14, 18
 _COMMON_SENSES = 3
 _WITH_OBJECT = {*map(str, (5, *range(8, 12), *range(14, 22), 24, 25, 30, 31))}  # WordNet's frames.
 
@@ -168,9 +167,9 @@ def is_concrete(noun: str) -> bool:
 
 
 def can_speak(noun: str) -> bool:
-    return any(topic in (_GROUP, _PERSON) for topic in _topics(noun, "n")[:1])
+    return any(topic in (lexicon.GROUP, lexicon.PERSON) for topic in _topics(noun, "n")[:1])
 
 
 def names_person(noun: str) -> bool:
     """Whether a person is among the commoner senses of a noun, as it is for "chief"."""
-    return _PERSON in _topics(noun, "n")
+    return lexicon.PERSON in _topics(noun, "n")

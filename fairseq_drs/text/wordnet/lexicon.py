@@ -22,6 +22,7 @@ _ENDINGS = {
     "r": "",
 }
 _RULES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _ENDINGS.items()}
+GROUP, PERSON = 14, 18  # Two of the topics of nouns.
 
 
 class Synset(NamedTuple):

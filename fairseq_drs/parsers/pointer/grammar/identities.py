@@ -1,12 +1,13 @@
 """Keeps two things apart, unless the sentence says that they are one."""
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
+from fairseq_drs.parsers.pointer.grammar.titles import SEXES
 from fairseq_drs.parsers.pointer.target_graph import Edge
 from fairseq_drs.text.syntax.signatures import names_person
 from fairseq_drs.text.word_classes import WordClass as Is
 from fairseq_drs.text.words import Token
 
-_PEOPLE = ("male.n.02", "female.n.02")
+_PEOPLE = tuple(SEXES.values())
 _NOUNS = ("NOUN", "PROPN")
 
 
@@ -93,7 +94,7 @@ def _joins_neighbours(draft: Draft, edge: Edge) -> bool:
     """Of two nouns, one must be said of the other. The week of "How was the week, Alex" is not."""
     nodes = edge.source, edge.target
     one, other = (draft.word(node).top("flat") for node in nodes)
-    # A pronoun is left to the resolver, unless a copula says who it is.
+    # "He" and "she" count as nouns. "It" and "that" can stand for a whole clause.
     is_nominal = one.tag in _NOUNS or (one.tag == "PRON" and draft.label(nodes[0]).text in _PEOPLE)
     if one is other or not is_nominal or other.tag not in _NOUNS:
         return False

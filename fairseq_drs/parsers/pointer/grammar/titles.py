@@ -1,12 +1,11 @@
 """What a title says of its bearer: a sex, and in "Mr and Mrs Lee" a name."""
 
 from fairseq_drs.parsers.pointer.grammar.draft import Draft
-from fairseq_drs.text.syntax.phrases import is_possessor, is_title, shared_surname
+from fairseq_drs.text.syntax.phrases import is_possessor, is_title, shared_surname, title_class
 from fairseq_drs.text.word_classes import WordClass as Is
-from fairseq_drs.text.word_classes import members
 from fairseq_drs.text.words import Token
 
-_SEXES = {Is.MALE_TITLE: "male.n.02", Is.FEMALE_TITLE: "female.n.02"}
+SEXES: dict[Is | None, str] = {Is.MALE_TITLE: "male.n.02", Is.FEMALE_TITLE: "female.n.02"}
 
 
 def settle_titles(draft: Draft) -> None:
@@ -14,9 +13,9 @@ def settle_titles(draft: Draft) -> None:
     for word in (word for word in draft.words if word.tag in ("PROPN", "NOUN")):
         if word.dependents("conj") and (surname := shared_surname(word)):
             _supply_spouse(draft, word, surname)
-        elif (sex := _sex_of(word)) and (name := _name_after(word)):
+        elif (sex := SEXES.get(title_class(word))) and (name := _name_after(word)):
             for node in draft.things(name):
-                if draft.label(node).text in _SEXES.values():
+                if draft.label(node).text in SEXES.values():
                     draft.relabel(node, sex)
 
 
@@ -38,14 +37,9 @@ def _supply_spouse(draft: Draft, title: Token, surname: Token) -> None:
     if not name or not things or not groups or is_named:
         return
     box = draft.parents[things[0]] = draft.parents[name.source]
-    spouse = draft.add(_sex_of(title) or "person.n.01", title.span, box)
+    spouse = draft.add(SEXES.get(title_class(title), "person.n.01"), title.span, box)
     draft.unlink(draft.entering(things[0]))
     draft.link(spouse, "Title", things[0])
     draft.link(spouse, "Name", name.target)
     for person in (spouse, name.source):
         draft.link(groups[0], "Sub", person)
-
-
-def _sex_of(title: Token) -> str | None:
-    form, language = title.form.rstrip("."), title.text.language
-    return next((sex for kind, sex in _SEXES.items() if form in members(language, kind)), None)
